@@ -1,0 +1,3 @@
+#!/usr/bin/env node
+// PLACEHOLDER: not built yet.
+process.exitCode = 1

@@ -1,0 +1,66 @@
+# The rows that every stock profile starts from. Change one with a patch that names its id.
+- insert:
+    - { id: timer, name: '@deepseek-ai/cordis-plugin-timer' }
+
+    # Models
+    - { id: llm, name: '@deepseek-ai/dsh-llm' }
+    - { id: llm-retry, name: '@deepseek-ai/dsh-llm-retry' }
+    - { id: llm-deepseek, name: '@deepseek-ai/dsh-llm-deepseek' }
+    - { id: llm-openai, name: '@dsh-keel/dsh-llm-openai' }
+    - { id: llm-anthropic, name: '@dsh-keel/dsh-llm-anthropic' }
+    - id: agent-default-model
+      name: '@deepseek-ai/dsh-agent-default-model'
+      config:
+        provider: deepseek-official
+        model: deepseek-v4-flash
+        preferSessionModel: true
+
+    # The loop and its log
+    - { id: session, name: '@deepseek-ai/dsh-session' }
+    - id: session-persistence-jsonl
+      name: '@deepseek-ai/dsh-session-persistence-jsonl'
+      config:
+        root: !!js dshHomePath('sessions')
+    - id: system-prompt
+      name: '@deepseek-ai/dsh-system-prompt'
+      config:
+        persona: >-
+          You are a coding agent working in {{cwd}}. Look before you change anything, keep changes to what the task
+          needs, and check your work by running it. Finish with a short account of what you did and what you could
+          not verify.
+    - { id: tools, name: '@deepseek-ai/dsh-tools' }
+    - { id: agent, name: '@deepseek-ai/dsh-agent' }
+    - { id: agent-loop, name: '@deepseek-ai/dsh-agent-loop' }
+    - { id: budget, name: '@dsh-keel/dsh-budget' }
+
+    # Confinement and permission
+    - { id: sandbox, name: '@deepseek-ai/dsh-sandbox-local' }
+    - id: sandbox-policy
+      name: '@deepseek-ai/dsh-sandbox-policy'
+      config:
+        mode: workspace-write
+        workspaceRoot: !!js process.cwd()
+    - { id: bash, name: '@deepseek-ai/dsh-bash-sandbox' }
+    - { id: fs-sandbox, name: '@deepseek-ai/dsh-fs-sandbox' }
+    - { id: approval, name: '@deepseek-ai/dsh-user-approval' }
+    - { id: permission, name: '@deepseek-ai/dsh-permission-presets' }
+    - { id: tool-rules, name: '@dsh-keel/dsh-approval/rules' }
+    - { id: auto-review, name: '@deepseek-ai/dsh-experimental-auto-review' }
+    - { id: user-questions, name: '@deepseek-ai/dsh-user-questions' }
+
+    # Context
+    - { id: commands, name: '@deepseek-ai/dsh-commands' }
+    - { id: agent-instructions, name: '@deepseek-ai/dsh-agent-instructions' }
+    - { id: skill, name: '@deepseek-ai/dsh-skill' }
+    - { id: skill-filesystem, name: '@deepseek-ai/dsh-skill-filesystem' }
+    - { id: compaction-basic, name: '@deepseek-ai/dsh-compaction-basic' }
+    - { id: agent-presets, name: '@deepseek-ai/dsh-agent-presets' }
+
+    # Tools
+    - { id: tool-bash, name: '@deepseek-ai/dsh-tool-bash' }
+    - { id: tool-jobs, name: '@deepseek-ai/dsh-tool-jobs' }
+    - { id: tool-fs, name: '@deepseek-ai/dsh-tool-fs' }
+    - { id: tool-fs-search, name: '@deepseek-ai/dsh-tool-fs-search' }
+    - { id: tool-todo, name: '@deepseek-ai/dsh-tool-todo' }
+    - { id: tool-skill, name: '@deepseek-ai/dsh-tool-skill' }
+    - { id: tool-subagent, name: '@deepseek-ai/dsh-tool-subagent' }

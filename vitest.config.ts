@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config'
+
+// The `keel-source` export condition makes in-process tests run on the sources.
+// Tests that start `dsh` run the built CLI.
+export default defineConfig({
+  ssr: { resolve: { conditions: ['keel-source', 'node'] } },
+  test: {
+    include: ['{packages,apps}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    maxWorkers: '100%',
+  },
+})
