@@ -1,0 +1,33 @@
+/** Node fires a longer timer at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1
+
+/** `setTimeout` that accepts any delay, `Infinity` included, and returns its canceller. */
+export function startTimer(delayMs: number, onExpiry: () => void): () => void {
+  const timer = setTimeout(onExpiry, Math.min(delayMs, MAX_TIMER_MS))
+  return () => clearTimeout(timer)
+}
+
+/** Calls `listener` when the signal aborts, at once if it already has. Returns a way to stop listening. */
+export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (signal?.aborted) listener()
+  else signal?.addEventListener('abort', listener, { once: true })
+  return () => signal?.removeEventListener('abort', listener)
+}
+
+/** Resolves after the delay, or rejects with the signal's reason. */
+export function sleep(delayMs: number, signal?: AbortSignal): Promise<void> {
+  let cancel: () => void
+  const elapsed = new Promise<void>((resolve) => (cancel = startTimer(delayMs, resolve)))
+  return untilAborted(elapsed, signal).finally(() => cancel())
+}
+
+/**
+ * Settles as `work` does, or rejects with the signal's reason as soon as it aborts.
+ * Use it around other people's code, which may ignore the signal. The work itself goes on.
+ */
+export function untilAborted<T>(work: T | PromiseLike<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise<T>((resolve, reject) => {
+    const stop = onAbort(signal, () => reject(signal?.reason))
+    Promise.resolve(work).then(resolve, reject).then(stop)
+  })
+}

@@ -1,0 +1,2 @@
+// PLACEHOLDER: not built yet.
+export function apply(): void {}

@@ -1,0 +1,40 @@
+import type {} from '@deepseek-ai/cordis'
+
+/** One row of the plugin tree, as diagnostics show it. */
+export interface RowStatus {
+  readonly id: string | undefined
+  /** The module that the row names. */
+  readonly name: string
+  readonly state: 'active' | 'loading' | 'pending' | 'failed' | 'disabled' | 'skipped'
+  /** Where the row was written, as `file:line`. */
+  readonly source: string
+  /** Services that a pending row lacks. */
+  readonly waitingFor?: readonly string[]
+  readonly error?: string
+  readonly children?: readonly RowStatus[]
+}
+
+/** What the host tells plugins about this run. A bare Cordis context has none, so use `ctx.get('launch')`. */
+export interface Launch {
+  readonly profile: string | undefined
+  readonly verbose: boolean
+  /** Aborts when the process begins to shut down. A front end then cancels its agents. */
+  readonly signal: AbortSignal
+  /** The permission preset named by a flag or variable. It beats the one that a resumed log records. */
+  readonly permission: string | undefined
+  /** Resolves once every row is active. Never await it inside `apply`, which it waits for. */
+  ready(): Promise<void>
+  rows(): RowStatus[]
+  /** Configuration and plugin files that this run loaded. They run unconfined, so the sandbox protects them. */
+  loadedFiles(): string[]
+}
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    launch: Launch
+    /** The arguments that `dsh` left for the front end. */
+    cmdlineArgs: { get(): readonly string[] }
+    /** Unloads every plugin, then ends the process with `code`. */
+    appExit: (code: number) => void
+  }
+}

@@ -1,0 +1,39 @@
+import { clip, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import type { LlmFailure } from './protocol.ts'
+
+export const CONTEXT_WINDOW_EXCEEDED_CODE = 'CONTEXT_WINDOW_EXCEEDED'
+export const EMPTY_RESPONSE_CODE = 'EMPTY_RESPONSE'
+export const QUOTA_EXCEEDED_CODE = 'QUOTA'
+
+const MAX_MESSAGE_CHARS = 8000
+
+export interface LlmErrorOptions extends ErrorOptions, Omit<LlmFailure, 'message' | 'code'> {}
+
+/** Thrown by an adapter, it becomes the stream's error finish. */
+export class LlmError extends HarnessError {
+  readonly failure: LlmFailure
+
+  constructor(message: string, code: string, options: LlmErrorOptions = {}) {
+    super(message, code, options)
+    this.failure = cleanFailure({ ...options, message, code })
+  }
+}
+
+/** The failure that a thrown value stands for. A plain error gets the code `UNKNOWN`. */
+export function failureOf(error: unknown): LlmFailure {
+  if (!(error instanceof HarnessError)) return cleanFailure({ message: errorMessage(error) })
+  // Not `instanceof LlmError`: with npm aliases a process can hold two copies of this package.
+  return cleanFailure('failure' in error ? (error.failure as LlmFailure) : error)
+}
+
+/** Keeps the known, well-typed fields, so that a failure can always be logged. */
+export function cleanFailure(failure: Partial<LlmFailure> | undefined): LlmFailure {
+  const { message, code, status, providerRetryAfterMs, requestId } = failure ?? {}
+  return {
+    message: clip(String(message ?? 'The model request failed.'), MAX_MESSAGE_CHARS),
+    code: typeof code === 'string' && code ? code : 'UNKNOWN',
+    ...(Number.isFinite(status) && { status }),
+    ...(Number.isFinite(providerRetryAfterMs) && { providerRetryAfterMs }),
+    ...(typeof requestId === 'string' && { requestId }),
+  }
+}

@@ -1,0 +1,18 @@
+export { assertNever, deepFreeze, HarnessError } from '@dsh-keel/dsh-common'
+export * from './adapter.ts'
+export * from './assembler.ts'
+export {
+  CONTEXT_WINDOW_EXCEEDED_CODE,
+  EMPTY_RESPONSE_CODE,
+  failureOf,
+  LlmError,
+  type LlmErrorOptions,
+  QUOTA_EXCEEDED_CODE,
+} from './failure.ts'
+export * from './messages.ts'
+export * from './protocol.ts'
+export type { Reply } from './reply.ts'
+export * from './retry.ts'
+export * from './runtime.ts'
+export { LlmRuntime as default } from './runtime.ts'
+export * from './tokens.ts'

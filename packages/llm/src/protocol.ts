@@ -1,0 +1,84 @@
+import type { Branded } from '@dsh-keel/dsh-common'
+import type { CallId, ContentBlock, Message } from './messages.ts'
+
+export type ReasoningEffortId = Branded<'ReasoningEffortId'>
+export const ReasoningEffortId = (id: string): ReasoningEffortId => id as ReasoningEffortId
+
+/** A tool as the model sees it. `parameters` is a JSON Schema. */
+export interface ToolSchema {
+  name: string
+  description: string
+  parameters: Record<string, unknown>
+}
+
+/** Which model answers, and with what settings. */
+export interface LlmCallConfig {
+  provider: string
+  model: string
+  reasoningEffort?: string
+  temperature?: number
+  maxTokens?: number
+  stop?: string[]
+}
+
+export interface GenerateOptions extends LlmCallConfig {
+  messages: readonly Message[]
+  system?: string
+  tools?: readonly ToolSchema[]
+  signal?: AbortSignal
+  sessionId?: string
+  /** Set on side requests, such as `compaction`. The agent's own steps have none. */
+  purpose?: string
+}
+
+export interface TokenUsage {
+  /** Excludes cached tokens. */
+  inputTokens: number
+  /** Includes reasoning tokens. */
+  outputTokens: number
+  cacheReadTokens?: number
+  cacheWriteTokens?: number
+  reasoningTokens?: number
+}
+
+export interface LlmFailure {
+  message: string
+  code: string
+  status?: number
+  providerRetryAfterMs?: number
+  requestId?: string
+}
+
+export type FinishReason =
+  | { kind: 'stop' }
+  | { kind: 'tool-calls' }
+  | { kind: 'max-tokens' }
+  | { kind: 'error'; failure: LlmFailure }
+  | { kind: 'aborted'; failure: LlmFailure }
+
+export type StreamChunk =
+  | { type: 'block-start'; index: number; blockType: ContentBlock['type'] }
+  | { type: 'text-delta'; index: number; text: string }
+  | { type: 'reasoning-delta'; index: number; text: string }
+  | { type: 'tool-call-delta'; index: number; id: CallId; name?: string; argumentsDelta: string }
+  | { type: 'block-end'; index: number; block: ContentBlock }
+  | { type: 'usage'; usage: TokenUsage }
+  | { type: 'finish'; reason: FinishReason; replayState?: unknown }
+
+export interface LlmProviderInfo {
+  id: string
+  name: string
+}
+
+export interface LlmModelInfo {
+  provider: string
+  id: string
+  name: string
+}
+
+export interface LlmResolvedModelInfo extends LlmModelInfo {
+  context?: { contextWindow: number }
+  defaultMaxTokens?: number
+  inputModalities?: readonly string[]
+  reasoning?: { efforts: readonly { id: string; name: string }[]; defaultEffort?: string }
+}

@@ -1,0 +1,155 @@
+import { Service, type Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import { didYouMean, Dispatcher, pluginNameOf, sleep, type Scope } from '@dsh-keel/dsh-common'
+import type { LlmAdapter } from './adapter.ts'
+import { LlmError } from './failure.ts'
+import type { GenerateOptions, LlmModelInfo, LlmProviderInfo, LlmResolvedModelInfo, StreamChunk } from './protocol.ts'
+import { failedFinish, readReply, type Reply } from './reply.ts'
+import { resolveRetryPolicy, retryDelayMs, type RetryPolicy } from './retry.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    llm: LlmRuntime
+  }
+  interface Events {
+    /** Waterfall around every model request. Return an async iterable, not a promise. */
+    'llm/stream'(options: GenerateOptions, next: () => AsyncIterable<StreamChunk>): AsyncIterable<StreamChunk>
+  }
+}
+
+export interface LlmConfig {
+  streamIdleTimeoutMs: number
+}
+
+/** Unregisters an adapter. `replace` changes the providers that it serves. */
+export interface AdapterRegistration {
+  (): void
+  replace(providers: readonly string[]): void
+}
+
+export interface AttemptOptions {
+  /** The agent on whose behalf the request is made, so that its own listeners hear it. */
+  scope?: Scope
+  onChunk?: (chunk: StreamChunk) => void
+}
+
+interface Route {
+  adapter: LlmAdapter
+  plugin: string
+}
+
+const DEFAULT_RETRY_POLICY = resolveRetryPolicy()
+
+/** `ctx.llm`: routes each request to the adapter that serves its provider. */
+export class LlmRuntime extends Service {
+  static Config: Schema<Partial<LlmConfig>, LlmConfig> = Schema.object({
+    // A backstop for adapters with no time-out of their own. DeepSeek may queue a request for 10 minutes.
+    streamIdleTimeoutMs: Schema.number()
+      .min(1)
+      .default(15 * 60_000),
+  })
+
+  private readonly routes = new Map<string, Route>()
+  private readonly events: Dispatcher
+  private readonly config: LlmConfig
+
+  constructor(ctx: Context, config: Partial<LlmConfig> = {}) {
+    super(ctx, 'llm')
+    this.events = new Dispatcher(ctx)
+    this.config = LlmRuntime.Config(config)
+  }
+
+  registerAdapter(providers: readonly string[], adapter: LlmAdapter): AdapterRegistration {
+    const { routes } = this
+    const route: Route = { adapter, plugin: pluginNameOf(this.ctx) }
+    let registered = true
+    const serve = (names: readonly string[]): void => {
+      if (!Array.isArray(names) || typeof adapter?.stream !== 'function') {
+        throw new LlmError('registerAdapter takes a list of provider names and an LlmAdapter.', 'INVALID_ADAPTER')
+      }
+      for (const name of names) {
+        const taken = routes.get(name)
+        if (!taken || taken === route) continue
+        const message = `Provider "${name}" is already served by plugin "${taken.plugin}". Disable that row, or use another name.`
+        throw new LlmError(message, 'DUPLICATE_ADAPTER')
+      }
+      for (const [name, other] of routes) if (other === route) routes.delete(name)
+      if (registered) for (const name of names) routes.set(name, route)
+    }
+    const dispose = this.ctx.effect(() => {
+      serve(providers)
+      return () => {
+        registered = false
+        serve([])
+      }
+    }, 'model adapter')
+    return Object.assign(() => void dispose(), { replace: serve })
+  }
+
+  listProviders(): LlmProviderInfo[] {
+    return [...this.routes].map(([id, { adapter }]) => adapter.providerInfo?.(id) ?? { id, name: id })
+  }
+
+  async listModels(provider: string): Promise<LlmModelInfo[]> {
+    return [...((await adapterFor(this.routes, provider).listModels?.(provider)) ?? [])]
+  }
+
+  async resolveModelInfo(provider: string, model: string, signal?: AbortSignal): Promise<LlmResolvedModelInfo> {
+    const info = await adapterFor(this.routes, provider).resolveModel?.(provider, model, signal)
+    return info ?? { provider, id: model, name: model }
+  }
+
+  providerRetryPolicy(provider: string): RetryPolicy {
+    const policy = this.routes.get(provider)?.adapter.providerRetryPolicy?.(provider)
+    if (!policy) return DEFAULT_RETRY_POLICY
+    return 'initialDelayMs' in policy ? policy : resolveRetryPolicy(policy)
+  }
+
+  /** One attempt, through the `llm/stream` listeners. Whatever the adapter throws arrives as an error finish. */
+  stream(options: GenerateOptions, scope?: Scope): AsyncIterable<StreamChunk> {
+    const { routes } = this
+    return this.events.waterfallSync(scope, 'llm/stream', [options], () => streamFromAdapter(routes, options))
+  }
+
+  /** One attempt, read to its end. A failure is reported in `finish`; this never rejects. */
+  attempt(options: GenerateOptions, { scope, onChunk }: AttemptOptions = {}): Promise<Reply> {
+    const open = (signal: AbortSignal): AsyncIterable<StreamChunk> =>
+      this.stream(Object.freeze({ ...options, signal }), scope)
+    return readReply(open, { signal: options.signal, idleTimeoutMs: this.config.streamIdleTimeoutMs, onChunk })
+  }
+
+  /**
+   * A whole reply, retried with back-off by the provider's policy: the call for side requests.
+   * @throws LlmError with the last failure.
+   */
+  async generate(options: GenerateOptions, scope?: Scope): Promise<Reply> {
+    for (let retry = 1; ; retry++) {
+      const reply = await this.attempt(options, { scope })
+      if (!('failure' in reply.finish)) return reply
+      const { failure } = reply.finish
+      const delayMs = retryDelayMs(this.providerRetryPolicy(options.provider), failure, retry)
+      if (delayMs === undefined) throw new LlmError(failure.message, failure.code, failure)
+      // An abort cuts the wait short, and the next attempt reports it.
+      await sleep(delayMs, options.signal).catch(() => {})
+    }
+  }
+}
+
+function adapterFor(routes: Map<string, Route>, provider: string): LlmAdapter {
+  const route = routes.get(provider)
+  if (route) return route.adapter
+  const known = [...routes.keys()]
+  const hint = known.length > 0 ? ` Known providers: ${known.join(', ')}.` : ' Mount a plugin that registers one.'
+  throw new LlmError(
+    `No adapter serves provider "${provider}".${didYouMean(`${provider}`, known) || hint}`,
+    'NO_ADAPTER',
+  )
+}
+
+async function* streamFromAdapter(routes: Map<string, Route>, options: GenerateOptions): AsyncIterable<StreamChunk> {
+  try {
+    yield* adapterFor(routes, options.provider).stream(options)
+  } catch (error) {
+    yield { type: 'finish', reason: failedFinish(error, options.signal) }
+  }
+}
