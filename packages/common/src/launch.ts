@@ -22,6 +22,8 @@ export interface Launch {
   readonly signal: AbortSignal
   /** The permission preset named by a flag or variable. It beats the one that a resumed log records. */
   readonly permission: string | undefined
+  /** The real standard output. Under `--json` the host diverts `process.stdout` to stderr, so events go here. */
+  readonly stdout: { write(text: string): unknown }
   /** Resolves once every row is active. Never await it inside `apply`, which it waits for. */
   ready(): Promise<void>
   rows(): RowStatus[]
@@ -36,5 +38,9 @@ declare module '@deepseek-ai/cordis' {
     cmdlineArgs: { get(): readonly string[] }
     /** Unloads every plugin, then ends the process with `code`. */
     appExit: (code: number) => void
+  }
+  interface Events {
+    /** Parallel, and awaited before any plugin unloads: the time to close turns while the log can still be saved. */
+    'launch/stopping'(): Promise<void> | void
   }
 }
