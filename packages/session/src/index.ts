@@ -1,2 +1,9 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export { isJsonValue, type JsonValue } from '@dsh-keel/dsh-common'
+export * from './events.ts'
+export { crashRepairEvents, eventsThroughTurn } from './repair.ts'
+export { type CreateSessionOptions, MAX_EVENT_BYTES, Session, type SessionMeta } from './session.ts'
+export * from './store.ts'
+export { SessionStore as default } from './store.ts'
+export * from './stream.ts'
+export type { SessionSurface } from './surface.ts'
+export { InvalidEventError } from './validate.ts'
