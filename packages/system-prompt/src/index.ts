@@ -1,2 +1,3 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export { type PromptAssembly, type PromptPart, renderContexts, renderPart, renderPrompt } from './assembly.ts'
+export * from './service.ts'
+export { SystemPrompt as default } from './service.ts'

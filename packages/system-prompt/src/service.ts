@@ -1,0 +1,157 @@
+import { Service, type Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import { Dispatcher, errorMessage, HarnessError, ScopedRegistry, type Scope } from '@dsh-keel/dsh-common'
+import type { ToolSchema } from '@dsh-keel/dsh-llm'
+import { VARIABLE_NAME, type PromptAssembly, type PromptPart } from './assembly.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    systemPrompt: SystemPrompt
+  }
+  interface Events {
+    /** Waterfall over the assembled parts, before variables are expanded. */
+    'system-prompt/assemble'(
+      assembly: PromptAssembly,
+      context: AssembleContext,
+      next: () => Promise<PromptAssembly>,
+    ): Promise<PromptAssembly> | PromptAssembly
+  }
+}
+
+/** Whom a prompt is for. `agent` and `scope` are two names for the same thing. */
+export interface AssembleContext {
+  agent?: Scope
+  scope?: Scope
+  signal?: AbortSignal
+}
+
+export interface PromptContext {
+  name: string
+  /** Ascending. The identity is at -100, the persona at 0, and tool guidance from 100 to 199. */
+  order: number
+  text: string | ((context: AssembleContext) => string | undefined)
+  /** Whether `{{name}}` is expanded. By default it is in a string, and is not in text that a function returns. */
+  interpolate?: boolean
+}
+
+export interface PromptSection extends PromptContext {
+  /** This section is the whole prompt. */
+  complete?: boolean
+}
+
+export interface SystemPromptConfig {
+  persona?: string
+  personaPrefix?: string
+  personaSuffix?: string
+  includeHarnessIdentity?: boolean
+  includeRuntimeContext?: boolean
+  toolOrder?: string[]
+}
+
+type ToolSource = (context: AssembleContext) => readonly ToolSchema[]
+
+const IDENTITY = 'You are an AI agent running in Keel, a harness that gives you tools and records what you do.'
+const UNLISTED_TOOLS = '<unlisted-tools>'
+
+/** `ctx.systemPrompt`: gathers what plugins want the model to know. The same inputs give the same bytes. */
+export class SystemPrompt extends Service {
+  static Config: Schema<SystemPromptConfig> = Schema.object({
+    persona: Schema.string(),
+    personaPrefix: Schema.string(),
+    personaSuffix: Schema.string(),
+    includeHarnessIdentity: Schema.boolean().default(true),
+    includeRuntimeContext: Schema.boolean().default(true),
+    toolOrder: Schema.array(Schema.string()),
+  })
+
+  private readonly sections = new ScopedRegistry<PromptSection>('prompt section')
+  private readonly contexts = new ScopedRegistry<PromptContext>('prompt context')
+  private readonly variables = new ScopedRegistry<(context: AssembleContext) => string | undefined>('prompt variable')
+  private readonly toolSources = new ScopedRegistry<ToolSource>('tool source')
+  private readonly events: Dispatcher
+  private readonly config: SystemPromptConfig
+
+  constructor(ctx: Context, config: SystemPromptConfig = {}) {
+    super(ctx, 'systemPrompt')
+    this.events = new Dispatcher(ctx)
+    this.config = config
+    if (config.toolOrder?.length && !config.toolOrder.includes(UNLISTED_TOOLS)) {
+      throw new HarnessError(`toolOrder must hold "${UNLISTED_TOOLS}", the place of all other tools.`, 'INVALID_CONFIG')
+    }
+    if (config.includeHarnessIdentity !== false) this.section({ name: 'harness:identity', order: -100, text: IDENTITY })
+    const persona = [config.personaPrefix, config.persona].filter(Boolean).join('\n\n')
+    this.section({ name: 'deployment:persona', order: 0, text: persona })
+    if (config.personaSuffix)
+      this.section({ name: 'deployment:persona-suffix', order: 1e6, text: config.personaSuffix })
+  }
+
+  /** Adds to the system prompt. Text that changes between steps breaks the provider's cache: use `context`. */
+  section(section: PromptSection): () => void {
+    return this.sections.add(this.ctx, checked(section).name, section)
+  }
+
+  /** Adds to a user message that is sent again only when its text changes. */
+  context(context: PromptContext): () => void {
+    return this.contexts.add(this.ctx, checked(context).name, context)
+  }
+
+  /** Defines `{{name}}`. */
+  variable(name: string, value: (context: AssembleContext) => string | undefined): () => void {
+    if (!VARIABLE_NAME.test(name)) {
+      throw new HarnessError(`The prompt variable name "${name}" must match ${VARIABLE_NAME}.`, 'INVALID_PROMPT_PART')
+    }
+    return this.variables.add(this.ctx, name, value)
+  }
+
+  /** Supplies the tool schemas. The tool registry calls this; other plugins register tools there. */
+  tools(source: ToolSource): () => void {
+    return this.toolSources.add(this.ctx, 'tools', source)
+  }
+
+  async assemble(given: AssembleContext = {}): Promise<PromptAssembly> {
+    const { events, config } = this
+    const scope = given.agent ?? given.scope
+    const context = { ...given, agent: scope, scope }
+
+    const sections = partsOf(this.sections, context)
+    const variables = [...this.variables.visible(scope)].map(([name, { value }]) => [name, value(context)])
+    const tools = orderTools(this.toolSources.get('tools', scope)?.value(context) ?? [], config.toolOrder)
+    const complete = sections.findLast(({ name }) => this.sections.get(name, scope)?.value.complete)
+    const assembly: PromptAssembly = {
+      sections: complete ? [complete] : sections,
+      contexts: config.includeRuntimeContext === false ? [] : partsOf(this.contexts, context),
+      // The schemas are frozen and shared between steps. A listener may edit them, so it gets copies.
+      tools: events.hasListeners('system-prompt/assemble') ? structuredClone(tools) : tools,
+      variables: Object.fromEntries(variables),
+    }
+    return events.waterfall(scope, 'system-prompt/assemble', [assembly, context], () => assembly)
+  }
+}
+
+function checked(part: PromptContext): PromptContext {
+  const hasText = typeof part?.text === 'string' || typeof part?.text === 'function'
+  if (hasText && typeof part.name === 'string' && Number.isFinite(part.order)) return part
+  const message = `Prompt part "${part?.name}" needs a name, a numeric order, and text that is a string or a function.`
+  throw new HarnessError(message, 'INVALID_PROMPT_PART')
+}
+
+function partsOf(registry: ScopedRegistry<PromptContext>, context: AssembleContext): PromptPart[] {
+  return [...registry.visible(context.scope).values()]
+    .sort((a, b) => a.value.order - b.value.order)
+    .map(({ value: part, plugin }) => {
+      const interpolate = part.interpolate ?? typeof part.text === 'string'
+      try {
+        const text = typeof part.text === 'string' ? part.text : (part.text(context) ?? '')
+        if (typeof text !== 'string') throw new TypeError('its text function must return a string, and not a promise')
+        return { name: part.name, text, interpolate, plugin }
+      } catch (cause) {
+        const message = `Prompt part "${part.name}" of plugin "${plugin}" failed: ${errorMessage(cause)}`
+        throw new HarnessError(message, 'INVALID_PROMPT_PART', { cause })
+      }
+    })
+}
+
+function orderTools(tools: readonly ToolSchema[], order: readonly string[] = []): ToolSchema[] {
+  const rank = ({ name }: ToolSchema): number => order.indexOf(order.includes(name) ? name : UNLISTED_TOOLS)
+  return tools.toSorted((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1))
+}
