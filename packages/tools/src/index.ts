@@ -1,2 +1,12 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export type { JsonValue } from '@dsh-keel/dsh-common'
+export { validateArgs } from './compile.ts'
+export * from './define.ts'
+export { JsonSchemaError, ToolArgsError, ToolNotFoundError, ToolOutputError } from './errors.ts'
+export { type JsonSchema, validateJsonSchemaValue } from './json-schema.ts'
+export type { ToolRestriction } from './registry.ts'
+export type { ToolRun } from './run.ts'
+export * from './runtime.ts'
+export { ToolRuntime as default } from './runtime.ts'
+export type * from './spec.ts'
+export * from './types.ts'
+export type * from './views.ts'

@@ -1,0 +1,95 @@
+import type { Context } from '@deepseek-ai/cordis'
+import {
+  didYouMean,
+  HarnessError,
+  isRecord,
+  ScopedRegistry,
+  scopeOf,
+  snapshotJson,
+  type Registration,
+  type Scope,
+} from '@dsh-keel/dsh-common'
+import type { ToolSchema } from '@dsh-keel/dsh-llm'
+import { assertSupportedSchema } from './compile.ts'
+import type { ToolDefinition, ToolGuard } from './types.ts'
+
+/** Hides global tools from one agent. Several restrictions intersect. */
+export interface ToolRestriction {
+  allow?: readonly string[]
+  deny?: readonly string[]
+}
+
+export interface RegisteredTool {
+  definition: ToolDefinition
+  /** Frozen at registration, so that every request shares it. */
+  schema: ToolSchema
+}
+
+/** Which tools and guards exist, and which of them an agent sees. */
+export class ToolRegistry {
+  readonly #tools = new ScopedRegistry<RegisteredTool>('tool')
+  readonly #guards = new ScopedRegistry<ToolGuard>('tool guard')
+  readonly #restrictions = new ScopedRegistry<ToolRestriction>('tool restriction')
+  #serial = 0
+
+  addTool(ctx: Context, definition: ToolDefinition): () => void {
+    checkDefinition(definition)
+    const { name, description = '', parameters = { type: 'object', properties: {} } } = definition
+    return this.#tools.add(ctx, name, { definition, schema: snapshotJson({ name, description, parameters }) })
+  }
+
+  addGuard(ctx: Context, guard: ToolGuard): () => void {
+    if (typeof guard !== 'function') throw new HarnessError('tools.guard takes a function.', 'INVALID_GUARD')
+    return this.#guards.add(ctx, `${++this.#serial}`, guard)
+  }
+
+  addRestriction(ctx: Context, { allow, deny }: ToolRestriction): () => void {
+    if (!scopeOf(ctx)) {
+      throw new HarnessError('tools.restrict applies to one agent: call it through agent.ctx.', 'INVALID_RESTRICTION')
+    }
+    const known = this.#tools.visible()
+    for (const name of [...(allow ?? []), ...(deny ?? [])]) {
+      if (known.has(name)) continue
+      const message = `Cannot restrict the unknown tool "${name}".${didYouMean(name, known.keys())}`
+      throw new HarnessError(message, 'INVALID_RESTRICTION')
+    }
+    return this.#restrictions.add(ctx, `${++this.#serial}`, snapshotJson({ allow, deny }))
+  }
+
+  get(name: string, scope: Scope | undefined): Registration<RegisteredTool> | undefined {
+    const tool = this.#tools.get(name, scope)
+    return tool && this.#admits(tool, scope) ? tool : undefined
+  }
+
+  /** The frozen schemas of the tools that `scope` sees. */
+  schemas(scope: Scope | undefined): ToolSchema[] {
+    const tools = [...this.#tools.visible(scope).values()]
+    return tools.filter((tool) => this.#admits(tool, scope)).map((tool) => tool.value.schema)
+  }
+
+  guards(scope: Scope | undefined): Registration<ToolGuard>[] {
+    return [...this.#guards.visible(scope).values()]
+  }
+
+  #admits(tool: Registration<RegisteredTool>, scope: Scope | undefined): boolean {
+    if (tool.scope) return true
+    const { name } = tool.value.schema
+    for (const { value: rule } of this.#restrictions.visible(scope).values()) {
+      if (rule.allow?.includes(name) === false || rule.deny?.includes(name)) return false
+    }
+    return true
+  }
+}
+
+function checkDefinition(tool: ToolDefinition): void {
+  const check = (valid: unknown, problem: string): void => {
+    if (!valid) throw new HarnessError(`Tool ${JSON.stringify(tool?.name)} ${problem}.`, 'INVALID_TOOL')
+  }
+  check(typeof tool?.name === 'string' && tool.name, 'needs a name')
+  check(tool.name !== 'run_code', 'has a reserved name')
+  check(typeof tool.execute === 'function', 'needs an execute function')
+  check(tool.output?.schema && typeof tool.output.render === 'function', 'needs output: { schema, render }')
+  check(tool.parameters === undefined || isRecord(tool.parameters), 'needs a JSON Schema object as its parameters')
+  check(tool.timeoutMs === undefined || tool.timeoutMs > 0, 'needs a timeoutMs above 0')
+  assertSupportedSchema(tool.output.schema, `tool "${tool.name}" output.schema`)
+}

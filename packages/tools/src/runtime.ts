@@ -1,0 +1,82 @@
+import { Service, type Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import { Dispatcher, type Scope } from '@dsh-keel/dsh-common'
+import type { ToolSchema } from '@dsh-keel/dsh-llm'
+import type {} from '@dsh-keel/dsh-system-prompt'
+import { ToolRegistry, type ToolRestriction } from './registry.ts'
+import { CallRun, type Pipeline, type ToolRun } from './run.ts'
+import type { ToolDefinition, ToolExecutionInput, ToolGuard, ToolResult } from './types.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    tools: ToolRuntime
+  }
+}
+
+export interface ToolsConfig {
+  mode: 'native' | 'code' | 'ptc' | 'both'
+  defaultTimeoutMs: number
+  maxResultChars: number
+}
+
+/** `ctx.tools`: the tools that agents can call, and the pipeline that every call goes through. */
+export class ToolRuntime extends Service {
+  static inject: string[] = ['systemPrompt']
+
+  static Config: Schema<Partial<ToolsConfig>, ToolsConfig> = Schema.object({
+    mode: Schema.union(['native', 'code', 'ptc', 'both']).default('native'),
+    defaultTimeoutMs: Schema.number().min(1).default(600_000),
+    maxResultChars: Schema.natural().min(1000).default(100_000),
+  })
+
+  private readonly pipeline: Pipeline
+
+  constructor(ctx: Context, given: Partial<ToolsConfig> = {}) {
+    super(ctx, 'tools')
+    const { mode, defaultTimeoutMs, maxResultChars } = ToolRuntime.Config(given)
+    if (mode !== 'native') ctx.logger.warn('Keel has no "%s" tool mode, so tools are offered natively.', mode)
+    const registry = new ToolRegistry()
+    const approver: Pipeline['approver'] = () => ctx.get('approval' as string)
+    this.pipeline = { registry, events: new Dispatcher(ctx), defaultTimeoutMs, maxResultChars, approver }
+    ctx.systemPrompt.tools(({ scope }) => registry.schemas(scope))
+  }
+
+  /** Through `agent.ctx`, the tool is that agent's alone and shadows a global one of the same name. */
+  register(definition: ToolDefinition): () => void {
+    return this.pipeline.registry.addTool(this.ctx, definition)
+  }
+
+  guard(guard: ToolGuard): () => void {
+    return this.pipeline.registry.addGuard(this.ctx, guard)
+  }
+
+  /** Hides global tools from one agent. Call it through `agent.ctx`. */
+  restrict(restriction: ToolRestriction): () => void {
+    return this.pipeline.registry.addRestriction(this.ctx, restriction)
+  }
+
+  get(name: string, agent?: Scope): ToolDefinition | undefined {
+    return this.pipeline.registry.get(name, agent)?.value.definition
+  }
+
+  /** The plugin that registered a tool. */
+  ownerOf(name: string, agent?: Scope): string | undefined {
+    return this.pipeline.registry.get(name, agent)?.plugin
+  }
+
+  schemas(agent?: Scope): ToolSchema[] {
+    return structuredClone(this.pipeline.registry.schemas(agent))
+  }
+
+  /** Runs the whole pipeline. It resolves even when the call fails, and logs nothing. */
+  async execute(input: ToolExecutionInput): Promise<ToolResult> {
+    const run = this.begin(input)
+    if (await run.admit()) await run.dispatch()
+    return run.settle()
+  }
+
+  /** `execute` in separate phases, for schedulers. */
+  begin(input: ToolExecutionInput): ToolRun {
+    return new CallRun(this.pipeline, input)
+  }
+}

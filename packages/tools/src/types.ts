@@ -1,0 +1,129 @@
+import type { JsonValue, Scope } from '@dsh-keel/dsh-common'
+import type { CallId, ContentBlock, ToolSchema, UserMessage } from '@dsh-keel/dsh-llm'
+import type { JsonSchema } from './json-schema.ts'
+import type { ToolCallView, ToolResultView } from './views.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** Waterfall: allow, deny, or ask for approval. The arguments are not validated yet. */
+    'tools/pre-execute'(exec: ToolExecution, next: () => Promise<PreToolDecision>): Awaitable<PreToolDecision>
+    /** Waterfall around lookup, validation, the body and rendering. A listener may swap `exec.signal`. */
+    'tools/execute'(exec: ToolExecution, next: () => Promise<ToolResult>): Awaitable<ToolResult>
+    /** Waterfall: accept, rewrite or block the result. */
+    'tools/post-execute'(
+      exec: ToolExecution,
+      result: ToolResult,
+      next: () => Promise<PostToolDecision>,
+    ): Awaitable<PostToolDecision>
+    /** The final result, emitted before `execute` resolves. */
+    'tools/result'(exec: ToolExecution, result: ToolResult): void
+  }
+}
+
+type Awaitable<T> = T | Promise<T>
+
+export interface ToolExecutionInput {
+  readonly callId: CallId
+  readonly name: string
+  readonly arguments: unknown
+  readonly signal: AbortSignal
+  readonly agent?: Scope
+  /** The `token` of the call that made this one. */
+  readonly parent?: symbol
+  readonly rootCallId?: CallId
+}
+
+/** One call on its way through the pipeline. Only `signal` can be assigned. */
+export interface ToolExecution extends ToolExecutionInput {
+  signal: AbortSignal
+  readonly rootCallId: CallId
+  readonly token: symbol
+  /** Adds a message for the model's next step. */
+  deferContext(message: UserMessage): void
+  /** Ends the turn after this step, if the call succeeds. */
+  concludeTurn(): void
+}
+
+export interface ToolErrorInfo {
+  name: string
+  code: string
+  /** Goes to the log, and not to the model. */
+  reason?: string
+}
+
+interface ResultBase {
+  readonly content: ContentBlock[]
+  /** What `presentationMeta` returned. It is logged for display, and the model never sees it. */
+  readonly meta?: JsonValue
+  readonly additionalContexts?: readonly UserMessage[]
+}
+
+export interface ToolSuccess extends ResultBase {
+  readonly isError: false
+  readonly value: JsonValue
+  readonly concludesTurn?: true
+}
+
+export interface ToolFailure extends ResultBase {
+  readonly isError: true
+  readonly error: { readonly message: string; readonly info?: ToolErrorInfo }
+}
+
+export type ToolResult = ToolSuccess | ToolFailure
+export type ToolExecutionResult = ToolResult
+
+export type PreToolDecision =
+  | { kind: 'allow' }
+  | { kind: 'deny'; reason: string; info?: ToolErrorInfo }
+  | { kind: 'ask'; reason?: string }
+  | { kind: 'cancel' }
+
+export type PostToolDecision = { additionalContexts?: readonly UserMessage[] } & (
+  | { kind: 'accept'; content?: ContentBlock[]; value?: JsonValue }
+  | { kind: 'block'; feedback: ContentBlock[] }
+)
+
+/** Denies a call by returning the reason. It must be synchronous, and no listener can overrule it. */
+export type ToolGuard = (exec: ToolExecution) => string | undefined
+
+/** The part of a definition that is the same with `defineTool` and without. */
+export interface ToolBehaviour<Args, Value> {
+  name: string
+  description: string
+  execute(args: Args, exec: ToolExecution): Awaitable<Value>
+  /** Replaces the registry's default deadline. `Infinity` is for a tool that bounds its own waits. */
+  timeoutMs?: number
+  /** Neighbouring calls overlap only where this returns true. */
+  isConcurrencySafe?(args: Args): boolean
+  /** The last word on the content, for failures too. */
+  finalizeContent?(exec: ToolExecution, result: ToolResult): ContentBlock[] | undefined
+  presentCall?(args: Args): ToolCallView | undefined
+  presentResult?(
+    args: Args,
+    result: { content: ContentBlock[]; isError: boolean; meta?: JsonValue },
+  ): ToolResultView | undefined
+}
+
+export interface ToolOutput<Schema, Args, Value> {
+  schema: Schema
+  /** What the model reads. */
+  render(args: Args, value: Value): ContentBlock[]
+  presentationMeta?(args: Args, value: Value): JsonValue
+}
+
+/** What `ctx.tools.register` takes. `parameters` is any JSON Schema, and only `defineTool` enforces it. */
+export interface ToolDefinition extends ToolBehaviour<unknown, unknown> {
+  parameters: ToolSchema['parameters']
+  output: ToolOutput<JsonSchema, unknown, JsonValue>
+}
+
+/** What one listener, guard or tool body did to a call. */
+export interface TraceEntry {
+  stage: 'pre-execute' | 'approval' | 'guard' | 'execute' | 'body' | 'post-execute' | 'finalize'
+  plugin: string
+  /** `passed` let the call through as it was. `answered` decided without calling `next()`. */
+  action: 'passed' | 'changed' | 'answered' | 'denied' | 'asked' | 'ran' | 'forgot-next' | 'threw'
+  ms: number
+  /** The reason for a denial or a question, or an approval's outcome. */
+  detail?: string
+}
