@@ -1,2 +1,4 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export * from './helpers.ts'
+export * from './registry.ts'
+export { AgentRegistry as default } from './registry.ts'
+export * from './types.ts'

@@ -1,2 +1,54 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import { randomUUID } from 'node:crypto'
+import type { Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import { Dispatcher, errorMessage } from '@dsh-keel/dsh-common'
+import { LoopFactory } from './loop/factory.ts'
+import type { AgentOptions } from './types.ts'
+
+export const name = 'agent-loop'
+export const inject: string[] = ['agents', 'llm', 'sessions', 'systemPrompt', 'tools']
+
+export interface Config {
+  maxParallelToolCalls: number
+  /** Agents to start with the loop, for other plugins to drive. */
+  agents: (AgentOptions & { id: string; cwd?: string })[]
+}
+
+export const Config: Schema<Partial<Config>, Config> = Schema.object({
+  maxParallelToolCalls: Schema.natural().min(1).default(10),
+  agents: Schema.array(
+    Schema.object({
+      id: Schema.string().required(),
+      cwd: Schema.string(),
+      provider: Schema.string(),
+      model: Schema.string(),
+      reasoningEffort: Schema.string(),
+      maxTokens: Schema.natural(),
+    }),
+  ),
+})
+
+export function apply(ctx: Context, { maxParallelToolCalls, agents }: Config): void {
+  const { llm, sessions, systemPrompt, tools } = ctx
+  const events = new Dispatcher(ctx)
+  const factory = new LoopFactory(ctx, { events, llm, sessions, systemPrompt, tools, maxParallelToolCalls })
+  ctx.agents.setFactory(factory)
+  ctx.on('launch/stopping', () => factory.disposeAll())
+  ctx.effect(() => () => factory.disposeAll(), 'agents')
+
+  // With no agent, as when a prompt is only being shown, these are what a new agent would get.
+  const fallback = (): AgentOptions | undefined => ctx.get('agentDefaultModel')?.currentSelection()
+  systemPrompt.variable('provider', ({ agent }) => (agent?.options ?? fallback())?.provider)
+  systemPrompt.variable('model', ({ agent }) => (agent?.options ?? fallback())?.model)
+  systemPrompt.variable('cwd', ({ agent }) => agent?.session.header.cwd ?? process.cwd())
+
+  const startConfigured = async (): Promise<void> => {
+    await ctx.get('launch')?.ready()
+    for (const { id, cwd, ...agentOptions } of agents) {
+      await factory.create({ sessionId: `${id}-session-${randomUUID()}`, meta: { cwd }, agentOptions })
+    }
+  }
+  if (agents.length > 0) {
+    startConfigured().catch((error) => ctx.logger.error('Could not start a configured agent: %s', errorMessage(error)))
+  }
+}

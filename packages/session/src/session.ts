@@ -5,6 +5,7 @@ import { textOf, type Message } from '@dsh-keel/dsh-llm'
 import {
   isCoreEventType,
   isSurfaceEvent,
+  messageOf,
   SESSION_FORMAT_VERSION,
   SessionId,
   type RequestHeader,
@@ -106,6 +107,12 @@ export class Session {
 
   eventAt(seq: number): SessionEvent | undefined {
     return deepFreeze(this.#log[seq])
+  }
+
+  /** The message that an event carries, if it carries one. */
+  messageAt(seq: number): Message | undefined {
+    const event = this.#log[seq]
+    return event && isSurfaceEvent(event) ? deepFreeze(messageOf(event)) : undefined
   }
 
   /** The last event of a type, in constant time. */

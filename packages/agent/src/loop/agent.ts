@@ -1,0 +1,134 @@
+import type { Context, Fiber } from '@deepseek-ai/cordis'
+import { HarnessError, snapshotJson, withScope } from '@dsh-keel/dsh-common'
+import type { UserMessage } from '@dsh-keel/dsh-llm'
+import type { CancelCause, InboxTarget, LimitReached, Session, SessionId } from '@dsh-keel/dsh-session'
+import type { Agent, AgentOptions, AgentStatus, ModelSelection } from '../types.ts'
+import { LoggedInbox } from './inbox.ts'
+import { PromptLog } from './prompt-log.ts'
+import { Requester } from './request.ts'
+import type { LoopServices } from './services.ts'
+import { Turn, type TurnParts } from './turn.ts'
+
+/** A plugin that does nothing. Its fiber owns whatever is registered through `agent.ctx`. */
+const SCOPE_PLUGIN = { name: 'agent', apply(): void {} }
+
+/** The stock agent: it takes turns, one at a time, for as long as its inbox asks for them. */
+export class LoopAgent implements Agent {
+  readonly id: SessionId
+  readonly session: Session
+  readonly inbox: LoggedInbox
+  readonly ctx: Context
+  readonly fiber: Fiber
+  options: Readonly<AgentOptions>
+  status: AgentStatus = 'idle'
+
+  readonly #parts: TurnParts
+  #turn: Turn | undefined
+  #driving: Promise<void> | undefined
+  /** Messages may wait in the inbox without asking for a turn: injected ones, and those kept by a cancel. */
+  #woken = false
+  readonly #steering = new WeakSet<UserMessage>()
+  #stopped = false
+
+  constructor(loopCtx: Context, services: LoopServices, session: Session, options: AgentOptions) {
+    this.id = session.id
+    this.session = session
+    this.options = snapshotJson(options)
+    this.inbox = new LoggedInbox(session)
+    this.fiber = withScope(loopCtx, this).plugin(SCOPE_PLUGIN)
+    this.ctx = this.fiber.ctx
+    const promptLog = new PromptLog(this, services)
+    this.#parts = { agent: this, inbox: this.inbox, services, promptLog, requester: new Requester(services, promptLog) }
+  }
+
+  followup(message: UserMessage): void {
+    this.#send('next-turn', message)
+    this.#wake()
+  }
+
+  steer(message: UserMessage): void {
+    this.#steering.add(this.#send('next-step', message))
+    this.#wake()
+  }
+
+  inject(message: UserMessage): void {
+    this.#send('next-step', message)
+  }
+
+  cancel(
+    cause: CancelCause | LimitReached = { kind: 'user' },
+    { keepInbox = false }: { keepInbox?: boolean } = {},
+  ): void {
+    this.#woken = false
+    this.#turn?.cancel(loggableCause(cause), keepInbox)
+    if (keepInbox) return
+    for (const message of this.inbox.clear()) {
+      this.#parts.services.events.emit(this, 'agent/inbox/discarded', { agent: this, message })
+    }
+  }
+
+  async whenIdle(): Promise<void> {
+    while (this.#driving) await this.#driving
+  }
+
+  selectModel({ provider, model, reasoningEffort }: ModelSelection): void {
+    this.options = snapshotJson({ ...this.options, provider, model, reasoningEffort })
+  }
+
+  /** Ends the turn for good. What is still in the inbox stays in the log for a resume. */
+  async stop(): Promise<void> {
+    this.cancel({ kind: 'disposed' }, { keepInbox: true })
+    this.#stopped = true
+    await this.whenIdle()
+  }
+
+  #send(target: InboxTarget, given: UserMessage): UserMessage {
+    if (this.#stopped && !this.#turn) {
+      throw new HarnessError(`Agent ${this.id} has been disposed. Resume its session first.`, 'AGENT_DISPOSED')
+    }
+    const message = this.inbox.push(target, given)
+    this.#parts.services.events.emit(this, 'agent/inbox/inserted', { agent: this, message })
+    return message
+  }
+
+  #wake(): void {
+    this.#woken = true
+    if (this.#driving) return
+    // Starting in a microtask lets messages that are sent together enter the same step.
+    this.#driving = Promise.resolve().then(() => this.#drive())
+    this.#setStatus('running')
+  }
+
+  async #drive(): Promise<void> {
+    try {
+      while (this.#wantsTurn()) {
+        this.#turn = new Turn(this.#parts)
+        await this.#turn.run()
+      }
+    } finally {
+      this.#turn = this.#driving = undefined
+      this.#woken = false
+      this.#setStatus('idle')
+    }
+  }
+
+  #wantsTurn(): boolean {
+    if (this.#stopped || !this.#woken) return false
+    return this.inbox.nextTurn.length > 0 || this.inbox.nextStep.some((message) => this.#steering.has(message))
+  }
+
+  #setStatus(status: AgentStatus): void {
+    this.status = status
+    this.#parts.services.events.emit(this, 'agent/status', { agent: this, status })
+  }
+}
+
+/** Closing the turn must not fail because a plugin cancelled it with an error or a string. */
+function loggableCause(cause: CancelCause | LimitReached): CancelCause | LimitReached {
+  try {
+    if (typeof cause.kind === 'string') return snapshotJson(cause)
+  } catch {
+    // Described below.
+  }
+  return { kind: 'hook', reason: String(cause) }
+}

@@ -1,0 +1,121 @@
+import { createHash } from 'node:crypto'
+import { sameJson } from '@dsh-keel/dsh-common'
+import {
+  createMessage,
+  createTextMessage,
+  textOf,
+  type LlmResolvedModelInfo,
+  type ToolSchema,
+  type UserMessage,
+} from '@dsh-keel/dsh-llm'
+import type { RequestHeader, Session, StepRef } from '@dsh-keel/dsh-session'
+import { renderContexts, renderPart, renderPrompt, type PromptAssembly } from '@dsh-keel/dsh-system-prompt'
+import type { Agent, PromptPartRecord } from '../types.ts'
+import type { LoopServices } from './services.ts'
+
+const PLUGIN = '@deepseek-ai/dsh-system-prompt'
+const NO_CONTEXT = 'The earlier runtime context no longer applies.'
+
+/** Logs what a request holds besides the conversation, each part only when it changes. */
+export class PromptLog {
+  readonly #agent: Agent
+  readonly #services: LoopServices
+  #loggedHeader = false
+  #systemChanged = false
+  /** The tools of the last header as they were assembled. Comparing with these takes no more than their identity. */
+  #tools: readonly ToolSchema[] | undefined
+  /** The context text that the history holds, as of this many nodes of this generation of the surface. */
+  #context = { text: '', generation: -1, nodes: 0 }
+
+  constructor(agent: Agent, services: LoopServices) {
+    this.#agent = agent
+    this.#services = services
+  }
+
+  /** The message that brings the model's runtime context up to date, if it is not. */
+  contextMessage(assembly: PromptAssembly): UserMessage | undefined {
+    const known = this.#contextInHistory()
+    const text = renderContexts(assembly) || (known && NO_CONTEXT)
+    return text === known ? undefined : createTextMessage(text, { kind: 'plugin', plugin: PLUGIN, form: 'snapshot' })
+  }
+
+  logSystem(at: StepRef, assembly: PromptAssembly): void {
+    const { session } = this.#agent
+    const text = renderPrompt(assembly)
+    if (text === session.systemPrompt()) return
+    const content = text ? [{ type: 'text' as const, text }] : []
+    const message = createMessage({ role: 'system', content, source: { kind: 'plugin', plugin: PLUGIN } })
+    const seq = session.latest('system/message')?.seq
+    session.append(
+      'system/message',
+      { ...at, message },
+      seq === undefined
+        ? { surfaceOp: 'append' }
+        : { surfaceOp: { op: 'replace', startSeq: seq, endSeq: seq }, sourceEventSeqs: [seq] },
+    )
+    this.#systemChanged = true
+  }
+
+  /** Returns the header as the log holds it, so that the request is built from the log. */
+  logHeader(at: StepRef, assembly: PromptAssembly, call: RequestHeader, info: LlmResolvedModelInfo): RequestHeader {
+    const { session } = this.#agent
+    const last = session.requestHeader()
+    const toolsChanged = !sameJson(assembly.tools, this.#tools ?? last?.tools ?? [])
+    this.#tools = assembly.tools
+
+    if (toolsChanged || this.#systemChanged) session.append('prompt/parts', { ...at, parts: this.#parts(assembly) })
+    this.#systemChanged = false
+
+    if (!this.#loggedHeader || toolsChanged || !sameJson(call.config, last?.config)) {
+      const header = { ...call, ...(assembly.tools.length > 0 && { tools: assembly.tools }) }
+      session.append('request/header', { header, reason: this.#loggedHeader ? 'change' : last ? 'resume' : 'initial' })
+      this.#loggedHeader = true
+    }
+
+    const { provider, model } = call.config
+    const context = { provider, model, contextWindow: info.context?.contextWindow }
+    if (!sameJson(context, session.latest('request/context')?.data)) session.append('request/context', context)
+    return session.requestHeader()!
+  }
+
+  #parts({ sections, tools, variables }: PromptAssembly): PromptPartRecord[] {
+    const agent = this.#agent
+    // A part with no owner was added by a listener.
+    const listeners = this.#services.events.listenerNames(agent, 'system-prompt/assemble').join(', ') || 'unknown'
+    const record = (
+      kind: 'section' | 'tool',
+      name: string,
+      plugin: string | undefined,
+      text: string,
+    ): PromptPartRecord => {
+      const hash = createHash('sha256').update(text).digest('hex').slice(0, 12)
+      return { kind, name, plugin: plugin ?? listeners, hash }
+    }
+    return [
+      ...sections.map((part) => record('section', part.name, part.plugin, renderPart(part, variables))),
+      ...tools.map((tool) =>
+        record('tool', tool.name, this.#services.tools.ownerOf(tool.name, agent), JSON.stringify(tool)),
+      ),
+    ]
+  }
+
+  #contextInHistory(): string {
+    const { session } = this.#agent
+    const { nodes, replaceGeneration: generation } = session.surface
+    const seen = this.#context.generation === generation ? this.#context : { text: '', nodes: 0 }
+    const text = lastContextText(session, seen.nodes) ?? seen.text
+    this.#context = { text, generation, nodes: nodes.length }
+    return text
+  }
+}
+
+function lastContextText(session: Session, fromNode: number): string | undefined {
+  const { nodes } = session.surface
+  for (let node = nodes.length - 1; node >= fromNode; node--) {
+    const message = session.messageAt(nodes[node]!)
+    if (message?.role === 'user' && message.source.kind === 'plugin' && message.source.plugin === PLUGIN) {
+      return textOf(message.content)
+    }
+  }
+  return undefined
+}
