@@ -1,2 +1,102 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import { randomUUID } from 'node:crypto'
+import { Service, type Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@dsh-keel/dsh-agent'
+import { errorMessage, HarnessError, ScopedRegistry, untilAborted } from '@dsh-keel/dsh-common'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    commands: CommandRuntime
+  }
+}
+
+export type CommandResult = { kind: 'success'; text?: string } | { kind: 'error'; text: string }
+
+export interface CommandInvocation {
+  commandId: string
+  agent: Agent
+  /** Everything after the name, with its leading space. */
+  rawInput: string
+  attachments: readonly unknown[]
+  signal: AbortSignal
+}
+
+export interface CommandDescriptor {
+  name: string
+  description: string
+  input?: { hint: string }
+}
+
+export interface CommandDefinition extends CommandDescriptor {
+  /** False keeps the arguments out of the log, as for a secret. */
+  recordInput?: boolean
+  handler(invocation: CommandInvocation): CommandResult | Promise<CommandResult>
+}
+
+const NAME = /^[a-z][a-z0-9_-]*$/
+
+/** Splits `/name rest`. Undefined means the line is not a command, as with `/usr/bin`. */
+export function parseCommand(line: string): { name: string; rawInput: string } | undefined {
+  const name = /^\/(\S+)/.exec(line)?.[1]
+  return name && NAME.test(name) ? { name, rawInput: line.slice(name.length + 1) } : undefined
+}
+
+/** `ctx.commands`: slash commands, which a person runs and the model never sees. */
+export class CommandRuntime extends Service {
+  private readonly commands = new ScopedRegistry<CommandDefinition>('command')
+
+  constructor(ctx: Context) {
+    super(ctx, 'commands')
+  }
+
+  register(command: CommandDefinition): () => void {
+    if (typeof command?.name !== 'string' || !NAME.test(command.name) || typeof command.handler !== 'function') {
+      const message = `Command ${JSON.stringify(command?.name)} needs a handler, and a name that matches ${NAME}.`
+      throw new HarnessError(message, 'INVALID_COMMAND')
+    }
+    return this.commands.add(this.ctx, command.name, command)
+  }
+
+  /** The commands that an agent has, sorted by name. */
+  list(agent?: Agent): CommandDescriptor[] {
+    return [...this.commands.visible(agent).values()]
+      .map(({ value: { name, description, input } }) => ({ name, description, ...(input && { input }) }))
+      .sort((a, b) => (a.name < b.name ? -1 : 1))
+  }
+
+  /** Runs and logs a line, if it names a command. A handler that throws gives an error result. */
+  async execute(
+    agent: Agent,
+    line: string,
+    attachments: readonly unknown[] = [],
+    signal: AbortSignal = new AbortController().signal,
+  ): Promise<{ commandId: string; result: CommandResult } | undefined> {
+    const parsed = parseCommand(line)
+    const command = parsed && this.commands.get(parsed.name, agent)?.value
+    if (!command) return undefined
+
+    const { name, rawInput } = parsed
+    const commandId = `cmd-${randomUUID()}`
+    const args = command.recordInput === false ? undefined : rawInput
+    agent.session.append('command/run', { commandId, name, args, source: { kind: 'user' } })
+    const result = await invoke(command, { commandId, agent, rawInput, attachments, signal })
+    agent.session.append('command/done', { commandId, ...result })
+    await this.ctx.get('sessions')?.flush(agent.session)
+    return { commandId, result }
+  }
+}
+
+async function invoke(command: CommandDefinition, invocation: CommandInvocation): Promise<CommandResult> {
+  const { signal } = invocation
+  try {
+    signal.throwIfAborted()
+    const result = await untilAborted(command.handler(invocation), signal)
+    if (result?.kind === 'error') return { kind: 'error', text: String(result.text) }
+    if (result?.kind !== 'success')
+      throw new TypeError(`/${command.name} must return a result of kind success or error.`)
+    return result.text === undefined ? { kind: 'success' } : { kind: 'success', text: String(result.text) }
+  } catch (error) {
+    return { kind: 'error', text: signal.aborted ? `/${command.name} was cancelled.` : errorMessage(error) }
+  }
+}
+
+export default CommandRuntime
