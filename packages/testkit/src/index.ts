@@ -1,2 +1,2 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export * from './mount.ts'
+export * from './scripted-model.ts'
