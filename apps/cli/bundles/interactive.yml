@@ -10,7 +10,3 @@
       name: '@deepseek-ai/dsh-storage-domain'
       config:
         backend: json
-# A chat has no end, so its limits count each turn and not the whole process.
-- id: budget
-  config:
-    per: turn

@@ -5,6 +5,7 @@ export * from './files.ts'
 export * from './json.ts'
 export * from './launch.ts'
 export * from './scope.ts'
+export * from './spill.ts'
 export * from './suggest.ts'
 export * from './text.ts'
 

@@ -1,0 +1,65 @@
+import type { TokenUsage } from '@dsh-keel/dsh-llm'
+import type { LimitReached } from '@dsh-keel/dsh-session'
+
+/** Zero means no limit. */
+export interface Limits {
+  maxSteps: number
+  maxTokens: number
+  maxCost: number
+  timeoutMs: number
+}
+
+export interface Spending {
+  readonly steps: number
+  readonly usage: Readonly<Required<TokenUsage>>
+  /** In the unit of the prices. Undefined once a model with no price has been used. */
+  readonly cost: number | undefined
+}
+
+/** What one task has spent, with every agent and side request that worked on it. */
+export class Ledger implements Spending {
+  steps = 0
+  cost: number | undefined = 0
+  timedOut = false
+  readonly usage: Required<TokenUsage> = {
+    inputTokens: 0,
+    outputTokens: 0,
+    cacheReadTokens: 0,
+    cacheWriteTokens: 0,
+    reasoningTokens: 0,
+  }
+  readonly #limits: Limits
+
+  constructor(limits: Limits) {
+    this.#limits = limits
+  }
+
+  add(usage: TokenUsage, cost: number | undefined): void {
+    for (const key of Object.keys(this.usage) as (keyof TokenUsage)[]) this.usage[key] += usage[key] || 0
+    this.cost = this.cost === undefined || cost === undefined ? undefined : this.cost + cost
+  }
+
+  /** The limit that forbids another request, if one does. */
+  limitOnRequests(): LimitReached | undefined {
+    const { maxTokens, maxCost, timeoutMs } = this.#limits
+    const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = this.usage
+    const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
+    if (this.timedOut) return reached('time', `${timeoutMs / 1000} s`, '--timeout')
+    if (maxTokens > 0 && tokens >= maxTokens)
+      return reached('tokens', `${maxTokens}, with ${tokens} used`, '--max-tokens')
+    if (maxCost > 0 && (this.cost ?? 0) >= maxCost) return reached('cost', `$${maxCost}`, '--max-cost')
+    return undefined
+  }
+
+  /** The limit that forbids another step, if one does. */
+  limitOnSteps(): LimitReached | undefined {
+    const { maxSteps } = this.#limits
+    return maxSteps > 0 && this.steps >= maxSteps
+      ? reached('steps', `${maxSteps}`, '--max-steps')
+      : this.limitOnRequests()
+  }
+}
+
+function reached(limit: string, amount: string, flag: string): LimitReached {
+  return { kind: 'limit', limit, message: `Reached the limit on ${limit} (${amount}). ${flag} changes it.` }
+}
