@@ -1,2 +1,82 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import { join, resolve } from 'node:path'
+import { readCredentialsFile, writeCredential } from './credentials-file.ts'
+import { readEnvFile, refuseLaunchVariables } from './env-file.ts'
+import { resolveDshHome } from './home-paths.ts'
+
+type Environment = Record<string, string | undefined>
+
+/** Where to look. The defaults are those of this process. */
+export interface CredentialPlaces {
+  env?: Environment
+  cwd?: string
+  home?: string
+}
+
+export interface Credential {
+  readonly value: string
+  /** `project-env` is `./.env`, which whoever wrote the repository controls. */
+  readonly source: 'environment' | 'credentials-file' | 'project-env' | 'home-env'
+  /** The file that holds it. */
+  readonly path?: string
+}
+
+export interface CredentialFiles {
+  credentials: string
+  projectEnv: string
+  homeEnv: string
+}
+
+/** What {@link loadHomeEnv} put into an environment, so that it keeps the rank of the file that it came from. */
+const loaded = new WeakMap<Environment, Map<string, string>>()
+
+/** The files that may hold keys, whether or not they exist. */
+export function credentialFiles({ env, cwd = '.', home }: CredentialPlaces = {}): CredentialFiles {
+  const root = resolveDshHome(home, env)
+  return { credentials: join(root, '.credentials.yaml'), projectEnv: resolve(cwd, '.env'), homeEnv: join(root, '.env') }
+}
+
+/**
+ * Adds the variables of the home's `.env` to the environment, where they are unset. `./.env` is never loaded.
+ * @throws HarnessError `LAUNCH_VARIABLE` if the file sets `DSH_*`, `PATH`, `NODE_OPTIONS` or the like.
+ */
+export async function loadHomeEnv(places: CredentialPlaces = {}): Promise<void> {
+  const { env = process.env } = places
+  const path = credentialFiles(places).homeEnv
+  const variables = await readEnvFile(path)
+  refuseLaunchVariables(path, variables)
+  const added = loaded.get(env) ?? new Map<string, string>()
+  loaded.set(env, added)
+  for (const [name, value] of variables) if (env[name] === undefined) added.set(name, (env[name] = value))
+}
+
+/**
+ * Looks in the environment, `.credentials.yaml`, `./.env` and the home's `.env`, and stops at the first
+ * value that is not blank.
+ * @throws HarnessError if a file that had to be read is refused. The message never quotes a value.
+ */
+export async function resolveCredential(name: string, places: CredentialPlaces = {}): Promise<Credential | undefined> {
+  const { env = process.env } = places
+  const exported = env[name] === loaded.get(env)?.get(name) ? undefined : env[name]?.trim()
+  if (exported) return { value: exported, source: 'environment' }
+
+  const { credentials, projectEnv, homeEnv } = credentialFiles(places)
+  const stored = (await readCredentialsFile(credentials)).get(name)
+  if (stored) return { value: stored.trim(), source: 'credentials-file', path: credentials }
+
+  for (const path of [projectEnv, homeEnv]) {
+    const variables = await readEnvFile(path)
+    const value = variables.get(name)?.trim()
+    if (!value) continue
+    // Checked only now, since a project's `.env` that has nothing for us may set whatever that project needs.
+    refuseLaunchVariables(path, variables)
+    return { value, source: path === homeEnv ? 'home-env' : 'project-env', path }
+  }
+  return undefined
+}
+
+/** Saves a key in `.credentials.yaml` with mode 0600, keeping all else in the file. Resolves to the file's path. */
+export async function storeCredential(name: string, value: string, places: CredentialPlaces = {}): Promise<string> {
+  const path = credentialFiles(places).credentials
+  await writeCredential(path, name, value.trim())
+  return path
+}

@@ -1,0 +1,68 @@
+import type { Document } from 'yaml'
+import { readIfFile } from './env-file.ts'
+import { HarnessError } from './errors.ts'
+import { writeFileAtomic } from './files.ts'
+import { canonicalizeWatchPath } from './home-paths.ts'
+
+const VARIABLE_NAME = /^[A-Za-z_]\w*$/
+
+interface ParsedFile {
+  document: Document
+  /** Where the map of keys lies: at the root, or under `refs` in the versioned format. */
+  keysAt: string[]
+  keys: Map<string, string>
+}
+
+/** The keys in a `.credentials.yaml`, or none if it is absent. */
+export async function readCredentialsFile(path: string): Promise<Map<string, string>> {
+  const file = await readIfFile(path)
+  if (!file) return new Map()
+  if (file.mode & 0o077 && process.platform !== 'win32') {
+    throw new HarnessError(`${path} is open to other users. Run: chmod 600 "${path}"`, 'INVALID_CREDENTIALS')
+  }
+  return (await parse(path, file.text)).keys
+}
+
+/** Sets one key, and keeps the file's format, comments and other keys. A file that is not valid is left alone. */
+export async function writeCredential(path: string, name: string, value: string): Promise<void> {
+  if (!VARIABLE_NAME.test(name) || !value) {
+    throw new HarnessError('A credential needs a variable name and a value that is not empty.', 'INVALID_CREDENTIALS')
+  }
+  const { document, keysAt } = await parse(path, (await readIfFile(path))?.text ?? '')
+  if (document.getIn(keysAt) == null) {
+    const empty = document.createNode({})
+    if (keysAt.length > 0) document.setIn(keysAt, empty)
+    else document.contents = empty
+  }
+  document.setIn([...keysAt, name], value)
+  await writeFileAtomic(await canonicalizeWatchPath(path), document.toString({ lineWidth: 0 }), 0o600)
+}
+
+async function parse(path: string, text: string): Promise<ParsedFile> {
+  const { isMap, isNode, isScalar, LineCounter, parseDocument } = await import('yaml')
+  const lineCounter = new LineCounter()
+  const document: Document = parseDocument(text, { lineCounter })
+  // Only a line number is given: the parser's own messages, and even a key of the map, may hold a secret.
+  const invalid = (offset: number | undefined, what: string): HarnessError =>
+    new HarnessError(`${path}:${lineCounter.linePos(offset ?? 0).line}: ${what}`, 'INVALID_CREDENTIALS')
+  const notAnEntry = (node: unknown): HarnessError =>
+    invalid(isNode(node) ? node.range?.[0] : 0, 'expected a line such as DEEPSEEK_API_KEY: "sk-…".')
+
+  const [error] = document.errors
+  if (error) throw invalid(error.pos[0], `not valid YAML (${error.code}). Write each key once, as NAME: "value".`)
+
+  const version: unknown = document.get('version')
+  if (typeof version === 'number' && version !== 1) throw invalid(0, 'only version 1 of this file can be read.')
+  const keysAt = version === 1 ? ['refs'] : []
+  const map: unknown = document.getIn(keysAt)
+  const keys = new Map<string, string>()
+  if (map != null && !isMap(map)) throw notAnEntry(map)
+  for (const { key, value } of isMap(map) ? map.items : []) {
+    const [name, secret] = [key, value].map((node) => (isScalar(node) ? node.value : undefined))
+    if (typeof name !== 'string' || !VARIABLE_NAME.test(name) || typeof secret !== 'string' || !secret.trim()) {
+      throw notAnEntry(key)
+    }
+    keys.set(name, secret)
+  }
+  return { document, keysAt, keys }
+}

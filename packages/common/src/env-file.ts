@@ -1,0 +1,35 @@
+import { readFile, stat } from 'node:fs/promises'
+import { errorCode, errorMessage, HarnessError } from './errors.ts'
+import { decodeText } from './text.ts'
+
+/** Variables that decide what code runs, or with what permission. */
+const LAUNCH_VARIABLE =
+  /^(?:(?:DSH|LD|DYLD)_.*|PATH|HOME|SHELL|BASH_ENV|NODE_(?:OPTIONS|PATH|EXTRA_CA_CERTS|TLS_REJECT_UNAUTHORIZED))$/i
+
+/** The text and mode of a regular file. Anything else counts as absent: `.env` is often a Python environment. */
+export async function readIfFile(path: string): Promise<{ text: string; mode: number } | undefined> {
+  try {
+    const stats = await stat(path)
+    return stats.isFile() ? { text: decodeText(await readFile(path)), mode: stats.mode } : undefined
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined
+    throw new HarnessError(`Cannot read ${path}: ${errorMessage(error)}`, 'INVALID_CREDENTIALS')
+  }
+}
+
+/** The variables of a `.env` file, or none if it is absent. Values are literal: `$NAME` is not expanded. */
+export async function readEnvFile(path: string): Promise<Map<string, string>> {
+  const file = await readIfFile(path)
+  if (!file) return new Map()
+  // Not `util.parseEnv`: on Node 20 it loses the variable that follows a malformed line.
+  const { default: dotenv } = await import('dotenv')
+  return new Map(Object.entries(dotenv.parse(file.text)))
+}
+
+/** @throws HarnessError `LAUNCH_VARIABLE` if the variables of the file at `path` include one such as `PATH`. */
+export function refuseLaunchVariables(path: string, variables: ReadonlyMap<string, string>): void {
+  const name = [...variables.keys()].find((key) => LAUNCH_VARIABLE.test(key))
+  if (name === undefined) return
+  const message = `${path} sets ${name}, which a .env file may not set. Remove that line, and export it in your shell.`
+  throw new HarnessError(message, 'LAUNCH_VARIABLE')
+}
