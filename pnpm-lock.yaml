@@ -20,9 +20,18 @@ importers:
       '@deepseek-ai/cordis-plugin-loader':
         specifier: 1.0.5
         version: 1.0.5(@deepseek-ai/cordis@4.0.4)
+      '@deepseek-ai/dsh-agent':
+        specifier: workspace:@dsh-keel/dsh-agent@*
+        version: link:packages/agent
       '@deepseek-ai/dsh-llm':
         specifier: workspace:@dsh-keel/dsh-llm@*
         version: link:packages/llm
+      '@deepseek-ai/dsh-sandbox':
+        specifier: workspace:@dsh-keel/dsh-sandbox@*
+        version: link:packages/sandbox
+      '@deepseek-ai/dsh-session':
+        specifier: workspace:@dsh-keel/dsh-session@*
+        version: link:packages/session
       '@deepseek-ai/dsh-system-prompt':
         specifier: workspace:@dsh-keel/dsh-system-prompt@*
         version: link:packages/system-prompt
@@ -309,6 +318,75 @@ importers:
         specifier: workspace:*
         version: link:../../packages/session
 
+  demos/01-first-plugin:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
+  demos/02-events:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
+  demos/03-greet-tool:
+    devDependencies:
+      '@deepseek-ai/cordis':
+        specifier: 4.0.4
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@deepseek-ai/cordis-plugin-include':
+        specifier: 1.0.9
+        version: 1.0.9(@deepseek-ai/cordis-plugin-loader@1.0.5)(@deepseek-ai/cordis@4.0.4)
+      '@deepseek-ai/cordis-plugin-loader':
+        specifier: 1.0.5
+        version: 1.0.5(@deepseek-ai/cordis@4.0.4)
+      '@deepseek-ai/dsh-llm':
+        specifier: workspace:@dsh-keel/dsh-llm@*
+        version: link:../../packages/llm
+      '@deepseek-ai/dsh-system-prompt':
+        specifier: workspace:@dsh-keel/dsh-system-prompt@*
+        version: link:../../packages/system-prompt
+      '@deepseek-ai/dsh-tools':
+        specifier: workspace:@dsh-keel/dsh-tools@*
+        version: link:../../packages/tools
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+      tsx:
+        specifier: 4.23.16
+        version: 4.23.16
+
+  demos/04-llm-mock:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
+  demos/05-headless-mock:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
+  demos/06-tool-echo:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
+  demos/07-hooks:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
+  demos/08-profile:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
   packages/agent:
     dependencies:
       '@deepseek-ai/cordis':
@@ -521,6 +599,9 @@ importers:
 
   packages/headless:
     dependencies:
+      '@cfworker/json-schema':
+        specifier: ^4.1.8
+        version: 4.1.8
       '@deepseek-ai/cordis':
         specifier: ^4.0.1
         version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
@@ -999,6 +1080,9 @@ packages:
   '@babel/runtime@7.29.20':
     resolution: {integrity: sha512-Q7uQeXR2XfuvErVZpkPQR71QDIuQ7jNCDgERD8JWLWyREcNj3MGHnt8DMstJPlCnwx5SwNcDsg7ZB/5GqcW+LQ==}
     engines: {node: '>=6.9.0'}
+
+  '@cfworker/json-schema@4.1.8':
+    resolution: {integrity: sha512-VwbbNDbsYFimYnp9xSdm37HwWj8EAomlWWdPB37wzxUF6CREMB5jXvJB2+/EwLiOVmbyotefzWekLWCwVhMM8Q==}
 
   '@changesets/apply-release-plan@7.1.1':
     resolution: {integrity: sha512-9qPCm/rLx/xoOFXIHGB229+4GOL76S4MC+7tyOuTsR6+1jYlfFDQORdvwR5hDA6y4FL2BPt3qpbcQIS+dW85LA==}
@@ -2490,6 +2574,8 @@ packages:
 snapshots:
 
   '@babel/runtime@7.29.20': {}
+
+  '@cfworker/json-schema@4.1.8': {}
 
   '@changesets/apply-release-plan@7.1.1':
     dependencies:

@@ -1,0 +1,45 @@
+import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
+import { takeSessionFlags, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
+
+export interface HeadlessArguments {
+  /** The words of the task, joined. Empty if there are none. */
+  task: string
+  /** A lone `-` was given. */
+  wantsStdin: boolean
+  json: boolean
+  outputSchema: string | undefined
+  session: SessionRequest
+}
+
+/** For suggestions only. `dsh` and the session flags take theirs before this parser runs. */
+const KNOWN_FLAGS = `--json --output-schema --continue --session-id --resume --fork --at-turn --preset --profile --patch
+  --config --model --base-url --permission --network --max-steps --max-tokens --max-cost --timeout --verbose --watch
+  --safe --dump-config`.split(/\s+/)
+
+/** A task may start with a dash, as a Markdown list does. Only a single word can be a flag. */
+const FLAG = /^--?[a-z][\w-]*(?:=|$)/i
+
+export function parseArguments(args: readonly string[]): HeadlessArguments {
+  const { request: session, rest } = takeSessionFlags(args)
+  const parsed: HeadlessArguments = { task: '', wantsStdin: false, json: false, outputSchema: undefined, session }
+  const words: string[] = []
+  const queue = [...rest]
+  for (let arg = queue.shift(); arg !== undefined; arg = queue.shift()) {
+    const [flag = '', inlineValue] = arg.split(/=(.*)/s)
+    if (arg === '--') words.push(...queue.splice(0))
+    else if (arg === '-') parsed.wantsStdin = true
+    else if (arg === '--json') parsed.json = true
+    else if (flag === '--output-schema') {
+      parsed.outputSchema = inlineValue ?? queue.shift()
+      if (!parsed.outputSchema) throw usageError('--output-schema needs the path of a JSON Schema file.')
+    } else if (FLAG.test(arg)) {
+      const hint = didYouMean(flag, KNOWN_FLAGS) || ' See dsh --help, or put -- before a task that holds it.'
+      throw usageError(`Unknown option ${arg}.${hint}`)
+    } else words.push(arg)
+  }
+  return { ...parsed, task: words.join(' ') }
+}
+
+export function usageError(message: string): HarnessError {
+  return new HarnessError(message, 'USAGE')
+}

@@ -1,0 +1,61 @@
+import type { Agent } from '@dsh-keel/dsh-agent'
+import { textOf } from '@dsh-keel/dsh-llm'
+import type { SessionEvent } from '@dsh-keel/dsh-session'
+
+export type EmitJson = (event: { type: string; [field: string]: unknown }) => void
+
+/** Streams the agent's log as the events of `--json`. Text is sent once it is logged, so a retry repeats nothing. */
+export function streamJsonEvents(agent: Agent, emit: EmitJson): void {
+  const { session } = agent
+  emit({ type: 'session', sessionId: session.id, cwd: session.header.cwd })
+
+  const translate = (event: SessionEvent): void => {
+    switch (event.type) {
+      case 'turn/start':
+        return emit({ type: 'status', phase: 'turn_start', ...event.data })
+      case 'step/start':
+        return emit({ type: 'status', phase: 'step_start', ...event.data })
+      case 'step/end': {
+        const reply = session.latest('assistant/message')?.data
+        const usage = reply?.turn === event.data.turn && reply.step === event.data.step ? reply.usage : undefined
+        return emit({ type: 'status', phase: 'step_end', ...event.data, usage })
+      }
+      case 'turn/end':
+        return emit({ type: 'status', phase: 'turn_end', ...event.data })
+      case 'assistant/message':
+        for (const block of event.data.message.content) {
+          if (block.type === 'text' && block.text) emit({ type: 'text', text: block.text })
+          if (block.type === 'reasoning' && block.text) emit({ type: 'thinking', text: block.text })
+        }
+        return
+      case 'tool/call':
+        return emit({
+          type: 'tool_call',
+          callId: event.data.callId,
+          tool: event.data.name,
+          input: inputOf(event.data.arguments),
+        })
+      case 'tool/result': {
+        const [{ toolCallId: callId, content, isError }] = event.data.message.content
+        const status = isError ? 'error' : 'completed'
+        return emit({
+          type: 'tool_result',
+          callId,
+          status,
+          result: textOf(content, '\n'),
+          code: event.data.error?.code,
+        })
+      }
+    }
+  }
+  // A replacement, such as a pruned result, retells something that has been sent.
+  agent.ctx.on('session/event', (_session, event) => typeof event.surfaceOp !== 'object' && translate(event))
+}
+
+function inputOf(text: string): unknown {
+  try {
+    return text.trim() ? JSON.parse(text) : {}
+  } catch {
+    return text
+  }
+}

@@ -1,0 +1,78 @@
+import { readFile } from 'node:fs/promises'
+import { Validator, type Schema, type SchemaDraft } from '@cfworker/json-schema'
+import type { Agent } from '@dsh-keel/dsh-agent'
+import { clip, decodeText, errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
+import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
+import { usageError } from './arguments.ts'
+
+const MAX_RETRIES = 2
+const MAX_LISTED_ERRORS = 8
+
+/** Holds an agent's final answer to a JSON Schema. */
+export class OutputSchema {
+  readonly #text: string
+  readonly #validator: Validator
+
+  private constructor(schema: Schema) {
+    this.#text = JSON.stringify(schema)
+    this.#validator = new Validator(schema, draftOf(schema), false)
+    // The validator finds most faults of a schema only when it is used.
+    for (const sample of [null, '', 0, [], {}]) this.#validator.validate(sample)
+  }
+
+  static async load(path: string): Promise<OutputSchema> {
+    try {
+      const schema: unknown = JSON.parse(decodeText(await readFile(path)))
+      if (!isRecord(schema)) throw new Error('a JSON Schema must be an object')
+      return new OutputSchema(schema)
+    } catch (error) {
+      throw usageError(`Cannot use --output-schema ${path}: ${errorMessage(error).split('\n')[0]}`)
+    }
+  }
+
+  /** Tells the model about the schema, and sends an answer that breaks it back a bounded number of times. */
+  enforce(agent: Agent): void {
+    agent.inject(
+      notice(`Your final answer must be one JSON value that fits this JSON Schema, and nothing else:\n${this.#text}`),
+    )
+    let retries = 0
+    agent.ctx.on('agent/turn-stopping', () => {
+      const answer = textOf(agent.session.latest('assistant/message')?.data.message.content ?? [])
+      const { problem } = this.#check(answer)
+      if (problem && retries++ < MAX_RETRIES)
+        agent.steer(notice(`${problem}\nAnswer again with only the corrected JSON.`))
+    })
+  }
+
+  /** The JSON text of a valid answer, without any code fence. */
+  accept(answer: string): string {
+    const { json, problem } = this.#check(answer)
+    if (problem) throw new HarnessError(`Gave up after ${MAX_RETRIES + 1} answers. ${problem}`, 'INVALID_OUTPUT')
+    return json
+  }
+
+  #check(answer: string): { json: string; problem?: string } {
+    const json = (/^\s*```(?:json)?\s*\n(.*)\n\s*```\s*$/is.exec(answer)?.[1] ?? answer).trim()
+    let value: unknown
+    try {
+      value = JSON.parse(json)
+    } catch (error) {
+      return { json, problem: `The answer is not valid JSON: ${errorMessage(error)}` }
+    }
+    const errors = this.#validator.validate(value).errors.slice(0, MAX_LISTED_ERRORS)
+    const details = errors.map(({ instanceLocation, error }) => `${instanceLocation}: ${clip(error, 200)}`)
+    return errors.length === 0
+      ? { json }
+      : { json, problem: `The answer does not fit the schema. ${details.join(' ')}` }
+  }
+}
+
+function draftOf({ $schema = '' }: Schema): SchemaDraft {
+  if ($schema.includes('draft-04')) return '4'
+  if (/draft-0[67]/.test($schema)) return '7'
+  return $schema.includes('2019-09') ? '2019-09' : '2020-12'
+}
+
+function notice(text: string): UserMessage {
+  return createTextMessage(text, { kind: 'plugin', plugin: 'headless', form: 'notice' })
+}
