@@ -1,0 +1,3 @@
+- name: ./plugins/hello.ts
+  config:
+    who: Keel

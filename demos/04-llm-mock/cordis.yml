@@ -1,0 +1,3 @@
+- name: '@deepseek-ai/dsh-llm'
+- name: ./plugins/mock-adapter.ts
+- name: ./plugins/ask.ts

@@ -1,0 +1,7 @@
+- insert:
+    - id: echo-tool
+      name: ./plugins/echo-tool.ts
+    - id: mock-adapter
+      name: ./plugins/mock-adapter.ts
+- id: agent-default-model
+  config: { provider: mock, model: mock-1 }
