@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import type { AgentHandle, CreateAgentOptions } from '@dsh-keel/dsh-agent'
+import { HarnessError, printable } from '@dsh-keel/dsh-common'
+import { eventsThroughTurn, type SessionHeader } from '@dsh-keel/dsh-session'
+import type { SessionPersistence, StoredSession } from '@dsh-keel/dsh-session/persistence'
+import { checkRequest, continuesSession, type SessionRequest } from './flags.ts'
+
+export interface OpenAgentOptions extends Pick<CreateAgentOptions, 'agentOptions' | 'setup' | 'signal'> {
+  /** The folder of a new session, and the one whose latest session is continued. By default, the process's. */
+  cwd?: string
+}
+
+/**
+ * Starts an agent on a new, resumed or forked session. `ctx` must inject `agents`.
+ * A new session, and a fork of one that is open in this process, need no persistence row.
+ */
+export async function openAgent(
+  ctx: Context,
+  request: SessionRequest = {},
+  { cwd: folder = '.', ...start }: OpenAgentOptions = {},
+): Promise<AgentHandle> {
+  checkRequest(request)
+  const cwd = resolve(folder)
+  if (!continuesSession(request)) return ctx.agents.create({ ...start, meta: { cwd, agentPreset: request.preset } })
+
+  const id = await chooseSession(ctx, request, cwd)
+  if (!request.fork) {
+    const handle = await ctx.agents.resume({ ...start, resumeSessionId: id })
+    const { header } = handle.agent.session
+    if (folderIsGone(header)) {
+      await handle.dispose()
+      const message = `Session ${id} worked in ${header.cwd}, which no longer exists. Add --fork to go on in this folder.`
+      throw new HarnessError(printable(message), 'SESSION_FOLDER_GONE')
+    }
+    warnOfOtherFolder(ctx, header, cwd)
+    return handle
+  }
+
+  const { meta: parent, events } = await readSession(ctx, id)
+  const handle = await ctx.agents.create({
+    ...start,
+    seed: request.atTurn === undefined ? events : eventsThroughTurn(events, request.atTurn),
+    meta: {
+      cwd: folderIsGone(parent) ? cwd : (parent.cwd ?? cwd),
+      agentPreset: request.preset ?? parent.agentPreset,
+      parentSession: id,
+    },
+  })
+  warnOfOtherFolder(ctx, handle.agent.session.header, cwd)
+  return handle
+}
+
+async function chooseSession(ctx: Context, { sessionId }: SessionRequest, cwd: string): Promise<string> {
+  if (sessionId !== undefined) {
+    return ctx.get('sessions')?.get(sessionId) ? sessionId : persistenceOf(ctx).resolveId(sessionId)
+  }
+  // An unreadable session counts too: going on with an older one instead would be a surprise.
+  const [latest] = await persistenceOf(ctx).summaries({ cwd, rootsOnly: true, limit: 1 })
+  if (latest) return latest.id
+  const message = `There is no session to continue in ${cwd}. "dsh sessions list" shows those of other folders.`
+  throw new HarnessError(message, 'SESSION_NOT_FOUND')
+}
+
+async function readSession(ctx: Context, id: string): Promise<StoredSession> {
+  const open = ctx.get('sessions')?.get(id)
+  return open ? { meta: open.header, events: open.events } : persistenceOf(ctx).inspect(id)
+}
+
+function persistenceOf(ctx: Context): SessionPersistence {
+  const persistence = ctx.get('sessionPersistence')
+  if (persistence) return persistence
+  const fix = 'Add the row @deepseek-ai/dsh-session-persistence-jsonl.'
+  throw new HarnessError(`Sessions are not stored, so none can be continued. ${fix}`, 'NO_PERSISTENCE')
+}
+
+function folderIsGone({ cwd }: SessionHeader): boolean {
+  return cwd !== undefined && !existsSync(cwd)
+}
+
+function warnOfOtherFolder(ctx: Context, header: SessionHeader, cwd: string): void {
+  if (header.cwd === undefined || header.cwd === cwd) return
+  ctx.logger.warn('%s', printable(`Session ${header.id} works in ${header.cwd}, not in the current folder.`))
+}

@@ -1,0 +1,46 @@
+import type { ContentBlock } from '@dsh-keel/dsh-llm'
+import { isSurfaceEvent, messageOf, type SessionEvent } from './events.ts'
+
+export interface TextMatch {
+  readonly seq: number
+  readonly turn: number
+  /** The type of the event that matched. */
+  readonly type: string
+  /** One line around the match. */
+  readonly excerpt: string
+}
+
+const MAX_MATCHES = 3
+const CONTEXT_CHARS = 40
+
+/** The first places where the conversation holds `query`. The system prompt is no part of it. */
+export function findText(events: readonly SessionEvent[], query: string): TextMatch[] {
+  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i')
+  const matches: TextMatch[] = []
+  let turn = 0
+  for (const event of events) {
+    if (event.type === 'turn/start') turn = event.data.turn
+    if (!isSurfaceEvent(event) || event.type === 'system/message') continue
+    const text = messageOf(event).content.map(searchableText).join('\n')
+    const at = text.search(pattern)
+    if (at < 0) continue
+    matches.push({ seq: event.seq, turn, type: event.type, excerpt: excerpt(text, at, at + query.length) })
+    if (matches.length === MAX_MATCHES) break
+  }
+  return matches
+}
+
+function searchableText(block: ContentBlock): string {
+  if (block.type === 'tool-call') return `${block.name} ${block.arguments}`
+  if (block.type === 'tool-result') return (block.content ?? []).map(searchableText).join('\n')
+  return block.type === 'text' || block.type === 'reasoning' ? block.text : ''
+}
+
+function excerpt(text: string, start: number, end: number): string {
+  const [from, to] = [Math.max(0, start - CONTEXT_CHARS), end + CONTEXT_CHARS]
+  const line = text
+    .slice(from, to)
+    .replace(/^\p{Surrogate}|\p{Surrogate}$/gu, '')
+    .replace(/\s+/g, ' ')
+  return `${from > 0 ? '…' : ''}${line.trim()}${to < text.length ? '…' : ''}`
+}
