@@ -1,2 +1,10 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export * from './denial.ts'
+export * from './escalation.ts'
+export type { ProtectedPath } from './git.ts'
+export * from './layout.ts'
+export { realPath } from './paths.ts'
+export * from './policy.ts'
+export * from './provider.ts'
+export { SandboxProvider as default } from './provider.ts'
+export { DEFAULT_HIDDEN_PATHS } from './secrets.ts'
+export { rejectUnknownSettings } from './settings.ts'

@@ -1,2 +1,103 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import { Service, type Context } from '@deepseek-ai/cordis'
+import type { SandboxDenial } from './denial.ts'
+import type { SandboxMode, SandboxPolicy } from './policy.ts'
+
+export interface ShellRequest {
+  command: string
+  /** A relative path starts at the policy's workspace. */
+  workdir?: string | undefined
+  /** Applies to `run`. A process from `start` has no deadline. */
+  timeoutMs?: number | undefined
+  /** How much of stdout is kept in memory. */
+  stdoutMaxBytes?: number | undefined
+  signal?: AbortSignal | undefined
+  /** Without it, stdin is closed. */
+  stdin?: string | undefined
+  /** Set on top of the allow-listed environment. */
+  env?: Readonly<Record<string, string>> | undefined
+  sandboxPolicy?: SandboxPolicy | undefined
+}
+
+/** A request with its defaults filled in. */
+export interface ShellSpec extends ShellRequest {
+  workdir: string
+  timeoutMs: number
+  stdoutMaxBytes: number
+  sandboxPolicy: SandboxPolicy
+}
+
+export interface ShellOutput {
+  /** The whole stream, or its tail if `truncated`. */
+  text: string
+  truncated: boolean
+  /** When truncated: the start of the stream. */
+  head?: string
+  /** When truncated: how many bytes lie between `head` and `text`. */
+  omittedBytes?: number
+  /** When truncated: a file with the stream, unless it could not be written. */
+  spillPath?: string
+}
+
+export interface ShellSandboxReport {
+  mode: SandboxMode
+  /** The output shows that a file operation was refused. It is a hint: the kernel does not report refusals. */
+  denied: boolean
+  /** The limit that the command seems to have hit, be it on files or on the network. */
+  denial?: SandboxDenial
+  enforcement?: 'full' | 'partial'
+  /** The launcher failed, so the command never ran. */
+  runnerFailed?: boolean
+}
+
+export interface ShellResult {
+  exitCode: number | null
+  signal: NodeJS.Signals | null
+  timedOut: boolean
+  aborted: boolean
+  timeoutMs: number
+  stdout: ShellOutput
+  stderr: ShellOutput
+  sandbox?: ShellSandboxReport
+}
+
+export interface ShellProcess {
+  readonly status: 'running' | 'completed' | 'killed'
+  readonly exitCode: number | null
+  readonly signal: NodeJS.Signals | null
+  /** Set once the process has ended. */
+  readonly sandbox?: ShellSandboxReport | undefined
+  /** Resolves when the process has ended. It never rejects. */
+  readonly done: Promise<void>
+  /** Ends the process and all that it started. Returns whether it was still running. */
+  kill(): boolean
+  /** Both streams since the last read. If `lossy`, the start was dropped, and `spillPath` has it. */
+  readOutput(): { delta: string; lossy: boolean; spillPath?: string | undefined }
+}
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    shell: ShellExecutor
+  }
+}
+
+/** `ctx.shell`: runs shell commands. */
+export abstract class ShellExecutor extends Service {
+  constructor(ctx: Context) {
+    super(ctx, 'shell')
+  }
+
+  /** The default mode of an executor that confines its commands. */
+  get sandboxMode(): SandboxMode | undefined {
+    return undefined
+  }
+
+  abstract resolve(request: ShellRequest): ShellSpec
+
+  /** Resolves when the shell exits, even if the command failed. Rejects if it could not be started. */
+  abstract run(spec: ShellSpec): Promise<ShellResult>
+
+  /** Starts a background process. Await the result: an executor may be asynchronous. */
+  abstract start(spec: ShellSpec): ShellProcess | Promise<ShellProcess>
+}
+
+export default ShellExecutor

@@ -1,0 +1,56 @@
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { decodeText } from '@dsh-keel/dsh-common'
+
+const MAX_LINKS = 40
+const MAX_SETTINGS_BYTES = 4 * 1024 * 1024
+
+// These run before every command, on folders that commands control. What is absent or unreadable is not an error.
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch {
+    return undefined
+  }
+}
+
+export function exists(path: string): boolean {
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined
+}
+
+export function linkTarget(path: string): string | undefined {
+  return attempt(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined))
+}
+
+/** Resolves links, dangling ones too, and keeps the part that does not exist as written. */
+export function realPath(path: string, linksLeft: number = MAX_LINKS): string {
+  const absolute = resolve(path)
+  const real = exists(absolute) ? attempt(() => realpathSync.native(absolute)) : undefined
+  if (real !== undefined || dirname(absolute) === absolute) return real ?? absolute
+  const parent = realPath(dirname(absolute), linksLeft)
+  const target = linksLeft > 0 ? linkTarget(absolute) : undefined
+  return target === undefined ? join(parent, basename(absolute)) : realPath(resolve(parent, target), linksLeft - 1)
+}
+
+/** The text of a small regular file. Anything else, such as a pipe that would block for ever, gives nothing. */
+export function readSmallFile(path: string): string | undefined {
+  return attempt(() => {
+    const stat = statSync(path, { throwIfNoEntry: false })
+    return stat?.isFile() && stat.size <= MAX_SETTINGS_BYTES ? decodeText(readFileSync(path)) : undefined
+  })
+}
+
+export function subfolders(path: string): string[] {
+  const entries = exists(path) ? attempt(() => readdirSync(path, { withFileTypes: true })) : undefined
+  return (entries ?? []).filter((entry) => entry.isDirectory()).map((entry) => join(path, entry.name))
+}
+
+/** The path, then each folder above it. */
+export function lineage(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...lineage(dirname(path))]
+}
+
+/** `isInside` for normalised absolute paths, and several times faster. */
+export function covers(root: string, path: string): boolean {
+  return path.startsWith(root) && (path.length === root.length || path[root.length] === '/' || root === '/')
+}

@@ -1,0 +1,53 @@
+import type {} from '@deepseek-ai/cordis'
+
+/** The modes, from the narrowest to the widest. */
+export const SANDBOX_MODES = ['read-only', 'workspace-write', 'danger-full-access'] as const
+
+export type SandboxMode = (typeof SANDBOX_MODES)[number]
+
+/** What one call may do. Only the first two fields are needed: the rest default to the safe choice. */
+export interface SandboxPolicy {
+  readonly mode: SandboxMode
+  readonly workspaceRoot: string
+  /** Calls with one id share a temp folder, a loopback and a process list. */
+  readonly sessionId?: string
+  /** Default `off`. Full access always has the network. */
+  readonly network?: 'on' | 'off'
+  /** Real paths of more folders that `workspace-write` may write in. */
+  readonly writableRoots?: readonly string[]
+  /** Paths that stay read-only inside a writable root, besides git's hooks and config and `$DSH_HOME`. */
+  readonly readOnlyPaths?: readonly string[]
+  /** Paths that cannot be read, besides the harness's own credentials. Default `DEFAULT_HIDDEN_PATHS`. */
+  readonly hiddenPaths?: readonly string[]
+  /** Variables that commands inherit besides the built-in allow-list. `*` matches any text. */
+  readonly allowEnv?: readonly string[]
+}
+
+/** The part of a session that decides its policy. */
+export interface PolicySession {
+  readonly id: string
+  readonly header: { readonly cwd?: string | undefined }
+  latest(type: 'sandbox/mode'): { readonly data: { readonly mode: SandboxMode } } | undefined
+}
+
+/** `ctx.sandboxPolicy` */
+export interface SandboxPolicyResolver {
+  /** The mode of a session that has logged none. */
+  readonly defaultMode: SandboxMode
+  /** An explicit mode beats the session's last `sandbox/mode` event, which beats the configuration. */
+  resolve(request?: { session?: PolicySession | undefined; mode?: SandboxMode | undefined }): SandboxPolicy
+}
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    sandboxPolicy: SandboxPolicyResolver
+  }
+}
+
+export function isSandboxMode(value: unknown): value is SandboxMode {
+  return SANDBOX_MODES.includes(value as SandboxMode)
+}
+
+export function allowsNetwork(policy: SandboxPolicy): boolean {
+  return policy.mode === 'danger-full-access' || policy.network === 'on'
+}
