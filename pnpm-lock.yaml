@@ -422,12 +422,12 @@ importers:
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../agent
+      '@dsh-keel/dsh-commands':
+        specifier: workspace:*
+        version: link:../commands
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
-      '@dsh-keel/dsh-llm':
-        specifier: workspace:*
-        version: link:../llm
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox

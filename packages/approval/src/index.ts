@@ -1,2 +1,68 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import { Service, type Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import type { Agent } from '@dsh-keel/dsh-agent'
+import { HarnessError } from '@dsh-keel/dsh-common'
+import type { Session } from '@dsh-keel/dsh-session'
+import { ApprovalDesk, type ApprovalConfig } from './desk.ts'
+import { AUTO_PRESET, missingPreset } from './permission/presets.ts'
+import { rejectUnknownKeys } from './settings.ts'
+import type { ApprovalOutcome, ApprovalPolicy, ApprovalRequest } from './types.ts'
+
+export type { ApprovalConfig } from './desk.ts'
+export { loggedCall, rootOf } from './sessions.ts'
+export * from './types.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    approval: ApprovalService
+  }
+}
+
+/** `ctx.approval`: asks whether one call may go on. Whatever is not a clear yes is a no. */
+export class ApprovalService extends Service {
+  static Config: Schema<Partial<ApprovalConfig>, ApprovalConfig> = Schema.object({
+    policy: Schema.union(['ask', 'never']),
+    timeoutMs: Schema.natural().default(60 * 60_000),
+  })
+
+  readonly config: Readonly<ApprovalConfig>
+  private readonly desk: ApprovalDesk
+
+  constructor(ctx: Context, given: Partial<ApprovalConfig> = {}) {
+    super(ctx, 'approval')
+    rejectUnknownKeys(given, ['policy', 'timeoutMs'], 'The approval config')
+    this.config = ApprovalService.Config(given)
+    this.desk = new ApprovalDesk(ctx, this.config)
+
+    // Such a log grants full access by itself, and without the presets nothing else would notice.
+    ctx.on('agent/pre-step', ({ agent }, next) => {
+      const isAuto = agent.session.latest('permission/preset')?.data.preset === AUTO_PRESET
+      if (isAuto && !ctx.get('permission' as string)) throw missingPreset(AUTO_PRESET, [])
+      return next()
+    })
+  }
+
+  /** Logs the request and its outcome. Outside a turn nobody is asked, and the outcome is `unavailable`. */
+  request(request: ApprovalRequest): Promise<ApprovalOutcome> {
+    return this.desk.request(request)
+  }
+
+  /** Why a call of the current step was refused, in words for the model. */
+  refusalNote(agent: Agent, callId: string): string | undefined {
+    return this.desk.refusalNote(agent, callId)
+  }
+
+  policyOf(session: Session): ApprovalPolicy {
+    return this.desk.policyOf(session)
+  }
+}
+
+export default ApprovalService
+
+/** Changes a session's policy from the next request on. */
+export function setApprovalPolicy(session: Session, policy: ApprovalPolicy): void {
+  if (policy !== 'ask' && policy !== 'never') {
+    throw new HarnessError(`The approval policy must be "ask" or "never", not "${policy}".`, 'INVALID_POLICY')
+  }
+  session.append('approval/policy', { policy })
+}

@@ -1,2 +1,124 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import { Service, type Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import { HarnessError } from '@dsh-keel/dsh-common'
+import type { Session } from '@dsh-keel/dsh-session'
+import { permissionCommand } from './permission/command.ts'
+import { PermissionKeeper } from './permission/keeper.ts'
+import { AUTO_PRESET, CUSTOM_PRESET, missingPreset, MODES, STOCK_PRESETS, type Preset } from './permission/presets.ts'
+import { checkAfterBoot, invalidConfig, rejectUnknownKeys } from './settings.ts'
+
+export { AUTO_PRESET, type Preset } from './permission/presets.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    permission: PermissionService
+  }
+}
+
+export interface PermissionConfig {
+  /** For new sessions. By default, whatever `sandbox-policy.mode` and `approval.policy` say. */
+  defaultPreset?: string
+  /** Added to the stock presets, or replacing one of the same name. `name` is a label for lists. */
+  presets?: Record<string, Omit<Preset, 'name'> & { name?: string }>
+}
+
+const presetSchema = Schema.object({
+  sandbox: Schema.union(MODES).required(),
+  approval: Schema.union(['ask', 'never']).required(),
+  name: Schema.string(),
+  description: Schema.string(),
+})
+
+/** `ctx.permission`: the presets, and which of them each session runs under. */
+export class PermissionService extends Service {
+  static inject: string[] = ['approval', 'sandboxPolicy', 'sessions', 'tools']
+
+  static Config: Schema<PermissionConfig> = Schema.object({
+    defaultPreset: Schema.string(),
+    presets: Schema.dict(presetSchema),
+  })
+
+  private readonly presets: Map<string, Preset>
+  private readonly keeper: PermissionKeeper
+  private readonly onPresetRemoved: () => void
+
+  constructor(ctx: Context, config: PermissionConfig = {}) {
+    super(ctx, 'permission')
+    const presets = (this.presets = configuredPresets(config))
+    const keeper = (this.keeper = new PermissionKeeper(ctx, presets, config.defaultPreset))
+    this.onPresetRemoved = orphanGuard(ctx, presets)
+
+    ctx.on('agent/created', ({ agent }) => keeper.open(agent.session), { prepend: true })
+    ctx.on('session/event', (session, { type }) => {
+      // A preset is always followed by its mode.
+      if (type === 'sandbox/mode') keeper.confineChildren(session)
+    })
+    ctx.inject(['commands'], (scoped) => void scoped.commands.register(permissionCommand(keeper, presets)))
+    checkAfterBoot(ctx, () => keeper.initial())
+  }
+
+  list(): Preset[] {
+    return [...this.presets.values()]
+  }
+
+  /** What a session runs under, or without one, what a new session would. The name is `custom` if no preset fits. */
+  current(session?: Session): Preset {
+    return session ? this.keeper.current(session) : this.keeper.initial()
+  }
+
+  /**
+   * Switches a session from its next call on. Its running subagents lose whatever it loses.
+   * @throws HarnessError `UNKNOWN_PRESET`, with the nearest name.
+   */
+  set(session: Session, name: string): void {
+    this.keeper.set(session, name)
+  }
+
+  /** Adds a preset. While its plugin is unloaded, the sessions that use it can call no tool. */
+  register(preset: Preset): () => void {
+    const { presets, onPresetRemoved } = this
+    const { name } = preset
+    presetSchema({ ...preset })
+    if (!name || name === CUSTOM_PRESET || presets.has(name)) {
+      throw new HarnessError(`The preset name "${name}" is empty or taken. Choose another.`, 'DUPLICATE_NAME')
+    }
+    return this.ctx.effect(() => {
+      presets.set(name, Object.freeze({ ...preset }))
+      return () => {
+        presets.delete(name)
+        onPresetRemoved()
+      }
+    }, `permission preset "${name}"`)
+  }
+}
+
+export default PermissionService
+
+function configuredPresets(config: PermissionConfig): Map<string, Preset> {
+  rejectUnknownKeys(config, ['defaultPreset', 'presets'], 'The permission config')
+  const presets = new Map(STOCK_PRESETS.map((preset) => [preset.name, preset]))
+  for (const [name, given] of Object.entries(config.presets ?? {})) {
+    if (name === AUTO_PRESET || name === CUSTOM_PRESET) throw invalidConfig(`The preset name "${name}" is reserved.`)
+    rejectUnknownKeys(given, ['sandbox', 'approval', 'name', 'description'], `Preset "${name}"`)
+    const description = given.description ?? given.name
+    presets.set(name, { name, sandbox: given.sandbox, approval: given.approval, ...(description && { description }) })
+  }
+  return presets
+}
+
+/** Returns a function that, once a session has lost its preset, starts denying the calls of such sessions. */
+function orphanGuard(ctx: Context, presets: ReadonlyMap<string, Preset>): () => void {
+  const { sessions, tools } = ctx
+  const complaint = (session: Session | undefined): string | undefined => {
+    const name = session?.latest('permission/preset')?.data.preset
+    if (name === undefined || name === CUSTOM_PRESET || presets.has(name)) return undefined
+    return missingPreset(name, [...presets.keys()]).message
+  }
+  let settled = false
+  ctx.effect(() => () => void (settled = true), 'preset guard')
+  return () => {
+    if (settled || !sessions.list().some(complaint)) return
+    settled = true
+    tools.guard(({ agent }) => complaint(agent?.session))
+  }
+}

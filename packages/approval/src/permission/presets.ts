@@ -1,0 +1,52 @@
+import { HarnessError } from '@dsh-keel/dsh-common'
+import type { SessionEventMap } from '@dsh-keel/dsh-session'
+import { suggest } from '../settings.ts'
+import type { ApprovalPolicy } from '../types.ts'
+
+export type SandboxMode = SessionEventMap['sandbox/mode']['mode']
+
+/** A sandbox mode and an approval policy under one name. */
+export interface Preset {
+  readonly name: string
+  readonly sandbox: SandboxMode
+  readonly approval: ApprovalPolicy
+  readonly description?: string
+}
+
+/** The preset that the auto-review plugin adds. */
+export const AUTO_PRESET = 'auto'
+
+/** The name of a mode and a policy that match no preset. */
+export const CUSTOM_PRESET = 'custom'
+
+/** Narrowest first. */
+export const MODES: readonly SandboxMode[] = ['read-only', 'workspace-write', 'danger-full-access']
+
+export const STOCK_PRESETS: readonly Preset[] = [
+  { name: 'read-only', sandbox: 'read-only', approval: 'ask', description: 'Read files, and ask before any change' },
+  {
+    name: 'workspace-write',
+    sandbox: 'workspace-write',
+    approval: 'ask',
+    description: 'Change files in the workspace, and ask for anything more',
+  },
+  {
+    name: 'danger-full-access',
+    sandbox: 'danger-full-access',
+    approval: 'never',
+    description: 'No sandbox and no questions',
+  },
+]
+
+/** A value that is no mode, as a damaged log may hold, counts as the narrowest. */
+export function narrower(a: SandboxMode, b: SandboxMode): SandboxMode {
+  return MODES[Math.min(MODES.indexOf(a), MODES.indexOf(b))] ?? 'read-only'
+}
+
+export function missingPreset(name: string, known: readonly string[]): HarnessError {
+  const message =
+    name === AUTO_PRESET
+      ? 'The permission preset "auto" needs the rows auto-review and permission. Enable them, or choose another preset with --permission.'
+      : `There is no permission preset "${name}".${suggest(name, known)}`
+  return new HarnessError(message, 'UNKNOWN_PRESET')
+}

@@ -1,0 +1,53 @@
+import type { Agent } from '@dsh-keel/dsh-agent'
+import type { SessionEventMap } from '@dsh-keel/dsh-session'
+
+/** `ask` puts a request to whoever listens. `never` rejects it at once. */
+export type ApprovalPolicy = SessionEventMap['approval/policy']['policy']
+
+/** Only `allowed-once` lets the call go on. */
+export type ApprovalOutcome = SessionEventMap['approval/decided']['outcome']
+
+/** What a plugin passes to `ctx.approval.request`. */
+export interface ApprovalRequest {
+  readonly agent: Agent
+  readonly toolName: string
+  readonly callId?: string
+  readonly reason?: string
+  readonly signal?: AbortSignal
+  /** The call's exact arguments. By default, those that the log has for `callId`. */
+  readonly arguments?: unknown
+  /** Set when the call asks to get past the sandbox: what it asks for, such as `danger-full-access`. */
+  readonly escalation?: string
+}
+
+/** A request as listeners get it. To answer, return an outcome or the result of one of the methods. */
+export interface PendingApproval extends ApprovalRequest {
+  /** The id in `approval/asked` and `approval/decided`. */
+  readonly id: string
+  /** Aborts when an answer is no longer wanted. Take the prompt down then. */
+  readonly signal: AbortSignal
+  /** What {@link allowForSession} would cover, such as `this exact command`. If undefined, do not offer it. */
+  readonly sessionScope: string | undefined
+  /** Allows this request, and those within `sessionScope` until the agent ends. */
+  allowForSession(): 'allowed-once'
+  /** Refuses. The model is told the reason. */
+  refuse(reason?: string): 'rejected'
+}
+
+type Answer = ApprovalOutcome | undefined
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** Waterfall for deciders that need no person, such as rules. It hears subagents too. `next()` abstains. */
+    'approval/screen'(request: PendingApproval, next: () => Promise<Answer>): Answer | Promise<Answer>
+    /** Waterfall that puts a request to a person. No answer, or a throw, means `unavailable`. */
+    'approval/request'(request: PendingApproval, next: () => Promise<ApprovalOutcome>): Answer | Promise<Answer>
+  }
+}
+
+declare module '@dsh-keel/dsh-session' {
+  interface SessionEventMap {
+    /** Logged just before `approval/decided`. `by` is a plugin's name, `policy`, `session-grant` or `timeout`. */
+    'approval/answered': { id: string; by: string; note?: string; sessionScope?: string }
+  }
+}
