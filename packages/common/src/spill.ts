@@ -17,7 +17,8 @@ export async function boundText(text: string, maxChars: number, sessionId: strin
   return `${head}\n\n[${omitted} characters omitted. ${await spill(text, sessionId)}]\n\n${tail}`
 }
 
-async function spill(text: string, sessionId: string): Promise<string> {
+/** Saves text in the session's temp folder, and returns a sentence that says where. */
+export async function spill(text: string, sessionId: string): Promise<string> {
   try {
     const path = join(sessionTempDir(sessionId), `spill-${randomUUID()}.txt`)
     await writeFile(path, text, { flag: 'wx', mode: 0o600 })

@@ -2,6 +2,7 @@ import { mount } from '@dsh-keel/dsh-testkit'
 import { defineTool } from '@dsh-keel/dsh-tools'
 import { onTestFinished } from 'vitest'
 
+/** `mount`, disposed when the test ends. */
 export async function start(options) {
   const app = await mount(options)
   onTestFinished(app.dispose)
@@ -23,4 +24,11 @@ export function deferred() {
 
 export const aborted = (signal) => new Promise((resolve) => signal.addEventListener('abort', resolve))
 
-export const types = (app) => app.agent.session.events.map((event) => event.type)
+/** A request's messages, one line each, such as `user: hello`. */
+export const transcript = ({ messages }) =>
+  messages.map(({ role, content }) => `${role}: ${content.map(show).join(' ')}`)
+
+function show(block) {
+  if (block.type === 'tool-call') return `${block.id}=${block.name}(${block.arguments})`
+  return block.type === 'tool-result' ? `${block.toolCallId}->${block.content.map(show).join('')}` : block.text
+}

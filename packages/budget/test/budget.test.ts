@@ -1,0 +1,80 @@
+import { reply, say, toolCall } from '@dsh-keel/dsh-testkit'
+import { expect, it } from 'vitest'
+import { aborted, start, tool, transcript } from '../../../test/app.ts'
+import Budget from '../src/index.ts'
+
+const usage = { inputTokens: 100, outputTokens: 50, cacheReadTokens: 850 }
+const forEver = () => reply([toolCall('work')], { usage })
+const withBudget = (config, model = forEver, work = () => 'ok') =>
+  start({ model, plugins: [[Budget, config], tool('work', work)] })
+
+it('ends an endless model at 500 steps by default, and lets the session go on', async () => {
+  const app = await withBudget({}, ({ messages }) =>
+    messages.at(-1).source.kind === 'user' && messages.length > 1 ? say('stopped') : forEver(),
+  )
+  expect((await app.run('go')).reason).toEqual({
+    kind: 'limit',
+    limit: 'steps',
+    message: 'Reached the limit on steps (500). --max-steps changes it.',
+  })
+  expect([app.model.requests.length, (await app.run('stop')).text]).toEqual([500, 'stopped'])
+})
+
+it('tells a model that it repeats a call, and keeps the notice when a limit falls on it', async () => {
+  const app = await withBudget({ maxSteps: 3 })
+  await app.run('go')
+  await app.run('on')
+  expect(transcript(app.model.requests[3]).at(-2)).toContain(
+    'repeated the same work call, with the same arguments, 3 times',
+  )
+})
+
+it.each([
+  [{ maxTokens: 2500 }, 'tokens'],
+  [{ maxCost: 0.9, prices: { 'scripted/scripted': { input: 1000, output: 4000, cacheRead: 100 } } }, 'cost'],
+])('stops at %j', async (config, limit) => {
+  const app = await withBudget(config)
+  expect([(await app.run('go')).reason.limit, app.results().length]).toEqual([limit, 3])
+})
+
+it('prices cached tokens apart', async () => {
+  const { ctx } = await withBudget({ prices: { m: { input: 2, output: 8, cacheRead: 0.5 } } })
+  expect([ctx.budget.costOf('any', 'm', usage), ctx.budget.costOf('any', 'constructor', usage)]).toEqual([
+    0.001025,
+    undefined,
+  ])
+})
+
+it('refuses a cost limit for a model with no price, before any request', async () => {
+  const app = await withBudget({ maxCost: 1 })
+  expect([(await app.run('go')).reason.error.code, app.model.requests]).toEqual(['NO_PRICE', []])
+})
+
+it('holds a token limit on a server that reports no usage', async () => {
+  const app = await withBudget({ maxTokens: 300 }, () => forEver().filter(({ type }) => type !== 'usage'))
+  expect((await app.run('go')).reason.limit).toBe('tokens')
+})
+
+it('counts side requests', async () => {
+  const work = async (_args, { agent }) => {
+    await app.ctx.llm.generate({ provider: 'scripted', model: 'scripted', messages: [], sessionId: agent.id })
+    return 'ok'
+  }
+  const app = await withBudget({ maxTokens: 2000 }, forEver, work)
+  await app.run('go')
+  expect(app.ctx.budget.spent(app.agent)).toMatchObject({
+    steps: 1,
+    usage: { inputTokens: 200, cacheReadTokens: 1700 },
+  })
+})
+
+it('cancels a running call when the time is up', async () => {
+  const app = await withBudget({ timeoutMs: 20 }, forEver, (_args, { signal }) => aborted(signal))
+  expect((await app.run('go')).reason.limit).toBe('time')
+})
+
+it('does not start afresh for a second task once a run has begun', async () => {
+  const app = await withBudget({ maxSteps: 1 }, () => say('ok'))
+  app.ctx.budget.beginRun()
+  expect([(await app.run('a')).reason.kind, (await app.run('b')).reason.kind]).toEqual(['completed', 'limit'])
+})
