@@ -1,2 +1,4 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export * from './error.ts'
+export * from './file-system.ts'
+export { FileSystem as default } from './file-system.ts'
+export * from './types.ts'

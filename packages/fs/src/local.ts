@@ -1,2 +1,192 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import { readdir } from 'node:fs/promises'
+import { basename, dirname, join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import { isInside } from '@dsh-keel/dsh-common'
+import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { realPath, type SandboxMode, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import { FsError } from './error.ts'
+import { FileSystem, type FsResolveOptions } from './file-system.ts'
+import { attempt } from './local/failures.ts'
+import { Gate } from './local/gate.ts'
+import { withFolder } from './local/paths.ts'
+import { infoOf, loadBytes, loadText, statsAt, textChunksOf } from './local/read.ts'
+import { editInPlace, writeWhole } from './local/write.ts'
+import {
+  FsTargetKey,
+  type FsDirEntry,
+  type FsEditIntent,
+  type FsEditOutcome,
+  type FsEditRequest,
+  type FsInfo,
+  type FsPathInfo,
+  type FsTarget,
+  type FsWriteIntent,
+  type FsWriteOutcome,
+} from './types.ts'
+
+export interface LocalFileSystemConfig {
+  /** Where a relative path starts when the caller names no folder. */
+  cwd?: string
+}
+
+/** `ctx.fs` on this machine's disk, under `ctx.sandboxPolicy` if one is mounted. */
+export class LocalFileSystem extends FileSystem {
+  static Config: Schema<LocalFileSystemConfig> = Schema.object({ cwd: Schema.string() })
+
+  private readonly cwd: string
+  private readonly gate: Gate
+  /** The last change that is queued for each file. */
+  private readonly changes = new Map<string, Promise<unknown>>()
+
+  constructor(ctx: Context, config: LocalFileSystemConfig = {}) {
+    super(ctx)
+    this.cwd = resolve(expandHomePath(config.cwd ?? '.'))
+    this.gate = new Gate(ctx)
+  }
+
+  override get sandboxMode(): SandboxMode | undefined {
+    return this.gate.defaultMode
+  }
+
+  async resolve(path: string, { cwd, signal }: FsResolveOptions = {}): Promise<FsTarget> {
+    return attempt('find', path, signal, async () => targetAt(this.absolute(path, cwd)))
+  }
+
+  processPath(target: FsTarget): string {
+    return target.targetKey
+  }
+
+  fileUrl(target: FsTarget): string {
+    return pathToFileURL(target.targetKey).href
+  }
+
+  contains(parent: FsTarget, child: FsTarget): boolean {
+    return isInside(parent.targetKey, child.targetKey)
+  }
+
+  stat(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<FsInfo | undefined> {
+    return this.reading(target, signal, policy, async () => {
+      const stats = await statsAt(target.targetKey)
+      if (!stats) return undefined
+      const info = infoOf(stats)
+      if (info.type !== 'symlink') return info as FsInfo
+      throw new FsError(`"${target.displayPath}" is a loop of links, or has just become a link.`, 'FS_IO_ERROR')
+    })
+  }
+
+  async lstat(
+    path: string,
+    { cwd }: FsResolveOptions = {},
+    signal?: AbortSignal,
+    policy?: SandboxPolicy,
+  ): Promise<FsPathInfo | undefined> {
+    const absolute = this.absolute(path, cwd)
+    const folder = targetAt(dirname(absolute))
+    return attempt('read', absolute, signal, async () => {
+      const stats = await statsAt(join(folder.targetKey, basename(absolute)))
+      // A link tells nothing of its target, so only the folder that holds it must be readable.
+      this.gate.check('read', stats?.isSymbolicLink() ? folder : targetAt(absolute), policy)
+      return stats && infoOf(stats)
+    })
+  }
+
+  readText(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<string> {
+    return this.reading(target, signal, policy, async () => (await loadText(target, signal)).text)
+  }
+
+  streamText(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<AsyncIterable<string>> {
+    return this.reading(target, signal, policy, async () => textChunksOf(target, signal))
+  }
+
+  readBytes(
+    target: FsTarget,
+    signal: AbortSignal | undefined,
+    maxBytes: number,
+    policy?: SandboxPolicy,
+  ): Promise<Uint8Array> {
+    return this.reading(target, signal, policy, () => loadBytes(target, signal, maxBytes))
+  }
+
+  listDir(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<FsDirEntry[]> {
+    return this.reading(target, signal, policy, async () => {
+      const names = await withFolder(target.targetKey, (folder) => readdir(folder))
+      const denialOf = this.gate.rules(policy)
+      const entries: FsDirEntry[] = []
+      for (const name of names.sort()) {
+        signal?.throwIfAborted()
+        const entry = targetAt(join(target.displayPath, name))
+        // As in a shell, an entry that cannot be examined still shows its name.
+        const stats = denialOf('read', entry) ? undefined : await statsAt(entry.targetKey).catch(() => undefined)
+        const info = stats && !stats.isSymbolicLink() ? (infoOf(stats) as FsInfo) : undefined
+        entries.push({ name, type: 'other', target: entry, ...info })
+      }
+      return entries
+    })
+  }
+
+  writeText(
+    target: FsTarget,
+    content: string,
+    intent?: FsWriteIntent,
+    signal?: AbortSignal,
+    policy?: SandboxPolicy,
+  ): Promise<FsWriteOutcome> {
+    return this.changing(target, signal, policy, () => writeWhole(target, content, intent, signal))
+  }
+
+  editText(
+    target: FsTarget,
+    request: FsEditRequest,
+    intent?: FsEditIntent,
+    signal?: AbortSignal,
+    policy?: SandboxPolicy,
+  ): Promise<FsEditOutcome> {
+    return this.changing(target, signal, policy, () => editInPlace(target, request, intent, signal))
+  }
+
+  private absolute(path: string, cwd = '.'): string {
+    return resolve(this.cwd, cwd, expandHomePath(path))
+  }
+
+  private reading<T>(
+    target: FsTarget,
+    signal: AbortSignal | undefined,
+    policy: SandboxPolicy | undefined,
+    work: () => Promise<T>,
+  ): Promise<T> {
+    return attempt('read', target.displayPath, signal, () => {
+      this.gate.check('read', target, policy)
+      return work()
+    })
+  }
+
+  /** Changes to one file take turns, so that of two agents that read the same version only one succeeds. */
+  private async changing<T>(
+    target: FsTarget,
+    signal: AbortSignal | undefined,
+    policy: SandboxPolicy | undefined,
+    work: () => Promise<T>,
+  ): Promise<T> {
+    const { changes, gate } = this
+    const run = (): Promise<T> =>
+      attempt('write', target.displayPath, signal, () => {
+        gate.check('write', target, policy)
+        return work()
+      })
+    const change = changes.get(target.targetKey)?.then(run, run) ?? run()
+    changes.set(target.targetKey, change)
+    try {
+      return await change
+    } finally {
+      if (changes.get(target.targetKey) === change) changes.delete(target.targetKey)
+    }
+  }
+}
+
+export default LocalFileSystem
+
+function targetAt(displayPath: string): FsTarget {
+  return { targetKey: FsTargetKey(realPath(displayPath)), displayPath }
+}

@@ -1,0 +1,111 @@
+import { FsError } from '../error.ts'
+import type { FsEditRequest } from '../types.ts'
+
+const MAX_LISTED_MATCHES = 5
+
+/**
+ * Applies a literal edit. A line break in the request matches LF and CRLF alike, and new lines get
+ * the ending of the line that they land in. Everything that the edit does not change keeps its bytes.
+ */
+export function replaceText(text: string, request: FsEditRequest, path: string): string {
+  const { oldString, newString, replaceAll = false } = request
+  if (oldString === '') {
+    throw new FsError('old_string is empty. To create or fill a file, use write.', 'FS_EDIT_NOT_FOUND')
+  }
+  // A request that spells out its carriage returns means them.
+  if (oldString.includes('\r') && text.includes(oldString)) {
+    findMatches(text, oldString, replaceAll, path)
+    return text.replaceAll(oldString, () => newString)
+  }
+
+  const [needle, replacement] = [withLf(oldString), withLf(newString)]
+  const { head, tail } = sharedEnds(needle, replacement)
+  const inserted = replacement.slice(head, replacement.length - tail)
+  const cursor = new LineCursor(text)
+  const pieces: string[] = []
+  let copied = 0
+  for (const match of findMatches(withLf(text), needle, replaceAll, path)) {
+    pieces.push(text.slice(copied, cursor.seek(match + head)), inserted.replaceAll('\n', cursor.lineEnding))
+    copied = cursor.seek(match + needle.length - tail)
+  }
+  return pieces.join('') + text.slice(copied)
+}
+
+const withLf = (text: string): string => text.replaceAll('\r\n', '\n')
+
+/** How many units two strings share at their start, and then at their end. */
+function sharedEnds(a: string, b: string): { head: number; tail: number } {
+  const shorter = Math.min(a.length, b.length)
+  let head = 0
+  while (head < shorter && a[head] === b[head]) head++
+  let tail = 0
+  while (head + tail < shorter && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++
+  return { head, tail }
+}
+
+/** Walks forward through a text, translating offsets in its LF-only form into offsets in the text itself. */
+class LineCursor {
+  /** Of the current line. A last line that has none takes that of the line before. */
+  lineEnding = '\n'
+  readonly #text: string
+  #lineEnd = -1
+  #returnsPassed = 0
+
+  constructor(text: string) {
+    this.#text = text
+    this.#nextLine()
+  }
+
+  seek(offset: number): number {
+    while (offset + this.#returnsPassed > this.#lineEnd - (this.lineEnding.length - 1)) {
+      this.#returnsPassed += this.lineEnding.length - 1
+      this.#nextLine()
+    }
+    return offset + this.#returnsPassed
+  }
+
+  #nextLine(): void {
+    const end = this.#text.indexOf('\n', this.#lineEnd + 1)
+    this.#lineEnd = end < 0 ? Infinity : end
+    if (end >= 0) this.lineEnding = this.#text[end - 1] === '\r' ? '\r\n' : '\n'
+  }
+}
+
+function findMatches(text: string, needle: string, all: boolean, path: string): number[] {
+  const matches: number[] = []
+  // Overlapping matches cannot all be replaced, but they do make a single replacement ambiguous.
+  const stride = all ? needle.length : 1
+  for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + stride)) matches.push(at)
+
+  if (matches.length === 0) {
+    throw new FsError(`old_string was not found in "${path}". ${adviceOnMiss(text, needle)}`, 'FS_EDIT_NOT_FOUND')
+  }
+  if (matches.length > 1 && !all) {
+    const lines = matches.slice(0, MAX_LISTED_MATCHES).map((at) => lineAt(text, at))
+    const places = lines.join(', ') + (matches.length > lines.length ? ', …' : '')
+    const message = `old_string matches ${matches.length} places in "${path}" (lines ${places}). Include more of the surrounding text, or set replace_all.`
+    throw new FsError(message, 'FS_AMBIGUOUS_EDIT')
+  }
+  return matches
+}
+
+/** A near match is never edited, but pointing at it saves the model a search. */
+function adviceOnMiss(text: string, needle: string): string {
+  const [looseText, looseNeedle] = [loosen(text), loosen(needle).trim()]
+  const at = looseNeedle ? looseText.indexOf(looseNeedle) : -1
+  if (at < 0) return 'Read the file again and copy the text exactly, without the line numbers.'
+  return `The text at line ${lineAt(looseText, at)} differs from it only in spaces, quotes or dashes. Copy that text exactly.`
+}
+
+function loosen(text: string): string {
+  return text
+    .replace(/[^\S\n]+/g, '')
+    .replace(/[‘’“”"]/g, "'")
+    .replace(/[‐-―]/g, '-')
+}
+
+function lineAt(text: string, offset: number): number {
+  let line = 1
+  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++
+  return line
+}
