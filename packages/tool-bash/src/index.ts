@@ -1,2 +1,124 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import { resolve } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import { HarnessError } from '@dsh-keel/dsh-common'
+import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { textOf } from '@dsh-keel/dsh-llm'
+import { escalatePolicy } from '@dsh-keel/dsh-sandbox'
+import type { ShellRequest } from '@dsh-keel/dsh-sandbox/shell'
+import type {} from '@dsh-keel/dsh-system-prompt'
+import { defineTool, ToolArgsError, type InferArgs, type ToolExecution } from '@dsh-keel/dsh-tools'
+import { runCommand, startCommand } from './command.ts'
+import type { BackgroundJobs } from './job-registry.ts'
+import { describePolicy } from './policy-context.ts'
+import { renderResult, RESULT, terminalView, type BashResult } from './result.ts'
+
+export interface Config {
+  enableRunInBackground: boolean
+}
+
+export const name = 'tool-bash'
+export const inject: string[] = ['tools', 'systemPrompt', 'shell']
+export const Config: Schema<Partial<Config>, Config> = Schema.object({
+  enableRunInBackground: Schema.boolean().default(true),
+})
+
+const PARAMETERS = {
+  command: { type: 'string', required: true, description: 'The command line, for bash -c.' },
+  description: { type: 'string', required: true, description: 'What it does, in a few words, for the user.' },
+  timeoutMs: {
+    type: 'number',
+    description: 'Raise this for a slow build or test run. The command is killed after it.',
+  },
+  workdir: { type: 'string', description: 'The folder to run in. By default, the working folder.' },
+  run_in_background: {
+    type: 'boolean',
+    description: 'For a server or long task: returns a job id at once, has no timeout, and tells you when it ends.',
+  },
+  sandbox_permissions: {
+    type: 'string',
+    enum: ['workspace-write', 'danger-full-access', 'network'],
+    description: 'Asks approval for a wider mode, or for the network alone, for this one call.',
+  },
+  justification: { type: 'string', description: 'With sandbox_permissions: one sentence that tells the user why.' },
+} as const
+
+type Args = InferArgs<typeof PARAMETERS>
+
+const GUIDANCE =
+  'A failed command is not reported as an error, so check for an [exit code: N] line. ' +
+  'A [sandbox: ...] line means that a limit was hit. If the task needs to pass it, repeat the call with the narrowest ' +
+  'sandbox_permissions and a justification. If that is refused, do not look for a way around: say what you could not do.'
+
+/** Registers `bash`, and tells the model which sandbox it is in. */
+export function apply(ctx: Context, config: Config): void {
+  ctx.tools.register(
+    defineTool({
+      name: 'bash',
+      description:
+        'Run a bash command and get its output. Each call is a new shell with no stdin, so cd and variables do not carry over. ' +
+        'Long output is cut, and saved whole in a file that the result names.',
+      parameters: PARAMETERS,
+      output: { schema: RESULT, render: (_args, result) => [{ type: 'text', text: renderResult(result) }] },
+      // The shell has its own deadline, and an escalation waits for a person.
+      timeoutMs: Infinity,
+      execute: (args, exec) => execute(ctx, config, args, exec),
+      presentCall: ({ command, description, workdir }) => ({
+        card: 'terminal',
+        title: command,
+        description,
+        ...(workdir && { cwd: workdir }),
+      }),
+      presentResult: (args, { content, isError }) =>
+        isError || args.run_in_background ? undefined : terminalView(textOf(content)),
+    }),
+  )
+  ctx.systemPrompt.section({
+    name: 'tool:bash',
+    order: 120,
+    text: ({ agent }) => (ctx.tools.get('bash', agent) ? GUIDANCE : ''),
+  })
+  ctx.systemPrompt.context({
+    name: 'sandbox:policy',
+    order: 100,
+    text({ agent }) {
+      const policy = ctx.get('sandboxPolicy')?.resolve({ session: agent?.session })
+      return policy && describePolicy(policy)
+    },
+  })
+}
+
+async function execute(ctx: Context, config: Config, args: Args, exec: ToolExecution): Promise<BashResult> {
+  if (!args.command.trim()) throw new ToolArgsError(['command is empty'])
+  if (args.command.includes('\0')) throw new ToolArgsError(['command cannot hold a NUL character'])
+  if (args.timeoutMs !== undefined && args.timeoutMs <= 0) throw new ToolArgsError(['timeoutMs must be above 0'])
+  const jobs = args.run_in_background ? jobsOf(ctx, config) : undefined
+
+  const request = await requestOf(ctx, args, exec)
+  if (!jobs) return runCommand(ctx.shell, ctx.shell.resolve({ ...request, signal: exec.signal }), exec.agent)
+  // A job gets no signal, since it outlives the call and the turn.
+  const launch = (): ReturnType<typeof startCommand> => startCommand(ctx.shell, ctx.shell.resolve(request))
+  return { kind: 'background', jobId: await jobs.start(exec.agent, { kind: 'bash', label: args.command }, launch) }
+}
+
+function jobsOf(ctx: Context, { enableRunInBackground }: Config): BackgroundJobs {
+  const jobs = ctx.get('backgroundJobs')
+  if (jobs && enableRunInBackground) return jobs
+  const cause = enableRunInBackground ? 'the tool-jobs row is not loaded' : 'enableRunInBackground is off'
+  throw new HarnessError(`Background jobs are not available: ${cause}. Run it in the foreground.`, 'JOBS_UNAVAILABLE')
+}
+
+/** Resolves once any wider permission that the call asks for has been granted. */
+async function requestOf(ctx: Context, args: Args, exec: ToolExecution): Promise<ShellRequest> {
+  const { command, timeoutMs, sandbox_permissions: permissions, justification } = args
+  const { agent, name: toolName, callId, signal } = exec
+  const policy = ctx.get('sandboxPolicy')?.resolve({ session: agent?.session })
+  const context = { approver: ctx.get('approval' as string), agent, toolName, callId, signal }
+  const sandboxPolicy =
+    policy && (await escalatePolicy(policy, { permissions, justification, subject: 'command' }, context))
+  signal.throwIfAborted()
+
+  const cwd = agent?.session.header.cwd
+  const workdir = args.workdir ? expandHomePath(args.workdir) : undefined
+  return { command, timeoutMs, sandboxPolicy, workdir: cwd === undefined ? workdir : resolve(cwd, workdir ?? '.') }
+}

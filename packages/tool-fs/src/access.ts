@@ -1,0 +1,62 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@dsh-keel/dsh-agent'
+import { FsError, type FsTarget } from '@dsh-keel/dsh-fs'
+import { denialForModel, escalatePolicy, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import { ToolArgsError, type ToolExecution } from '@dsh-keel/dsh-tools'
+
+export const FILE_PATH = {
+  type: 'string',
+  required: true,
+  description: 'Absolute, or relative to the working folder.',
+} as const
+
+export const ESCALATION = {
+  sandbox_permissions: {
+    type: 'string',
+    enum: ['workspace-write', 'danger-full-access'],
+    description: 'Only after a sandbox denial: asks approval for a wider mode, for this one call.',
+  },
+  justification: { type: 'string', description: 'With sandbox_permissions: one sentence that tells the user why.' },
+} as const
+
+export function cwdOf(agent: Agent | undefined): string {
+  return agent?.session.header.cwd ?? process.cwd()
+}
+
+/** Undefined where no policy is mounted. */
+export function sessionPolicy(ctx: Context, agent: Agent | undefined): SandboxPolicy | undefined {
+  return ctx.get('sandboxPolicy')?.resolve({ session: agent?.session })
+}
+
+export function targetOf(ctx: Context, path: string, { agent, signal }: ToolExecution): Promise<FsTarget> {
+  if (!path.trim()) throw new ToolArgsError(['the path is empty'])
+  if (path.includes('\0')) throw new ToolArgsError(['a path cannot hold a NUL character'])
+  return ctx.fs.resolve(path, { cwd: agent?.session.header.cwd, signal })
+}
+
+/** Makes a change under the session's policy, or under the wider one that the call asks for and is granted. */
+export async function withPermission<T>(
+  ctx: Context,
+  args: { sandbox_permissions?: string; justification?: string },
+  { agent, name: toolName, callId, signal }: ToolExecution,
+  { targetKey, displayPath }: FsTarget,
+  change: (policy: SandboxPolicy | undefined) => Promise<T>,
+): Promise<T> {
+  const base = sessionPolicy(ctx, agent)
+  if (!base) return change(undefined)
+
+  // Whoever approves sees the path as the model wrote it, which may be a link to anywhere.
+  const warning = targetKey === displayPath ? '' : `[the path leads to ${targetKey}] `
+  const justification = args.justification?.trim() ? warning + args.justification : undefined
+  const policy = await escalatePolicy(
+    base,
+    { permissions: args.sandbox_permissions, justification, subject: toolName },
+    { approver: ctx.get('approval' as string), agent, toolName, callId, signal },
+  )
+  try {
+    return await change(policy)
+  } catch (cause) {
+    if (!(cause instanceof FsError) || !cause.denial) throw cause
+    throw new FsError(denialForModel(cause.denial, policy, toolName), cause.code, { cause })
+  }
+}

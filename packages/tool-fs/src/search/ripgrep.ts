@@ -1,0 +1,69 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import type { SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import type {} from '@dsh-keel/dsh-sandbox/shell'
+
+/** ripgrep is stopped once it has printed this much. */
+const MAX_OUTPUT_BYTES = 8 * 1024 * 1024
+
+// A sorted walk gives the same answer every time, also when it is stopped early.
+// The messages are about single files, and could quote one that the policy hides.
+const COMMON_FLAGS = ['--no-config', '--no-messages', '--no-ignore-messages', '--sort=path', '--null']
+
+export class SearchError extends HarnessError {
+  override name = 'SearchError'
+}
+
+export interface RipgrepRequest {
+  args: readonly string[]
+  workdir: string
+  policy: SandboxPolicy | undefined
+  timeoutMs: number
+  signal: AbortSignal
+}
+
+export interface RipgrepOutput {
+  /** If it is not `complete`, it may end inside a record. */
+  text: string
+  complete: boolean
+}
+
+/**
+ * Runs the bundled ripgrep as a confined command. Only the kernel can stop a walk
+ * from following a folder that another process has just swapped for a link.
+ */
+export async function ripgrep(ctx: Context, request: RipgrepRequest): Promise<RipgrepOutput> {
+  const { args, workdir, policy, timeoutMs, signal } = request
+  if (args.some((arg) => arg.includes('\0'))) {
+    throw new SearchError('A pattern cannot hold a NUL character.', 'SEARCH_INVALID_PATTERN')
+  }
+  const words = [await ripgrepPath(), ...COMMON_FLAGS, ...args].map((word) => `'${word.replaceAll("'", `'\\''`)}'`)
+  const command = `set -o pipefail; ${words.join(' ')} | head -c ${MAX_OUTPUT_BYTES}`
+  const stdoutMaxBytes = MAX_OUTPUT_BYTES
+  const spec = ctx.shell.resolve({ command, workdir, timeoutMs, stdoutMaxBytes, signal, sandboxPolicy: policy })
+  const { exitCode, timedOut, stdout, stderr, ...result } = await ctx.shell.run(spec)
+
+  if (timedOut) {
+    throw new SearchError(`The search took over ${result.timeoutMs}ms. Give a narrower path.`, 'SEARCH_TIMEOUT')
+  }
+  const complete = Buffer.byteLength(stdout.text) < MAX_OUTPUT_BYTES
+  const complaint = stderr.text.trim()
+  // 1 means no match, and a silent 2 that some files could not be opened.
+  if (!complete || exitCode === 0 || ((exitCode === 1 || exitCode === 2) && !complaint)) {
+    return { text: stdout.text, complete }
+  }
+  if (exitCode === 2) throw new SearchError(`The pattern is not valid. ${complaint}`, 'SEARCH_INVALID_PATTERN')
+  throw new SearchError(
+    `The search failed (${result.signal ?? `exit code ${exitCode}`}). ${complaint}`,
+    'SEARCH_FAILED',
+  )
+}
+
+async function ripgrepPath(): Promise<string> {
+  try {
+    return (await import('@vscode/ripgrep')).rgPath
+  } catch (cause) {
+    const message = `ripgrep is not installed, so search with bash instead. To mend it, install Keel again with optional dependencies. ${errorMessage(cause)}`
+    throw new SearchError(message, 'SEARCH_UNAVAILABLE', { cause })
+  }
+}

@@ -1,0 +1,52 @@
+import { basename, dirname, join, relative } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import { isInside, spill } from '@dsh-keel/dsh-common'
+import { FsError } from '@dsh-keel/dsh-fs'
+import { pathDenial, sandboxLayout, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import type { ToolExecution } from '@dsh-keel/dsh-tools'
+import { cwdOf, sessionPolicy, targetOf } from '../access.ts'
+
+/** Where a search looks. */
+export interface SearchScope {
+  readonly policy: SandboxPolicy | undefined
+  /** The folder that ripgrep runs in, and so the one that globs start from. */
+  readonly workdir: string
+  /** The one file to search, by its name in `workdir`. */
+  readonly file: string | undefined
+  /** How the model should write a path that ripgrep printed, or undefined if the policy hides it. */
+  show(found: string): string | undefined
+}
+
+export async function scopeOf(ctx: Context, path: string | undefined, exec: ToolExecution): Promise<SearchScope> {
+  const policy = sessionPolicy(ctx, exec.agent)
+  const target = await targetOf(ctx, path || '.', exec)
+  const { displayPath } = target
+  const info = await ctx.fs.stat(target, exec.signal, policy)
+  if (!info) throw new FsError(`Cannot search "${displayPath}": it does not exist.`, 'FS_NOT_FOUND')
+  if (info.type === 'other') {
+    throw new FsError(`Cannot search "${displayPath}": it is a pipe, socket or device.`, 'FS_NOT_REGULAR_FILE')
+  }
+
+  const cwd = cwdOf(exec.agent)
+  const realPath = ctx.fs.processPath(target)
+  const file = info.type === 'file' ? basename(realPath) : undefined
+  const workdir = file ? dirname(realPath) : realPath
+  const layout = policy && sandboxLayout(policy)
+  return {
+    policy,
+    workdir,
+    file,
+    show(found) {
+      // Not every back end can hide a path from a command, so each find is checked here as well.
+      if (policy && pathDenial(policy, 'read', join(workdir, found), layout)) return undefined
+      const shown = file ? displayPath : join(displayPath, found)
+      return isInside(cwd, shown) ? relative(cwd, shown) : shown
+    },
+  }
+}
+
+/** Saves a list that is too long for a result, and says where it is. */
+export async function saveOverflow(text: string, complete: boolean, { agent }: ToolExecution): Promise<string> {
+  const stopped = complete ? '' : 'The search was stopped early, so there are more. '
+  return stopped + (await spill(`${text}\n`, agent?.id ?? 'no-session'))
+}
