@@ -12,6 +12,8 @@ declare module '@deepseek-ai/cordis' {
 export interface DefaultModelConfig extends ModelSelection {
   /** A resumed session keeps the model that it last used. */
   preferSessionModel?: boolean
+  /** This choice beats the model of an agent preset. `--model` sets it. */
+  pinned?: boolean
 }
 
 /** `ctx.agentDefaultModel`: the model of an agent that was given none. */
@@ -21,13 +23,16 @@ export class AgentDefaultModel extends Service {
     model: Schema.string().required(),
     reasoningEffort: Schema.string(),
     preferSessionModel: Schema.boolean().default(false),
+    pinned: Schema.boolean().default(false),
   })
 
+  readonly pinned: boolean
   private readonly config: DefaultModelConfig
 
   constructor(ctx: Context, config: DefaultModelConfig) {
     super(ctx, 'agentDefaultModel')
     this.config = config
+    this.pinned = config.pinned ?? false
   }
 
   currentSelection(session?: Session): ModelSelection {

@@ -34,7 +34,8 @@ export class Accounts {
 
   /** Closes the turn of every agent that spends from the ledger. What they had queued is kept for later. */
   halt(ledger: Ledger, limit: LimitReached): void {
-    for (const agent of this.#agents.list()) {
+    // Children first, or they would log that their parent cancelled them.
+    for (const agent of this.#agents.list().reverse()) {
       if (this.ledgerOf(agent) === ledger) agent.cancel(limit, { keepInbox: true })
     }
   }

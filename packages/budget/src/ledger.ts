@@ -1,4 +1,4 @@
-import type { TokenUsage } from '@dsh-keel/dsh-llm'
+import { addUsage, type TokenUsage } from '@dsh-keel/dsh-llm'
 import type { LimitReached } from '@dsh-keel/dsh-session'
 
 /** Zero means no limit. */
@@ -35,7 +35,7 @@ export class Ledger implements Spending {
   }
 
   add(usage: TokenUsage, cost: number | undefined): void {
-    for (const key of Object.keys(this.usage) as (keyof TokenUsage)[]) this.usage[key] += usage[key] || 0
+    addUsage(this.usage, usage)
     this.cost = this.cost === undefined || cost === undefined ? undefined : this.cost + cost
   }
 

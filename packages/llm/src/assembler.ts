@@ -1,6 +1,7 @@
 import { cleanFailure, LlmError } from './failure.ts'
 import { CallId, isContent, type ContentBlock } from './messages.ts'
 import type { FinishReason, StreamChunk, TokenUsage } from './protocol.ts'
+import { USAGE_KEYS } from './tokens.ts'
 
 interface Draft {
   type: string
@@ -11,8 +12,6 @@ interface Draft {
   open: boolean
   finished?: ContentBlock
 }
-
-const USAGE_KEYS = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'reasoningTokens'] as const
 
 /** Builds a reply's content from its chunks. */
 export class BlockAssembler {

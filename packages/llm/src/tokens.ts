@@ -1,4 +1,5 @@
 import type { ContentBlock } from './messages.ts'
+import type { TokenUsage } from './protocol.ts'
 
 const IMAGE_TOKENS = 1600
 const BLOCK_OVERHEAD_TOKENS = 4
@@ -27,4 +28,17 @@ function blockTokens(block: ContentBlock): number {
     default:
       return estimateTokens(JSON.stringify(block))
   }
+}
+
+export const USAGE_KEYS: readonly (keyof TokenUsage)[] = [
+  'inputTokens',
+  'outputTokens',
+  'cacheReadTokens',
+  'cacheWriteTokens',
+  'reasoningTokens',
+]
+
+/** Adds `usage` to `total`, in place. */
+export function addUsage(total: TokenUsage, usage: TokenUsage): void {
+  for (const key of USAGE_KEYS) if (usage[key]) total[key] = (total[key] ?? 0) + usage[key]
 }

@@ -11,6 +11,7 @@ export interface Approver {
     agent: Scope
     toolName: string
     callId: string
+    arguments: unknown
     reason?: string
     signal: AbortSignal
   }): Promise<string>
@@ -55,13 +56,15 @@ const ALLOW = Object.freeze({ kind: 'allow' } as const)
 
 async function askApproval(
   approver: Approver | undefined,
-  { agent, name, callId, signal }: ToolExecution,
+  { agent, name, callId, arguments: args, signal }: ToolExecution,
   reason: string | undefined,
   trace: Trace,
 ): Promise<ToolFailure | undefined> {
   const done = trace.start('approval', 'approval')
   const outcome =
-    agent && approver ? await approver.request({ agent, toolName: name, callId, reason, signal }) : 'unavailable'
+    agent && approver
+      ? await approver.request({ agent, toolName: name, callId, arguments: args, reason, signal })
+      : 'unavailable'
   done(outcome === 'allowed-once' ? 'passed' : 'denied', outcome)
   if (outcome === 'allowed-once') return undefined
 

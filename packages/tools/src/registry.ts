@@ -30,6 +30,7 @@ export class ToolRegistry {
   readonly #tools = new ScopedRegistry<RegisteredTool>('tool')
   readonly #guards = new ScopedRegistry<ToolGuard>('tool guard')
   readonly #restrictions = new ScopedRegistry<ToolRestriction>('tool restriction')
+  readonly #guardParents = new ScopedRegistry<Scope>('guard parent')
   #serial = 0
 
   addTool(ctx: Context, definition: ToolDefinition): () => void {
@@ -41,6 +42,11 @@ export class ToolRegistry {
   addGuard(ctx: Context, guard: ToolGuard): () => void {
     if (typeof guard !== 'function') throw new HarnessError('tools.guard takes a function.', 'INVALID_GUARD')
     return this.#guards.add(ctx, `${++this.#serial}`, guard)
+  }
+
+  addGuardParent(ctx: Context, parent: Scope): () => void {
+    if (!scopeOf(ctx)) throw new HarnessError('Call tools.inheritGuards through agent.ctx.', 'INVALID_GUARD')
+    return this.#guardParents.add(ctx, 'parent', parent)
   }
 
   addRestriction(ctx: Context, { allow, deny }: ToolRestriction): () => void {
@@ -68,7 +74,8 @@ export class ToolRegistry {
   }
 
   guards(scope: Scope | undefined): Registration<ToolGuard>[] {
-    return [...this.#guards.visible(scope).values()]
+    const parent = this.#guardParents.get('parent', scope)?.value
+    return [...new Set([...this.#guards.visible(scope).values(), ...(parent ? this.guards(parent) : [])])]
   }
 
   #admits(tool: Registration<RegisteredTool>, scope: Scope | undefined): boolean {

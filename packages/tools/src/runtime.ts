@@ -50,6 +50,11 @@ export class ToolRuntime extends Service {
     return this.pipeline.registry.addGuard(this.ctx, guard)
   }
 
+  /** Subjects one agent's calls to the guards of another, too. Call it through `agent.ctx`. */
+  inheritGuards(parent: Scope): () => void {
+    return this.pipeline.registry.addGuardParent(this.ctx, parent)
+  }
+
   /** Hides global tools from one agent. Call it through `agent.ctx`. */
   restrict(restriction: ToolRestriction): () => void {
     return this.pipeline.registry.addRestriction(this.ctx, restriction)

@@ -8,13 +8,17 @@ import {
   type ToolSchema,
   type UserMessage,
 } from '@dsh-keel/dsh-llm'
-import type { RequestHeader, Session, StepRef } from '@dsh-keel/dsh-session'
+import { trackLastMessage, type RequestHeader, type StepRef } from '@dsh-keel/dsh-session'
 import { renderContexts, renderPart, renderPrompt, type PromptAssembly } from '@dsh-keel/dsh-system-prompt'
 import type { Agent, PromptPartRecord } from '../types.ts'
 import type { LoopServices } from './services.ts'
 
 const PLUGIN = '@deepseek-ai/dsh-system-prompt'
 const NO_CONTEXT = 'The earlier runtime context no longer applies.'
+
+const lastContext = trackLastMessage(
+  ({ role, source }) => role === 'user' && source.kind === 'plugin' && source.plugin === PLUGIN,
+)
 
 /** Logs what a request holds besides the conversation, each part only when it changes. */
 export class PromptLog {
@@ -24,8 +28,6 @@ export class PromptLog {
   #systemChanged = false
   /** The tools of the last header as they were assembled. Comparing with these takes no more than their identity. */
   #tools: readonly ToolSchema[] | undefined
-  /** The context text that the history holds, as of this many nodes of this generation of the surface. */
-  #context = { text: '', generation: -1, nodes: 0 }
 
   constructor(agent: Agent, services: LoopServices) {
     this.#agent = agent
@@ -34,7 +36,7 @@ export class PromptLog {
 
   /** The message that brings the model's runtime context up to date, if it is not. */
   contextMessage(assembly: PromptAssembly): UserMessage | undefined {
-    const known = this.#contextInHistory()
+    const known = textOf(lastContext(this.#agent.session)?.content ?? [])
     const text = renderContexts(assembly) || (known && NO_CONTEXT)
     return text === known ? undefined : createTextMessage(text, { kind: 'plugin', plugin: PLUGIN, form: 'snapshot' })
   }
@@ -98,24 +100,4 @@ export class PromptLog {
       ),
     ]
   }
-
-  #contextInHistory(): string {
-    const { session } = this.#agent
-    const { nodes, replaceGeneration: generation } = session.surface
-    const seen = this.#context.generation === generation ? this.#context : { text: '', nodes: 0 }
-    const text = lastContextText(session, seen.nodes) ?? seen.text
-    this.#context = { text, generation, nodes: nodes.length }
-    return text
-  }
-}
-
-function lastContextText(session: Session, fromNode: number): string | undefined {
-  const { nodes } = session.surface
-  for (let node = nodes.length - 1; node >= fromNode; node--) {
-    const message = session.messageAt(nodes[node]!)
-    if (message?.role === 'user' && message.source.kind === 'plugin' && message.source.plugin === PLUGIN) {
-      return textOf(message.content)
-    }
-  }
-  return undefined
 }
