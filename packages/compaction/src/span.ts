@@ -1,0 +1,64 @@
+import type { Message } from '@dsh-keel/dsh-llm'
+import type { Session, Shadowed } from '@dsh-keel/dsh-session'
+import { tokensOf } from './measure.ts'
+
+export interface Node {
+  seq: number
+  message: Message
+  tokens: number
+}
+
+export interface Retention {
+  /** The newest exchanges are kept as they are while they fit in this many estimated tokens. */
+  tokens: number
+  /** The very last exchange is kept even if it is larger, up to this many. */
+  lastExchangeTokens: number
+}
+
+/** The old part of the history. It never ends between a call and its result, nor takes in input that awaits a reply. */
+export function oldSpan(session: Session, retention: Retention): Node[] {
+  const { nodes: seqs } = session.surface
+  const nodes = seqs.slice(seqs.indexOf(session.latest('system/message')?.seq ?? -1) + 1).map((seq) => {
+    const message = session.messageAt(seq)!
+    return { seq, message, tokens: tokensOf(message) }
+  })
+  const answered =
+    nodes.findLastIndex(({ message }) => message.role === 'assistant' || message.source.kind === 'tool') + 1
+  const cuts = safeCuts(nodes.slice(0, answered))
+
+  let cut = cuts.pop()!
+  let kept = totalTokens(nodes.slice(cut))
+  for (let limit = retention.lastExchangeTokens; cuts.length > 0; limit = retention.tokens) {
+    const earlier = cuts.pop()!
+    kept += totalTokens(nodes.slice(earlier, cut))
+    if (kept > limit) break
+    cut = earlier
+  }
+  return nodes.slice(0, cut)
+}
+
+/** The positions at which no call is waiting for its result. */
+function safeCuts(nodes: readonly Node[]): number[] {
+  const cuts = [0]
+  const waiting = new Set<string>()
+  for (const [index, { message }] of nodes.entries()) {
+    // A call that an imported log never answered must not block every later cut.
+    if (message.role === 'assistant') waiting.clear()
+    for (const block of message.content) {
+      if (block.type === 'tool-call') waiting.add(block.id)
+      if (block.type === 'tool-result') waiting.delete(block.toolCallId)
+    }
+    if (waiting.size === 0) cuts.push(index + 1)
+  }
+  return cuts
+}
+
+export function totalTokens(nodes: readonly Node[]): number {
+  return nodes.reduce((sum, node) => sum + node.tokens, 0)
+}
+
+export function shadowed(nodes: readonly Node[]): Shadowed {
+  const shadowedSeqs = nodes.map((node) => node.seq)
+  const shadowedRange = { start: shadowedSeqs[0]!, end: shadowedSeqs.at(-1)! }
+  return { shadowedRange, shadowedSeqs, shadowedTokenCount: totalTokens(nodes) }
+}
