@@ -1,2 +1,94 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import { Service, type Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import type { Agent, StartSource } from '@dsh-keel/dsh-agent'
+import type {} from '@dsh-keel/dsh-agent/default-model'
+import { didYouMean, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    agentPresets: AgentPresets
+  }
+}
+
+/** A kind of agent. What it leaves out stays as configured for all agents. */
+export interface AgentPreset {
+  /** Tells a model when to delegate to it. */
+  description?: string
+  /** Replaces the persona in the system prompt. */
+  prompt?: string
+  /** The only tools that it has. */
+  tools?: string[]
+  provider?: string
+  model?: string
+  reasoningEffort?: string
+}
+
+export interface AgentPresetsConfig {
+  presets: Record<string, AgentPreset>
+}
+
+const STANDARD = 'standard'
+
+/** `ctx.agentPresets`: shapes each new agent by the `agentPreset` in its session's header. */
+export class AgentPresets extends Service {
+  static Config: Schema<Partial<AgentPresetsConfig>, AgentPresetsConfig> = Schema.object({
+    presets: Schema.dict(
+      Schema.object({
+        description: Schema.string(),
+        prompt: Schema.string(),
+        // A plain array would default to [], which means no tools.
+        tools: Schema.union([Schema.array(Schema.string())]),
+        provider: Schema.string(),
+        model: Schema.string(),
+        reasoningEffort: Schema.string(),
+      }),
+    ),
+  })
+
+  private readonly presets: Map<string, AgentPreset>
+
+  constructor(ctx: Context, { presets }: AgentPresetsConfig) {
+    super(ctx, 'agentPresets')
+    this.presets = new Map([[STANDARD, {}], ...Object.entries(presets)])
+    ctx.on('agent/created', ({ agent, source }) => this.shape(agent, source))
+  }
+
+  list(): (AgentPreset & { name: string })[] {
+    return [...this.presets].map(([name, preset]) => ({ ...preset, name }))
+  }
+
+  /** @throws HarnessError `UNKNOWN_PRESET` */
+  get(name: string): AgentPreset {
+    const preset = this.presets.get(name)
+    if (preset) return preset
+    const hint = didYouMean(name, this.presets.keys()) || ` The presets are: ${[...this.presets.keys()].join(', ')}.`
+    throw new HarnessError(`There is no agent preset "${name}".${hint}`, 'UNKNOWN_PRESET')
+  }
+
+  private shape(agent: Agent, source: StartSource): void {
+    const { agentPreset: name = STANDARD, isSeeded, origin } = agent.session.header
+    if ((source === 'resume' || isSeeded) && !this.presets.has(name)) {
+      this.ctx.logger.warn(
+        'The agent preset "%s" of this session is not defined, so it goes on as "%s".',
+        name,
+        STANDARD,
+      )
+      return
+    }
+    const { prompt, tools, ...choice } = this.get(name)
+    if (prompt !== undefined) agent.ctx.systemPrompt.section({ name: 'deployment:persona', order: 0, text: prompt })
+    try {
+      if (tools) agent.ctx.tools.restrict({ allow: tools })
+    } catch (cause) {
+      throw new HarnessError(`Agent preset "${name}": ${errorMessage(cause)}`, 'INVALID_CONFIG', { cause })
+    }
+
+    const { provider = agent.options.provider, model = agent.options.model, reasoningEffort } = choice
+    const overridden = origin !== 'subagent' && this.ctx.get('agentDefaultModel')?.pinned
+    if ((choice.provider || choice.model || reasoningEffort) && provider && model && !overridden) {
+      agent.selectModel({ provider, model, reasoningEffort })
+    }
+  }
+}
+
+export default AgentPresets
