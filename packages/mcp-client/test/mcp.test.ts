@@ -1,0 +1,111 @@
+import { createHash, randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { textOf } from '@dsh-keel/dsh-llm'
+import { callTool, say } from '@dsh-keel/dsh-testkit'
+import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js'
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
+import { expect, it, onTestFinished, vi } from 'vitest'
+import { start, tool } from '../../../test/app.ts'
+import * as mcp from '../src/index.ts'
+
+const official = (name) => createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`)
+const row = (args, config) => [
+  mcp,
+  { serverName: 's', command: process.execPath, args, startupTimeoutMs: 40_000, ...config },
+]
+const awkward = (config) => row([join(import.meta.dirname, 'awkward-server.mjs')], config)
+const text = async (app, name, args) => textOf((await app.call(`mcp__s__${name}`, args)).content)
+const isAlive = (pid) => {
+  try {
+    return process.kill(Number(pid), 0)
+  } catch {
+    return false
+  }
+}
+
+it('uses server-everything over stdio, and passes it only the configured variables', async () => {
+  vi.stubEnv('HOST_SECRET', 'hidden')
+  const app = await start({ plugins: [row([official('everything'), 'stdio'], { env: { GIVEN: 'yes' } })] })
+  expect(await text(app, 'echo', { message: 'hi' })).toBe('Echo: hi')
+  const env = JSON.parse(await text(app, 'get-env'))
+  expect([env.GIVEN, env.HOST_SECRET]).toEqual(['yes', undefined])
+  expect((await app.call('mcp__s__get-tiny-image')).content[1]).toMatchObject({
+    type: 'image',
+    attachment: { mediaType: 'image/png' },
+  })
+  expect(
+    (await app.call('mcp__s__get-structured-content', { location: 'Chicago' })).value.structuredContent,
+  ).toHaveProperty('temperature')
+})
+
+it('uses server-everything over streamable HTTP, with the configured headers', async () => {
+  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: randomUUID })
+  const { server, cleanup } = createEverything()
+  await server.connect(transport)
+  const tokens = new Set()
+  const http = createServer(
+    (request, response) => (tokens.add(request.headers['x-token']), transport.handleRequest(request, response)),
+  )
+  await once(http.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => (cleanup(), http.closeAllConnections(), void http.close()))
+
+  const url = `http://127.0.0.1:${http.address().port}/mcp`
+  const app = await start({
+    plugins: [[mcp, { serverName: 's', transport: 'streamable-http', url, headers: { 'x-token': 't' } }]],
+  })
+  expect([await text(app, 'get-sum', { a: 2, b: 3 }), [...tokens]]).toEqual(['The sum of 2 and 3 is 5.', ['t']])
+})
+
+it('sends calls to server-filesystem through the pipeline', async () => {
+  const write = (path) => () => callTool('mcp__s__write_file', { path: join(app.cwd, path), content: 'new' })
+  const app = await start({
+    model: [write('a.txt'), write('b.txt'), callTool('mcp__s__read_text_file', { path: 'missing.txt' }), say('done')],
+    files: { 'b.txt': 'old' },
+    plugins: (cwd) => [row([official('filesystem'), cwd])],
+  })
+  app.ctx.tools.guard(({ arguments: args }) => (args.path.endsWith('b.txt') ? 'no' : undefined))
+  await app.run('go')
+  expect(app.results().map(({ code }) => code)).toEqual([undefined, 'TOOL_DENIED', 'TOOL_ERROR'])
+  expect([await app.read('a.txt'), await app.read('b.txt')]).toEqual(['new', 'old'])
+})
+
+it('maps awkward names to safe and distinct ones, and shadows nothing', async () => {
+  const app = await start({ plugins: [tool('mcp__s__taken', () => 'mine'), awkward()] })
+  const hash = (raw) => createHash('sha256').update(`s\0${raw}`).digest('hex').slice(0, 12)
+  const long = 'long'.repeat(20)
+  const names = [`a_b_${hash('a.b')}`, 'a_b', `${long.slice(0, 43)}_${hash(long)}`, `taken_${hash('taken')}`, 'taken']
+  expect(await Promise.all(names.map((name) => text(app, name)))).toEqual(['a.b', 'a_b', long, 'taken', 'mine'])
+})
+
+it('fails only the call that times out, follows a changed list, and restarts a crashed server', async () => {
+  const app = await start({ plugins: [awkward({ toolCallTimeoutMs: 4000 })] })
+  const pid = await text(app, 'pid')
+  expect([(await app.call('mcp__s__hang')).error.info.code, await text(app, 'pid')]).toEqual(['TOOL_TIMEOUT', pid])
+  await text(app, 'grow')
+  await vi.waitFor(() => expect(app.ctx.tools.get('mcp__s__grown')).toBeDefined(), 20_000)
+  expect(await text(app, 'crash')).toContain('MCP server "s" went away')
+
+  // On a busy machine the restart can outlast a call's deadline.
+  const restarted = await vi.waitUntil(async () => Number(await text(app, 'pid')), 40_000)
+  await app.dispose()
+  expect([restarted === Number(pid), isAlive(restarted)]).toEqual([false, false])
+})
+
+it('warns about a missing server and goes on, unless told to fail', async () => {
+  const missing = { command: 'no-such-mcp-server' }
+  const app = await start({ plugins: [row([], missing)] })
+  expect(app.warnings).toEqual([expect.stringMatching(/"s" did not start: .*ENOENT.*Going on without its tools/)])
+  await expect(start({ plugins: [row([], { ...missing, failOnStartupError: true })] })).rejects.toThrow('did not start')
+  await expect(start({ plugins: [[mcp, { serverName: 's', url: 'http://127.0.0.1/' }]] })).rejects.toThrow(
+    'no usable stdio settings',
+  )
+})
+
+it('stops a server that never answers and ignores SIGTERM', async () => {
+  const script = 'trap "" TERM; echo $$ > pid; exec sleep 60'
+  const app = await start({ plugins: (cwd) => [row(['-c', script], { command: 'sh', cwd, startupTimeoutMs: 500 })] })
+  expect([app.warnings[0].includes('no answer within 500 ms'), isAlive(await app.read('pid'))]).toEqual([true, false])
+})
