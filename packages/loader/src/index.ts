@@ -1,2 +1,22 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export { compose, makeRows, type ComposeOptions, type Composition } from './config/compose.ts'
+export { readText, type ParsedYaml } from './config/document.ts'
+export { dumpRows } from './config/dump.ts'
+export {
+  bundlePatchFile,
+  createProfile,
+  listProfiles,
+  openProfile,
+  profileDir,
+  readManifest,
+  type Manifest,
+  type Profile,
+} from './config/profile.ts'
+export { allRows, findRow, labelOf, type Overlay, type Row } from './config/rows.ts'
+export type { Installation } from './installation.ts'
+export { Importer, type ImportedModule } from './modules/importer.ts'
+export { canonicalName } from './modules/table.ts'
+export { BootError, describeProblem, displayPath, type Problem } from './problems.ts'
+export { throwSite } from './tree/diagnose.ts'
+export { pluginOf } from './tree/entry.ts'
+export { Tree, type LoaderService, type TreeOptions } from './tree/tree.ts'
+export { settlesWithin } from './tree/unload.ts'

@@ -1,0 +1,135 @@
+// Builds `dist` from the sources of the whole workspace. README.md describes the result.
+import { createHash } from 'node:crypto'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { join, relative } from 'node:path'
+import { isInside } from '@dsh-keel/dsh-common'
+import { parseYaml } from '@dsh-keel/dsh-loader/yaml'
+import { build, type BuildOptions, type Plugin } from 'esbuild'
+import { writeFacades } from './facades.ts'
+import { CLI, CLI_DIR, DIST, PACKAGES } from './packages.ts'
+import { buildLibraries, vendorPlugin, writeLicences, type Libraries } from './vendor.ts'
+
+/** The files in `bundles/` that make up each stock bundle. */
+const BUNDLES = {
+  '@dsh-keel/dsh-base': ['base'],
+  '@dsh-keel/dsh-headless': ['headless'],
+  '@dsh-keel/dsh-terminal': ['interactive', 'terminal'],
+  '@dsh-keel/dsh-web': ['interactive', 'web'],
+}
+
+/** The module `keel:generated`. `require` makes esbuild evaluate a module on first use rather than at start-up. */
+function generatedModule(): string {
+  const entries = PACKAGES.flatMap((pkg) => pkg.entries)
+  const files = Object.fromEntries([
+    ...entries.map(([specifier, file]) => [specifier, `${file}.mjs`]),
+    ...PACKAGES.map(({ manifest, outDir }) => [`${manifest.name}/package.json`, `${outDir}/package.json`]),
+    [`${CLI.name}/package.json`, '../package.json'],
+  ])
+  const bundles = Object.entries(BUNDLES).map(([bundle, names]) => [
+    bundle,
+    names.map((name) => {
+      const file = `bundles/${name}.yml`
+      return { file, ...parseYaml(readFileSync(join(CLI_DIR, file), 'utf8'), join(CLI_DIR, file)) }
+    }),
+  ])
+  return `
+    export const launcher = $launcher
+    export const version = '${CLI.version}'
+    export const dependencies = ${JSON.stringify(Object.keys(CLI.dependencies ?? {}))}
+    export const files = ${JSON.stringify(files)}
+    export const bundles = ${JSON.stringify(Object.fromEntries(bundles))}
+    export const modules = { ${entries.map(([name]) => `'${name}': () => require('lazy:${name}')`).join(', ')} }`
+}
+
+const workspacePlugin: Plugin = {
+  name: 'workspace',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^keel:generated$/ }, ({ path }) => ({ path, namespace: 'generated' }))
+    bundler.onLoad({ filter: /.*/, namespace: 'generated' }, () => ({
+      contents: generatedModule(),
+      resolveDir: CLI_DIR,
+    }))
+    // Resolved as an import, or a package with two builds would be bundled twice.
+    bundler.onResolve({ filter: /^lazy:/ }, ({ path }) =>
+      bundler.resolve(path.slice('lazy:'.length), { kind: 'import-statement', resolveDir: CLI_DIR }),
+    )
+    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+      const pkg = PACKAGES.find(({ dir }) => isInside(dir, path))
+      const place = pkg ? join(pkg.outDir, relative(pkg.dir, path)) : join('..', relative(CLI_DIR, path))
+      const contents = (await readFile(path, 'utf8'))
+        // Without its own `require`, a file's lazy libraries are bundled like any others.
+        .replace('const require = createRequire(import.meta.url)', '')
+        .replaceAll('import.meta.url', `$urlOf(${JSON.stringify(place)})`)
+      return { contents, loader: 'ts' }
+    })
+  },
+}
+
+/**
+ * esbuild renames classes, and error names reach the log. Its `keepNames` would mend that, but by redefining the name
+ * of every function each time one is made.
+ */
+function restoreClassNames(code: string): string {
+  const head = /^\s*(?:var )?([A-Z]\w*) = class (_\w+ )?(?:extends [\w$.]+ )?\{$/gm
+  return code.replace(head, (line, variable: string, alias?: string) => {
+    const plain = variable.replace(/\d$/, '')
+    const name = plain !== variable && new RegExp(`\\b${plain}\\b`).test(code) ? plain : variable
+    return alias || name !== variable ? `${line} static name = "${name}";` : line
+  })
+}
+
+const common: BuildOptions = {
+  absWorkingDir: CLI_DIR,
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  format: 'cjs',
+  conditions: ['keel-source'],
+  mainFields: ['module', 'main'],
+  legalComments: 'none',
+  logLevel: 'error',
+}
+const libraries: Libraries = new Map()
+const workspace: BuildOptions = {
+  ...common,
+  plugins: [workspacePlugin, vendorPlugin(libraries)],
+  // Code that comes from V8's cache cannot use `import()`.
+  supported: { 'dynamic-import': false },
+}
+
+const [main, hooks] = await Promise.all([
+  build({
+    ...workspace,
+    entryPoints: ['src/bundle.ts'],
+    banner: {
+      js: `(function (module, require, $launcher) { "use strict";
+const $urlOf = (path) => require("node:url").pathToFileURL($launcher.dist + "/" + path).href;`,
+    },
+    footer: { js: '})' },
+    write: false,
+    metafile: true,
+  }),
+  build({
+    ...workspace,
+    entryPoints: ['@dsh-keel/dsh-loader/hooks'],
+    format: 'esm',
+    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+    write: false,
+  }),
+])
+const code = restoreClassNames(main.outputFiles[0]!.text)
+
+rmSync(DIST, { recursive: true, force: true })
+const [libraryMetafiles] = await Promise.all([buildLibraries(libraries, common), writeFacades(workspace)])
+writeFileSync(join(DIST, 'keel.cjs'), code)
+writeFileSync(join(DIST, 'hooks.mjs'), hooks.outputFiles[0]!.text)
+writeLicences([main.metafile, ...libraryMetafiles])
+
+const buildId = createHash('sha256').update(code).update(JSON.stringify(libraryMetafiles)).digest('hex').slice(0, 16)
+await build({
+  ...common,
+  entryPoints: ['src/launcher.ts'],
+  outfile: join(DIST, 'launcher.cjs'),
+  define: { BUILD_ID: `"${buildId}"` },
+})

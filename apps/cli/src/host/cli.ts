@@ -1,0 +1,146 @@
+import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
+import {
+  BootError,
+  canonicalName,
+  compose,
+  Importer,
+  makeRows,
+  type Composition,
+  type Problem,
+  type Row,
+} from '@dsh-keel/dsh-loader'
+import type { CommandLine, Flags } from '../args.ts'
+import { installation } from '../installation.ts'
+import { applyOverrides, overridesOf, permissionOf } from '../overrides.ts'
+import { App } from './app.ts'
+import type { Lifetime } from './lifetime.ts'
+import type { Output } from './output.ts'
+
+const FRONT_ENDS = ['@dsh-keel/dsh-headless', '@dsh-keel/dsh-terminal', '@dsh-keel/dsh-web']
+
+export function isFrontEnd(row: Row): boolean {
+  return FRONT_ENDS.includes(canonicalName(row.name))
+}
+
+/** How a subcommand wants the user's tree changed. The front end is always left out. */
+export interface BootOptions {
+  /** Keep only these rows: ids, or a test. */
+  readonly only?: readonly string[] | ((row: Row) => boolean)
+  /** Rows to append, as in a `cordis.yml`. Relative names start at the working folder. */
+  readonly rows?: readonly object[]
+  /** Keys to merge over a row's config, by id, above all flags. An absent row is ignored. */
+  readonly overrides?: Readonly<Record<string, Record<string, unknown>>>
+  /** Replaces `launch.permission`. */
+  readonly permission?: string
+}
+
+/** One run of `dsh`, as a subcommand sees it. */
+export class Cli {
+  /** The arguments that `dsh` did not take, without the subcommand's name. `--json` is still among them. */
+  readonly args: readonly string[]
+  readonly flags: Flags
+  /** With `--json`, only what goes through `print` reaches stdout. */
+  readonly json: boolean
+  readonly home: string = resolveDshHome()
+  readonly importer: Importer = new Importer(installation, this.home)
+  readonly lifetime: Lifetime
+  readonly output: Output
+
+  constructor({ flags, json }: CommandLine, args: readonly string[], lifetime: Lifetime) {
+    this.args = args
+    this.flags = flags
+    this.json = json
+    this.lifetime = lifetime
+    this.output = lifetime.output
+  }
+
+  /** Aborts when the process begins to shut down. */
+  get signal(): AbortSignal {
+    return this.lifetime.signal
+  }
+
+  /** Writes a line to the real stdout, as it is. */
+  print(text: string): void {
+    this.output.stdout.write(`${text}\n`)
+  }
+
+  /** Writes `dsh: text` to stderr, with control codes spelt out. */
+  say(text: string): void {
+    this.output.say(text)
+  }
+
+  /**
+   * The rows that `--profile` or `--config`, the patches and the flags describe. Nothing is imported or printed.
+   * @param extraRows Adds rows before the flags apply.
+   */
+  async compose(defaultProfile = 'headless', extraRows?: (rows: readonly Row[]) => Row[]): Promise<Composition> {
+    const { flags } = this
+    const bundlesOnly = flags['dump-default-config']
+    const base = flags.config ? { config: flags.config } : { profile: flags.profile ?? defaultProfile }
+    const composition = await compose({
+      home: this.home,
+      installation,
+      base,
+      patches: flags.patch,
+      safe: flags.safe,
+      bundlesOnly,
+    })
+    if (bundlesOnly || composition.problems.some(isError)) return composition
+    const rows = [...composition.rows, ...(extraRows?.(composition.rows) ?? [])]
+    return { ...composition, rows: applyOverrides(rows, overridesOf(flags, rows)) }
+  }
+
+  /**
+   * Boots the user's tree without its front end. It is unloaded at exit, or earlier by `app.dispose()`.
+   * @throws BootError, which `dsh` reports if the subcommand lets it through.
+   */
+  async boot({ only, rows: extra = [], overrides = {}, permission }: BootOptions = {}): Promise<App> {
+    const composition = await this.compose()
+    const isChosen = typeof only === 'function' ? only : (row: Row) => !only || only.includes(row.id ?? '')
+    const keep = (rows: readonly Row[]): Row[] =>
+      rows.flatMap((row) =>
+        row.children ? [{ ...row, children: keep(row.children) }] : !isFrontEnd(row) && isChosen(row) ? [row] : [],
+      )
+    const rows = applyOverrides(
+      [...keep(composition.rows), ...makeRows(extra, 'command line')],
+      Object.entries(overrides).map(([id, config]) => ({ source: 'the command', id, config, ifAbsent: 'ignore' })),
+    )
+    const app = this.createApp({ ...composition, rows }, { permission })
+    await this.start(app)
+    app.announce()
+    return app
+  }
+
+  createApp(
+    composition: Composition,
+    options: { args?: readonly string[]; permission?: string; warn?(problem: Problem): void } = {},
+  ): App {
+    const {
+      args = [],
+      permission = permissionOf(this.flags),
+      warn = (problem) => this.output.problem(problem),
+    } = options
+    return new App(composition, { lifetime: this.lifetime, importer: this.importer, args, permission, warn })
+  }
+
+  /** Prints the warnings. @throws BootError with the errors. */
+  check(problems: readonly Problem[]): void {
+    for (const problem of problems) if (!isError(problem)) this.output.problem(problem)
+    if (problems.some(isError)) throw new BootError(problems.filter(isError))
+  }
+
+  /** Starts an app's rows. If one does not start, the app is unloaded. */
+  async start(app: App): Promise<void> {
+    try {
+      this.check(app.tree.composition.problems)
+      this.check(await app.load((signal) => app.tree.start(signal)))
+    } catch (error) {
+      await app.dispose()
+      throw error
+    }
+  }
+}
+
+export function isError(problem: Problem): boolean {
+  return problem.severity === 'error'
+}

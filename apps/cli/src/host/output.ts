@@ -1,0 +1,73 @@
+import { format, inspect } from 'node:util'
+import type { Message } from '@deepseek-ai/cordis'
+import { clip, errorCode, errorMessage, printable } from '@dsh-keel/dsh-common'
+import { BootError, describeProblem, type Problem } from '@dsh-keel/dsh-loader'
+
+const MAX_LOG_CHARS = 10_000
+
+/** The process's two streams: the answer on stdout, and everything else on stderr with control codes spelt out. */
+export class Output {
+  /** The real standard output, even after `reserveStdout`. */
+  readonly stdout: { write(text: string): unknown }
+  verbose = false
+  readonly #flush: () => Promise<unknown>
+  readonly #warned = new Set<string>()
+
+  /** @param onBroken Called when stdout can take no more, with the exit code that fits. */
+  constructor(onBroken: (exitCode: number) => void) {
+    const { stdout, stderr } = process
+    const [writeOut, writeError] = [stdout.write.bind(stdout), stderr.write.bind(stderr)]
+    this.stdout = { write: (text) => writeOut(text) }
+    // A write's callback runs after all earlier writes are out, and a failed write's event a tick later.
+    this.#flush = () =>
+      Promise.all([writeOut, writeError].map((write) => new Promise((done) => write('', () => setImmediate(done)))))
+    stderr.on('error', () => {})
+    stdout.on('error', (error) => {
+      // A reader that has seen enough, such as `head`, is not worth a message.
+      if (errorCode(error) === 'EPIPE') return onBroken(141)
+      this.warnOnce(`Could not write the output: ${error.message}`)
+      onBroken(1)
+    })
+  }
+
+  /** Sends whatever plugins print to stderr, so that stdout holds only what goes through `this.stdout`. */
+  reserveStdout(): void {
+    process.stdout.write = (...args: unknown[]) => Reflect.apply(process.stderr.write, process.stderr, args)
+  }
+
+  async flush(): Promise<void> {
+    await this.#flush()
+  }
+
+  say(text: string, cause?: unknown): void {
+    const stack = this.verbose && cause instanceof Error ? `\n${inspect(cause)}` : ''
+    process.stderr.write(`dsh: ${printable(text + stack)}\n`)
+  }
+
+  warnOnce(text: string): void {
+    if (this.#warned.has(text)) return
+    this.#warned.add(text)
+    this.say(text)
+  }
+
+  problem(problem: Problem): void {
+    if (problem.severity === 'warning') this.warnOnce(`warning: ${describeProblem(problem)}`)
+    else this.say(describeProblem(problem), problem.cause)
+  }
+
+  /** Reports what ended a command. */
+  failure(error: unknown): void {
+    if (!(error instanceof BootError)) return this.say(errorMessage(error), error)
+    for (const problem of error.problems) this.problem(problem)
+    if (error.problems.some((problem) => problem.avoidable)) {
+      this.say('To start without the third-party plugins of the profile and the home, add --safe.')
+    }
+  }
+
+  /** Shows a `ctx.logger` message. Warnings and errors always show; the rest only with `--verbose`. */
+  log({ type, args }: Message, plugin: string): void {
+    if (!this.verbose && type !== 'warn' && type !== 'error') return
+    const text = format(...args.map((arg) => (arg instanceof Error && !this.verbose ? errorMessage(arg) : arg)))
+    this.say(`${type === 'warn' ? 'warning' : type}: ${plugin ? `[${plugin}] ` : ''}${clip(text, MAX_LOG_CHARS)}`)
+  }
+}

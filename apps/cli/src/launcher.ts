@@ -1,0 +1,56 @@
+// Evaluates the bundle, once a process, with a V8 code cache. It is built apart from the bundle, and kept small.
+import { createHash } from 'node:crypto'
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { Script } from 'node:vm'
+import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
+import type { Bundle, Launcher } from './bundle.ts'
+
+declare const BUILD_ID: string
+
+const STAMP_BYTES = 20
+
+const bundleFile = join(__dirname, 'keel.cjs')
+const cacheName = createHash('sha1').update([__dirname, process.version, process.arch].join()).digest('hex')
+const cacheFile = join(resolveDshHome(), 'cache', `v8-${cacheName}`)
+
+/** V8 checks only the length of the source, and may crash on damaged data. */
+function stampOf(body: Uint8Array): Buffer {
+  return createHash('sha1').update(BUILD_ID).update(body).digest()
+}
+
+/** The file holds a stamp, a line naming the kinds of run that it covers, and V8's data. */
+function readCache(): { kinds: string[]; data: Buffer } | undefined {
+  try {
+    const file = readFileSync(cacheFile)
+    const body = file.subarray(STAMP_BYTES)
+    if (!stampOf(body).equals(file.subarray(0, STAMP_BYTES))) return undefined
+    const end = body.indexOf('\n')
+    return { kinds: JSON.parse(body.toString('utf8', 0, end)), data: body.subarray(end + 1) }
+  } catch {
+    return undefined
+  }
+}
+
+const cache = readCache()
+const script = new Script(readFileSync(bundleFile, 'utf8'), { filename: bundleFile, cachedData: cache?.data })
+const coveredKinds = cache && !script.cachedDataRejected ? cache.kinds : []
+
+function saveCodeCache(kind: string): void {
+  if (coveredKinds.includes(kind)) return
+  try {
+    const body = Buffer.concat([Buffer.from(`${JSON.stringify([...coveredKinds, kind])}\n`), script.createCachedData()])
+    mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 })
+    writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([stampOf(body), body]), { mode: 0o600 })
+    renameSync(`${cacheFile}.${process.pid}`, cacheFile)
+  } catch {
+    // A read-only home only makes the next start slower.
+  }
+}
+
+const launcher: Launcher = { build: BUILD_ID, dist: __dirname, import: (specifier) => import(specifier), saveCodeCache }
+const loaded = { exports: {} as Bundle }
+script.runInThisContext()(loaded, createRequire(bundleFile), launcher)
+
+export const bundle: Bundle = loaded.exports

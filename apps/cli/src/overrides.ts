@@ -1,0 +1,128 @@
+import { didYouMean } from '@dsh-keel/dsh-common'
+import { findRow, makeRows, type Row } from '@dsh-keel/dsh-loader'
+import { usageError, type Flags } from './args.ts'
+
+/** Keys that a flag or variable merges over one row's config, above settings and patches. */
+export interface Override {
+  /** The flag or variable, for messages. */
+  readonly source: string
+  readonly id: string
+  readonly config: Readonly<Record<string, unknown>>
+  /** What to do if the tree has no such row. By default it is an error. */
+  readonly ifAbsent?: 'add' | 'ignore'
+}
+
+/** A flat wiring need not give ids, so these rows are also found by module. */
+const MODULES: Readonly<Record<string, string>> = {
+  permission: '@deepseek-ai/dsh-permission-presets',
+  budget: '@dsh-keel/dsh-budget',
+}
+
+const SANDBOX_MODES = ['read-only', 'workspace-write', 'danger-full-access']
+const PROVIDER_ROWS: ReadonlyMap<string, string> = new Map([
+  ['deepseek-official', 'llm-deepseek'],
+  ['anthropic', 'llm-anthropic'],
+])
+
+const COUNT = { units: { '': 1, k: 1e3, m: 1e6 }, expected: 'a whole number, such as 200 or 50k' }
+const DOLLARS = { units: { '': 1 }, expected: 'an amount in dollars, such as 0.50' }
+const DURATION = { units: { '': 1e3, ms: 1, s: 1e3, m: 6e4, h: 36e5 }, expected: 'a duration, such as 90s, 10m or 2h' }
+
+/** The permission preset named by the flag or, failing that, the variable. */
+export function permissionOf(flags: Flags): string | undefined {
+  return flags.permission ?? (process.env.DSH_PERMISSION_MODE || undefined)
+}
+
+export function overridesOf(flags: Flags, rows: readonly Row[]): Override[] {
+  return [...modelOverrides(flags), ...permissionOverrides(flags, rows), ...budgetOverrides(flags)]
+}
+
+/** Returns the rows with any that an override had to add. */
+export function applyOverrides(rows: readonly Row[], overrides: readonly Override[]): Row[] {
+  const result = [...rows]
+  for (const { source, id, config, ifAbsent } of overrides) {
+    if (ifAbsent === 'add') result.push(...missingRow(result, id, source))
+    const row = stockRow(result, id)
+    if (row && row.disabled !== true) row.overlays.push({ config, origin: source })
+    else if (ifAbsent !== 'ignore') {
+      throw usageError(`${source} sets the row "${id}", which ${row ? 'is disabled' : 'this tree does not have'}.`)
+    }
+  }
+  return result
+}
+
+/** The stock row of this id, unless `rows` has it already. */
+export function missingRow(rows: readonly Row[], id: string, source: string): Row[] {
+  return stockRow(rows, id) ? [] : makeRows([{ id, name: moduleOf(id) }], source)
+}
+
+function moduleOf(id: string): string {
+  return MODULES[id] ?? `@deepseek-ai/dsh-${id}`
+}
+
+function stockRow(rows: readonly Row[], id: string): Row | undefined {
+  return findRow(rows, id, moduleOf(id))
+}
+
+function modelOverrides({ model: name, 'base-url': baseURL }: Flags): Override[] {
+  if (name === undefined && baseURL === undefined) return []
+  const [, named, model = 'auto'] = (name && /^(?:([^/]+)\/)?([^/].*)$/.exec(name)) || []
+  if (name?.endsWith('/') || name?.startsWith('/')) throw usageError(`--model takes provider/id or id, not "${name}".`)
+  const provider = named === 'deepseek' ? 'deepseek-official' : (named ?? (baseURL && 'openai'))
+  const config = { provider, model, preferSessionModel: false }
+  const choice: Override = {
+    source: name ? '--model' : '--base-url',
+    id: 'agent-default-model',
+    config,
+    ifAbsent: 'add',
+  }
+  if (baseURL === undefined) return [choice]
+  if (!/^https?:\/\//i.test(baseURL) || !URL.canParse(baseURL)) {
+    throw usageError(`--base-url needs an http or https URL, such as http://127.0.0.1:11434/v1, not "${baseURL}".`)
+  }
+  return [choice, { source: '--base-url', id: PROVIDER_ROWS.get(provider!) ?? 'llm-openai', config: { baseURL } }]
+}
+
+function permissionOverrides(flags: Flags, rows: readonly Row[]): Override[] {
+  const overrides: Override[] = []
+  if (flags.network) overrides.push({ source: '--network', id: 'sandbox-policy', config: { network: 'on' } })
+  const preset = permissionOf(flags)
+  if (preset === undefined) return overrides
+
+  const source = flags.permission ? '--permission' : 'DSH_PERMISSION_MODE'
+  const isMode = SANDBOX_MODES.includes(preset)
+  const presets = stockRow(rows, 'permission')
+  if (!isMode && preset !== 'auto' && !presets?.config && !presets?.overlays.length) {
+    const names = [...SANDBOX_MODES, 'auto']
+    throw usageError(`${source} takes ${names.join(', ')}, not "${preset}".${didYouMean(preset, names)}`)
+  }
+  // The variable is set for a whole shell, and must not break a wiring that has nothing to confine.
+  const ifAbsent = flags.permission ? undefined : 'ignore'
+  if (isMode) overrides.push({ source, id: 'sandbox-policy', config: { mode: preset }, ifAbsent })
+  overrides.push({
+    source,
+    id: 'permission',
+    config: { defaultPreset: preset },
+    ifAbsent: isMode ? 'ignore' : ifAbsent,
+  })
+  return overrides
+}
+
+function budgetOverrides(flags: Flags): Override[] {
+  const limits = [
+    ['DSH_MAX_STEPS', 'maxSteps', process.env.DSH_MAX_STEPS || undefined, COUNT],
+    ['--max-steps', 'maxSteps', flags['max-steps'], COUNT],
+    ['--max-tokens', 'maxTokens', flags['max-tokens'], COUNT],
+    ['--max-cost', 'maxCost', flags['max-cost']?.replace(/^\$/, ''), DOLLARS],
+    ['--timeout', 'timeoutMs', flags.timeout, DURATION],
+  ] as const
+  return limits.flatMap(([source, key, text, kind]): Override[] => {
+    if (text === undefined) return []
+    const [, digits, unit = ''] = /^(\d*\.?\d+)([a-z]{0,2})$/.exec(text.trim().toLowerCase()) ?? []
+    const amount = Number((Number(digits) * ((kind.units as Record<string, number>)[unit] ?? NaN)).toPrecision(15))
+    if (Number.isNaN(amount) || (kind === COUNT && !Number.isInteger(amount))) {
+      throw usageError(`${source} needs ${kind.expected} (0 for no limit), not "${text}".`)
+    }
+    return [{ source, id: 'budget', config: { [key]: amount }, ifAbsent: source.startsWith('--') ? 'add' : 'ignore' }]
+  })
+}

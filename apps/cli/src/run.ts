@@ -1,0 +1,43 @@
+import type {} from '@dsh-keel/dsh-agent'
+import { allRows, dumpRows, makeRows, type Composition, type Row } from '@dsh-keel/dsh-loader'
+import { isFrontEnd, type Cli } from './host/cli.ts'
+import { STALLED } from './host/lifetime.ts'
+import { missingRow } from './overrides.ts'
+
+/** The runner, and a budget so that the default step cap holds, for a tree that has a task but no front end. */
+function runnerRows(rows: readonly Row[]): Row[] {
+  if (allRows(rows).some(isFrontEnd)) return []
+  const runner = makeRows([{ id: 'headless-runner', name: '@deepseek-ai/dsh-headless' }], 'the task')
+  return [...missingRow(rows, 'budget', 'the task'), ...runner]
+}
+
+/** Boots a profile or a flat wiring with its front end. The front end, a signal or idleness ends the process. */
+export async function runTree(cli: Cli, defaultProfile: string, hasTask: boolean): Promise<void> {
+  const { flags, lifetime } = cli
+  const compose = (): Promise<Composition> =>
+    cli.compose(defaultProfile, flags.config && hasTask ? runnerRows : undefined)
+  const composition = await compose()
+  if (flags['dump-config'] || flags['dump-default-config']) {
+    cli.check(composition.problems)
+    cli.output.stdout.write(await dumpRows(composition.rows))
+    return lifetime.exit(0)
+  }
+
+  const app = cli.createApp(composition, { args: cli.args })
+  const hasFrontEnd = (): boolean => app.tree.entries.some(({ row, state }) => isFrontEnd(row) && state !== 'disabled')
+  lifetime.unfinished = () => {
+    if (
+      hasFrontEnd() ||
+      app.ctx
+        .get('agents')
+        ?.list()
+        .some(({ status }) => status === 'running')
+    )
+      return STALLED
+    if (cli.args.length === 0 || app.argsWereRead) return undefined
+    return `No plugin took the arguments (${cli.args.join(' ')}). To run a task, the tree needs a row { name: '@deepseek-ai/dsh-headless' }.`
+  }
+  await cli.start(app)
+  if (cli.signal.aborted) return
+  app.announce()
+}

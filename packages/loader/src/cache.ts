@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto'
+import { mkdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { writeFileWhole } from './files.ts'
+
+export interface CacheOptions {
+  /** Entries become code that runs, so only the user may be able to write here. */
+  readonly dir: string
+  /** Changes whenever the code that derives the entries does. */
+  readonly build: string
+}
+
+const STAMP_LENGTH = 64
+
+const digest = (text: string): string => createHash('sha256').update(text).digest('hex')
+
+/** Text derived from a file, one entry a file. A stale, damaged or unwritable entry only costs time. */
+export class DerivedCache {
+  readonly #options: CacheOptions
+
+  constructor(options: CacheOptions) {
+    this.#options = options
+  }
+
+  get(key: string, source: string): string | undefined {
+    try {
+      const entry = readFileSync(this.#path(key), 'utf8')
+      const derived = entry.slice(STAMP_LENGTH)
+      return entry.startsWith(this.#stamp(source, derived)) ? derived : undefined
+    } catch {
+      return undefined
+    }
+  }
+
+  set(key: string, source: string, derived: string): string {
+    try {
+      mkdirSync(this.#options.dir, { recursive: true, mode: 0o700 })
+      writeFileWhole(this.#path(key), this.#stamp(source, derived) + derived, 0o600)
+    } catch {
+      // A read-only home is no reason to stop.
+    }
+    return derived
+  }
+
+  #path(key: string): string {
+    return join(this.#options.dir, digest(key).slice(0, 32))
+  }
+
+  #stamp(source: string, derived: string): string {
+    return digest(`${this.#options.build}\0${source}\0${derived}`)
+  }
+}

@@ -1,0 +1,86 @@
+import type { Origin } from '../problems.ts'
+import { canonicalName } from '../modules/table.ts'
+import type { Expression, Mapping } from './values.ts'
+
+/** Where rows and patches come from. A safe start leaves out third-party rows of `bundle` and `home`. */
+export type LayerKind = 'stock' | 'bundle' | 'home' | 'command-line'
+
+export interface Layer {
+  readonly kind: LayerKind
+  /** What a dump calls it. */
+  readonly label: string
+}
+
+/** The keys of a row that a patch can replace. */
+export interface RowSettings {
+  config?: unknown
+  disabled?: boolean | Expression | null
+  inject?: readonly string[] | Mapping | null
+  /** Services that the row keeps to itself (`true`) or shares with the rows that give the same label. */
+  isolate?: Readonly<Record<string, boolean | string>> | null
+  intercept?: Mapping | null
+}
+
+/** Keys merged with a row's `config`: saved settings or flags. */
+export interface Overlay {
+  readonly config: unknown
+  /** A place in a file, or the name of a flag. */
+  readonly origin: Origin | string
+  /** The row's own config wins. */
+  readonly yields?: boolean
+}
+
+/** One plugin or group, after all patches. */
+export interface Row extends RowSettings {
+  id: string | undefined
+  /** The module, as written. */
+  readonly name: string
+  /** Set for a group. */
+  children?: Row[]
+  readonly layer: Layer
+  readonly origin: Origin
+  /** The latest patch of each key. */
+  readonly patched: Partial<Record<keyof RowSettings, { readonly layer: Layer; readonly origin: Origin }>>
+  readonly overlays: Overlay[]
+  /** Why the row is not loaded: a safe start, or Keel has its job built in. */
+  skipped?: 'safe' | 'built-in'
+}
+
+/** Every row, each group before its children. */
+export function allRows(rows: readonly Row[]): Row[] {
+  return rows.flatMap((row) => [row, ...allRows(row.children ?? [])])
+}
+
+/** Where the value of one key was last written. */
+export function originOf(row: Row, key: keyof RowSettings): Origin {
+  return row.patched[key]?.origin ?? row.origin.at(key)
+}
+
+/** What messages call a row. */
+export function labelOf(row: Row): string {
+  return row.id ?? row.name
+}
+
+/** The row with this id, else the first that loads `module`: a flat wiring need not give ids. */
+export function findRow(rows: readonly Row[], id: string, module?: string): Row | undefined {
+  const all = allRows(rows)
+  const wanted = module && canonicalName(module)
+  return all.find((row) => row.id === id) ?? all.find((row) => canonicalName(row.name) === wanted)
+}
+
+/** Rows that confine the agent. A mistake in their settings stops the run, where another would only warn. */
+export function isPolicyRow(row: Pick<Row, 'name'>): boolean {
+  return /^@dsh-keel\/dsh-(?:sandbox|bash-sandbox|fs\/|approval$|approval\/(?:permission|rules)|auto-review)/.test(
+    canonicalName(row.name),
+  )
+}
+
+/** The row's config and its overlays, weakest first. */
+export function configLayers(row: Row): Overlay[] {
+  const own: Overlay = { config: row.config ?? undefined, origin: originOf(row, 'config') }
+  return [
+    ...row.overlays.filter((overlay) => overlay.yields),
+    own,
+    ...row.overlays.filter((overlay) => !overlay.yields),
+  ]
+}

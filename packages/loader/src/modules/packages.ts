@@ -1,0 +1,26 @@
+import { existsSync } from 'node:fs'
+import { dirname, isAbsolute, join } from 'node:path'
+import { statOf } from '../files.ts'
+
+export function isPath(specifier: string): boolean {
+  return /^\.\.?(?:$|\/)/.test(specifier) || isAbsolute(specifier)
+}
+
+/** `@scope/name` of `@scope/name/subpath`. */
+export function packageNameOf(specifier: string): string {
+  return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/')
+}
+
+/** The `node_modules` folder in which Node would find a package, starting from `dir`. */
+export function findModulesDir(specifier: string, dir: string): string | undefined {
+  const modules = join(dir, 'node_modules')
+  if (existsSync(join(modules, packageNameOf(specifier)))) return modules
+  return dirname(dir) === dir ? undefined : findModulesDir(specifier, dirname(dir))
+}
+
+/** The file that a path means to a TypeScript author: `x.js` may be `x.ts`, and the extension may be missing. */
+export function findSourceFile(path: string): string | undefined {
+  const suffixes = ['.ts', '.js', '.mts', '.mjs', '.cjs', '/index.ts', '/index.js', '/index.mjs']
+  const candidates = [path, path.replace(/\.([cm]?)js$/, '.$1ts'), ...suffixes.map((suffix) => path + suffix)]
+  return candidates.find((candidate) => statOf(candidate)?.isFile())
+}

@@ -1,0 +1,87 @@
+// The one table from upstream's module names to Keel's.
+import { nearestName } from '@dsh-keel/dsh-common'
+
+const UPSTREAM = '@deepseek-ai/dsh-'
+const KEEL = '@dsh-keel/dsh-'
+
+/** Upstream packages that have another name here, most of them a subpath of a larger package. */
+const RENAMED: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    'agent-default-model': 'agent/default-model',
+    'agent-instructions': 'skill/instructions',
+    'agent-loop': 'agent/loop',
+    'agent-presets': 'subagent/presets',
+    'compaction-basic': 'compaction',
+    'experimental-auto-review': 'auto-review',
+    'fs-local': 'fs/local',
+    'fs-sandbox': 'fs/local',
+    'home-paths': 'common/home-paths',
+    'llm-retry': 'agent/retry',
+    'permission-presets': 'approval/permission',
+    'session-persistence': 'session/persistence',
+    shell: 'sandbox/shell',
+    'skill-filesystem': 'skill/filesystem',
+    'storage-domain': 'storage/domain',
+    'storage-json': 'storage/json',
+    'tool-ask-user': 'approval/tool-ask-user',
+    'tool-fs-search': 'tool-fs/search',
+    'tool-jobs': 'tool-bash/jobs',
+    'tool-skill': 'skill/tool',
+    'tool-subagent': 'subagent',
+    'user-approval': 'approval',
+    'user-questions': 'approval/questions',
+    'web-app': 'web',
+  }),
+)
+
+/** Upstream packages that share a name with one of Keel's but do another job: `web` fetches pages. */
+const FALSE_FRIENDS: ReadonlySet<string> = new Set(['web', 'subagent', 'terminal'])
+
+/** Keel's name for a module. The result need not exist: look it up in the installation. */
+export function canonicalName(specifier: string): string {
+  if (specifier === '@deepseek-ai/dsh/package.json') return '@dsh-keel/dsh/package.json'
+  if (!specifier.startsWith(UPSTREAM)) return specifier
+  const [name = '', ...subpath] = specifier.slice(UPSTREAM.length).split('/')
+  if (FALSE_FRIENDS.has(name)) return specifier
+  const target = RENAMED.get(name) ?? name
+  const wantsManifest = subpath.join('/') === 'package.json'
+  return KEEL + [wantsManifest ? target.split('/')[0] : target, ...subpath].join('/')
+}
+
+/** The name, in the same scope, that `specifier` most likely misspells and that reaches one of `modules`. */
+export function nearestModule(specifier: string, modules: readonly string[]): string | undefined {
+  // The prefix is left out of the comparison, or every short name would seem near every other.
+  const prefix = /^@[^/]+\/(?:dsh-)?/.exec(specifier)?.[0] ?? ''
+  const suffixes = [...modules.map((name) => name.replace(/^@[^/]+\/(?:dsh-)?/, '')), ...RENAMED.keys()]
+  const valid = suffixes.filter((suffix) => modules.includes(canonicalName(prefix + suffix)))
+  const nearest = nearestName(specifier.slice(prefix.length), valid)
+  return nearest && prefix + nearest
+}
+
+/** The module that provides each stock service, for telling a pending plugin what to add. */
+export const PROVIDERS: ReadonlyMap<string, string> = new Map([
+  ['timer', '@deepseek-ai/cordis-plugin-timer'],
+  ['budget', `${KEEL}budget`],
+  ...Object.entries({
+    agentDefaultModel: 'agent-default-model',
+    agentPresets: 'agent-presets',
+    agents: 'agent',
+    approval: 'user-approval',
+    commands: 'commands',
+    compaction: 'compaction-basic',
+    fs: 'fs-sandbox',
+    llm: 'llm',
+    permissionPresets: 'permission-presets',
+    sandbox: 'sandbox-local',
+    sandboxPolicy: 'sandbox-policy',
+    sessionPersistence: 'session-persistence-jsonl',
+    sessions: 'session',
+    shell: 'bash-sandbox',
+    skills: 'skill',
+    storage: 'storage',
+    storageDomain: 'storage-domain',
+    systemPrompt: 'system-prompt',
+    tools: 'tools',
+    userQuestions: 'user-questions',
+  }).map(([service, name]): [string, string] => [service, UPSTREAM + name]),
+])

@@ -1,0 +1,197 @@
+import { dirname } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Context, Fiber } from '@deepseek-ai/cordis'
+import { untilAborted, type RowStatus } from '@dsh-keel/dsh-common'
+import { isThirdParty, type Composition } from '../config/compose.ts'
+import { labelOf, type Row } from '../config/rows.ts'
+import type { Importer } from '../modules/importer.ts'
+import { isPath } from '../modules/packages.ts'
+import type { Problem } from '../problems.ts'
+import { diagnose } from './diagnose.ts'
+import { Entry, entryOf, LateConfig } from './entry.ts'
+import { unloadEntries } from './unload.ts'
+
+/** The part of the kernel's `loader` service that plugins use. */
+export interface LoaderService {
+  /** Resolves once no row is loading. Never await it inside `apply`. */
+  await(): Promise<void>
+  entries(): Iterable<{
+    id: string
+    disabled: boolean
+    fiber: Fiber | undefined
+    options: Pick<Row, 'id' | 'name' | 'config'>
+  }>
+}
+
+export interface TreeOptions {
+  readonly importer: Importer
+  /** Gets mistakes that do not stop a row, such as an unknown config key. */
+  warn(problem: Problem): void
+}
+
+/** The rows of a composition, running on a Cordis context. */
+export class Tree {
+  readonly ctx: Context
+  readonly importer: Importer
+  composition: Composition
+  entries: Entry[]
+  readonly #warn: (problem: Problem) => void
+  readonly #realms = new Map<string, symbol>()
+
+  constructor(ctx: Context, composition: Composition, { importer, warn }: TreeOptions) {
+    this.ctx = ctx
+    this.importer = importer
+    this.composition = composition
+    this.entries = entriesOf(composition.rows)
+    this.#warn = warn
+    ctx.baseUrl = pathToFileURL(`${composition.baseDir}/`).href
+    ctx.on('internal/config', resolveLateConfig, { global: true })
+    ctx.provide('loader', this.#service())
+  }
+
+  /**
+   * Imports and mounts rows, and waits until none is loading or `signal` aborts.
+   * @param options.despiteFailures Mount the rest even if an import failed. By default no plugin runs then.
+   * @returns the root causes of the rows that are not running.
+   */
+  async start(signal: AbortSignal, options: { despiteFailures?: boolean } = {}): Promise<Problem[]> {
+    try {
+      await untilAborted(this.import(this.entries), signal)
+      const failed = this.entries.filter((entry) => entry.failure)
+      if (failed.length && !options.despiteFailures) return this.problems(failed)
+      this.mount(this.entries)
+      await untilAborted(this.settled(), signal)
+    } catch (error) {
+      if (!signal.aborted) throw error
+      const importing = this.entries.find((entry) => entry.state === 'loading' && !entry.module)
+      if (importing) return this.problems([importing])
+    }
+    return this.problems(this.entries)
+  }
+
+  /** Imports in row order, so that what modules print or register at their top level has a fixed order. */
+  async import(entries: readonly Entry[], revision = 0): Promise<void> {
+    for (const entry of entries) {
+      try {
+        if (entry.isWanted(this.ctx))
+          entry.module ??= await this.importer.import(entry.row.name, this.#dirsFor(entry.row), revision)
+      } catch (error) {
+        entry.failure = { error }
+      }
+    }
+  }
+
+  mount(entries: readonly Entry[]): void {
+    const realm = (name: string): symbol => this.#realms.get(name) ?? this.#realms.set(name, Symbol(name)).get(name)!
+    for (const entry of entries) {
+      try {
+        if (entry.module) entry.mount(this.ctx, realm, this.importer.provides(entry.row.name), this.#warn)
+      } catch (error) {
+        entry.failure = { error }
+      }
+    }
+  }
+
+  /** Resolves once no plugin is loading or unloading. Nested plugins count, since a row may wait for their services. */
+  async settled(): Promise<void> {
+    for (;;) {
+      const fibers = [...this.ctx.registry.values()].flatMap((runtime) => [...runtime.fibers])
+      const busy = fibers.flatMap((fiber) => fiber.inertia ?? [])
+      if (busy.length === 0) return
+      await Promise.all(busy)
+    }
+  }
+
+  /** Why the given rows are not running. Rows that only wait for a broken one are left out. */
+  problems(entries: readonly Entry[]): Problem[] {
+    const problems = entries.flatMap((entry) => {
+      const avoidable = isThirdParty(entry.row, this.importer.installation)
+      return diagnose(entry, this.entries).map((problem) => ({ ...problem, avoidable }))
+    })
+    const causes = problems.filter((problem) => !problem.secondary)
+    return causes.length ? causes : problems
+  }
+
+  /** Whether a value is what a row threw while loading, which `problems` reports better than the kernel's log. */
+  isLoadFailure(fiber: Fiber, value: unknown): boolean {
+    const entry = entryOf(fiber.ctx)
+    if (entry?.fiber !== fiber && entry?.fiber !== fiber.parent.fiber) return false
+    if (entry?.fiber !== fiber && !entry?.row.disabled) return false
+    // The kernel logs each cause of an error as well.
+    for (let error = Reflect.get(fiber, '_error'); error; error = (error as Error).cause)
+      if (error === value) return true
+    return false
+  }
+
+  status(rows: readonly Row[] = this.composition.rows): RowStatus[] {
+    return rows.map((row): RowStatus => {
+      const basics = { id: row.id, name: row.name, source: row.origin.toString() }
+      const entry = this.entries.find((candidate) => candidate.row === row)
+      if (!entry)
+        return {
+          ...basics,
+          state: row.disabled === true ? 'disabled' : 'active',
+          children: this.status(row.children ?? []),
+        }
+      const { state, waitingFor } = entry
+      const error = diagnose(entry, this.entries)
+        .map(({ message }) => message)
+        .join('\n')
+      return {
+        ...basics,
+        state,
+        ...(waitingFor.length > 0 && { waitingFor }),
+        ...(error && state !== 'loading' && { error }),
+      }
+    })
+  }
+
+  /** Configuration files, plugin files and all that they import. */
+  files(): string[] {
+    return [...this.composition.files, ...this.importer.files()]
+  }
+
+  /**
+   * Unloads every row, dependants first.
+   * @returns the name of a row that did not finish in time.
+   */
+  async unload(timeoutMs: number): Promise<string | undefined> {
+    const stuck = await unloadEntries(this.ctx, this.entries, timeoutMs)
+    return stuck && labelOf(stuck.row)
+  }
+
+  #dirsFor(row: Row): string[] {
+    const dirs = [dirname(row.origin.file), this.composition.baseDir]
+    return isPath(row.name) ? dirs : dirs.reverse()
+  }
+
+  #service(): LoaderService {
+    return {
+      await: () => this.settled(),
+      entries: () =>
+        this.entries.map(({ key, row: { id, name, config }, state, fiber }) => ({
+          id: key,
+          disabled: state === 'disabled' || state === 'skipped',
+          fiber,
+          options: { id, name, config },
+        })),
+    }
+  }
+}
+
+function resolveLateConfig(this: Fiber, _config: unknown, next: () => unknown): unknown {
+  const config = next()
+  return config instanceof LateConfig ? config.resolve(this.ctx) : config
+}
+
+/** The plugin rows, with their groups. A row without an id is known by its module and its place among its like. */
+export function entriesOf(rows: readonly Row[]): Entry[] {
+  const uses = new Map<string, number>()
+  const visit = (row: Row, groups: readonly Row[]): Entry[] => {
+    if (row.children) return row.children.flatMap((child) => visit(child, [...groups, row]))
+    const label = labelOf(row)
+    const use = uses.set(label, (uses.get(label) ?? 0) + 1).get(label)!
+    return [new Entry(row, groups, use === 1 ? label : `${label}#${use}`)]
+  }
+  return rows.flatMap((row) => visit(row, []))
+}

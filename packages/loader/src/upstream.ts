@@ -1,0 +1,58 @@
+// What Keel knows of upstream's rows and services, so that files written for upstream work or are told why not.
+
+const words = (text: string): string[] => text.trim().split(/\s+/)
+
+/** Other ids by which a patch may call a row. */
+export const ID_ALIASES: ReadonlyMap<string, string> = new Map([
+  ['bash-sandbox', 'bash'],
+  ['bash', 'bash-sandbox'],
+])
+
+/** Upstream's plumbing, whose job is part of another plugin here. A row that names one is skipped. */
+export const BUILT_IN_MODULES: ReadonlySet<string> = new Set([
+  '@deepseek-ai/cordis-plugin-logger-console',
+  ...words(`
+    subprocess-local shell-env jobs-local fs-observation-policy settings-file credentials-local token-meter
+    tool-call-timeout-policy spill-local spill-policy session-checkpoint-policy session-projection command-compact
+    compaction-tool-result-pruner repeat-tool-reminder subagent subagent-spawn-in-process subagent-fork-in-process
+  `).map((name) => `@deepseek-ai/dsh-${name}`),
+])
+
+/** Stock here but optional upstream, and of no use twice: inserting one replaces the stock row whatever its id. */
+export const SINGLE_MODULES: ReadonlySet<string> = new Set(
+  words('auto-review approval/tool-ask-user subagent/presets storage storage/json storage/domain').map(
+    (name) => `@dsh-keel/dsh-${name}`,
+  ),
+)
+
+const UPSTREAM_ONLY_ROWS = new Set(
+  words(`
+    hmr typert typert-loader typert-gateway session-title session-title-llm jobs settings credentials llm-pi-ai
+    attachment-local session-query-sqlite session-projection session-telemetry-otel subprocess pwsh-sandbox shell-env
+    tool-pwsh fs-observation-policy skill-badge command-feedback goal goal-round-driver command-goal plan-mode
+    token-meter command-compact subagent subagent-spawn-in-process subagent-fork-in-process tool-subagent-control
+    tool-subagent-list-agents tool-subagent-fork tool-subagent-report workflow-worker-thread tool-workflow
+    timeout-policy spill-local spill-policy session-checkpoint-policy tool-result-pruner tool-goal tool-ralph
+    tool-str-replace-editor repeat-tool-reminder web web-search-deepseek tool-web code-runtime headless-startup
+    message-feedback session-log-download workspace session-projection-cache session-reference file-reference-local
+    session-stats directory-picker plugin-inventory api-gateway cordis-host-runner web-startup webserver web-runtime
+    client-hmr modules connection api-remotes client-runtime cordis-client-runner
+  `),
+)
+
+/** Rows and settings of upstream's browser interface. */
+export function isUpstreamBrowserRow(id: string): boolean {
+  return id.startsWith('ui-') || id === 'locale'
+}
+
+export function isUpstreamOnlyRow(id: string): boolean {
+  return UPSTREAM_ONLY_ROWS.has(id) || isUpstreamBrowserRow(id)
+}
+
+/** Services that community plugins inject and that no module of Keel provides. */
+export const UPSTREAM_ONLY_SERVICES: ReadonlySet<string> = new Set(
+  words(`
+    webServer webRuntime web subprocess sessionQuery workspaceRegistry settings attachments credentials typert jobs
+    subagents tokenMeter
+  `),
+)

@@ -1,0 +1,2 @@
+export { DSH_BIN, scratch, type DshOptions, type DshResult, type RunningDsh, type Scratch } from './scratch.ts'
+export { findProgram, requireProgram } from './programs.ts'
