@@ -68,6 +68,8 @@ export type StreamChunk =
 export interface LlmProviderInfo {
   id: string
   name: string
+  /** The variable whose key this provider needs. Absent if it can work without one. */
+  apiKeyEnv?: string
 }
 
 export interface LlmModelInfo {
