@@ -920,12 +920,18 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
 
   packages/storage:
     dependencies:
@@ -938,6 +944,10 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
+    devDependencies:
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/subagent:
     dependencies:

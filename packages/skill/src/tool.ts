@@ -1,2 +1,130 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@dsh-keel/dsh-agent'
+import { clip, didYouMean, HarnessError, sameJson } from '@dsh-keel/dsh-common'
+import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
+import { trackLastMessage } from '@dsh-keel/dsh-session'
+import { defineTool, type ToolDefinition } from '@dsh-keel/dsh-tools'
+import type { Skill, SkillLookup, SkillRegistry } from './index.ts'
+
+declare module '@dsh-keel/dsh-llm' {
+  interface MessageSourceMap {
+    'skill-catalog': {
+      kind: 'skill-catalog'
+      form: 'catalog'
+      entries: { name: string; description: string }[]
+      update?: true
+    }
+    'skill-invocation': { kind: 'skill-invocation'; name: string; form: 'instructions' }
+  }
+}
+
+export const name = 'tool-skill'
+export const inject: string[] = ['skills', 'tools']
+
+const MAX_DESCRIPTION_CHARS = 500
+const MENTION = /(?<=^|\s)\/([a-z0-9-]+)(?=$|[\s.,:;!?])/g
+
+const lastCatalog = trackLastMessage(({ source }) => source.kind === 'skill-catalog')
+
+export function apply(ctx: Context): void {
+  const { skills, tools } = ctx
+  tools.register(skillTool(skills))
+  ctx.on('agent/pre-step', async ({ agent, signal }, next) => {
+    const decision = await next()
+    if (decision.kind !== 'enter') return decision
+    const lookup = lookupFor(agent, signal)
+    const catalog = tools.get('skill', agent) ? await catalogMessage(skills, agent, lookup) : []
+    const added = [...catalog, ...(await invokedSkills(skills, decision.messages, lookup))]
+    return added.length === 0 ? decision : { kind: 'enter', messages: [...decision.messages, ...added] }
+  })
+}
+
+function lookupFor(agent: Agent | undefined, signal: AbortSignal): SkillLookup {
+  return { cwd: agent?.session.header.cwd ?? process.cwd(), scope: agent, signal }
+}
+
+function skillTool(skills: SkillRegistry): ToolDefinition {
+  return defineTool({
+    name: 'skill',
+    description:
+      'Load the instructions of a skill from <available_skills>. Do so before you start a task that one fits.',
+    parameters: { name: { type: 'string', required: true, description: 'Its exact name.' } },
+    output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
+    presentCall: (args) => ({ card: 'generic', kind: 'read', title: args.name }),
+    async execute(args, { agent, signal }) {
+      const lookup = lookupFor(agent, signal)
+      const names = (await skills.list(lookup))
+        .filter((each) => each.invocation.modelInvocable)
+        .map((each) => each.name)
+      const skill = names.includes(args.name) && (await skills.get(args.name, lookup))
+      if (skill) return render(skill)
+      throw new HarnessError(
+        `there is no skill "${args.name}" to load.${didYouMean(args.name, names)}`,
+        'UNKNOWN_SKILL',
+      )
+    },
+  })
+}
+
+async function catalogMessage(skills: SkillRegistry, agent: Agent, lookup: SkillLookup): Promise<UserMessage[]> {
+  const entries = (await skills.list(lookup))
+    .filter((skill) => skill.invocation.modelInvocable)
+    .map(({ name, description }) => ({
+      name,
+      description: clip(description.replace(/\s+/g, ' ').toWellFormed(), MAX_DESCRIPTION_CHARS),
+    }))
+  const shown = lastCatalog(agent.session)?.source
+  if (sameJson(entries, shown?.kind === 'skill-catalog' ? shown.entries : [])) return []
+
+  const intro = shown
+    ? 'This list replaces the earlier list of skills.'
+    : 'Load one of these with the skill tool when it fits the task.'
+  const lines = entries.map(({ name, description }) => `- \`${name}\`: ${description.replaceAll('<', '&lt;')}`)
+  const text = [
+    '<system-reminder>',
+    intro,
+    '<available_skills>',
+    ...lines,
+    '</available_skills>',
+    '</system-reminder>',
+  ].join('\n')
+  return [createTextMessage(text, { kind: 'skill-catalog', form: 'catalog', entries, ...(shown && { update: true }) })]
+}
+
+/** A person loads a skill by writing `/name`. Text from anyone else cannot. */
+async function invokedSkills(
+  skills: SkillRegistry,
+  messages: readonly UserMessage[],
+  lookup: SkillLookup,
+): Promise<UserMessage[]> {
+  const typed = messages.filter(({ source }) => source.kind === 'user').map(({ content }) => textOf(content, '\n'))
+  const loaded: UserMessage[] = []
+  for (const name of new Set(
+    typed
+      .join('\n')
+      .match(MENTION)
+      ?.map((mention) => mention.slice(1)),
+  )) {
+    const skill = await skills.get(name, lookup)
+    if (!skill || skill.invocation?.userInvocable === false) continue
+    loaded.push(createTextMessage(render(skill), { kind: 'skill-invocation', name, form: 'instructions' }))
+  }
+  return loaded
+}
+
+function render({ name, content, resourceBase: base }: Skill): string {
+  const place = !base
+    ? undefined
+    : base.kind === 'directory'
+      ? base.path
+      : base.kind === 'url'
+        ? base.url
+        : base.description
+  const resources = place ? `Paths in this skill start from: ${place}` : 'This skill has no files of its own.'
+  return [
+    `<skill_content name="${name}">`,
+    `<skill_resources>\n${resources}\n</skill_resources>`,
+    `<skill_instructions>\n${content}\n</skill_instructions>`,
+    '</skill_content>',
+  ].join('\n')
+}
