@@ -1,0 +1,74 @@
+import { sleep } from '@dsh-keel/dsh-common'
+import type { SessionEvent } from '@dsh-keel/dsh-session'
+import { checkEvent } from '@dsh-keel/dsh-session/persistence'
+import { fileChunks, refuseDamage } from '../format/read.ts'
+import { RecordReader } from '../format/records.ts'
+import { decodeEvent } from '../format/version3.ts'
+import { readEntry } from './layout.ts'
+import { statsOf } from './listing.ts'
+import type { LogStore } from './store.ts'
+
+/** Polling works on every file system, and a stat this often costs nothing. */
+const POLL_MS = 100
+
+/** How far a file has been read. */
+interface Position {
+  readonly bytes: number
+  readonly nextSeq: number
+}
+
+export async function* followLog(
+  store: LogStore,
+  id: string,
+  fromSeq: number,
+  signal: AbortSignal,
+): AsyncIterable<SessionEvent[]> {
+  let entry = store.entry(id)
+  let seen: { ino?: number; size?: number; mtimeMs?: number } | undefined
+  /** Absent while the file is not one that grows by plain lines. */
+  let position: Position | undefined
+  let wantedSeq = fromSeq
+
+  while (!signal.aborted) {
+    const stats = statsOf(entry)
+    if (!seen || stats?.ino !== seen.ino || stats?.size !== seen.size || stats?.mtimeMs !== seen.mtimeMs) {
+      const onlyGrew = position && stats && stats.ino === seen?.ino && stats.size >= position.bytes
+      let read = onlyGrew ? await readFrom(entry.path, position!) : undefined
+      if (!read) {
+        const { events, tail, appendable } = await store.read(id, entry)
+        read = { events, position: appendable ? { bytes: tail.wholeBytes, nextSeq: events.length } : undefined }
+      }
+      seen = stats ?? {}
+      position = read.position
+      const fresh = read.events.filter(({ seq }) => seq >= wantedSeq)
+      wantedSeq += fresh.length
+      if (fresh.length > 0) yield fresh
+    }
+    await sleep(POLL_MS, signal).catch(() => {})
+    if (!signal.aborted) entry = readEntry(entry.dir) ?? store.entry(id)
+  }
+}
+
+/** Undefined if the bytes do not continue the log. Reading all of it then tells what happened. */
+async function readFrom(
+  path: string,
+  { bytes, nextSeq }: Position,
+): Promise<{ events: SessionEvent[]; position: Position | undefined } | undefined> {
+  const events: SessionEvent[] = []
+  const reader = new RecordReader(
+    (record) => {
+      const seq = nextSeq + events.length
+      const event = decodeEvent(record, seq + 2)
+      checkEvent(event, seq)
+      events.push(event)
+    },
+    refuseDamage(path, ''),
+  )
+  try {
+    for await (const chunk of fileChunks(path, bytes)) reader.push(chunk)
+    const { wholeBytes } = reader.end()
+    return { events, position: { bytes: bytes + wholeBytes, nextSeq: nextSeq + events.length } }
+  } catch {
+    return undefined
+  }
+}
