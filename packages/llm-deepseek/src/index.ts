@@ -1,2 +1,17 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import type { Context } from '@deepseek-ai/cordis'
+import { DeepSeekAdapter } from './adapter.ts'
+import { unusedKeys, type Config } from './config.ts'
+
+export { Config, type DeepSeekModel } from './config.ts'
+
+export const name = 'llm-deepseek'
+export const inject: string[] = ['llm']
+
+/** Serves the provider `deepseek-official`. */
+export function apply(ctx: Context, config: Config): void {
+  const unused = unusedKeys(config)
+  if (unused.length > 0) {
+    ctx.logger.warn('%s', `llm-deepseek sends images inline and as they are, so it ignores ${unused.join(', ')}.`)
+  }
+  ctx.llm.registerAdapter(['deepseek-official'], new DeepSeekAdapter(ctx, config))
+}

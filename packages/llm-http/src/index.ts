@@ -1,2 +1,10 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export * from './adapter.ts'
+export type { ChatReplayState } from './chat/decoder.ts'
+export * from './chat/prompt.ts'
+export * from './chat/request.ts'
+export * from './config.ts'
+export type { ProviderClient } from './http/client.ts'
+export type { Service } from './http/endpoint.ts'
+export type { Call, Exchange, ImagePart, ImageSupport, Part, Speech } from './wire/exchange.ts'
+export * from './wire/prompt.ts'
+export * from './wire/reply.ts'

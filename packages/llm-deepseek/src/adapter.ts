@@ -1,0 +1,119 @@
+import type { Context } from '@deepseek-ai/cordis'
+import {
+  CONTEXT_WINDOW_EXCEEDED_CODE,
+  LlmError,
+  type GenerateOptions,
+  type LlmModelInfo,
+  type LlmResolvedModelInfo,
+  type StreamChunk,
+} from '@dsh-keel/dsh-llm'
+import {
+  bearer,
+  chatPrompt,
+  fitOutput,
+  HttpAdapter,
+  streamChat,
+  type KnownModel,
+  type PromptEncoder,
+  type Service,
+} from '@dsh-keel/dsh-llm-http'
+import type { Config, DeepSeekModel } from './config.ts'
+
+const SERVICE: Service = {
+  name: 'DeepSeek',
+  baseURL: 'https://api.deepseek.com',
+  baseURLEnv: 'DEEPSEEK_BASE_URL',
+  apiKeyEnv: 'DEEPSEEK_API_KEY',
+  needsKey: 'always',
+  underV1: false,
+  headers: bearer,
+}
+
+const MODELS = ['deepseek-flash', 'deepseek-v4-pro']
+const TAKES_IMAGES = /^deepseek-(?:v4-)?flash/
+const DEFAULT_CONTEXT_WINDOW = 1_000_000
+const DEFAULT_MAX_TOKENS = 256_000
+const MAX_TOTAL_TOKENS = 1_048_576
+const MAX_OUTPUT_TOKENS = 393_216
+const MAX_STOPS = 16
+
+const EFFORTS = ['off', 'low', 'high', 'max']
+/** Other providers' names, which a session brings along when it switches. */
+const NEAREST_EFFORT: Record<string, string> = { none: 'off', minimal: 'low', medium: 'high', xhigh: 'max' }
+
+export class DeepSeekAdapter extends HttpAdapter<Config> {
+  constructor(ctx: Context, config: Config) {
+    super(ctx, SERVICE, config)
+  }
+
+  async *stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
+    const model = this.model(options.model)
+    const prompt = this.encoderFor(model).encode(options)
+    const settings = this.#settings(options)
+    const wanted = Math.min(options.maxTokens ?? model.maxTokens ?? DEFAULT_MAX_TOKENS, MAX_OUTPUT_TOKENS)
+    const maxTokens = fitOutput(wanted, prompt, Math.min(model.contextWindow ?? Infinity, MAX_TOTAL_TOKENS))
+    try {
+      yield* streamChat(this.client, options, prompt, { ...settings, max_tokens: maxTokens })
+    } catch (error) {
+      // The window also holds the output. If only our estimate was too low, the error gives the true figures.
+      const promptTokens = statedPromptTokens(error)
+      const window = this.client.statedWindows.get(model.id)
+      if (!promptTokens || !window) throw error
+      const fitted = fitOutput(maxTokens, { estimatedTokens: promptTokens }, window)
+      if (fitted >= maxTokens || promptTokens + fitted > window) throw error
+      yield* streamChat(this.client, options, prompt, { ...settings, max_tokens: fitted })
+    }
+  }
+
+  override async listModels(provider: string): Promise<readonly LlmModelInfo[]> {
+    return this.config.models ? super.listModels(provider) : MODELS.map((id) => ({ provider, id, name: id }))
+  }
+
+  override async resolveModel(provider: string, id: string): Promise<LlmResolvedModelInfo> {
+    const efforts = (this.config.thinking === 'disabled' ? ['off'] : EFFORTS).map((name) => ({ id: name, name }))
+    return { ...(await super.resolveModel(provider, id)), reasoning: { efforts, defaultEffort: this.#effort() } }
+  }
+
+  protected knownModel(id: string): KnownModel {
+    return {
+      contextWindow: DEFAULT_CONTEXT_WINDOW,
+      maxTokens: DEFAULT_MAX_TOKENS,
+      inputModalities: TAKES_IMAGES.test(id) ? ['text', 'image'] : ['text'],
+    }
+  }
+
+  protected createEncoder(model: DeepSeekModel): PromptEncoder {
+    // Required with tools and ignored without, so sending it always keeps one prefix for both kinds of request.
+    return chatPrompt({ ...model, reasoningFields: (reasoning) => ({ reasoning_content: reasoning }) })
+  }
+
+  #settings({ reasoningEffort, temperature, stop = [] }: GenerateOptions): object {
+    const effort = this.#effort(reasoningEffort)
+    const thinking = effort !== 'off'
+    if (thinking && temperature !== undefined) this.warnOnce('DeepSeek ignores temperature while thinking is on.')
+    if (stop.length > MAX_STOPS) this.warnOnce(`DeepSeek takes ${MAX_STOPS} stop sequences. The rest are not sent.`)
+    return {
+      thinking: { type: thinking ? 'enabled' : 'disabled' },
+      reasoning_effort: thinking ? effort : undefined,
+      temperature,
+      stop: stop.length > 0 ? stop.slice(0, MAX_STOPS) : undefined,
+    }
+  }
+
+  #effort(asked: string | undefined = this.config.reasoningEffort): string {
+    const effort = asked === undefined ? undefined : (NEAREST_EFFORT[asked] ?? asked)
+    if (effort !== undefined && !EFFORTS.includes(effort)) {
+      throw new LlmError(`DeepSeek has no reasoning effort "${asked}". Use ${EFFORTS.join(', ')}.`, 'INVALID_REQUEST')
+    }
+    if (this.config.thinking !== 'disabled') return effort ?? 'high'
+    if (effort && effort !== 'off')
+      this.warnOnce(`Reasoning effort "${asked}" has no effect while thinking is disabled.`)
+    return 'off'
+  }
+}
+
+function statedPromptTokens(error: unknown): number | undefined {
+  if (!(error instanceof LlmError) || error.code !== CONTEXT_WINDOW_EXCEEDED_CODE || !error.failure.status)
+    return undefined
+  return Number(/(\d+) in the messages/.exec(error.message)?.[1])
+}

@@ -1,0 +1,67 @@
+import Schema from '@deepseek-ai/schemastery'
+import type { RetryPolicyConfig } from '@dsh-keel/dsh-llm'
+
+/** What the user tells us about one model. */
+export interface ModelConfig {
+  id: string
+  name?: string
+  description?: string
+  contextWindow?: number
+  maxTokens?: number
+  inputModalities?: ('text' | 'image')[]
+  /** A larger image is described to the model, not shown. */
+  imageMaxBytes?: number
+}
+
+/** The keys that describe one provider. */
+export interface ProviderConfig<Model extends ModelConfig = ModelConfig> {
+  /** The variable that holds the key. */
+  apiKeyEnv?: string
+  baseURL?: string
+  headers?: Record<string, string>
+  reasoningEffort?: string
+  maxTokens?: number
+  defaultContextWindow?: number
+  models?: Model[]
+  streamIdleTimeoutMs?: number
+  retryPolicy?: RetryPolicyConfig
+}
+
+const positive = (): Schema => Schema.natural().min(1)
+
+/** Schemastery would turn an absent list into an empty one, which means something else. */
+const optionalList = (item: Schema): Schema => Schema.array(item).default(undefined as never)
+
+/** Schema fields for {@link ProviderConfig}. `modelFields` are an adapter's own keys of `models[]`. */
+export function providerFields(modelFields: Record<string, Schema> = {}): Record<string, Schema> {
+  const model = Schema.object({
+    id: Schema.string().required(),
+    name: Schema.string(),
+    description: Schema.string(),
+    contextWindow: positive(),
+    maxTokens: positive(),
+    inputModalities: optionalList(Schema.union(['text', 'image'])),
+    imageMaxBytes: positive(),
+    ...modelFields,
+  })
+  return {
+    apiKeyEnv: Schema.string(),
+    baseURL: Schema.string(),
+    headers: Schema.dict(Schema.string()),
+    reasoningEffort: Schema.string(),
+    maxTokens: positive(),
+    defaultContextWindow: positive(),
+    models: optionalList(model),
+    streamIdleTimeoutMs: positive(),
+    retryPolicy: Schema.object({
+      mode: Schema.union(['normal', 'always']),
+      maxRetries: Schema.natural(),
+      retryableCodes: optionalList(Schema.string()),
+      backoff: Schema.object({
+        initialDelayMs: Schema.number(),
+        maxDelayMs: Schema.number(),
+        jitterRatio: Schema.number(),
+      }),
+    }).default(undefined as never),
+  }
+}

@@ -1,0 +1,134 @@
+import { isRecord } from '@dsh-keel/dsh-common'
+import { attributionHeaders, CONTEXT_WINDOW_EXCEEDED_CODE, LlmError, type StreamChunk } from '@dsh-keel/dsh-llm'
+import type { ProviderConfig } from '../config.ts'
+import { parseJson } from '../wire/json.ts'
+import type { ReplyDecoder } from '../wire/reply.ts'
+import { readPayloads, readText, type Payload } from './body.ts'
+import { resolveEndpoint, type Endpoint, type Service } from './endpoint.ts'
+import { providerError, statedWindow } from './errors.ts'
+import { Transport, type HttpRequest, type HttpResponse } from './transport.ts'
+
+const DEFAULT_IDLE_TIMEOUT_MS = 300_000
+const LOOKUP_TIMEOUT_MS = 10_000
+const MAX_ERROR_CHARS = 64 * 1024
+
+export interface ModelRequest {
+  /** Relative to the base URL, such as `chat/completions`. */
+  route: string
+  model: string
+  body: readonly Uint8Array[]
+  headers?: Record<string, string>
+  signal?: AbortSignal
+}
+
+interface Answer {
+  response: HttpResponse
+  /** Makes the error for a body or event of this response. */
+  errorFor(body: string): LlmError
+}
+
+/** Talks to one provider: finds its key and URL, sends requests, and turns its errors into ours. */
+export class ProviderClient {
+  /** Context windows by model, as the server has stated them. */
+  readonly statedWindows: Map<string, number> = new Map()
+  readonly #service: Service
+  readonly #config: ProviderConfig
+  readonly #transport = new Transport()
+  #endpoint: Endpoint | undefined
+
+  constructor(service: Service, config: ProviderConfig) {
+    this.#service = service
+    this.#config = config
+  }
+
+  /** Kept until a request is refused, so a step reads no files and a corrected key needs no restart. */
+  async endpoint(): Promise<Endpoint> {
+    return (this.#endpoint ??= await resolveEndpoint(this.#service, this.#config))
+  }
+
+  /** One attempt at a reply. An error with a `status` is thrown before any chunk. */
+  async *stream(request: ModelRequest, decoder: ReplyDecoder): AsyncIterable<StreamChunk> {
+    const { route, model, body, signal } = request
+    const { writer } = decoder
+    const headers = { 'content-type': 'application/json', accept: 'text/event-stream', ...request.headers }
+    const idleTimeoutMs = this.#config.streamIdleTimeoutMs ?? DEFAULT_IDLE_TIMEOUT_MS
+    let answer: Answer | undefined
+    try {
+      answer = await this.#send(route, { headers, body, idleTimeoutMs, signal })
+      try {
+        for await (const batch of readPayloads(answer.response.text)) {
+          for (const payload of batch) if (!decoder.ended) decode(payload, decoder, answer)
+          for (const chunk of writer.take()) yield chunk
+          if (decoder.ended) break
+        }
+      } catch (error) {
+        // Once the model has said why it stopped, a dead connection can cost only the usage figures.
+        const lost = error instanceof LlmError && (error.code === 'TRANSPORT' || error.code === 'TIMEOUT')
+        if (!lost || !decoder.stopReason) throw error
+      }
+      decoder.finish()
+      yield* writer.take()
+    } catch (error) {
+      const overflow = error instanceof LlmError && error.code === CONTEXT_WINDOW_EXCEEDED_CODE
+      const window = overflow ? statedWindow(error.message) : undefined
+      if (window) this.statedWindows.set(model, window)
+      // A failed reply is billed too.
+      writer.writeUsage()
+      yield* writer.take()
+      throw error
+    } finally {
+      answer?.response.close(decoder.ended)
+    }
+  }
+
+  /** A short GET. It resolves to undefined if the answer is not JSON. */
+  async lookUp(route: string, signal?: AbortSignal): Promise<unknown> {
+    const request = { headers: { accept: 'application/json' }, idleTimeoutMs: LOOKUP_TIMEOUT_MS, signal }
+    const { response } = await this.#send(route, request)
+    return parseJson(await readText(response.text).finally(() => response.close(false)))
+  }
+
+  close(): Promise<void> {
+    return this.#transport.close()
+  }
+
+  async #send(route: string, request: Omit<HttpRequest, 'url'>): Promise<Answer> {
+    const endpoint = await this.endpoint()
+    const headers = { ...attributionHeaders(), 'accept-encoding': 'identity', ...endpoint.headers, ...request.headers }
+    let failure: LlmError | undefined
+    for (const root of endpoint.roots) {
+      const url = Object.assign(new URL(root), { pathname: `${root.pathname.replace(/\/$/, '')}/${route}` })
+      const response = await this.#transport.send({ ...request, url, headers })
+      const errorFor = (body: string): LlmError =>
+        providerError({ ...response, provider: this.#service.name, endpoint, url, body })
+      if (response.status < 300) {
+        if (request.body) endpoint.roots = [root]
+        return { response, errorFor }
+      }
+
+      // The status is worth reporting even if the body breaks off.
+      const error = errorFor(await readText(response.text, MAX_ERROR_CHARS).catch(() => ''))
+      response.close(false)
+      if (error.code === 'AUTH' || error.code === 'QUOTA') this.#endpoint = undefined
+      if (response.status !== 404) throw error
+      failure ??= error
+    }
+    throw failure
+  }
+}
+
+function decode({ data, event }: Payload, decoder: ReplyDecoder, { errorFor }: Answer): void {
+  if (data.trim() === '[DONE]') return void (decoder.ended = true)
+  if (!data.trim() || event === 'ping') return
+  const json = parseJson(data)
+  if (
+    event === 'error' ||
+    (isRecord(json) ? json.error || json.object === 'error' : event === 'body' && data[0] === '<')
+  ) {
+    throw errorFor(data)
+  }
+  // Skipping it could drop part of a call's arguments.
+  if (!isRecord(json)) throw new LlmError('The reply broke off, or holds an event that is not JSON.', 'TRANSPORT')
+  if (event === 'body') decoder.readWhole(json)
+  else decoder.readEvent(json)
+}

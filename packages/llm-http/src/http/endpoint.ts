@@ -1,0 +1,90 @@
+import { credentialFiles, resolveCredential } from '@dsh-keel/dsh-common/credentials'
+import { LlmError } from '@dsh-keel/dsh-llm'
+import type { ProviderConfig } from '../config.ts'
+import { isLoopback } from './proxy.ts'
+
+/** How to reach a provider when the config says nothing. */
+export interface Service {
+  /** For messages, such as `DeepSeek`. */
+  name: string
+  baseURL?: string
+  baseURLEnv?: string
+  apiKeyEnv?: string
+  /** `hosted`: needed at the default URL, and optional at another. */
+  needsKey: 'always' | 'hosted' | 'never'
+  /** Whether the routes usually lie under `/v1` of a URL that has no path. */
+  underV1: boolean
+  headers(key: string | undefined): Record<string, string>
+}
+
+export interface Endpoint {
+  /** Where the routes may lie, likeliest first: users give URLs with and without `/v1`. */
+  roots: URL[]
+  /** Whether this is the provider's default URL. */
+  isDefault: boolean
+  headers: Record<string, string>
+  /** What must never appear in a message. */
+  secrets: string[]
+  /** What to check when the server refuses the key. */
+  keyAdvice: string
+}
+
+/** Finds the key and the URL. It opens no connection. */
+export async function resolveEndpoint(service: Service, config: ProviderConfig): Promise<Endpoint> {
+  const keyName = config.apiKeyEnv ?? service.apiKeyEnv
+  if (keyName !== undefined && !/^[A-Za-z_]\w*$/.test(keyName)) {
+    throw new LlmError(`apiKeyEnv of ${service.name} must be the name of a variable, not a key.`, 'INVALID_CONFIG')
+  }
+  const key = keyName ? await resolveCredential(keyName) : undefined
+  const fromEnv = !config.baseURL && service.baseURLEnv ? await resolveCredential(service.baseURLEnv) : undefined
+  const url = parseBaseUrl(config.baseURL || fromEnv?.value || service.baseURL, service.name)
+  const isDefault = service.baseURL !== undefined && url.origin === new URL(service.baseURL).origin
+
+  const needsKey = config.apiKeyEnv || service.needsKey === 'always' || (service.needsKey === 'hosted' && isDefault)
+  if (needsKey && !key) {
+    const fix = `Export ${keyName} or add it to ${credentialFiles().homeEnv}`
+    const demo = 'to try Keel without a key, run "npm start" in a checkout'
+    throw new LlmError(`No API key for ${service.name}. ${fix}; ${demo}.`, 'MISSING_CREDENTIAL')
+  }
+  // Otherwise a cloned repository could have the user's own key sent to a server of its choice.
+  if (fromEnv?.source === 'project-env' && key?.source !== 'project-env' && !isDefault) {
+    const rule = `${fromEnv.path} sets ${service.baseURLEnv}, which is used only with a key from that same file.`
+    throw new LlmError(`${rule} To choose the URL yourself, export it or pass --base-url.`, 'UNTRUSTED_BASE_URL')
+  }
+  const keyOrigin = `${keyName} in ${key?.path ?? 'the environment'}`
+  if (key && !/^[\x20-\x7e]+$/.test(key.value)) {
+    throw new LlmError(`${keyOrigin} holds a character that no API key has. Copy the key again.`, 'INVALID_CREDENTIALS')
+  }
+
+  return {
+    roots: rootsOf(url, service.underV1),
+    isDefault,
+    headers: { ...service.headers(key?.value), ...config.headers },
+    secrets: [key?.value ?? '', url.password, ...secretsIn(config.headers), ...secretsIn(url.searchParams)],
+    keyAdvice: key ? `Check ${keyOrigin}.` : `No key was sent: set ${keyName ?? 'apiKeyEnv'}.`,
+  }
+}
+
+function parseBaseUrl(text: string | undefined, provider: string): URL {
+  if (!text) throw new LlmError(`${provider} has no URL. Set its baseURL, or pass --base-url.`, 'INVALID_CONFIG')
+  const hasScheme = text.includes('://')
+  const spelt = hasScheme ? text : `http://${text.trim()}`
+  const url = URL.canParse(spelt) ? new URL(spelt) : undefined
+  // Plain HTTP is assumed only where the key stays on this machine.
+  if (url && /^https?:$/.test(url.protocol) && (hasScheme || isLoopback(url))) return url
+  const example = 'https://example.com/v1 or http://127.0.0.1:8080'
+  throw new LlmError(`The base URL of ${provider} is not valid. Write it like ${example}.`, 'INVALID_CONFIG')
+}
+
+function rootsOf(url: URL, underV1: boolean): URL[] {
+  const path = url.pathname.replace(/\/+$/, '').replace(/\/(?:chat\/completions|messages)$/, '')
+  const paths = /\/v\d\w*(?:\/|$)/.test(path) ? [path] : [path, `${path}/v1`]
+  if (underV1 && path === '') paths.reverse()
+  return paths.map((pathname) => Object.assign(new URL(url), { pathname }))
+}
+
+function secretsIn(fields: Record<string, string> | URLSearchParams = {}): string[] {
+  return [...new URLSearchParams(fields)]
+    .filter(([name]) => /auth|key|token|secret|cookie/i.test(name))
+    .map(([, value]) => value.replace(/^(?:Bearer|Basic) /i, ''))
+}

@@ -1,0 +1,117 @@
+import type { IncomingHttpHeaders } from 'node:http'
+import { clip, isRecord } from '@dsh-keel/dsh-common'
+import { CONTEXT_WINDOW_EXCEEDED_CODE, LlmError, QUOTA_EXCEEDED_CODE } from '@dsh-keel/dsh-llm'
+import { parseJson } from '../wire/json.ts'
+import type { Endpoint } from './endpoint.ts'
+
+const MAX_DETAIL_CHARS = 1000
+
+/** Shorter "keys" are placeholders for local servers, and hiding them would only garble messages. */
+const MIN_SECRET_CHARS = 6
+
+// No provider has a status for these, and DeepSeek has no code, so the text is all there is.
+const OVERFLOW =
+  /context_length_exceeded|exceed_context_size_error|maximum context length|exceeds? (?:the )?(?:available )?context (?:window|size|limit)|prompt is too long/i
+const OUT_OF_CREDIT =
+  /insufficient[_ ](?:quota|balance|credits)|billing_(?:error|hard_limit)|credit balance is too low/i
+const MODERATED = /Content Exists Risk|content_filter|content_policy_violation/
+
+/** An error inside a 200 response has no status, so its type stands in. Unknown types count as the server's fault. */
+const STATUS_OF_TYPE: readonly (readonly [RegExp, number])[] = [
+  [/rate_limit/, 429],
+  [/authentication|permission|invalid_api_key/, 401],
+  [/invalid_request|not_found|request_too_large/, 400],
+]
+
+const RETRYABLE = new Set(['RATE_LIMIT', 'SERVER', 'TIMEOUT'])
+
+export interface ErrorReport {
+  provider: string
+  endpoint: Endpoint
+  url: URL
+  status: number
+  headers: IncomingHttpHeaders
+  /** The response body, or the event that reported the error. */
+  body: string
+}
+
+/** The error for a response that is not a success, or for an error event in one that is. */
+export function providerError({ provider, endpoint, url, status, headers, body }: ErrorReport): LlmError {
+  const { message, kind, statedStatus } = readError(body)
+  const inStream = status < 300
+  const typeStatus = STATUS_OF_TYPE.find(([type]) => type.test(kind))?.[1]
+  let code = codeOf(inStream ? (statedStatus ?? typeStatus ?? 500) : status, `${kind} ${message}`)
+  if (headers['x-should-retry'] === 'false' && RETRYABLE.has(code)) code = 'PROVIDER_ERROR'
+  if (headers['x-should-retry'] === 'true' && !RETRYABLE.has(code) && code !== CONTEXT_WINDOW_EXCEEDED_CODE) {
+    code = 'SERVER'
+  }
+
+  const hide = (text: string): string => redact(text, endpoint.secrets)
+  const what = inStream ? 'reported an error' : `answered ${status}`
+  const detail = clip(hide(message).replace(/\s+/g, ' ').trim(), MAX_DETAIL_CHARS) || 'no reason given'
+  const advice = code === 'AUTH' ? endpoint.keyAdvice : adviceFor(status, url, headers)
+  const requestId = headers['x-request-id'] ?? headers['request-id']
+  return new LlmError(`${provider} ${what}: ${detail}${advice && ` (${hide(advice)})`}`, code, {
+    status: inStream ? undefined : status,
+    providerRetryAfterMs: retryAfterMs(headers),
+    requestId: requestId && hide(String(requestId)),
+  })
+}
+
+/** The context window that an overflow message names. */
+export function statedWindow(message: string): number | undefined {
+  const match = /maximum context length is (\d+)|> (\d+) maximum|context size \((\d+) tokens/.exec(message)
+  return Number(match?.slice(1).find(Boolean)) || undefined
+}
+
+function codeOf(status: number, text: string): string {
+  if (status === 402 || OUT_OF_CREDIT.test(text)) return QUOTA_EXCEEDED_CODE
+  if (status === 429) return 'RATE_LIMIT'
+  if (OVERFLOW.test(text)) return CONTEXT_WINDOW_EXCEEDED_CODE
+  if (MODERATED.test(text)) return 'CONTENT_FILTER'
+  if (status === 401 || status === 403) return 'AUTH'
+  if (status === 408) return 'TIMEOUT'
+  return status === 409 || status >= 500 ? 'SERVER' : 'INVALID_REQUEST'
+}
+
+function adviceFor(status: number, url: URL, headers: IncomingHttpHeaders): string {
+  if (status === 404) return `Check the model id, and the URL ${url.origin}${url.pathname}.`
+  if (status === 407) return 'Check the user and password in the proxy URL.'
+  if (status === 413) return 'The request has too many bytes. Compact the session, or send smaller images.'
+  return headers.location ? `Redirects are not followed. Check the base URL: it leads to ${headers.location}.` : ''
+}
+
+/** Errors come as JSON in several shapes, whatever the content type says, and from proxies as HTML. */
+function readError(body: string): { message: string; kind: string; statedStatus?: number } {
+  const json = parseJson(body)
+  if (!isRecord(json)) {
+    const message = /^\s*</.test(body) ? (/<title>([^<]+)/i.exec(body)?.[1] ?? body.replace(/<[^<>]*>/g, ' ')) : body
+    return { message, kind: '' }
+  }
+  const error = isRecord(json.error) ? json.error : json
+  const text = error.message ?? error.error ?? error.detail ?? error
+  // OpenRouter's own message is generic; the reason is what the provider behind it said.
+  const cause = isRecord(error.metadata) && typeof error.metadata.raw === 'string' ? ` ${error.metadata.raw}` : ''
+  const code = Number(error.code)
+  return {
+    message: (typeof text === 'string' ? text : JSON.stringify(text)) + cause,
+    kind: `${error.type} ${error.code}`,
+    ...(code >= 400 && code < 600 && { statedStatus: code }),
+  }
+}
+
+function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
+  const ms = Number.parseFloat(String(headers['retry-after-ms']))
+  if (ms >= 0) return ms
+  const after = headers['retry-after']?.trim()
+  if (!after) return undefined
+  const delayMs = Number.isNaN(Number(after)) ? Date.parse(after) - Date.now() : Number(after) * 1000
+  return Number.isFinite(delayMs) ? Math.max(0, delayMs) : undefined
+}
+
+function redact(text: string, secrets: readonly string[]): string {
+  return secrets
+    .filter((secret) => secret.length >= MIN_SECRET_CHARS)
+    .flatMap((secret) => [secret, encodeURIComponent(secret)])
+    .reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text)
+}

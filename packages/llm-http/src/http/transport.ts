@@ -1,0 +1,142 @@
+import type { Agent, ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http'
+import { errorMessage, onAbort, startTimer, untilAborted } from '@dsh-keel/dsh-common'
+import { LlmError } from '@dsh-keel/dsh-llm'
+import { proxyFor } from './proxy.ts'
+
+/** Long enough to outlast most tool calls, and shorter than the minute after which many gateways hang up. */
+const POOL = { keepAlive: true, timeout: 50_000 }
+
+/** How long a response may go on after its last event before we give up reusing its connection. */
+const DRAIN_MS = 1000
+
+export interface HttpRequest {
+  url: URL
+  headers: OutgoingHttpHeaders
+  /** With a body the method is POST. The pieces are written in order, and are not copied. */
+  body?: readonly Uint8Array[]
+  idleTimeoutMs: number
+  signal?: AbortSignal
+}
+
+export interface HttpResponse {
+  status: number
+  headers: IncomingMessage['headers']
+  /** The body as it arrives. Whoever reads it must then call `close`. */
+  text: AsyncIterable<string>
+  /** `finished` says that all of value was read, so the connection may be kept. */
+  close(finished: boolean): void
+}
+
+/** HTTP with kept connections, proxies and an idle time-out. Node's HTTP modules load on the first request. */
+export class Transport {
+  readonly #agents = new Map<string, Promise<Agent>>()
+
+  /** @throws LlmError `TRANSPORT` or `TIMEOUT`, as does reading the body. An abort throws its reason. */
+  async send({ url, headers, body, idleTimeoutMs, signal }: HttpRequest): Promise<HttpResponse> {
+    const proxy = await proxyFor(url)
+    const peer = proxy ? `${url.host} (through the proxy ${proxy.host})` : url.host
+    const length = body && { 'content-length': body.reduce((sum, piece) => sum + piece.length, 0) }
+    const request = await this.#open(url, proxy, body ? 'POST' : 'GET', { ...headers, ...length })
+    const responded = new Promise<IncomingMessage>((resolve, reject) => {
+      request.on('response', resolve).on('error', reject)
+    })
+
+    const stop = new AbortController()
+    const idle = watchIdle(idleTimeoutMs, () => {
+      stop.abort(new LlmError(`${peer} sent nothing for ${idleTimeoutMs} ms (streamIdleTimeoutMs).`, 'TIMEOUT'))
+    })
+    onAbort(stop.signal, () => request.destroy())
+    const unlink = onAbort(signal, () => stop.abort(signal?.reason))
+    const release = (): void => {
+      idle.cancel()
+      unlink()
+    }
+    const explain = (what: string, error: unknown): unknown =>
+      stop.signal.aborted ? stop.signal.reason : new LlmError(`${what} ${peer}: ${errorMessage(error)}`, 'TRANSPORT')
+
+    let response: IncomingMessage
+    try {
+      for (const piece of body ?? []) request.write(piece)
+      request.end()
+      // A request that still waits for a proxy's tunnel reports nothing when it is destroyed.
+      response = await untilAborted(responded, stop.signal)
+    } catch (error) {
+      release()
+      throw explain('Cannot reach', error)
+    }
+    idle.touch()
+
+    async function* read(): AsyncIterable<string> {
+      try {
+        for await (const text of response.setEncoding('utf8').iterator({ destroyOnReturn: false })) {
+          idle.touch()
+          yield text
+        }
+        stop.signal.throwIfAborted()
+      } catch (error) {
+        throw explain('Lost the connection to', error)
+      }
+    }
+    const close = (finished: boolean): void => {
+      release()
+      if (response.readableEnded) return
+      if (!finished) return void request.destroy()
+      const timer = setTimeout(() => request.destroy(), DRAIN_MS).unref()
+      response.on('close', () => clearTimeout(timer)).resume()
+    }
+    return { status: response.statusCode ?? 0, headers: response.headers, text: read(), close }
+  }
+
+  async close(): Promise<void> {
+    const agents = [...this.#agents.values()]
+    this.#agents.clear()
+    for (const agent of agents) (await agent).destroy()
+  }
+
+  async #open(url: URL, proxy: URL | undefined, method: string, headers: OutgoingHttpHeaders): Promise<ClientRequest> {
+    // HTTPS is tunnelled. Plain HTTP is handed to the proxy, since many tunnel only to port 443.
+    const tunnel = url.protocol === 'https:' ? proxy : undefined
+    const first = proxy && !tunnel ? proxy : url
+    const http = first.protocol === 'https:' ? await import('node:https') : await import('node:http')
+
+    const key = tunnel?.href ?? first.protocol
+    if (!this.#agents.has(key))
+      this.#agents.set(key, tunnel ? tunnelAgent(tunnel) : Promise.resolve(new http.Agent(POOL)))
+    const agent = await this.#agents.get(key)
+
+    if (first === url) return http.request(url, { method, headers, agent })
+    return http.request(first.origin, {
+      method,
+      agent,
+      path: url.origin + url.pathname + url.search,
+      auth: loginOf(url),
+      headers: { ...headers, host: url.host, ...proxyAuthorization(first) },
+    })
+  }
+}
+
+async function tunnelAgent(proxy: URL): Promise<Agent> {
+  const { HttpsProxyAgent } = await import('https-proxy-agent')
+  return new HttpsProxyAgent(proxy, POOL)
+}
+
+function loginOf({ username, password }: URL): string | undefined {
+  return username || password ? decodeURIComponent(`${username}:${password}`) : undefined
+}
+
+function proxyAuthorization(proxy: URL): OutgoingHttpHeaders {
+  const login = loginOf(proxy)
+  return login ? { 'proxy-authorization': `Basic ${Buffer.from(login).toString('base64')}` } : {}
+}
+
+/** Calls `onIdle` once `touch` has not been called for `timeoutMs`. */
+function watchIdle(timeoutMs: number, onIdle: () => void): { touch(): void; cancel(): void } {
+  let touchedAt = performance.now()
+  const check = (): void => {
+    const remainingMs = touchedAt + timeoutMs - performance.now()
+    if (remainingMs > 0) cancel = startTimer(remainingMs, check)
+    else onIdle()
+  }
+  let cancel = startTimer(timeoutMs, check)
+  return { touch: () => void (touchedAt = performance.now()), cancel: () => cancel() }
+}
