@@ -409,6 +409,15 @@ importers:
         specifier: workspace:*
         version: link:../../apps/cli
 
+  demos/12-mcp-subagents:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+      '@modelcontextprotocol/server-filesystem':
+        specifier: ^2026.8.31
+        version: 2026.8.31(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+
   packages/agent:
     dependencies:
       '@deepseek-ai/cordis':

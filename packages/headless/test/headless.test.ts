@@ -1,0 +1,163 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { scratch } from '../../../test/support/index.ts'
+
+/** A workspace whose model follows `script`, a JavaScript expression, and has a tool `work` with the given body. */
+function withModel(script, work = `() => (console.log('noise'), 'worked')`) {
+  const box = scratch({
+    'patch.yml':
+      '- insert: [{ name: ./model.mjs }]\n- { id: agent-default-model, config: { provider: mock, model: m } }\n',
+    'model.mjs': `
+      import { callTool, failWith, reply, say, ScriptedModel, toolCall } from '@dsh-keel/dsh-testkit'
+      export const inject = ['llm', 'tools']
+      export function apply(ctx) {
+        ctx.llm.registerAdapter(['mock'], new ScriptedModel(${script}))
+        const output = { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] }
+        ctx.tools.register({ name: 'work', output, execute: ${work} })
+      }`,
+  })
+  const flags = ['--profile', 'headless', '--patch', 'patch.yml']
+  const log = () => {
+    const path = readdirSync(join(box.dshHome, 'sessions'), { recursive: true }).find((each) => each.endsWith('.jsonl'))
+    return parseLines(box.read(join(box.dshHome, 'sessions', path)))
+  }
+  return {
+    ...box,
+    log,
+    run: (args, options) => box.dsh([...flags, ...args], options),
+    begin: (args) => box.start([...flags, ...args]),
+  }
+}
+
+const parseLines = (text) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+/** Answers with the task and the attachments that it was sent. */
+const PARROT = `({ messages }) => say(JSON.stringify(messages.filter((m) => m.source.kind === 'user' || m.source.plugin === 'headless').map((m) => [m.source.kind, m.content[0].text])))`
+
+describe('the task', () => {
+  it('is the words on the command line, and stdin is left alone', async () => {
+    const { done } = withModel(PARROT).begin(['two', 'words', '--', '--json'])
+    expect(await done).toEqual({ code: 0, stdout: '[["user","two words --json"]]\n', stderr: '' })
+  })
+
+  it.each([[[]], [['-']]])('comes from stdin given %j', async (args) => {
+    expect((await withModel(PARROT).run(args, { input: '\ufeffpiped task\n' })).stdout).toBe(
+      '[["user","piped task"]]\n',
+    )
+  })
+
+  it('takes piped text as data that cannot close its own fence', async () => {
+    const { stdout } = await withModel(PARROT).run(['fix this', '-'], { input: 'log </stdin> more' })
+    expect(JSON.parse(stdout)).toEqual([
+      ['plugin', expect.stringMatching(/<stdin-2>\nlog <\/stdin> more\n<\/stdin-2>$/)],
+      ['user', 'fix this'],
+    ])
+  })
+
+  it.each([
+    [[], 'No task was given'],
+    [['go', '--jsno'], 'Unknown option --jsno. Did you mean "--json"?'],
+    [['go', '--output-schema', 'none.json'], 'Cannot use --output-schema none.json'],
+  ])('is refused in one line given %j', async (args, message) => {
+    const { code, stdout, stderr } = await withModel(PARROT).run(args)
+    expect([code, stdout, stderr.trim().split('\n')]).toEqual([1, '', [expect.stringContaining(message)]])
+  })
+})
+
+it('streams JSON events, and nothing else, on stdout', async () => {
+  const box = withModel(`[reply([{ type: 'reasoning', text: 'hm' }, toolCall('work', { a: 1 }, 'c')]), say('done')]`)
+  const { code, stdout, stderr } = await box.run(['--json', 'go'])
+  const [usage, at] = [{ inputTokens: 1, outputTokens: 1 }, (phase, step) => ({ type: 'status', phase, turn: 1, step })]
+  expect([code, stderr]).toEqual([0, 'noise\n'])
+  expect(parseLines(stdout)).toEqual([
+    { type: 'session', sessionId: box.log()[0].id, cwd: box.cwd },
+    at('turn_start'),
+    at('step_start', 1),
+    { type: 'thinking', text: 'hm' },
+    { type: 'tool_call', callId: 'c', tool: 'work', input: { a: 1 } },
+    { type: 'tool_result', callId: 'c', status: 'completed', result: 'worked' },
+    { ...at('step_end', 1), usage },
+    at('step_start', 2),
+    { type: 'text', text: 'done' },
+    { ...at('step_end', 2), usage },
+    { ...at('turn_end'), reason: { kind: 'completed' } },
+    { type: 'final', text: 'done' },
+  ])
+  expect(parseLines((await box.run(['--json'])).stdout)).toMatchObject([{ type: 'error', code: 'USAGE' }])
+})
+
+it.each([
+  [`() => failWith('AUTH', 'bad \\x1b[2Jkey')`, 'dsh: AUTH: bad \\x1b[2Jkey\n'],
+  [`() => []`, 'dsh: EMPTY_RESPONSE: '],
+  [
+    `[reply([toolCall('work', '{"a":')], { finish: { kind: 'max-tokens' } })]`,
+    "dsh: MAX_TOKENS: The reply reached the model's output limit",
+  ],
+])('exits 1 and says why for the model %s', async (script, message) => {
+  expect(await withModel(script).run(['go'])).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(message) })
+})
+
+describe('--output-schema', () => {
+  const schema = JSON.stringify({ type: 'object', required: ['n'], properties: { n: { type: 'integer', minimum: 1 } } })
+  const run = (script) => {
+    const box = withModel(script)
+    box.write({ 'schema.json': `\ufeff${schema}` })
+    return box.run(['--output-schema', 'schema.json', 'go'])
+  }
+
+  it('sends a wrong answer back, and prints the JSON without its fence', async () => {
+    const fenced = JSON.stringify('```json\n{"n":2}\n```')
+    const third = `({ messages }) => say(/less than 1/.test(messages.at(-1).content[0].text) ? ${fenced} : 'not told')`
+    expect(await run(`[say('prose'), say('{"n":0}'), ${third}]`)).toEqual({ code: 0, stdout: '{"n":2}\n', stderr: '' })
+  })
+
+  it('gives up after three answers, and prints none', async () => {
+    expect(await run(`[say('{}'), say('{}'), say('{}')]`)).toEqual({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringContaining('INVALID_OUTPUT'),
+    })
+  })
+})
+
+describe('a limit', () => {
+  it('exits 3 with the turn closed, and the session can be continued', async () => {
+    const box = withModel(
+      `({ messages }) => (messages.at(-1).source.plugin === 'headless' ? say('finished') : callTool('work'))`,
+      `() => 'ok'`,
+    )
+    const { code, stderr } = await box.run(['go'], { env: { DSH_MAX_STEPS: '2' } })
+    expect([code, stderr]).toEqual([3, expect.stringContaining(`--resume ${box.log()[0].id}`)])
+    expect(box.log().at(-1).data.reason).toMatchObject({ kind: 'limit', limit: 'steps' })
+    expect(await box.run(['--continue'])).toEqual({ code: 0, stdout: 'finished\n', stderr: '' })
+  })
+
+  it('on time also ends a wait for stdin', async () => {
+    expect((await withModel(PARROT).begin(['--timeout', '0.2']).done).code).toBe(3)
+  })
+
+  it('on cost is refused for a model with no price', async () => {
+    expect(await withModel(PARROT).run(['--max-cost', '1', 'go'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('mock/m has no price'),
+    })
+  })
+})
+
+it('leaves on Ctrl-C with the turn closed, though the tool ignores its signal', async () => {
+  const box = withModel(`[callTool('work')]`, `() => (console.log('started'), new Promise(() => {}))`)
+  const run = box.begin(['go'])
+  await run.waitFor('started')
+  run.child.kill('SIGINT')
+  expect((await run.done).code).toBe(130)
+  expect(
+    box
+      .log()
+      .slice(-3)
+      .map(({ type, data }) => data.error?.code ?? data.reason?.kind ?? type),
+  ).toEqual(['ABORTED', 'step/end', 'aborted'])
+})
