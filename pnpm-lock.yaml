@@ -612,6 +612,12 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-tools':
+        specifier: workspace:*
+        version: link:../tools
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
 
   packages/fs:
     dependencies:

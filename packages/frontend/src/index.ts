@@ -1,2 +1,2 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export * from './inspect.ts'
+export * from './view.ts'

@@ -1,2 +1,25 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+// From log events to what people are shown. Nothing here needs Node, so it also runs in a browser.
+export { type CallCard, type CardDiff, cardOf, parseArguments, type Presenter } from './view/cards.ts'
+export * from './view/diff.ts'
+export * from './view/format.ts'
+export { displayText, type LogEvent } from './view/log.ts'
+export * from './view/session-view.ts'
+export type {
+  Approval,
+  AssistantEntry,
+  CacheBreak,
+  CallEntry,
+  CallNote,
+  CommandEntry,
+  CompactionEntry,
+  Entry,
+  NoticeEntry,
+  RetryEntry,
+  SessionStatus,
+  Spend,
+  StepView,
+  TurnEndEntry,
+  TurnView,
+  UserEntry,
+} from './view/types.ts'
+export { cacheHitRate, promptTokens } from './view/usage.ts'

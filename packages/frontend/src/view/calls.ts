@@ -1,0 +1,85 @@
+import { elapsedMs, listOf, type EventData } from './log.ts'
+import type { Transcript } from './transcript.ts'
+import type { Approval, CallEntry, CallNote } from './types.ts'
+
+/** Follows calls from the reply that makes them to their results. */
+export class CallTracker {
+  count = 0
+  readonly #transcript: Transcript
+  /** The calls of this step that have no result, in order. Some models give several the same id. */
+  readonly #open = new Map<string, CallEntry[]>()
+  readonly #asked = new Map<string, { approval: Approval; time?: number; toolName: string; call?: CallEntry }>()
+
+  constructor(transcript: Transcript) {
+    this.#transcript = transcript
+  }
+
+  queue(callId = '', name = 'unknown', args = ''): CallEntry {
+    const draft = { callId, name, arguments: args, approvals: [], notes: [] }
+    const call = this.#transcript.add<CallEntry>({ kind: 'call', state: 'queued', ...draft })
+    this.#open.set(callId, [...(this.#open.get(callId) ?? []), call])
+    this.count++
+    return call
+  }
+
+  start({ callId, name, arguments: args }: EventData<'tool/call'>): void {
+    const call = this.#open.get(callId ?? '')?.find(({ state }) => state === 'queued') ?? this.queue(callId, name)
+    const { time } = this.#transcript.now
+    this.#transcript.update(call, { state: 'running', time, arguments: args ?? call.arguments })
+  }
+
+  trace({ callId, owner, entries }: EventData<'tool/trace'>): void {
+    const call = this.#find(callId)
+    if (call) this.#transcript.update(call, { owner, trace: listOf(entries) })
+  }
+
+  finish({ message, meta, error }: EventData<'tool/result'>): void {
+    const [block] = listOf(message?.content)
+    const callId = block?.toolCallId ?? message?.source?.callId ?? ''
+    const call = this.#find(callId) ?? this.queue(callId)
+    this.#open.get(callId)?.shift()
+    const failed = block?.isError === true || error !== undefined
+    this.#transcript.update(call, {
+      state: failed ? 'failed' : 'done',
+      durationMs: call.state === 'queued' ? undefined : elapsedMs(call.time, this.#transcript.now.time),
+      result: { content: listOf(block?.content), meta },
+      error: failed ? { code: 'TOOL_ERROR', ...error } : undefined,
+    })
+  }
+
+  ask({ id = '', callId, toolName = 'a tool', reason }: EventData<'approval/asked'>): void {
+    const call = this.#find(callId)
+    const approval = { id, reason }
+    this.#asked.set(id, { approval, time: this.#transcript.now.time, toolName, call })
+    if (call) this.#transcript.update(call, { state: 'waiting', approvals: [...call.approvals, approval] })
+  }
+
+  decide({ id = '', outcome }: EventData<'approval/decided'>): void {
+    const asked = this.#asked.get(id)
+    if (!asked) return
+    this.#asked.delete(id)
+    const { approval, time, toolName, call } = asked
+    Object.assign(approval, { outcome, waitedMs: elapsedMs(time, this.#transcript.now.time) })
+    if (call) this.#transcript.update(call, call.state === 'waiting' ? { state: 'running' } : {})
+    else this.#transcript.add({ kind: 'notice', topic: 'approval', text: `Approval for ${toolName}: ${outcome}` })
+  }
+
+  note(note: CallNote): void {
+    const call = typeof note.data.callId === 'string' && this.#find(note.data.callId)
+    if (!call) return
+    call.notes.push(note)
+    this.#transcript.update(call)
+  }
+
+  endStep(): void {
+    if (this.#open.size === 0) return
+    for (const calls of this.#open.values()) {
+      for (const call of calls) this.#transcript.update(call, { state: 'unfinished' })
+    }
+    this.#open.clear()
+  }
+
+  #find(callId: string | undefined): CallEntry | undefined {
+    return callId === undefined ? undefined : this.#open.get(callId)?.[0]
+  }
+}

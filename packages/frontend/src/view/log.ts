@@ -1,0 +1,48 @@
+import type {} from '@dsh-keel/dsh-agent'
+import type { ContentBlock } from '@dsh-keel/dsh-llm'
+import type { SessionEventMap, SurfaceOp } from '@dsh-keel/dsh-session'
+
+/** An event of a log or of a snapshot, which may lack `seq`, `time` and any field of its data. */
+export interface LogEvent {
+  readonly type: string
+  readonly seq?: number
+  readonly time?: number
+  readonly data?: unknown
+  readonly surfaceOp?: SurfaceOp
+}
+
+export type EventData<Type extends keyof SessionEventMap> = Partial<SessionEventMap[Type]>
+
+/** A {@link LogEvent} that narrows by its type. */
+export type KnownEvent = {
+  [Type in keyof SessionEventMap]: {
+    type: Type
+    seq: number
+    time: number | undefined
+    data: EventData<Type>
+    /** Set if the event takes the place of part of the history. */
+    replaces: Exclude<SurfaceOp, 'append'> | undefined
+  }
+}[keyof SessionEventMap]
+
+/** `position` is the event's place in the log, which stands in for a missing `seq`. */
+export function readEvent({ type, seq, time, data, surfaceOp }: LogEvent, position: number): KnownEvent {
+  const replaces = typeof surfaceOp === 'object' ? surfaceOp : undefined
+  return { type, seq: seq ?? position, time, data: data ?? {}, replaces } as KnownEvent
+}
+
+/** The list, or an empty one where a snapshot has left it out or put a placeholder such as `{{tools}}`. */
+export function listOf<Item>(list: readonly Item[] | undefined): readonly Item[] {
+  return Array.isArray(list) ? list : []
+}
+
+/** What a person reads of some content: its text, and a mark for each image. */
+export function displayText(content: readonly ContentBlock[] | undefined, separator = '\n'): string {
+  return listOf(content)
+    .flatMap((block) => (block.type === 'text' ? [block.text] : block.type === 'image' ? ['[image]'] : []))
+    .join(separator)
+}
+
+export function elapsedMs(from: number | undefined, to: number | undefined): number | undefined {
+  return from === undefined || to === undefined ? undefined : Math.max(0, to - from)
+}
