@@ -984,6 +984,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-system-prompt':
+        specifier: workspace:*
+        version: link:../system-prompt
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools

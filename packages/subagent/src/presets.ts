@@ -3,6 +3,7 @@ import Schema from '@deepseek-ai/schemastery'
 import type { Agent, StartSource } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-agent/default-model'
 import { didYouMean, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import type {} from '@dsh-keel/dsh-system-prompt'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
