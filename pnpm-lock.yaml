@@ -409,6 +409,12 @@ importers:
         specifier: workspace:*
         version: link:../../apps/cli
 
+  demos/10-auto-review:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
   demos/12-mcp-subagents:
     devDependencies:
       '@dsh-keel/dsh':
@@ -462,9 +468,6 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
-      '@dsh-keel/dsh-sandbox-policy':
-        specifier: workspace:*
-        version: link:../sandbox-policy
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
@@ -492,6 +495,9 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session

@@ -2,10 +2,10 @@ import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { HarnessError } from '@dsh-keel/dsh-common'
+import { rejectUnknownSettings } from '@dsh-keel/dsh-sandbox'
 import type { Session } from '@dsh-keel/dsh-session'
 import { ApprovalDesk, type ApprovalConfig } from './desk.ts'
 import { AUTO_PRESET, missingPreset } from './permission/presets.ts'
-import { rejectUnknownKeys } from './settings.ts'
 import type { ApprovalOutcome, ApprovalPolicy, ApprovalRequest } from './types.ts'
 
 export type { ApprovalConfig } from './desk.ts'
@@ -30,14 +30,14 @@ export class ApprovalService extends Service {
 
   constructor(ctx: Context, given: Partial<ApprovalConfig> = {}) {
     super(ctx, 'approval')
-    rejectUnknownKeys(given, ['policy', 'timeoutMs'], 'The approval config')
+    rejectUnknownSettings('approval', given, ApprovalService.Config)
     this.config = ApprovalService.Config(given)
     this.desk = new ApprovalDesk(ctx, this.config)
 
     // Such a log grants full access by itself, and without the presets nothing else would notice.
     ctx.on('agent/pre-step', ({ agent }, next) => {
       const isAuto = agent.session.latest('permission/preset')?.data.preset === AUTO_PRESET
-      if (isAuto && !ctx.get('permission' as string)) throw missingPreset(AUTO_PRESET, [])
+      if (isAuto && !ctx.get('permission')) throw missingPreset(AUTO_PRESET, [])
       return next()
     })
   }

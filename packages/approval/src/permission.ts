@@ -1,11 +1,12 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { HarnessError } from '@dsh-keel/dsh-common'
+import { rejectUnknownSettings, SANDBOX_MODES } from '@dsh-keel/dsh-sandbox'
 import type { Session } from '@dsh-keel/dsh-session'
 import { permissionCommand } from './permission/command.ts'
 import { PermissionKeeper } from './permission/keeper.ts'
-import { AUTO_PRESET, CUSTOM_PRESET, missingPreset, MODES, STOCK_PRESETS, type Preset } from './permission/presets.ts'
-import { checkAfterBoot, invalidConfig, rejectUnknownKeys } from './settings.ts'
+import { AUTO_PRESET, CUSTOM_PRESET, missingPreset, STOCK_PRESETS, type Preset } from './permission/presets.ts'
+import { checkAfterBoot, invalidConfig } from './settings.ts'
 
 export { AUTO_PRESET, type Preset } from './permission/presets.ts'
 
@@ -23,7 +24,7 @@ export interface PermissionConfig {
 }
 
 const presetSchema = Schema.object({
-  sandbox: Schema.union(MODES).required(),
+  sandbox: Schema.union(SANDBOX_MODES).required(),
   approval: Schema.union(['ask', 'never']).required(),
   name: Schema.string(),
   description: Schema.string(),
@@ -95,11 +96,11 @@ export class PermissionService extends Service {
 export default PermissionService
 
 function configuredPresets(config: PermissionConfig): Map<string, Preset> {
-  rejectUnknownKeys(config, ['defaultPreset', 'presets'], 'The permission config')
+  rejectUnknownSettings('permission', config, PermissionService.Config)
   const presets = new Map(STOCK_PRESETS.map((preset) => [preset.name, preset]))
   for (const [name, given] of Object.entries(config.presets ?? {})) {
     if (name === AUTO_PRESET || name === CUSTOM_PRESET) throw invalidConfig(`The preset name "${name}" is reserved.`)
-    rejectUnknownKeys(given, ['sandbox', 'approval', 'name', 'description'], `Preset "${name}"`)
+    rejectUnknownSettings(`Preset "${name}"`, given, presetSchema)
     const description = given.description ?? given.name
     presets.set(name, { name, sandbox: given.sandbox, approval: given.approval, ...(description && { description }) })
   }

@@ -1,2 +1,102 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import type { Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import type { Agent } from '@dsh-keel/dsh-agent'
+import { rejectUnknownSettings } from '@dsh-keel/dsh-sandbox'
+import type { Session } from '@dsh-keel/dsh-session'
+import type { ToolExecution } from '@dsh-keel/dsh-tools'
+import { checkNames, parseRule } from './rules/parse.ts'
+import { firstMatch, type Rule, type RuleAction } from './rules/rule.ts'
+import { checkAfterBoot } from './settings.ts'
+import type {} from './types.ts'
+
+declare module '@dsh-keel/dsh-session' {
+  interface SessionEventMap {
+    /** A rule matched a call. `rule` is its place in the list, from 1. */
+    'approval/rule': { callId: string; toolName: string; rule: number; action: RuleAction; reason?: string }
+  }
+}
+
+export const name = 'tool-rules'
+export const inject: string[] = ['tools']
+
+export interface Config {
+  rules?: unknown[]
+}
+
+// The rules are checked by `parseRule`, whose messages give the rule's number and the nearest name.
+export const Config: Schema<Config> = Schema.object({ rules: Schema.array(Schema.any()) })
+
+/** Allows, asks about or denies each call by the first rule that matches it. */
+export function apply(ctx: Context, config: Config): void {
+  rejectUnknownSettings(name, config, Config)
+  const rules = (config.rules ?? []).map((rule, index) => parseRule(rule, index + 1))
+  if (rules.length === 0) return
+
+  checkAfterBoot(ctx, () => {
+    const schemas = ctx.tools.schemas()
+    for (const warning of rules.flatMap((rule) => checkNames(rule, schemas))) ctx.logger.warn('%s', warning)
+  })
+  enforce(ctx, rules)
+
+  ctx.on('approval/screen', ({ agent, toolName, arguments: args, escalation }, next) => {
+    if (escalation === undefined) return next()
+    const rule = firstMatch(rules, { name: toolName, arguments: args, cwd: cwdOf(agent) })
+    return rule?.escalate.includes(escalation) ? 'allowed-once' : next()
+  })
+}
+
+function enforce(ctx: Context, rules: readonly Rule[]): void {
+  /** `seq` is where the log stood when the rule was found. */
+  const matches = new WeakMap<ToolExecution, { rule: Rule | undefined; seq: number }>()
+  const match = (exec: ToolExecution): { rule: Rule | undefined; seq: number } => {
+    if (!matches.has(exec)) {
+      const { agent, callId, name: toolName } = exec
+      const rule = firstMatch(rules, { name: toolName, arguments: exec.arguments, cwd: cwdOf(agent) })
+      matches.set(exec, { rule, seq: agent?.session.seq ?? 0 })
+      if (rule) {
+        const { number, action, reason } = rule
+        agent?.session.append('approval/rule', { callId, toolName, rule: number, action, reason })
+      }
+    }
+    return matches.get(exec)!
+  }
+
+  ctx.on(
+    'tools/pre-execute',
+    async (exec, next) => {
+      const { rule } = match(exec)
+      if (rule?.action === 'deny') return { kind: 'deny', reason: denial(exec, rule) }
+      // An allow only ends the search of the list. Other plugins keep their say.
+      const decision = await next()
+      if (rule?.action !== 'ask') return decision
+      const reason = rule.reason ?? `rule ${rule.number} asks first`
+      if (decision.kind === 'ask') return { kind: 'ask', reason: [reason, decision.reason].filter(Boolean).join('; ') }
+      return decision.kind === 'allow' ? { kind: 'ask', reason } : decision
+    },
+    { prepend: true },
+  )
+
+  // A listener ahead of ours could skip it or overrule it. Nothing overrules a guard.
+  ctx.tools.guard((exec) => {
+    const { rule, seq } = match(exec)
+    if (rule?.action === 'deny') return denial(exec, rule)
+    if (rule?.action !== 'ask' || (exec.agent && wasApproved(exec.agent.session, exec.callId, seq))) return undefined
+    return `tool "${exec.name}" needs approval by rule ${rule.number}, and a plugin let it pass without asking`
+  })
+}
+
+function denial({ name: toolName }: ToolExecution, { number, reason }: Rule): string {
+  return `this ${toolName} call is denied by the user's rule ${number}${reason ? `: ${reason}` : ''}`
+}
+
+function wasApproved(session: Session, callId: string, sinceSeq: number): boolean {
+  const events = session.snapshotEvents(sinceSeq)
+  const asked = new Set(
+    events.flatMap((e) => (e.type === 'approval/asked' && e.data.callId === callId ? e.data.id : [])),
+  )
+  return events.some((e) => e.type === 'approval/decided' && asked.has(e.data.id) && e.data.outcome === 'allowed-once')
+}
+
+function cwdOf(agent: Agent | undefined): string {
+  return agent?.session.header.cwd ?? process.cwd()
+}

@@ -10,12 +10,6 @@ export function suggest(name: string, valid: readonly string[]): string {
   return didYouMean(name, valid) || ` Use one of: ${valid.join(', ')}.`
 }
 
-/** A mistyped key in a policy would loosen it, so it is an error here and not the usual warning. */
-export function rejectUnknownKeys(settings: object, valid: readonly string[], place: string): void {
-  const unknown = Object.keys(settings).find((key) => !valid.includes(key))
-  if (unknown !== undefined) throw invalidConfig(`${place} has no key "${unknown}".${suggest(unknown, valid)}`)
-}
-
 /** Runs a check that needs the other plugins to be loaded. Under `dsh`, a throw ends the process. */
 export function checkAfterBoot(ctx: Context, check: () => void): void {
   let unloaded = false

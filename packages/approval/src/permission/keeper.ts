@@ -1,9 +1,10 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { HarnessError, sameJson } from '@dsh-keel/dsh-common'
+import type { SandboxMode } from '@dsh-keel/dsh-sandbox'
 import type { Session } from '@dsh-keel/dsh-session'
 import type {} from '../index.ts'
 import { isSubagent, parentOf } from '../sessions.ts'
-import { CUSTOM_PRESET, missingPreset, narrower, type Preset, type SandboxMode } from './presets.ts'
+import { CUSTOM_PRESET, missingPreset, narrower, type Preset } from './presets.ts'
 
 /** Decides which permission each session has, and writes it to the session's log. */
 export class PermissionKeeper {
@@ -80,14 +81,17 @@ export class PermissionKeeper {
   }
 
   #forRoot(session: Session): Preset {
-    const base = this.#chosenAtLaunch() ?? this.#logged(session) ?? this.initial()
-    // Without a preset in the log, or since this start, a mode or policy is the choice of the agent's `setup`.
-    const since = session.latest('permission/preset') ? (session.latest('session/end-seed')?.seq ?? -1) : -1
+    const chosen = this.#chosenAtLaunch()
+    const base = chosen ?? this.#logged(session) ?? this.initial()
+    // A mode or policy logged since this start is the choice of the agent's `setup`, and stays.
+    // So does an older one in a log that names no preset, unless a flag says otherwise.
+    const startSeq = session.latest('session/end-seed')?.seq ?? -1
+    const since = chosen || session.latest('permission/preset') ? startSeq : -1
     const [mode, policy] = [session.latest('sandbox/mode'), session.latest('approval/policy')]
     const sandbox = mode && mode.seq > since ? mode.data.mode : base.sandbox
     return {
       name: base.name,
-      sandbox: this.#chosenAtLaunch() ? narrower(sandbox, base.sandbox) : sandbox,
+      sandbox: chosen ? narrower(sandbox, base.sandbox) : sandbox,
       approval: policy && policy.seq > since ? policy.data.policy : base.approval,
     }
   }
@@ -148,6 +152,6 @@ export class PermissionKeeper {
   }
 
   #configuredMode(): SandboxMode {
-    return this.#ctx.get('sandboxPolicy' as string).resolve({}).mode
+    return this.#ctx.sandboxPolicy.resolve().mode
   }
 }

@@ -1,9 +1,7 @@
 import { HarnessError } from '@dsh-keel/dsh-common'
-import type { SessionEventMap } from '@dsh-keel/dsh-session'
+import { SANDBOX_MODES, type SandboxMode } from '@dsh-keel/dsh-sandbox'
 import { suggest } from '../settings.ts'
 import type { ApprovalPolicy } from '../types.ts'
-
-export type SandboxMode = SessionEventMap['sandbox/mode']['mode']
 
 /** A sandbox mode and an approval policy under one name. */
 export interface Preset {
@@ -18,9 +16,6 @@ export const AUTO_PRESET = 'auto'
 
 /** The name of a mode and a policy that match no preset. */
 export const CUSTOM_PRESET = 'custom'
-
-/** Narrowest first. */
-export const MODES: readonly SandboxMode[] = ['read-only', 'workspace-write', 'danger-full-access']
 
 export const STOCK_PRESETS: readonly Preset[] = [
   { name: 'read-only', sandbox: 'read-only', approval: 'ask', description: 'Read files, and ask before any change' },
@@ -40,7 +35,7 @@ export const STOCK_PRESETS: readonly Preset[] = [
 
 /** A value that is no mode, as a damaged log may hold, counts as the narrowest. */
 export function narrower(a: SandboxMode, b: SandboxMode): SandboxMode {
-  return MODES[Math.min(MODES.indexOf(a), MODES.indexOf(b))] ?? 'read-only'
+  return SANDBOX_MODES[Math.min(SANDBOX_MODES.indexOf(a), SANDBOX_MODES.indexOf(b))] ?? 'read-only'
 }
 
 export function missingPreset(name: string, known: readonly string[]): HarnessError {
