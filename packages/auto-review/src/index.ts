@@ -1,2 +1,61 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import type { Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import { AUTO_PRESET } from '@dsh-keel/dsh-approval/permission'
+import { HarnessError } from '@dsh-keel/dsh-common'
+import { rejectUnknownSettings } from '@dsh-keel/dsh-sandbox'
+import type { Session } from '@dsh-keel/dsh-session'
+import { limitDenials, type DenialLimits } from './denials.ts'
+import { isUnderReview, reviewCalls, reviewEscalations } from './gate.ts'
+import { Reviewer, type ReviewerConfig } from './reviewer.ts'
+
+export { isReviewRequest } from './policy.ts'
+export type { VerdictRecord } from './reviewer.ts'
+
+export const name = 'auto-review'
+export const inject: string[] = ['llm', 'permission', 'sessions', 'tools']
+
+export interface Config extends ReviewerConfig, DenialLimits {
+  /** The reviewer also answers escalations under `workspace-write`. */
+  escalations: boolean
+}
+
+export const Config: Schema<Partial<Config>, Config> = Schema.object({
+  provider: Schema.string(),
+  model: Schema.string(),
+  reasoningEffort: Schema.string(),
+  maxTokens: Schema.natural().min(1),
+  timeoutMs: Schema.natural().min(1).default(120_000),
+  maxActionChars: Schema.natural().min(1).default(200_000),
+  escalations: Schema.boolean().default(false),
+  maxDenialsInARow: Schema.natural().default(3),
+  maxDenialsPerTurn: Schema.natural().default(10),
+})
+
+/** Adds the preset `auto`, under which a model reviews each call before it runs. */
+export function apply(ctx: Context, config: Config): void {
+  rejectUnknownSettings(name, config, Config)
+  if (config.provider && !config.model) {
+    throw new HarnessError('The auto-review config names a provider, so it needs a model too.', 'INVALID_CONFIG')
+  }
+  const reviewer = new Reviewer(ctx, config)
+  limitDenials(ctx, config)
+  if (config.escalations) reviewEscalations(ctx, reviewer)
+
+  // The gate goes up with the first session that needs it. Until then it is in no call's way or trace.
+  let isGated = false
+  const gate = (session: Session): void => {
+    if (isGated || !isUnderReview(session)) return
+    isGated = true
+    reviewCalls(ctx, reviewer)
+  }
+  ctx.on('session/created', gate)
+  ctx.on('session/event', (session, { type }) => type === 'permission/preset' && gate(session))
+  ctx.sessions.list().forEach(gate)
+
+  ctx.permission.register({
+    name: AUTO_PRESET,
+    sandbox: 'danger-full-access',
+    approval: 'never',
+    description: 'No sandbox, and a model reviews each call first',
+  })
+}
