@@ -9,7 +9,7 @@ import {
 } from '@dsh-keel/dsh-llm'
 import type { ModelConfig, ProviderConfig } from './config.ts'
 import { ProviderClient } from './http/client.ts'
-import type { Service } from './http/endpoint.ts'
+import { requiredKey, type Service } from './http/endpoint.ts'
 import type { PromptEncoder } from './wire/prompt.ts'
 
 /** What an adapter knows of a model without being told. */
@@ -20,7 +20,7 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
   protected readonly config: Config
   protected readonly client: ProviderClient
   readonly #ctx: Context
-  readonly #name: string
+  readonly #service: Service
   readonly #retryPolicy: RetryPolicy
   readonly #encoders = new Map<string, PromptEncoder>()
   readonly #warned = new Set<string>()
@@ -31,7 +31,7 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
     this.config = config
     this.client = new ProviderClient(service, config)
     this.#ctx = ctx
-    this.#name = service.name
+    this.#service = service
     this.#retryPolicy = resolveRetryPolicy(config.retryPolicy)
     ctx.effect(() => () => this.client.close(), 'provider connections')
   }
@@ -41,7 +41,8 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
   protected abstract createEncoder(model: ModelConfig): PromptEncoder
 
   override providerInfo(provider: string): LlmProviderInfo {
-    return { id: provider, name: this.#name }
+    const apiKeyEnv = requiredKey(this.#service, this.config)
+    return { id: provider, name: this.#service.name, ...(apiKeyEnv && { apiKeyEnv }) }
   }
 
   override providerRetryPolicy(): RetryPolicy {

@@ -12,6 +12,7 @@ export interface ListedModel {
 export class Catalog {
   readonly #client: ProviderClient
   #models: ListedModel[] | undefined
+  #hasNoList = false
 
   constructor(client: ProviderClient) {
     this.#client = client
@@ -19,12 +20,13 @@ export class Catalog {
 
   /** The models of `/models`, which is asked until it names one. Undefined if the server has no such route. */
   async list(signal?: AbortSignal): Promise<ListedModel[] | undefined> {
-    if (this.#models) return this.#models
+    if (this.#models || this.#hasNoList) return this.#models
     const answer = await this.#client.lookUp('models', signal).catch((error: unknown) => {
       if (error instanceof LlmError && (error.failure.status === 404 || error.failure.status === 405)) return undefined
       throw error
     })
     const models = entriesOf(answer, 'data')?.flatMap((entry) => (typeof entry.id === 'string' ? toModel(entry) : []))
+    this.#hasNoList = !models
     if (models?.length) this.#models = models
     return models
   }

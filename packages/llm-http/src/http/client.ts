@@ -77,7 +77,7 @@ export class ProviderClient {
       yield* writer.take()
       throw error
     } finally {
-      answer?.response.close(decoder.ended)
+      await answer?.response.close(decoder.ended)
     }
   }
 
@@ -108,7 +108,7 @@ export class ProviderClient {
 
       // The status is worth reporting even if the body breaks off.
       const error = errorFor(await readText(response.text, MAX_ERROR_CHARS).catch(() => ''))
-      response.close(false)
+      await response.close(false)
       if (error.code === 'AUTH' || error.code === 'QUOTA') this.#endpoint = undefined
       if (response.status !== 404) throw error
       failure ??= error

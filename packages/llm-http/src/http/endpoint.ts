@@ -29,6 +29,13 @@ export interface Endpoint {
   keyAdvice: string
 }
 
+/** The variable whose key the provider cannot work without, as far as the config and the environment tell. */
+export function requiredKey(service: Service, config: ProviderConfig): string | undefined {
+  const url = config.baseURL || (service.baseURLEnv && process.env[service.baseURLEnv])
+  const isDefault = !url || (URL.canParse(url) && isDefaultUrl(service, new URL(url)))
+  return needsKey(service, config, isDefault) ? (config.apiKeyEnv ?? service.apiKeyEnv) : undefined
+}
+
 /** Finds the key and the URL. It opens no connection. */
 export async function resolveEndpoint(service: Service, config: ProviderConfig): Promise<Endpoint> {
   const keyName = config.apiKeyEnv ?? service.apiKeyEnv
@@ -38,10 +45,9 @@ export async function resolveEndpoint(service: Service, config: ProviderConfig):
   const key = keyName ? await resolveCredential(keyName) : undefined
   const fromEnv = !config.baseURL && service.baseURLEnv ? await resolveCredential(service.baseURLEnv) : undefined
   const url = parseBaseUrl(config.baseURL || fromEnv?.value || service.baseURL, service.name)
-  const isDefault = service.baseURL !== undefined && url.origin === new URL(service.baseURL).origin
+  const isDefault = isDefaultUrl(service, url)
 
-  const needsKey = config.apiKeyEnv || service.needsKey === 'always' || (service.needsKey === 'hosted' && isDefault)
-  if (needsKey && !key) {
+  if (!key && needsKey(service, config, isDefault)) {
     const fix = `Export ${keyName} or add it to ${credentialFiles().homeEnv}`
     const demo = 'to try Keel without a key, run "npm start" in a checkout'
     throw new LlmError(`No API key for ${service.name}. ${fix}; ${demo}.`, 'MISSING_CREDENTIAL')
@@ -63,6 +69,14 @@ export async function resolveEndpoint(service: Service, config: ProviderConfig):
     secrets: [key?.value ?? '', url.password, ...secretsIn(config.headers), ...secretsIn(url.searchParams)],
     keyAdvice: key ? `Check ${keyOrigin}.` : `No key was sent: set ${keyName ?? 'apiKeyEnv'}.`,
   }
+}
+
+function isDefaultUrl({ baseURL }: Service, url: URL): boolean {
+  return baseURL !== undefined && url.origin === new URL(baseURL).origin
+}
+
+function needsKey(service: Service, config: ProviderConfig, isDefault: boolean): boolean {
+  return Boolean(config.apiKeyEnv) || service.needsKey === 'always' || (service.needsKey === 'hosted' && isDefault)
 }
 
 function parseBaseUrl(text: string | undefined, provider: string): URL {

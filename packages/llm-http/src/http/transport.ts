@@ -23,8 +23,8 @@ export interface HttpResponse {
   headers: IncomingMessage['headers']
   /** The body as it arrives. Whoever reads it must then call `close`. */
   text: AsyncIterable<string>
-  /** `finished` says that all of value was read, so the connection may be kept. */
-  close(finished: boolean): void
+  /** `finished` says that the last event was read, so the connection may be kept. */
+  close(finished: boolean): Promise<void>
 }
 
 /** HTTP with kept connections, proxies and an idle time-out. Node's HTTP modules load on the first request. */
@@ -77,12 +77,14 @@ export class Transport {
         throw explain('Lost the connection to', error)
       }
     }
-    const close = (finished: boolean): void => {
+    const close = async (finished: boolean): Promise<void> => {
       release()
-      if (response.readableEnded) return
+      if (response.destroyed) return
       if (!finished) return void request.destroy()
       const timer = setTimeout(() => request.destroy(), DRAIN_MS).unref()
-      response.on('close', () => clearTimeout(timer)).resume()
+      const closed = new Promise((resolve) => response.on('close', resolve).resume()).then(() => clearTimeout(timer))
+      // If the end is already here, this takes a moment and frees the connection for the very next request.
+      if (response.complete) await closed
     }
     return { status: response.statusCode ?? 0, headers: response.headers, text: read(), close }
   }

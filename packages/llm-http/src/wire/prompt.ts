@@ -6,6 +6,8 @@ import { wireTools } from './tools.ts'
 
 /** Allows for text that takes more tokens than we estimate. */
 const ESTIMATE_MARGIN = 1.25
+/** What a chat template adds: roles, call ids and separators. */
+const MESSAGE_OVERHEAD_TOKENS = 16
 
 /** How one protocol writes a prompt for one model. Each function must give the same output for the same input. */
 export interface PromptFormat {
@@ -178,5 +180,5 @@ function splitSystem({ system = '', messages }: GenerateOptions): { system: stri
 }
 
 function tokensOf(messages: readonly Message[]): number {
-  return messages.reduce((sum, { content }) => sum + estimateTokens(content), 0)
+  return messages.reduce((sum, { content }) => sum + MESSAGE_OVERHEAD_TOKENS + estimateTokens(content), 0)
 }
