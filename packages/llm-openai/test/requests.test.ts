@@ -1,0 +1,107 @@
+import { describe, expect, it, vi } from 'vitest'
+import { delta, listen, sse, start, tool, user } from '../../llm-http/test/support.ts'
+
+describe('a local server', () => {
+  it.each(['', '/', '/v1', '/v1/', '/v1/chat/completions'])('needs only its URL, ending in "%s"', async (path) => {
+    const { app, server } = await start('openai', {
+      models: [{ id: 'nomic-embed' }, { id: 'qwen', max_model_len: 32_000 }],
+      config: (url) => ({ baseURL: url.replace('http://', '') + path }),
+      select: { model: 'auto' },
+    })
+    vi.stubEnv('OPENAI_API_KEY', undefined)
+    expect((await app.run('go')).text).toBe('ok')
+    const [{ protocol, headers, body }] = server.requests
+    expect([protocol, headers.authorization, body.model]).toEqual(['openai', undefined, 'qwen'])
+    expect((await app.ctx.llm.resolveModelInfo('openai', 'auto')).context).toEqual({ contextWindow: 32_000 })
+  })
+
+  it('may have its routes at the root, and no model list', async () => {
+    const paths = []
+    const { url } = await listen((request, response) => {
+      paths.push(request.url)
+      response.writeHead(request.url === '/chat/completions' ? 200 : 404).end(sse(delta({ content: 'hi' }, 'stop')))
+    })
+    const { app } = await start('openai', { config: { baseURL: url }, select: { model: 'auto' } })
+    expect([(await app.run('go')).text, (await app.run('go')).text]).toEqual(['hi', 'hi'])
+    expect(paths).toEqual(['/v1/models', '/models', '/v1/chat/completions', '/chat/completions', '/chat/completions'])
+  })
+
+  it('with no model loaded says so', async () => {
+    const { failure } = await start('openai', { models: [], select: { model: 'auto' } })
+    expect((await failure()).code).toBe('NO_MODEL')
+  })
+
+  it('has a window only if it states the one in use', async () => {
+    const models = [
+      { id: 'a', meta: { n_ctx_train: 131_072 } },
+      { id: 'b', meta: { n_ctx: 4096 } },
+    ]
+    const { llm } = (await start('openai', { models })).app.ctx
+    expect((await llm.resolveModelInfo('llama.cpp', 'a')).context).toBeUndefined()
+    expect((await llm.resolveModelInfo('llama.cpp', 'b')).context).toEqual({ contextWindow: 4096 })
+  })
+
+  it('that is Ollama is watched for silent truncation', async () => {
+    const running = JSON.stringify({ models: [{ name: 'qwen:latest', context_length: 100 }] })
+    const { url } = await listen((request, response) =>
+      response.end(request.url === '/api/ps' ? running : sse(delta({ content: 'hi' }, 'stop'))),
+    )
+    const { app, ask } = await start('openai', {
+      config: { baseURL: url },
+      select: { provider: 'ollama', model: 'qwen' },
+    })
+    await ask()
+    expect(app.warnings).toEqual([])
+    await ask({ messages: [user('x'.repeat(1000))] })
+    expect(app.warnings).toEqual([expect.stringContaining('OLLAMA_CONTEXT_LENGTH')])
+  })
+})
+
+it.each([
+  ['openai', 'qwen', { max_tokens: 9, temperature: 0, reasoning_effort: 'low' }],
+  ['openai', 'gpt-4o', { max_completion_tokens: 9, temperature: 0 }],
+  ['openai', 'o3', { max_completion_tokens: 9, reasoning_effort: 'low' }],
+  ['openai', 'gpt-5.6', { max_completion_tokens: 9, reasoning_effort: 'none' }],
+  ['openrouter', 'a/b', { max_tokens: 9, temperature: 0, reasoning: { effort: 'low' } }],
+])('fits its settings to %s/%s', async (provider, model, settings) => {
+  const { ask, sent } = await start('openai')
+  await ask({ provider, model, maxTokens: 9, temperature: 0, reasoningEffort: 'low', tools: [tool('f')] })
+  const { messages, tools } = sent()
+  expect(sent()).toEqual({ model, stream: true, stream_options: { include_usage: true }, messages, tools, ...settings })
+})
+
+it('serves a provider from the config, with its own key', async () => {
+  const own = {
+    apiKeyEnv: 'ACME_KEY',
+    headers: { 'x-team': 'a' },
+    extraBody: { top_p: 0.5 },
+    maxTokensField: 'max_completion_tokens',
+  }
+  const config = (baseURL) => ({ baseURL: undefined, maxTokens: 7, providers: { acme: { baseURL, ...own } } })
+  const { ask, server } = await start('openai', { config })
+  vi.stubEnv('ACME_KEY', 'sk-acme')
+  await ask({ provider: 'acme' })
+  expect(server.requests).toMatchObject([
+    { headers: { authorization: 'Bearer sk-acme', 'x-team': 'a' }, body: { top_p: 0.5, max_completion_tokens: 7 } },
+  ])
+})
+
+it.each(['reasoning', 'reasoning_content'])('replays %s under that name, with whole details', async (field) => {
+  const sealed = { type: 'reasoning.encrypted', data: 'zz', index: 0 }
+  const detail = (fields) => ({ type: 'reasoning.text', index: 0, ...fields })
+  const events = [
+    delta({ reasoning: '', reasoning_content: null, [field]: 'h', reasoning_details: [detail({ text: 'h' })] }),
+    delta({ [field]: 'm', reasoning_details: [detail({ text: 'm' }), detail({ signature: 's' }), sealed] }),
+    delta({ content: 'hi' }, 'stop'),
+  ]
+  const { app, sent } = await start('openai', { script: () => ({ events }) })
+  await app.run('a')
+  await app.run('b')
+  const details = [detail({ text: 'hm', signature: 's' }), sealed]
+  expect(sent().messages.at(-2)).toEqual({
+    role: 'assistant',
+    content: 'hi',
+    [field]: 'hm',
+    reasoning_details: details,
+  })
+})
