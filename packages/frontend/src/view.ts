@@ -3,6 +3,7 @@ export { type CallCard, type CardDiff, cardOf, parseArguments, type Presenter } 
 export * from './view/diff.ts'
 export * from './view/format.ts'
 export { displayText, type LogEvent } from './view/log.ts'
+export * from './view/markdown.ts'
 export * from './view/session-view.ts'
 export type {
   Approval,

@@ -65,6 +65,10 @@ export class CallTracker {
   }
 
   note(note: CallNote): void {
+    if (note.type === 'approval/answered') {
+      const { id, by, note: text } = note.data
+      return void Object.assign(this.#asked.get(String(id))?.approval ?? {}, { by, note: text })
+    }
     const call = typeof note.data.callId === 'string' && this.#find(note.data.callId)
     if (!call) return
     call.notes.push(note)

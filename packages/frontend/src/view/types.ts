@@ -36,6 +36,10 @@ export interface Approval {
   /** Absent while the question is open. */
   outcome?: SessionEventMap['approval/decided']['outcome']
   waitedMs?: number
+  /** Who decided: a plugin, `policy`, `session-grant` or `timeout`. */
+  by?: string
+  /** The reason that came with the answer. */
+  note?: string
 }
 
 /** A plugin's own event that names a call by `callId`, such as a review's verdict. */
