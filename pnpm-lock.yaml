@@ -1044,6 +1044,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@vscode/ripgrep':
+        specifier: 1.18.0
+        version: 1.18.0
       diff:
         specifier: ^10.0.1
         version: 10.0.1
