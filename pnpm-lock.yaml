@@ -1047,9 +1047,6 @@ importers:
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
       marked:
         specifier: ^16.4.2
         version: 16.4.2

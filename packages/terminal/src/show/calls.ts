@@ -1,0 +1,88 @@
+// How a tool call looks: one line, and under it a diff or the start of an error.
+import { clip } from '@dsh-keel/dsh-common'
+import { diffLines, formatDuration, type CallCard, type CallEntry, type CardDiff } from '@dsh-keel/dsh-frontend/view'
+import { hang, lineWidth, prefixRows, spaces, truncate } from '../text/layout.ts'
+import { linesOf, span, type Line, type Span } from '../text/line.ts'
+import { diffStat, moreLines, renderDiff } from './diff.ts'
+
+const DIFF_LINES = 40
+const ERROR_ROWS = 3
+const OUTPUT_LINES = 3
+/** A quicker call does not show its time. */
+const NOTABLE_MS = 1000
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
+export const SPINNER_FRAME_MS = 100
+
+export function spinner(now: number): Span {
+  return span(`${SPINNER[Math.floor(now / SPINNER_FRAME_MS) % SPINNER.length]} `, 'cyan')
+}
+
+/** The line of a call that has not ended. */
+export function liveCallLine(call: CallEntry, card: CallCard, width: number, now: number): Line {
+  if (call.state === 'queued') return headline(span('· ', 'dim'), call, card, [], width)
+  if (call.state === 'waiting') {
+    return headline(span('? ', 'yellow'), call, card, [span(' · needs approval', 'yellow')], width)
+  }
+  return headline(spinner(now), call, card, timeNote(call, now - (call.time ?? now)), width)
+}
+
+/** A call that has ended. `whole` adds all of its output and diff. */
+export function renderCall(call: CallEntry, card: CallCard, width: number, whole = false): Line[] {
+  const diffs = card.diffs.map((diff) => ({ diff, lines: diffLines(diff) }))
+  const cancelled = call.state === 'unfinished' || call.error?.code.startsWith('ABORTED') === true
+  const failed = call.state === 'failed' || Boolean(card.exitCode)
+  const notes = [
+    ...diffStat(diffs.flatMap(({ lines }) => lines)),
+    ...(cancelled ? [span(' · cancelled', 'dim')] : []),
+    ...(card.exitCode ? [span(` · exit ${card.exitCode}`, 'red')] : []),
+    ...timeNote(call, call.durationMs ?? 0),
+  ]
+  const mark = cancelled ? span('- ', 'dim') : failed ? span('✗ ', 'red') : span('✓ ', 'green')
+  const head = headline(mark, call, card, notes, width)
+  if (cancelled) return [head]
+
+  const room = width - 4
+  const changes = diffs.flatMap(({ diff, lines }) => {
+    const shown = whole ? lines : lines.slice(0, DIFF_LINES).map((line) => ({ ...line, text: clip(line.text, 500) }))
+    return [
+      ...(diffs.length > 1 ? [truncate([span(diff.path, 'bold')], room)] : []),
+      ...renderDiff(shown, hasLineNumbers(diff), room),
+      ...(shown.length < lines.length ? [moreLines(lines.length - shown.length)] : []),
+    ]
+  })
+  return [head, ...prefixRows(changes.length > 0 ? changes : outputRows(call, card, room, whole), [spaces(4)])]
+}
+
+/** The texts of an edit may be a part of a file, whose place is not known. */
+export function hasLineNumbers({ line, oldText }: CardDiff): boolean {
+  return line !== undefined || oldText === null
+}
+
+function outputRows({ error }: CallEntry, { output, command }: CallCard, width: number, whole: boolean): Line[] {
+  const text = [output.trimEnd(), error?.reason && !output.includes(error.reason) ? error.reason : '']
+    .filter(Boolean)
+    .join('\n')
+  if (!text) return []
+  if (whole) return hang([], linesOf(text, 'dim'), width)
+  if (error) {
+    const rows = hang([], linesOf(clip(text, 2000), 'red'), width)
+    return rows.length > ERROR_ROWS + 1 ? [...rows.slice(0, ERROR_ROWS), moreLines(rows.length - ERROR_ROWS)] : rows
+  }
+  if (command === undefined) return []
+  // The end of a command's output says how it went.
+  const lines = text.split(/\r?\n/).filter((line) => line.trim() && !/^\[(stderr|exit code: \d+)\]$/.test(line))
+  const last = lines.slice(lines.length > OUTPUT_LINES + 1 ? -OUTPUT_LINES : 0)
+  const rows = last.map((line) => truncate([span(clip(line, 1000), 'dim')], width))
+  return last.length < lines.length ? [moreLines(lines.length - last.length), ...rows] : rows
+}
+
+function timeNote({ approvals }: CallEntry, elapsedMs: number): Span[] {
+  const workedMs = approvals.reduce((left, { waitedMs = 0 }) => left - waitedMs, elapsedMs)
+  return workedMs >= NOTABLE_MS ? [span(` · ${formatDuration(workedMs)}`, 'dim')] : []
+}
+
+/** The title gives way, so that the notes always fit. */
+function headline(mark: Span, { name }: CallEntry, { title }: CallCard, notes: Line, width: number): Line {
+  const start = [mark, span(clip(name, 100), 'bold'), span(title && ` ${clip(title, 1000)}`)]
+  return truncate([...truncate(start, Math.max(width >> 1, width - lineWidth(notes))), ...notes], width)
+}

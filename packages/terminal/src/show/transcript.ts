@@ -1,0 +1,144 @@
+// Moves the entries of a session into the scrollback as they settle, and renders the rest for the live rows.
+import { count } from '@dsh-keel/dsh-common'
+import {
+  cardOf,
+  describeCompaction,
+  type AssistantEntry,
+  type CallCard,
+  type CallEntry,
+  type Entry,
+  type Presenter,
+  type SessionView,
+} from '@dsh-keel/dsh-frontend/view'
+import type { StreamChunk } from '@dsh-keel/dsh-llm'
+import { fold, hang, truncate } from '../text/layout.ts'
+import { BLANK, linesOf, span, type Line } from '../text/line.ts'
+import type { Display } from '../tty/display.ts'
+import { liveCallLine, renderCall, spinner } from './calls.ts'
+import { renderEntry, renderNote } from './entries.ts'
+import { ReplyPrinter } from './reply.ts'
+
+/** How many of its last entries a resumed session shows. */
+const RECAP_ENTRIES = 150
+const LIVE_CALLS = 8
+/** Calls and the thoughts between them follow each other with no blank line. */
+const WORK = 'work'
+
+const UNSETTLED: readonly string[] = ['streaming', 'queued', 'running', 'waiting']
+
+export class Transcript {
+  readonly #view: SessionView
+  readonly #display: Display
+  readonly #toolOf: (name: string) => Presenter | undefined
+  readonly #replies = new Map<AssistantEntry, ReplyPrinter>()
+  readonly #cards = new WeakMap<CallEntry, CallCard>()
+  #next: number
+  #unsettled: Entry[] = []
+
+  constructor(view: SessionView, display: Display, toolOf: (name: string) => Presenter | undefined) {
+    this.#view = view
+    this.#display = display
+    this.#toolOf = toolOf
+    this.#next = Math.max(0, view.entries.length - RECAP_ENTRIES)
+    if (this.#next > 0) {
+      display.print(renderNote('… Earlier messages are left out. "dsh sessions show" has them all.', display.width, 'dim'))
+    }
+  }
+
+  /** What the model is thinking or preparing, while a reply streams. */
+  get reply(): { thought: string | undefined; preparing: string | undefined } | undefined {
+    const [entry, printer] = [...this.#replies].at(-1) ?? []
+    return entry && { thought: printer?.thought, preparing: entry.preparing }
+  }
+
+  feed(entry: AssistantEntry, chunk: StreamChunk): void {
+    this.#printerOf(entry).feed(chunk)
+  }
+
+  /** Prints what has settled since the last call. */
+  flush(): void {
+    const { entries } = this.#view
+    const candidates = [...this.#unsettled, ...entries.slice(this.#next)]
+    this.#next = entries.length
+    this.#unsettled = candidates.filter((entry) => !isSettled(entry))
+    for (const entry of candidates) this.#print(entry)
+  }
+
+  /** The entries that are still changing, spaced as they will be in the scrollback. */
+  liveRows(now: number): Line[] {
+    const { width, height } = this.#display
+    const rows: Line[] = []
+    const add = (lines: readonly Line[], group?: string): void => {
+      if (lines.length > 0 && (rows.length > 0 || !this.#display.continues(group))) rows.push(BLANK)
+      rows.push(...lines)
+    }
+    for (const [entry, printer] of this.#replies) {
+      const tail = printer.tail(width).slice(-height)
+      add(
+        tail.flatMap((line) => fold(line, width)),
+        groupOf(entry),
+      )
+    }
+    const calls = this.#unsettled.filter((entry) => entry.kind === 'call')
+    const lines = calls.slice(0, LIVE_CALLS).map((call) => liveCallLine(call, this.#liveCard(call), width, now))
+    if (calls.length > LIVE_CALLS) lines.push([span(`  and ${count(calls.length - LIVE_CALLS, 'more call')}`, 'dim')])
+    add(lines, WORK)
+    for (const entry of this.#unsettled) {
+      if (entry.kind === 'compaction') add([truncate([spinner(now), span(describeCompaction(entry))], width)])
+    }
+    return rows
+  }
+
+  /** Prints what the last turn folded away: its reasoning, and the whole output of its calls. */
+  unfold(): void {
+    this.flush()
+    const { width } = this.#display
+    const blocks = this.#view.entries
+      .slice(this.#view.turns.at(-1)?.firstEntry)
+      .slice(-RECAP_ENTRIES)
+      .map((entry) => {
+        if (entry.kind === 'call' && isSettled(entry)) return renderCall(entry, this.#card(entry), width, true)
+        if (entry.kind !== 'assistant' || !entry.reasoning.trim()) return []
+        return hang([span('∴ ', 'dim')], linesOf(entry.reasoning.trim(), 'dim', 'italic'), width)
+      })
+      .filter((block) => block.length > 0)
+    const title = blocks.length > 0 ? 'The last turn in full:' : 'The last turn has nothing folded.'
+    for (const block of [hang([], linesOf(title, 'bold'), width), ...blocks]) this.#display.print(block)
+  }
+
+  #print(entry: Entry): void {
+    const display = this.#display
+    const { width } = display
+    if (entry.kind === 'assistant') {
+      const printer = this.#printerOf(entry)
+      display.print(printer.takeThought(width), WORK)
+      display.print(printer.takeRows(width), groupOf(entry))
+      if (isSettled(entry)) this.#replies.delete(entry)
+    } else if (!isSettled(entry)) return
+    else if (entry.kind === 'call') display.print(renderCall(entry, this.#card(entry), width), WORK)
+    else display.print(renderEntry(entry, width), entry.kind === 'retry' ? 'retry' : undefined)
+  }
+
+  #printerOf(entry: AssistantEntry): ReplyPrinter {
+    if (!this.#replies.has(entry)) this.#replies.set(entry, new ReplyPrinter(entry))
+    return this.#replies.get(entry)!
+  }
+
+  #card(call: CallEntry): CallCard {
+    return cardOf(call, this.#toolOf(call.name))
+  }
+
+  /** Arguments can be large, so they are not parsed again for each frame. */
+  #liveCard(call: CallEntry): CallCard {
+    if (!this.#cards.has(call)) this.#cards.set(call, this.#card(call))
+    return this.#cards.get(call)!
+  }
+}
+
+function isSettled(entry: Entry): boolean {
+  return !('state' in entry) || !UNSETTLED.includes(entry.state)
+}
+
+function groupOf({ index }: AssistantEntry): string {
+  return `reply ${index}`
+}
