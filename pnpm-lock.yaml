@@ -1053,6 +1053,13 @@ importers:
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
+    devDependencies:
+      '@xterm/headless':
+        specifier: ^6.0.0
+        version: 6.0.0
 
   packages/testkit:
     dependencies:

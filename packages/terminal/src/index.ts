@@ -1,2 +1,53 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+import type { Context } from '@deepseek-ai/cordis'
+import Schema from '@deepseek-ai/schemastery'
+import { errorMessage, HarnessError, onAbort, printable } from '@dsh-keel/dsh-common'
+import { parseArguments } from './arguments.ts'
+import { Chat } from './chat.ts'
+import { ProcessTerminal } from './tty/device.ts'
+
+export const name = 'terminal'
+export const inject: string[] = ['agents', 'llm', 'launch', 'cmdlineArgs', 'appExit']
+
+export interface Config {
+  /** How many earlier messages the history file keeps. With 0, no file is read or written. */
+  historySize: number
+}
+
+export const Config: Schema<Partial<Config>, Config> = Schema.object({
+  historySize: Schema.natural().default(1000),
+})
+
+/** Opens a chat once every row is active. */
+export function apply(ctx: Context, config: Config): void {
+  const { launch, appExit } = ctx
+  const start = async (): Promise<void> => {
+    const args = parseArguments(ctx.cmdlineArgs.get())
+    requireTerminal()
+    const chat = new Chat(ctx, new ProcessTerminal(), { ...config, exit: appExit })
+    // Shutting down can take seconds, during which Ctrl-C must work as it does in a shell.
+    onAbort(launch.signal, () => void chat.close())
+    await chat.start(args)
+  }
+  const fail = (error: unknown): void => {
+    if (launch.signal.aborted) return
+    const text = launch.verbose && error instanceof Error ? (error.stack ?? error.message) : errorMessage(error)
+    process.stderr.write(printable(`dsh: ${text}\n`))
+    appExit(1)
+  }
+  // The host reports a failed boot.
+  launch.ready().then(
+    () => start().catch(fail),
+    () => {},
+  )
+}
+
+function requireTerminal(): void {
+  const problem = !process.stdin.isTTY
+    ? 'stdin is not one'
+    : !process.stdout.isTTY
+      ? 'stdout is not one'
+      : process.env.TERM === 'dumb' && 'TERM=dumb cannot move the cursor'
+  if (!problem) return
+  const fix = 'In a script or a pipe, use: dsh --profile headless "task"'
+  throw new HarnessError(`The chat needs a terminal, and ${problem}. ${fix}`, 'NOT_A_TERMINAL')
+}

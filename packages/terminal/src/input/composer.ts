@@ -17,7 +17,7 @@ const EDITOR_ROWS = 12
 
 export interface ComposerParts {
   history: History
-  files: Pick<FileFinder, 'complete' | 'search'>
+  files(): FileFinder
   commands(): readonly CommandDescriptor[]
   submit(text: string): void
   /** Suggestions have arrived. */
@@ -136,12 +136,12 @@ export class Composer {
   }
 
   async #findFiles(menu: Menu): Promise<void> {
-    const { files, changed } = this.#parts
+    const files = this.#parts.files()
     const query = menu.token.slice(1)
     const show = (paths: readonly string[]): void => {
       menu.items = [...new Set(paths)].map((path) => ({ label: path, insert: mentionOf(path) }))
       menu.selected = Math.min(menu.selected, Math.max(0, menu.items.length - 1))
-      changed()
+      this.#parts.changed()
     }
     const nearby = await files.complete(query, MAX_SUGGESTIONS)
     if (nearby.length > 0) show(nearby)

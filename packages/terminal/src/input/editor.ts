@@ -194,7 +194,10 @@ export class Editor {
     // Typing is undone a word at a time.
     const continuesWord = start === end && /^\S$/u.test(text) && /\S/.test(this.#text[start - 1] ?? '')
     if (!continuesWord) this.#undo = [...this.#undo.slice(-UNDO_DEPTH), { text: this.#text, cursor: this.#cursor }]
-    return this.#restore({ text: this.#text.slice(0, start) + text + this.#text.slice(end), cursor: start + text.length })
+    return this.#restore({
+      text: this.#text.slice(0, start) + text + this.#text.slice(end),
+      cursor: start + text.length,
+    })
   }
 
   #restore(snapshot: Snapshot | undefined): true {

@@ -41,7 +41,9 @@ export class Transcript {
     this.#toolOf = toolOf
     this.#next = Math.max(0, view.entries.length - RECAP_ENTRIES)
     if (this.#next > 0) {
-      display.print(renderNote('… Earlier messages are left out. "dsh sessions show" has them all.', display.width, 'dim'))
+      display.print(
+        renderNote('… Earlier messages are left out. "dsh sessions show" has them all.', display.width, 'dim'),
+      )
     }
   }
 

@@ -14,7 +14,7 @@ const segmenter = new Intl.Segmenter()
 /** The characters of a text as a person counts them: a flag or a family emoji is one. */
 export function* graphemes(text: string): Generator<string> {
   if (ASCII.test(text)) return yield* text
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const slice = headOf(text.slice(start), SLICE_CHARS)
     const found = Array.from(segmenter.segment(slice), ({ segment }) => segment)
     // The last one may go on in the next slice.

@@ -70,7 +70,9 @@ export function renderMarkdown(text: string, width: number): Line[] {
 /** Where to cut a long line: at the end of a word or clause that is not inside code or bold text. */
 function pieceLength(window: string): number {
   const balanced = (text: string): boolean => ['`', '**'].every((mark) => text.split(mark).length % 2 === 1)
-  const ends = Array.from(window.matchAll(/[ 。，；]/g), ({ index }) => index + 1).filter((end) => end > PIECE_CHARS / 2)
+  const ends = Array.from(window.matchAll(/[ 。，；]/g), ({ index }) => index + 1).filter(
+    (end) => end > PIECE_CHARS / 2,
+  )
   return ends.findLast((end) => balanced(window.slice(0, end))) ?? window.length
 }
 
@@ -142,7 +144,8 @@ class BlockRenderer {
     const marker = sign ? [span(`${sign} `, 'dim')] : []
     const first = [...margin, ...marker]
     // Nesting that leaves no room for the text is shown as it was written.
-    if (lineWidth(first) > this.#width / 2) return this.#extend({ first: [], rest: [], styles: [], row: [] }, text, ends)
+    if (lineWidth(first) > this.#width / 2)
+      return this.#extend({ first: [], rest: [], styles: [], row: [] }, text, ends)
     const rest = [...margin, spaces(lineWidth(marker))]
     this.#extend({ first, rest, styles: quotes ? ['italic'] : [], row: [] }, text.slice(prefix.length), ends)
   }

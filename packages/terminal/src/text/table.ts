@@ -17,7 +17,9 @@ export function renderTable(source: readonly string[], width: number): Line[] | 
   const body = table.rows.map((row) => row.map(({ text }) => renderInline(text)))
 
   const room = width - GAP * (header.length - 1)
-  const natural = header.map((cell, column) => Math.max(1, ...[cell, ...body.map((row) => row[column]!)].map(lineWidth)))
+  const natural = header.map((cell, column) =>
+    Math.max(1, ...[cell, ...body.map((row) => row[column]!)].map(lineWidth)),
+  )
   const widths = shrink(natural, room)
   if (!widths) return body.flatMap((row, index) => [...(index > 0 ? [BLANK] : []), ...asFields(header, row, width)])
 

@@ -54,7 +54,9 @@ export class KeyDecoder {
     while (this.#buffer && this.#step());
     const inPaste = this.#pasted !== undefined
     if (!this.#buffer && !inPaste) return
-    this.#stopTimer = startTimer(inPaste || this.#buffer.length > 2 ? REST_WAIT_MS : ESCAPE_WAIT_MS, () => this.#giveUp())
+    this.#stopTimer = startTimer(inPaste || this.#buffer.length > 2 ? REST_WAIT_MS : ESCAPE_WAIT_MS, () =>
+      this.#giveUp(),
+    )
   }
 
   dispose(): void {

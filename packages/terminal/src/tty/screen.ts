@@ -56,7 +56,8 @@ export class Screen {
     const resized = size !== this.#size
     const kept = resized || printed.length > 0 ? [] : this.#shown
     const changed = next.map(({ bytes }, index) => bytes !== kept[index]?.bytes)
-    if (next.length === kept.length && !changed.includes(true) && move === this.#lastMove && printed.length === 0) return
+    if (next.length === kept.length && !changed.includes(true) && move === this.#lastMove && printed.length === 0)
+      return
 
     let bytes = `\r${up(resized ? this.#rowsAboveCursor(columns) : this.#cursor.row)}`
     // A printed line may wrap over several of the old rows, so they all go first.

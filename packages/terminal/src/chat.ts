@@ -1,0 +1,253 @@
+// The chat: it routes keys, composes frames, and holds the open session.
+import { homedir } from 'node:os'
+import { relative } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import type { AgentOptions } from '@dsh-keel/dsh-agent'
+import { clip, errorMessage, isInside, startTimer } from '@dsh-keel/dsh-common'
+import { dshHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { continuesSession, openAgent, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
+import { createTextMessage } from '@dsh-keel/dsh-llm'
+import type { ChatArguments } from './arguments.ts'
+import { login, providerWithoutKey } from './commands/login.ts'
+import { CommandRunner } from './commands/runner.ts'
+import { Conversation } from './conversation.ts'
+import { askApproval } from './dialogs/approval.ts'
+import { Dialogs } from './dialogs/dialogs.ts'
+import { Picker } from './dialogs/picker.ts'
+import { askQuestions } from './dialogs/questions.ts'
+import { Composer } from './input/composer.ts'
+import { FileFinder } from './input/files.ts'
+import { API_KEY, History } from './input/history.ts'
+import { SPINNER_FRAME_MS } from './show/calls.ts'
+import { renderError, renderNote } from './show/entries.ts'
+import { activityOf, progressRows, statusLine } from './show/status.ts'
+import { hang, truncate } from './text/layout.ts'
+import { BLANK, linesOf, span, type Line } from './text/line.ts'
+import type { Device } from './tty/device.ts'
+import { Display } from './tty/display.ts'
+import type { Input } from './tty/keys.ts'
+import type { Frame } from './tty/screen.ts'
+import type { Ui } from './ui.ts'
+
+const HUNG_UP = 129
+
+export interface ChatOptions {
+  historySize: number
+  exit(code: number): void
+  /** The folder of new sessions. By default, the process's. */
+  cwd?: string
+}
+
+export class Chat implements Ui {
+  readonly ctx: Context
+  readonly dialogs: Dialogs
+  /** Set by `start`, before anything is shown. */
+  conversation!: Conversation
+  #files!: FileFinder
+  readonly #options: ChatOptions
+  readonly #display: Display
+  readonly #history: History
+  readonly #composer: Composer
+  readonly #commands = new CommandRunner(this)
+  readonly #closed = new AbortController()
+  /** Submitted lines are taken in order, each after the command before it has ended. */
+  #submissions: Promise<void> = Promise.resolve()
+  #exitArmed = false
+  #stopSpinner = (): void => {}
+
+  constructor(ctx: Context, device: Device, options: ChatOptions) {
+    const changed = (): void => this.#display.update()
+    this.ctx = ctx
+    this.#options = options
+    this.#display = new Display(device, {
+      render: () => this.#render(),
+      handle: (input) => this.#handle(input),
+      hangUp: () => options.exit(HUNG_UP),
+    })
+    this.#history = new History(dshHomePath('terminal-history.jsonl'), options.historySize, (message) =>
+      ctx.logger.warn('%s', message),
+    )
+    this.#composer = new Composer({
+      history: this.#history,
+      files: () => this.#files,
+      commands: () => this.#commands.list(),
+      submit: (text) => this.#enqueue(() => this.#submit(text)),
+      changed,
+    })
+    this.dialogs = new Dialogs(() => this.#composer.editor.text !== '', changed)
+    ctx.effect(() => () => this.close(), 'terminal chat')
+  }
+
+  get width(): number {
+    return this.#display.width
+  }
+
+  get height(): number {
+    return this.#display.height
+  }
+
+  /** Opens the session, and only then takes over the terminal, so that a failure is reported like any other. */
+  async start({ session, task }: ChatArguments): Promise<void> {
+    const { ctx } = this
+    const handle = await openAgent(ctx, session, { cwd: this.#options.cwd, signal: this.#closed.signal })
+    const { id, header } = handle.agent.session
+    const title = [span('Keel', 'bold', 'cyan'), span(`  ${withTilde(header.cwd ?? '')}`)]
+    const opened = continuesSession(session) ? `${session.fork ? 'Forked as' : 'Resumed'} ${id}` : ''
+    const hint = opened || '/help lists commands and keys'
+    this.#display.print(hang([], [title, [span(hint, 'dim')]], this.width))
+    this.#adopt(new Conversation(ctx, handle, this.#display))
+
+    ctx.on('approval/request', (request, next) => (this.#closed.signal.aborted ? next() : askApproval(this, request)))
+    ctx.inject(['userQuestions'], ({ userQuestions }) => {
+      userQuestions.registerProvider({ ask: (request) => askQuestions(this, request) })
+    })
+    if (this.#closed.signal.aborted) return
+    this.#display.open()
+    this.#enqueue(async () => {
+      if (await providerWithoutKey(this)) await this.#commands.perform(login)
+    })
+    if (task) this.#enqueue(() => this.#submit(task))
+  }
+
+  /** Says how to go on, and hands the terminal back at once. It resolves when the history is saved. */
+  close(): Promise<void> {
+    if (!this.#closed.signal.aborted && this.conversation) {
+      const { agent, view } = this.conversation
+      const stored = view.turns.length > 0 && this.ctx.get('sessionPersistence')
+      if (stored) this.print([[span('To continue this session: ', 'dim'), span(`dsh --resume ${agent.id}`)]])
+      this.#commands.cancel()
+      this.#files.dispose()
+      this.#display.close()
+      this.#stopSpinner()
+    }
+    this.#closed.abort()
+    return this.#history.settled()
+  }
+
+  print(lines: readonly Line[], group?: string): void {
+    this.conversation.transcript.flush()
+    this.#display.print(lines, group)
+  }
+
+  offerDraft(text: string): void {
+    if (text) this.#composer.set([text, this.#composer.editor.value].filter(Boolean).join('\n'))
+    this.#display.update()
+  }
+
+  cancelTurn(): void {
+    this.offerDraft(this.conversation.cancel().join('\n'))
+  }
+
+  async switchTo(request: SessionRequest, heading: string, agentOptions?: AgentOptions): Promise<void> {
+    const previous = this.conversation
+    const handle = await openAgent(this.ctx, request, { cwd: previous.agent.session.header.cwd, agentOptions })
+    this.print(hang([span('── ', 'cyan')], linesOf(heading, 'cyan'), this.width))
+    this.#files.dispose()
+    this.#adopt(new Conversation(this.ctx, handle, this.#display))
+    await previous.close()
+  }
+
+  exit(): void {
+    void this.close()
+    this.#options.exit(0)
+  }
+
+  #adopt(conversation: Conversation): void {
+    this.conversation = conversation
+    this.#files = new FileFinder(conversation.agent.session.header.cwd ?? '.')
+    this.#commands.refreshSkills().catch((error: unknown) => this.ctx.logger.warn('%s', errorMessage(error)))
+  }
+
+  #enqueue(work: () => Promise<void>): void {
+    this.#submissions = this.#submissions
+      .then(() => (this.#closed.signal.aborted ? undefined : work()))
+      .catch((error: unknown) => this.print(renderError(errorMessage(error), this.width)))
+      .then(() => this.#display.update())
+  }
+
+  async #submit(line: string): Promise<void> {
+    if (API_KEY.exec(line)?.[0] === line.trim()) {
+      return this.print(renderNote('That looks like an API key, so it was not sent. /login stores one.', this.width))
+    }
+    const kind = await this.#commands.run(line)
+    // As in a shell, a line that starts with a space is not remembered.
+    if (kind !== 'secret' && !line.startsWith(' ')) this.#history.add(line)
+    if (kind !== 'message') return
+    const { agent } = this.conversation
+    const message = createTextMessage(line)
+    if (agent.status === 'running') agent.steer(message)
+    else agent.followup(message)
+  }
+
+  #handle(input: Input): void {
+    const { name } = input
+    const exitArmed = this.#exitArmed
+    const hasDraft = this.#composer.editor.text !== ''
+    this.#exitArmed = false
+    if (this.dialogs.handle(input)) return
+    if (name === 'ctrl+d' && !hasDraft && !this.conversation.busy) return this.exit()
+    if (this.#composer.handle(input)) return
+    if (name === 'ctrl+o') this.conversation.transcript.unfold()
+    else if (name === 'ctrl+r') void this.#searchHistory()
+    else if (name === 'escape') this.#interrupt()
+    else if (name === 'ctrl+c') {
+      if (exitArmed) return this.exit()
+      // A turn that is slow to stop must not keep the user here, but a doubled key must not end the chat either.
+      const cancelled = !this.conversation.cancelling && this.#interrupt()
+      if (!cancelled && hasDraft) this.#composer.set('')
+      else if (!cancelled) this.#exitArmed = true
+    }
+  }
+
+  /** Cancels the running command, or else the turn. False means that there was neither. */
+  #interrupt(): boolean {
+    if (this.#commands.running) this.#commands.cancel()
+    else if (this.conversation.busy) this.cancelTurn()
+    else return false
+    return true
+  }
+
+  async #searchHistory(): Promise<void> {
+    const choices = this.#history.recent().map((value) => ({ value, label: clip(value, 500) }))
+    const picker = new Picker('Earlier messages', choices, { search: true })
+    const [picked] = (await this.dialogs.run(this.#closed.signal, (show) => show(picker))) ?? []
+    if (picked) this.#composer.set(picked)
+  }
+
+  #render(): Frame {
+    const { conversation, width, height } = this
+    const { active, waiting } = this.dialogs
+    const now = Date.now()
+    conversation.transcript.flush()
+
+    const command = this.#commands.running
+    const activity = waiting ? undefined : command ? `Running /${command}` : activityOf(conversation, now)
+    this.#stopSpinner()
+    if (activity || (conversation.busy && !waiting)) {
+      this.#stopSpinner = startTimer(SPINNER_FRAME_MS, () => this.#display.update())
+    }
+    const above = active
+      ? [BLANK]
+      : [
+          ...conversation.transcript.liveRows(now),
+          ...conversation.subagents.rows(width),
+          ...progressRows(conversation, activity, width, now),
+          BLANK,
+        ]
+    const placeholder = activity && !command ? 'Type to steer' : 'Message, /command or @file'
+    const { rows, cursor } =
+      active?.render(width, height - 1) ?? this.#composer.render(placeholder, [this.#footer()], width, height - 1)
+    return { rows: [...above, ...rows], cursor: cursor && { ...cursor, row: cursor.row + above.length } }
+  }
+
+  #footer(): Line {
+    const notice = this.#exitArmed
+      ? 'Press Ctrl-C again to exit'
+      : this.dialogs.waiting && 'The agent needs an answer. The choices appear when you stop typing.'
+    return notice ? truncate([span(`  ${notice}`, 'yellow')], this.width) : statusLine(this.conversation, this.width)
+  }
+}
+
+function withTilde(path: string): string {
+  return isInside(homedir(), path) ? `~/${relative(homedir(), path)}`.replace(/\/$/, '') : path
+}

@@ -1,0 +1,61 @@
+// The rows around the editor: what is going on, what is waiting, and the state of the session.
+import { clip, count } from '@dsh-keel/dsh-common'
+import { formatCost, formatDuration, formatTokens, promptTokens } from '@dsh-keel/dsh-frontend/view'
+import type { Conversation } from '../conversation.ts'
+import { lineWidth, truncate } from '../text/layout.ts'
+import { BLANK, span, type Line } from '../text/line.ts'
+import { spinner } from './calls.ts'
+import { renderTodos } from './entries.ts'
+
+const TODO_ROWS = 7
+const QUEUED_ROWS = 3
+const NEARLY_FULL = 0.8
+
+/** Model, permission, context use and cost. In a narrow window the model's name gives way first. */
+export function statusLine({ model, permission, view, spend }: Conversation, width: number): Line {
+  const { contextTokens, contextWindow } = view.status
+  const share = contextWindow ? contextTokens / contextWindow : 0
+  const context = `${contextWindow ? `${Math.round(share * 100)}%` : formatTokens(contextTokens)} context`
+  const tokens = promptTokens(spend.usage) + spend.usage.outputTokens
+  const facts = [
+    ...(permission ? [span(permission, permission === 'danger-full-access' ? 'red' : 'dim')] : []),
+    span(context, share >= NEARLY_FULL ? 'yellow' : 'dim'),
+    span(spend.cost === undefined ? `${formatTokens(tokens)} tokens` : formatCost(spend.cost), 'dim'),
+  ].flatMap((fact) => [span(' · ', 'dim'), fact])
+
+  const room = Math.max(12, width - lineWidth(facts))
+  const full = [span(`  ${model}`, 'dim')]
+  const name = lineWidth(full) <= room ? full : truncate([span(`  ${model.replace(/^.*?\//, '')}`, 'dim')], room)
+  return truncate([...name, ...facts], width)
+}
+
+/** What the agent is doing and for how long, or undefined if it is idle. */
+export function activityOf({ agent, view, transcript, cancelling }: Conversation, now: number): string | undefined {
+  if (agent.status !== 'running') return undefined
+  if (cancelling) return 'Cancelling'
+  const { thought, preparing } = transcript.reply ?? {}
+  const verb = preparing ? `Preparing ${clip(preparing, 60)}` : thought ? 'Thinking' : 'Working'
+  const elapsedMs = view.status.turnOpen ? now - (view.turns.at(-1)?.time ?? now) : 0
+  const time = elapsedMs < 60_000 ? `${Math.floor(elapsedMs / 1000)} s` : formatDuration(elapsedMs)
+  return elapsedMs < 1000 ? verb : `${verb} ${time}`
+}
+
+export function progressRows(
+  conversation: Conversation,
+  activity: string | undefined,
+  width: number,
+  now: number,
+): Line[] {
+  const { todos, queued } = conversation.view.status
+  const thought = conversation.transcript.reply?.thought
+  const rows: Line[] = [
+    ...(activity ? [[spinner(now), span(activity), span(' · Esc cancels', 'dim')]] : []),
+    ...(activity && thought ? [[span(`  ${thought}`, 'dim', 'italic')]] : []),
+    ...(activity || todos.some(({ status }) => status !== 'completed') ? renderTodos(todos, width, TODO_ROWS) : []),
+    ...queued.slice(0, QUEUED_ROWS).map((text) => [span('  Queued: ', 'yellow'), span(clip(text, 500))]),
+    ...(queued.length > QUEUED_ROWS
+      ? [[span(`  and ${count(queued.length - QUEUED_ROWS, 'more message')}`, 'dim')]]
+      : []),
+  ]
+  return rows.length > 0 ? [BLANK, ...rows.map((row) => truncate(row, width))] : []
+}

@@ -1,0 +1,23 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { AgentOptions } from '@dsh-keel/dsh-agent'
+import type { SessionRequest } from '@dsh-keel/dsh-frontend/open'
+import type { Conversation } from './conversation.ts'
+import type { Dialogs } from './dialogs/dialogs.ts'
+import type { Line } from './text/line.ts'
+
+/** What commands and prompts may do with the chat. */
+export interface Ui {
+  readonly ctx: Context
+  readonly conversation: Conversation
+  readonly dialogs: Dialogs
+  readonly width: number
+  readonly height: number
+  /** Adds lines to the scrollback, after whatever the session has produced so far. */
+  print(lines: readonly Line[], group?: string): void
+  /** Puts text in the editor, before what is there. */
+  offerDraft(text: string): void
+  cancelTurn(): void
+  /** Opens another session and closes this one. If it cannot be opened, this one stays. */
+  switchTo(request: SessionRequest, heading: string, agentOptions?: AgentOptions): Promise<void>
+  exit(): void
+}
