@@ -2,7 +2,7 @@
 import { readdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { setImmediate as nextTick } from 'node:timers/promises'
-import { expandHomePath } from '@dsh-keel/dsh-common'
+import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
 
 const MAX_FILES = 500_000
 const LISTING_TIMEOUT_MS = 5000

@@ -13,6 +13,9 @@ type Alignment = Tokens.Table['align'][number]
 export function renderTable(source: readonly string[], width: number): Line[] | undefined {
   const [table] = Lexer.lex(source.join('\n')) as MarkedToken[]
   if (table?.type !== 'table') return undefined
+  // Markdown drops the cells past the last column, as after a pipe in code. Plain text loses nothing.
+  const cellCount = (line: string): number => line.replace(/^\||\|$/g, '').split(/(?<!\\)\|/).length
+  if (source.some((line) => cellCount(line) > table.header.length)) return undefined
   const header = table.header.map(({ text }) => renderInline(text, 'bold'))
   const body = table.rows.map((row) => row.map(({ text }) => renderInline(text)))
 

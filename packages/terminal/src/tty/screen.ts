@@ -1,5 +1,5 @@
 // The screen is ordinary scrollback, which is written once, and below it a few live rows, which are redrawn.
-import { fold, lineWidth } from '../text/layout.ts'
+import { fold } from '../text/layout.ts'
 import { paint, type Line } from '../text/line.ts'
 
 export interface Cursor {
@@ -79,12 +79,12 @@ export class Screen {
     this.#output.write('\x1b[H\x1b[2J')
   }
 
-  /** When a window narrows, the terminal folds the rows that no longer fit, which moves the cursor down. */
+  /**
+   * When a window narrows, the terminal folds the rows that no longer fit, which moves the cursor down.
+   * Terminals differ over the cursor's own row and those below it. Leaving them out errs towards erasing too little.
+   */
   #rowsAboveCursor(columns: number): number {
-    const { row, column } = this.#cursor
-    const above = this.#shown.slice(0, row).reduce((sum, { line }) => sum + fold(line, columns).length, 0)
-    const width = lineWidth(this.#shown[row]?.line ?? [])
-    return above + Math.floor(Math.max(0, Math.min(column, width - 1)) / columns)
+    return this.#shown.slice(0, this.#cursor.row).reduce((sum, { line }) => sum + fold(line, columns).length, 0)
   }
 }
 

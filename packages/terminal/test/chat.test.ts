@@ -1,0 +1,167 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { runTask } from '@dsh-keel/dsh-agent'
+import type { StreamChunk } from '@dsh-keel/dsh-llm'
+import { callTool, failWith, reply, say, ScriptedModel } from '@dsh-keel/dsh-testkit'
+import * as todo from '@dsh-keel/dsh-tool-todo'
+import { expect, it } from 'vitest'
+import { aborted, deferred, tool, transcript } from '../../../test/app.ts'
+import { CTRL_C, ENTER, ESC, openChat, UP } from './chat-rig.ts'
+
+const delta = (text: string): StreamChunk => ({ type: 'text-delta', index: 0, text })
+const hanging = tool('slow', (_args, { signal }) => aborted(signal).then(() => 'stopped'))
+
+it('shows a turn: the message, folded reasoning, calls, a diff, the answer and the status', async () => {
+  const thought = { type: 'reasoning', text: 'private musing' } as const
+  const usage = { inputTokens: 40_000, outputTokens: 10_000 }
+  const model = new ScriptedModel(
+    [
+      callTool('edit', { file_path: 'a.txt', old_string: 'keep\nold', new_string: 'keep\nnew' }),
+      callTool('read', { file_path: 'missing.txt' }),
+      reply([thought, { type: 'text', text: 'All **done**.' }], { usage }),
+    ],
+    { contextWindow: 100_000 },
+  )
+  const plugins = [tool('edit', () => 'edited'), tool('read', () => Promise.reject(new Error('No such file.')))]
+  const { send, see, terminal } = await openChat({ model, plugins })
+  send('fix it')
+  await see(/All done\.\n\n❯ Message/)
+  expect((await terminal.lines()).slice(3)).toEqual([
+    '',
+    '❯ fix it',
+    '',
+    '✓ edit a.txt +1 -1',
+    '      keep',
+    '    - old',
+    '    + new',
+    '✗ read missing.txt',
+    '    Error: No such file.',
+    '∴ Thought (2 words, Ctrl-O shows them)',
+    '',
+    'All done.',
+    '',
+    '❯ Message, /command or @file',
+    '  scripted/scripted · workspace-write · 50% context · $0.0600',
+  ])
+  terminal.type('\x0f')
+  await see('∴ private musing')
+})
+
+it('writes as little for a chunk late in a long answer as for an early one', async () => {
+  const [late, end] = [deferred(), deferred()]
+  const stream = async function* (): AsyncIterable<StreamChunk> {
+    yield delta(`${'A line of the answer.\n'.repeat(5000)}Last`)
+    await late.promise
+    yield delta(' word')
+    await end.promise
+  }
+  const { send, see, terminal } = await openChat({ model: [stream] })
+  send('go')
+  await see('Last')
+  terminal.writes.length = 0
+  late.resolve()
+  await see('Last word')
+  expect(Math.max(...terminal.writes.map(({ length }) => length))).toBeLessThan(300)
+  expect((await terminal.lines()).filter((line) => line.startsWith('A line'))).toHaveLength(5000)
+})
+
+it('says so when a reply that was partly shown is dropped for a retry', async () => {
+  const shown = deferred()
+  const cut = async function* (): AsyncIterable<StreamChunk> {
+    yield delta('First try')
+    await shown.promise
+    yield* failWith('SERVER', 'Overloaded.')
+  }
+  const { send, see } = await openChat({ model: [cut, say('Second try')] })
+  send('go')
+  await see('First try')
+  shown.resolve()
+  await see(/First try\n\(This reply was dropped\.\)\n\n↻ Retry 1 of \d+: SERVER: Overloaded\.\n\nSecond try/)
+})
+
+it('steers a running turn', async () => {
+  const release = deferred<string>()
+  const plugins = [tool('slow', () => release.promise)]
+  const { app, chat, send, see } = await openChat({ model: [callTool('slow'), say('Noted')], plugins })
+  send('go')
+  await see(/. slow/)
+  send('use tabs')
+  await see('Queued: use tabs')
+  release.resolve('ok')
+  await see(/❯ use tabs\n\nNoted/)
+  expect(transcript(app.model.requests[1]!).at(-1)).toBe('user: use tabs')
+  expect(chat.conversation.view.turns).toHaveLength(1)
+})
+
+it.each([ESC, CTRL_C])('cancels with %j, hands back what was queued, and keeps the session', async (key) => {
+  const { app, send, see, terminal, exits } = await openChat({
+    model: [callTool('slow'), say('Still here')],
+    plugins: [hanging],
+  })
+  send('go')
+  await see(/. slow/)
+  send('and then')
+  await see('Queued')
+  terminal.type(key)
+  await see(/- slow · cancelled\n\n■ Cancelled\n\n❯ and then\n {2}scripted/)
+  terminal.type(ENTER)
+  await see('Still here')
+  expect(transcript(app.model.requests[1]!)).toContain('user: go')
+  expect(exits).toEqual([])
+})
+
+it('clears a draft with Ctrl-C, and exits only on two more', async () => {
+  const { terminal, see, exits } = await openChat()
+  terminal.type('draft', CTRL_C, CTRL_C)
+  expect(await see('Press Ctrl-C again')).not.toContain('draft')
+  expect(exits).toEqual([])
+  terminal.type(CTRL_C)
+  expect(exits).toEqual([0])
+})
+
+it('keeps the todo list in view while items are open', async () => {
+  const todos = [
+    { content: 'Read', status: 'completed' },
+    { content: 'Fix', status: 'in_progress' },
+    { content: 'Test', status: 'pending' },
+  ]
+  const { send, see } = await openChat({ model: [callTool('todo_write', { todos }), say('Planned')], plugins: [todo] })
+  send('plan')
+  await see(/Planned\n\n {2}☑ Read\n {2}▸ Fix\n {2}☐ Test\n\n❯ Message/)
+})
+
+it('shows what a subagent is doing, and cancels it with the turn', async () => {
+  const delegate = (ctx: Context): void =>
+    tool('delegate', async (_args, { agent }) => {
+      const child = await ctx.agents.create({ meta: { origin: 'subagent', parentSession: agent!.id } })
+      return (await runTask(child.agent, 'Survey the tests')).text
+    }).apply(ctx)
+  const { send, see, terminal } = await openChat({
+    model: [callTool('delegate'), callTool('slow', { path: 'src' })],
+    plugins: [hanging, { inject: ['tools', 'agents'], apply: delegate }],
+  })
+  send('go')
+  await see('↳ Survey the tests · 1 call · slow src')
+  terminal.type(ESC)
+  expect(await see(/■ Cancelled\n\n❯ Message/)).not.toContain('↳')
+})
+
+it('writes several lines, completes a file and recalls the message', async () => {
+  const { app, send, see, terminal } = await openChat({ model: [say('Read')], files: { 'src/my parser.ts': '' } })
+  terminal.type('one\\', ENTER, 'two', '\n', 'see @pars')
+  await see('❯ src/my parser.ts')
+  terminal.type('\t')
+  send('now')
+  await see('Read')
+  expect(transcript(app.model.requests[0]!)).toContain('user: one\ntwo\nsee @"src/my parser.ts" now')
+  terminal.type(UP)
+  await see(/Read\n\n❯ one\n {2}two/)
+})
+
+it('hands back the terminal and ends its agent when it is unloaded', async () => {
+  const { app, chat, fiber, terminal, see } = await openChat()
+  await see('❯ Message')
+  await fiber.dispose()
+  expect(terminal.listener).toBeUndefined()
+  expect(await terminal.text()).not.toContain('❯')
+  expect(app.ctx.agents.get(chat.conversation.agent.id)).toBeUndefined()
+})
