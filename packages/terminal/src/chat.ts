@@ -52,6 +52,7 @@ export class Chat implements Ui {
   readonly #closed = new AbortController()
   /** Submitted lines are taken in order, each after the command before it has ended. */
   #submissions: Promise<void> = Promise.resolve()
+  readonly #untaken: string[] = []
   #exitArmed = false
   #stopSpinner = (): void => {}
 
@@ -71,7 +72,7 @@ export class Chat implements Ui {
       history: this.#history,
       files: () => this.#files,
       commands: () => this.#commands.list(),
-      submit: (text) => this.#enqueue(() => this.#submit(text)),
+      submit: (text) => this.#submit(text),
       changed,
     })
     this.dialogs = new Dialogs(() => this.#composer.editor.text !== '', changed)
@@ -106,7 +107,7 @@ export class Chat implements Ui {
     this.#enqueue(async () => {
       if (await providerWithoutKey(this)) await this.#commands.perform(login)
     })
-    if (task) this.#enqueue(() => this.#submit(task))
+    if (task) this.#submit(task)
   }
 
   /** Says how to go on, and hands the terminal back at once. It resolves when the history is saved. */
@@ -165,13 +166,18 @@ export class Chat implements Ui {
       .then(() => this.#display.update())
   }
 
-  async #submit(line: string): Promise<void> {
+  #submit(line: string): void {
+    this.#untaken.push(line)
+    this.#enqueue(() => this.#take(this.#untaken.shift()!))
+  }
+
+  async #take(line: string): Promise<void> {
     if (API_KEY.exec(line)?.[0] === line.trim()) {
       return this.print(renderNote('That looks like an API key, so it was not sent. /login stores one.', this.width))
     }
     const kind = await this.#commands.run(line)
-    // As in a shell, a line that starts with a space is not remembered.
-    if (kind !== 'secret' && !line.startsWith(' ')) this.#history.add(line)
+    // As in a shell, a line that starts with a space is not saved.
+    this.#history.add(line, kind !== 'private' && !line.startsWith(' '))
     if (kind !== 'message') return
     const { agent } = this.conversation
     const message = createTextMessage(line)
@@ -231,7 +237,7 @@ export class Chat implements Ui {
       : [
           ...conversation.transcript.liveRows(now),
           ...conversation.subagents.rows(width),
-          ...progressRows(conversation, activity, width, now),
+          ...progressRows(conversation, activity, this.#untaken, width),
           BLANK,
         ]
     const placeholder = activity && !command ? 'Type to steer' : 'Message, /command or @file'

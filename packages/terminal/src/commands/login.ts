@@ -62,9 +62,7 @@ export const login: ChatCommand = {
 }
 
 function keyedProviders({ ctx }: Ui): KeyedProvider[] {
-  const providers = ctx.llm
-    .listProviders()
-    .filter((info): info is KeyedProvider => 'apiKeyEnv' in info && !!info.apiKeyEnv)
+  const providers = ctx.llm.listProviders().filter((info): info is KeyedProvider => info.apiKeyEnv !== undefined)
   const isCurrent = ({ id }: KeyedProvider): boolean => id === ctx.get('agentDefaultModel')?.currentSelection().provider
   return [...providers.filter(isCurrent), ...providers.filter((provider) => !isCurrent(provider))]
 }

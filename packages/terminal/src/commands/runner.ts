@@ -1,6 +1,7 @@
 // Decides what a submitted line is (the chat's command, a plugin's, a skill or a message), and runs commands.
 import { parseCommand, type CommandDescriptor } from '@dsh-keel/dsh-commands'
 import { didYouMean, errorMessage, HarnessError, untilAborted } from '@dsh-keel/dsh-common'
+import type {} from '@dsh-keel/dsh-skill'
 import { Picker } from '../dialogs/picker.ts'
 import { renderError, renderMessage, renderNote } from '../show/entries.ts'
 import type { Ui } from '../ui.ts'
@@ -9,6 +10,9 @@ import { login } from './login.ts'
 import { model } from './model.ts'
 import { resume, rewind, startAfresh } from './sessions.ts'
 import type { ChatCommand, Invocation } from './types.ts'
+
+/** A `message` is for the model. A `private` line may hold a secret: its command is unknown, or does not log it. */
+export type LineKind = 'message' | 'command' | 'private'
 
 /** The lines of one command follow each other with no blank line. */
 const groupOf = (serial: number): string => `command ${serial}`
@@ -55,11 +59,8 @@ export class CommandRunner {
     this.#running?.controller.abort()
   }
 
-  /**
-   * Runs the line if it is a command. `message` means that it is for the model, and `secret` that the command
-   * keeps its input out of the log.
-   */
-  async run(line: string): Promise<'message' | 'command' | 'secret'> {
+  /** Runs the line if it is a command. */
+  async run(line: string): Promise<LineKind> {
     const parsed = parseCommand(line)
     if (!parsed) return 'message'
     const { name, rawInput } = parsed
@@ -69,7 +70,7 @@ export class CommandRunner {
     if (own) {
       this.#ui.print(renderMessage(own.input ? line : `/${name}`, this.#ui.width), groupOf(++this.#serial))
       await this.perform(own, rawInput.trim())
-      return own.input || !rawInput.trim() ? 'command' : 'secret'
+      return own.input || !rawInput.trim() ? 'command' : 'private'
     }
 
     await this.refreshSkills()
@@ -77,7 +78,7 @@ export class CommandRunner {
     const names = this.list().map((command) => command.name)
     const hint = didYouMean(name, names) || ' /help lists them. To send it as a message, start with a space.'
     this.#ui.print(renderError(`There is no command /${name}.${hint}`, this.#ui.width))
-    return 'command'
+    return 'private'
   }
 
   /** Runs one of the chat's own commands, and prints its result or its failure. */
@@ -93,7 +94,7 @@ export class CommandRunner {
     })
   }
 
-  async #runRegistered(name: string, typed: string): Promise<'command' | 'secret'> {
+  async #runRegistered(name: string, typed: string): Promise<LineKind> {
     const { ctx, conversation } = this.#ui
     const { agent } = conversation
     await this.#track(name, async (invocation) => {
@@ -102,7 +103,7 @@ export class CommandRunner {
       if (line) await ctx.get('commands')?.execute(agent, line, [], invocation.signal)
     })
     const logged = agent.session.latest('command/run')?.data
-    return typed.trim() === `/${name}` || (logged?.name === name && logged.args !== undefined) ? 'command' : 'secret'
+    return typed.trim() === `/${name}` || (logged?.name === name && logged.args !== undefined) ? 'command' : 'private'
   }
 
   async #track(name: string, work: (invocation: Invocation) => Promise<void>): Promise<void> {

@@ -1,7 +1,8 @@
 // Asks whether a call may go on. What it would do is printed whole, since a dialog has room for only a few rows.
 import type { ApprovalOutcome, PendingApproval } from '@dsh-keel/dsh-approval'
-import { count, isRecord } from '@dsh-keel/dsh-common'
+import { count, decodeText, isRecord } from '@dsh-keel/dsh-common'
 import { cardOf, diffLines, type CardDiff } from '@dsh-keel/dsh-frontend/view'
+import type {} from '@dsh-keel/dsh-fs'
 import { hasLineNumbers } from '../show/calls.ts'
 import { renderDiff } from '../show/diff.ts'
 import { renderNote } from '../show/entries.ts'
@@ -15,6 +16,7 @@ import { Picker, type Choice } from './picker.ts'
 const GUTTER: Line = [span('┃ ', 'yellow')]
 /** About what the dialog and the rows around it take. */
 const DIALOG_ROWS = 9
+const MAX_COMPARED_BYTES = 1024 * 1024
 /** Arguments that the reason already gives. */
 const ESCALATION_KEYS = ['sandbox_permissions', 'justification']
 const DIFF_KEYS = ['file_path', 'content', 'old_string', 'new_string']
@@ -30,8 +32,8 @@ export function askApproval(ui: Ui, request: PendingApproval): Promise<ApprovalO
     { value: 'explain', label: 'No, and say why' },
   ]
   return ui.dialogs.run(signal, async (show, interrupt) => {
+    const rows = await describeRequest(ui, request)
     if (signal.aborted) return 'cancelled'
-    const rows = describeRequest(ui, request)
     ui.print(prefixRows(rows, GUTTER, GUTTER))
     const scrolls = rows.length > ui.height - DIALOG_ROWS
     const title = `Allow ${toolName}?${scrolls ? ` The request has ${count(rows.length, 'row')}: scroll up to read it all.` : ''}`
@@ -56,7 +58,8 @@ export function askApproval(ui: Ui, request: PendingApproval): Promise<ApprovalO
   })
 }
 
-function describeRequest(ui: Ui, { agent, toolName, reason, escalation, arguments: args }: PendingApproval): Line[] {
+async function describeRequest(ui: Ui, request: PendingApproval): Promise<Line[]> {
+  const { agent, toolName, reason, escalation, arguments: args } = request
   const width = ui.width - 2
   const card = cardOf(
     { name: toolName, arguments: JSON.stringify(args) ?? '' },
@@ -72,6 +75,7 @@ function describeRequest(ui: Ui, { agent, toolName, reason, escalation, argument
       ? typeof value === 'string' && (value === escalation || reason?.includes(value) === true)
       : (key === 'command' || DIFF_KEYS.includes(key)) && shownValues.includes(value as string)
   const fields = isRecord(args) ? Object.entries(args) : args === undefined ? [] : [['arguments', args] as const]
+  const diffs = await Promise.all(card.diffs.map((diff) => withReplacedText(ui, request, diff)))
 
   return [
     ...hang([], [title], width),
@@ -80,8 +84,21 @@ function describeRequest(ui: Ui, { agent, toolName, reason, escalation, argument
     ...fields.flatMap(([key, value]) => (isShown(key, value) ? [] : describeField(key, value, width))),
     // Last, so that it is nearest to the choices.
     ...(card.command === undefined ? [] : prefixRows(exactly(card.command, width - 2, 'bold'), [span('$ ', 'dim')])),
-    ...card.diffs.flatMap((diff) => describeDiff(diff, width)),
+    ...diffs.flatMap((diff) => describeDiff(diff, width)),
   ]
+}
+
+/** A call that writes a whole file names only the new text, but what it would destroy matters as much. */
+async function withReplacedText({ ctx }: Ui, { agent, signal }: PendingApproval, diff: CardDiff): Promise<CardDiff> {
+  const fs = ctx.get('fs')
+  if (diff.oldText !== null || !fs) return diff
+  try {
+    const target = await fs.resolve(diff.path, { cwd: agent.session.header.cwd, signal })
+    if (!(await fs.stat(target, signal))) return diff
+    return { ...diff, oldText: decodeText(await fs.readBytes(target, signal, MAX_COMPARED_BYTES)), line: 1 }
+  } catch {
+    return { ...diff, path: `${diff.path} (what it holds now cannot be shown)` }
+  }
 }
 
 function describeField(key: string, value: unknown, width: number): Line[] {

@@ -33,11 +33,12 @@ export class History {
     return this.#io
   }
 
-  add(text: string): void {
+  /** With `save` false, the entry lasts only for this run. */
+  add(text: string, save = true): void {
     this.#depth = 0
     if (API_KEY.test(text) || text === this.#entries.at(-1)) return
     this.#entries.push(text)
-    if (text.length > MAX_SAVED_CHARS) return
+    if (!save || text.length > MAX_SAVED_CHARS) return
     this.#queue(async () => {
       await mkdir(dirname(this.#path), { recursive: true, mode: 0o700 })
       await appendFile(this.#path, serialise([text]), { mode: 0o600 })

@@ -42,14 +42,19 @@ export function renderCall(call: CallEntry, card: CallCard, width: number, whole
   if (cancelled) return [head]
 
   const room = width - 4
-  const changes = diffs.flatMap(({ diff, lines }) => {
-    const shown = whole ? lines : lines.slice(0, DIFF_LINES).map((line) => ({ ...line, text: clip(line.text, 500) }))
-    return [
-      ...(diffs.length > 1 ? [truncate([span(diff.path, 'bold')], room)] : []),
-      ...renderDiff(shown, hasLineNumbers(diff), room),
-      ...(shown.length < lines.length ? [moreLines(lines.length - shown.length)] : []),
-    ]
-  })
+  const changes: Line[] = []
+  let allowance = whole ? Infinity : DIFF_LINES
+  for (const [index, { diff, lines }] of diffs.entries()) {
+    const shown = lines.slice(0, Math.max(0, allowance))
+    allowance -= lines.length
+    if (shown.length === 0) continue
+    if (diff.path === diffs[index - 1]?.diff.path) changes.push([span('⋮', 'dim')])
+    else if (diffs.some((other) => other.diff.path !== diff.path))
+      changes.push(truncate([span(diff.path, 'bold')], room))
+    const clipped = whole ? shown : shown.map((line) => ({ ...line, text: clip(line.text, 500) }))
+    for (const row of renderDiff(clipped, hasLineNumbers(diff), room)) changes.push(row)
+  }
+  if (allowance < 0) changes.push(moreLines(-allowance))
   return [head, ...prefixRows(changes.length > 0 ? changes : outputRows(call, card, room, whole), [spaces(4)])]
 }
 

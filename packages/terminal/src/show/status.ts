@@ -40,16 +40,18 @@ export function activityOf({ agent, view, transcript, cancelling }: Conversation
   return elapsedMs < 1000 ? verb : `${verb} ${time}`
 }
 
+/** `untaken` are the lines that wait for a command to end. */
 export function progressRows(
   conversation: Conversation,
   activity: string | undefined,
+  untaken: readonly string[],
   width: number,
-  now: number,
 ): Line[] {
-  const { todos, queued } = conversation.view.status
+  const { todos } = conversation.view.status
+  const queued = [...conversation.view.status.queued, ...untaken]
   const thought = conversation.transcript.reply?.thought
   const rows: Line[] = [
-    ...(activity ? [[spinner(now), span(activity), span(' · Esc cancels', 'dim')]] : []),
+    ...(activity ? [[spinner(Date.now()), span(activity), span(' · Esc cancels', 'dim')]] : []),
     ...(activity && thought ? [[span(`  ${thought}`, 'dim', 'italic')]] : []),
     ...(activity || todos.some(({ status }) => status !== 'completed') ? renderTodos(todos, width, TODO_ROWS) : []),
     ...queued.slice(0, QUEUED_ROWS).map((text) => [span('  Queued: ', 'yellow'), span(clip(text, 500))]),
