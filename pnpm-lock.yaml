@@ -1038,12 +1038,18 @@ importers:
       '@dsh-keel/dsh-frontend':
         specifier: workspace:*
         version: link:../frontend
+      '@dsh-keel/dsh-fs':
+        specifier: workspace:*
+        version: link:../fs
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-skill':
+        specifier: workspace:*
+        version: link:../skill
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
