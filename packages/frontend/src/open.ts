@@ -1,2 +1,2 @@
-export { openAgent, type OpenAgentOptions } from './open/agent.ts'
+export { openAgent, type OpenAgentOptions, planFork } from './open/agent.ts'
 export { continuesSession, type SessionRequest, takeSessionFlags } from './open/flags.ts'

@@ -1,4 +1,5 @@
-import { readFile, stat } from 'node:fs/promises'
+import { readdir, readFile, stat } from 'node:fs/promises'
+import { join } from 'node:path'
 import { decodeText, isRecord } from '@dsh-keel/dsh-common'
 import { InvalidEventError, isSurfaceEvent, Session, type SessionEvent } from '@dsh-keel/dsh-session'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
@@ -13,6 +14,7 @@ import {
   type Chunks,
 } from './format/read.ts'
 import type { LogRecord } from './format/records.ts'
+import { readEntry } from './store/layout.ts'
 
 export { salvageLog, type Salvage } from './format/salvage.ts'
 export { encodeLog } from './format/version3.ts'
@@ -53,6 +55,24 @@ export async function readLogFile(path: string): Promise<LogFile> {
     restoreLog({ ...log, events: completed }, meta, '')
     return { kind: 'abridged', meta, events: completed, warnings }
   }
+}
+
+/** How far the logs lie below a harness home: `sessions/<project>/<id>/`. */
+const HOME_DEPTH = 3
+
+/** The logs in a session's folder, a project's, a store or a whole home: for each session, the one that counts. */
+export function findLogs(folder: string): Promise<string[]> {
+  return logsBelow(folder, HOME_DEPTH)
+}
+
+async function logsBelow(folder: string, depth: number): Promise<string[]> {
+  const entry = readEntry(folder)
+  if (entry || depth === 0) return entry ? [entry.path] : []
+  const logs: string[] = []
+  for (const child of await readdir(folder, { withFileTypes: true })) {
+    if (child.isDirectory()) logs.push(...(await logsBelow(join(folder, child.name), depth - 1)))
+  }
+  return logs.sort()
 }
 
 async function chunksOf(path: string): Promise<Chunks> {

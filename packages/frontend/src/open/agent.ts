@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { AgentHandle, CreateAgentOptions } from '@dsh-keel/dsh-agent'
 import { HarnessError, printable } from '@dsh-keel/dsh-common'
-import { eventsThroughTurn, type SessionHeader } from '@dsh-keel/dsh-session'
+import { eventsThroughTurn, type CreateSessionOptions, type SessionHeader } from '@dsh-keel/dsh-session'
 import type { SessionPersistence, StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { checkRequest, continuesSession, type SessionRequest } from './flags.ts'
 
@@ -26,30 +26,27 @@ export async function openAgent(
   if (!continuesSession(request)) return ctx.agents.create({ ...start, meta: { cwd, agentPreset: request.preset } })
 
   const id = await chooseSession(ctx, request, cwd)
-  if (!request.fork) {
-    const handle = await ctx.agents.resume({ ...start, resumeSessionId: id })
-    const { header } = handle.agent.session
-    if (folderIsGone(header)) {
-      await handle.dispose()
-      const message = `Session ${id} worked in ${header.cwd}, which no longer exists. Add --fork to go on in this folder.`
-      throw new HarnessError(printable(message), 'SESSION_FOLDER_GONE')
-    }
-    warnOfOtherFolder(ctx, header, cwd)
-    return handle
-  }
-
-  const { meta: parent, events } = await readSession(ctx, id)
-  const handle = await ctx.agents.create({
-    ...start,
-    seed: request.atTurn === undefined ? events : eventsThroughTurn(events, request.atTurn),
-    meta: {
-      cwd: folderIsGone(parent) ? cwd : (parent.cwd ?? cwd),
-      agentPreset: request.preset ?? parent.agentPreset,
-      parentSession: id,
-    },
-  })
+  const handle = request.fork
+    ? await ctx.agents.create({ ...start, ...planFork(await readSession(ctx, id), request, cwd) })
+    : await ctx.agents.resume({ ...start, resumeSessionId: id })
   warnOfOtherFolder(ctx, handle.agent.session.header, cwd)
   return handle
+}
+
+/** What a fork starts with. It works in its parent's folder, or in `cwd` if that is gone. */
+export function planFork(
+  { meta: parent, events }: StoredSession,
+  { atTurn, preset }: SessionRequest,
+  cwd: string,
+): Required<CreateSessionOptions> {
+  return {
+    seed: atTurn === undefined ? events : eventsThroughTurn(events, atTurn),
+    meta: {
+      cwd: parent.cwd !== undefined && existsSync(parent.cwd) ? parent.cwd : cwd,
+      agentPreset: preset ?? parent.agentPreset,
+      parentSession: parent.id,
+    },
+  }
 }
 
 async function chooseSession(ctx: Context, { sessionId }: SessionRequest, cwd: string): Promise<string> {
@@ -75,11 +72,8 @@ function persistenceOf(ctx: Context): SessionPersistence {
   throw new HarnessError(`Sessions are not stored, so none can be continued. ${fix}`, 'NO_PERSISTENCE')
 }
 
-function folderIsGone({ cwd }: SessionHeader): boolean {
-  return cwd !== undefined && !existsSync(cwd)
-}
-
-function warnOfOtherFolder(ctx: Context, header: SessionHeader, cwd: string): void {
-  if (header.cwd === undefined || header.cwd === cwd) return
-  ctx.logger.warn('%s', printable(`Session ${header.id} works in ${header.cwd}, not in the current folder.`))
+function warnOfOtherFolder(ctx: Context, { id, cwd: own }: SessionHeader, cwd: string): void {
+  if (own === undefined || own === cwd) return
+  const rest = existsSync(own) ? 'not in this folder.' : 'which no longer exists. Add --fork to work in this folder.'
+  ctx.logger.warn('%s', printable(`Session ${id} works in ${own}, ${rest}`))
 }

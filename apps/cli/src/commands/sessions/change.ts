@@ -1,0 +1,46 @@
+import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import { planFork } from '@dsh-keel/dsh-frontend/open'
+import { Session } from '@dsh-keel/dsh-session'
+import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
+import { fillSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
+import type { Invocation } from './invocation.ts'
+import { readSession } from './sources.ts'
+
+export async function fork(call: Invocation): Promise<number> {
+  const atTurn = call.count('at-turn')
+  const parent = asLoadable(await readSession(call.cli, call.words[0]))
+  const { id, header, events } = Session.create(undefined, planFork(parent, { atTurn }, process.cwd()))
+  await (await call.store()).create(header, events)
+  call.report({ id, parentSession: parent.meta.id }, () => [id])
+  return 0
+}
+
+export async function remove(call: Invocation): Promise<number> {
+  const store = await call.store()
+  const removed: string[] = []
+  for (const word of call.words) {
+    try {
+      const id = await store.resolveId(word)
+      await store.remove(id)
+      removed.push(id)
+      const remains = (await store.resolveId(id).catch(() => undefined)) === id
+      if (remains) call.cli.say(`DeepSeek Harness's own log of ${id} stays, and is listed again.`)
+    } catch (error) {
+      call.cli.say(errorMessage(error))
+    }
+  }
+  call.report({ removed }, () => removed.map((id) => `Deleted ${id}`))
+  return removed.length === call.words.length ? 0 : 1
+}
+
+/** A log as it is, or a snapshot as a new session of the folder `cwd`. */
+export function asLoadable(log: LogFile, cwd: string = process.cwd()): StoredSession {
+  if (log.kind === 'log') return log
+  if (log.kind === 'abridged') {
+    const message = 'This snapshot leaves out events or fields, so it can only be shown or exported as Markdown.'
+    throw new HarnessError(message, 'SESSION_ABRIDGED')
+  }
+  const { meta, events } = fillSnapshot(log, { cwd })
+  const time = Date.now()
+  return { meta: { ...meta, createdAt: time }, events: events.map((event) => ({ ...event, time })) }
+}

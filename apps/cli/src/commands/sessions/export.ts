@@ -1,0 +1,48 @@
+import { resolve } from 'node:path'
+import { didYouMean, errorMessage, HarnessError, printable, writeFileAtomic } from '@dsh-keel/dsh-common'
+import { SessionView, toMarkdown } from '@dsh-keel/dsh-frontend/view'
+import { encodeLog, toSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
+import { usageError } from '../../args.ts'
+import { asLoadable } from './change.ts'
+import type { Invocation } from './invocation.ts'
+import { eventsToShow } from './show.ts'
+import { readSession } from './sources.ts'
+
+const FORMATS = ['markdown', 'snapshot', 'jsonl']
+
+export async function exportSession(call: Invocation): Promise<number> {
+  const { cli, options } = call
+  const { output, 'omit-prompt': omitPrompt } = options
+  const format = options.format === 'md' ? 'markdown' : (options.format ?? guessFormat(output))
+  if (!FORMATS.includes(format)) {
+    throw usageError(`--format is one of ${FORMATS.join(', ')}, not "${format}".${didYouMean(format, FORMATS)}`)
+  }
+  if (omitPrompt && format !== 'snapshot') throw usageError('--omit-prompt needs --format snapshot.')
+
+  const log = await readSession(cli, call.words[0])
+  const content = render(log, format, omitPrompt)
+  const { id } = log.meta
+  if (output !== undefined) {
+    const path = resolve(output)
+    await writeFileAtomic(path, content).catch((error) => {
+      throw new HarnessError(`Cannot write ${output}: ${errorMessage(error)}`, 'WRITE_FAILED')
+    })
+    call.report({ id, format, path }, () => [`Wrote ${output}`])
+  } else if (cli.json) {
+    cli.print(JSON.stringify({ id, format, content }))
+  } else {
+    // A file or a pipe gets the exact text. A terminal would act on the control codes in it.
+    cli.output.stdout.write(process.stdout.isTTY ? printable(content) : content)
+  }
+  return 0
+}
+
+function guessFormat(output: string | undefined): string {
+  return output?.endsWith('.jsonl') ? 'snapshot' : 'markdown'
+}
+
+function render(log: LogFile, format: string, omitPrompt: boolean | undefined): string {
+  if (format === 'markdown') return toMarkdown(log.meta, new SessionView(eventsToShow(log)))
+  const session = asLoadable(log)
+  return format === 'snapshot' ? toSnapshot(session, { omitPrompt }) : encodeLog(session.meta, session.events)
+}

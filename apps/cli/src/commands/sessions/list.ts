@@ -1,0 +1,72 @@
+import { clip } from '@dsh-keel/dsh-common'
+import type { SessionFilter, SessionSummary } from '@dsh-keel/dsh-session/persistence'
+import type { Invocation } from './invocation.ts'
+import { formatTime } from './printer.ts'
+
+const TITLE_CHARS = 60
+/** One long id or folder does not push every row to the right. */
+const MAX_PADDING = 46
+
+export async function list(call: Invocation): Promise<number> {
+  const sessions = await (await call.store()).summaries(filterOf(call))
+  call.report(sessions.map(asJson), () => {
+    if (sessions.length === 0) return [call.options.here ? 'This folder has no sessions.' : 'No sessions yet.']
+    return [...table([['ID', 'UPDATED', 'FOLDER', 'TITLE'], ...sessions.map(rowOf)]), ...footnotes(sessions)]
+  })
+  return 0
+}
+
+export async function search(call: Invocation): Promise<number> {
+  const query = call.words.join(' ')
+  const hits = await (await call.store()).search(query, { ...filterOf(call), signal: call.cli.signal })
+  const lines = hits.flatMap(({ session, matches }) => [
+    rowOf(session).join('  '),
+    ...matches.map(({ turn, type, excerpt }) => `  turn ${turn}, ${type}: ${excerpt}`),
+  ])
+  call.report(
+    hits.map(({ session, matches }) => ({ ...asJson(session), matches })),
+    () => lines,
+  )
+  if (hits.length === 0 && !call.cli.json) call.cli.say('No session holds that text.')
+  return 0
+}
+
+function filterOf(call: Invocation): SessionFilter {
+  return { cwd: call.options.here ? process.cwd() : undefined, limit: call.count('limit') }
+}
+
+function asJson({ header, revision: _revision, ...summary }: SessionSummary): object {
+  const { cwd, createdAt, parentSession, origin } = header ?? {}
+  return { ...summary, cwd, createdAt, parentSession, origin }
+}
+
+function rowOf({ id, header, title, updatedAt, holder, unreadable, upstream }: SessionSummary): string[] {
+  const marks = [
+    unreadable && 'unreadable',
+    holder && `open in process ${holder.pid}`,
+    upstream && 'upstream',
+    header?.origin === 'subagent' ? 'subagent' : header?.isSeeded && 'fork',
+  ]
+  const label = [...marks.filter(Boolean).map((mark) => `[${mark}]`), clip(title, TITLE_CHARS)].join(' ')
+  return [id, formatTime(updatedAt), header?.cwd ?? '-', label].map((cell) => cell.replaceAll('\n', '\\n'))
+}
+
+function footnotes(sessions: readonly SessionSummary[]): string[] {
+  const notes = [
+    sessions.some(({ unreadable }) => unreadable) &&
+      '[unreadable]: "dsh sessions verify ID" says why; "repair ID" or "rm ID" deals with it.',
+    sessions.some(({ upstream }) => upstream) &&
+      '[upstream]: written by DeepSeek Harness. "dsh --resume ID" continues it in a copy and leaves the original alone.',
+  ].filter((note) => note !== false)
+  return notes.length > 0 ? ['', ...notes] : []
+}
+
+function table(rows: readonly string[][]): string[] {
+  const widths = rows[0]!.map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]!.length), 0))
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(Math.min(widths[column]!, MAX_PADDING)))
+      .join('  ')
+      .trimEnd(),
+  )
+}

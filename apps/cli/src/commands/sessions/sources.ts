@@ -1,0 +1,75 @@
+import { statSync } from 'node:fs'
+import { HarnessError } from '@dsh-keel/dsh-common'
+import { canonicalName } from '@dsh-keel/dsh-loader'
+import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
+import { findLogs, readLogFile, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
+import { usageError } from '../../args.ts'
+import type { Cli } from '../index.ts'
+
+/** What a word on the command line names. */
+export type Target = { id: string; path?: undefined } | { path: string; id?: undefined }
+
+const STOCK_ROWS = ['@dsh-keel/dsh-session', '@dsh-keel/dsh-session-persistence-jsonl']
+
+const stores = new WeakMap<Cli, Promise<SessionPersistence>>()
+
+/** The user's store, as the profile and the patches configure it. */
+export function openStore(cli: Cli): Promise<SessionPersistence> {
+  if (!stores.has(cli)) stores.set(cli, bootStore(cli))
+  return stores.get(cli)!
+}
+
+async function bootStore(cli: Cli): Promise<SessionPersistence> {
+  // The stock store needs two rows, so a broken plugin cannot keep anyone from their sessions.
+  let app = await cli.boot({ only: (row) => STOCK_ROWS.includes(canonicalName(row.name)) })
+  if (!app.ctx.get('sessionPersistence')) {
+    await app.dispose()
+    app = await cli.boot()
+  }
+  const store = app.ctx.get('sessionPersistence')
+  if (store) return store
+  const message = 'This configuration stores no sessions. Add the row @deepseek-ai/dsh-session-persistence-jsonl.'
+  throw new HarnessError(message, 'NO_PERSISTENCE')
+}
+
+/** A file, a session's folder, or an id or its prefix. No word means the latest session of this folder. */
+export async function resolveTarget(cli: Cli, word: string | undefined): Promise<Target> {
+  if (word === undefined) {
+    const [latest] = await (await openStore(cli)).summaries({ cwd: process.cwd(), rootsOnly: true, limit: 1 })
+    if (latest) return { id: latest.id }
+    throw new HarnessError('This folder has no session. Give an id from "dsh sessions list".', 'SESSION_NOT_FOUND')
+  }
+
+  const kind = pathKind(word)
+  if (kind === 'file') return { path: word }
+  try {
+    return { id: await (await openStore(cli)).resolveId(word) }
+  } catch (error) {
+    if (kind === undefined) throw /[/\\]|\.(jsonl|zstd?)$/.test(word) ? usageError(`There is no file ${word}.`) : error
+    const [path, ...others] = await findLogs(word)
+    if (path && others.length === 0) return { path }
+    throw usageError(`${word} is a folder with ${path ? 'several logs' : 'no log'}. Name one log file or session id.`)
+  }
+}
+
+export async function readTarget(cli: Cli, { id, path }: Target): Promise<LogFile> {
+  return id === undefined
+    ? readLogFile(path)
+    : { kind: 'log', warnings: [], ...(await (await openStore(cli)).inspect(id)) }
+}
+
+/** The session or log file that a word names, with the reader's warnings printed. */
+export async function readSession(cli: Cli, word: string | undefined): Promise<LogFile> {
+  const log = await readTarget(cli, await resolveTarget(cli, word))
+  for (const warning of log.warnings) cli.say(`warning: ${warning}`)
+  return log
+}
+
+/** A pipe counts as a file. */
+export function pathKind(word: string): 'file' | 'folder' | undefined {
+  try {
+    return statSync(word).isDirectory() ? 'folder' : 'file'
+  } catch {
+    return undefined
+  }
+}
