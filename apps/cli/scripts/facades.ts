@@ -40,5 +40,8 @@ export async function writeFacades(options: BuildOptions): Promise<void> {
       cpSync(join(dir, assets), join(DIST, outDir, assets), { recursive: true })
     }
   }
-  write('register.cjs', "void require('./launcher.cjs').bundle.register()\n")
+  write(
+    'register.mjs',
+    "await process.getBuiltinModule('module').createRequire(import.meta.url)('./launcher.cjs').bundle.register()\n",
+  )
 }

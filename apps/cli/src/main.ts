@@ -12,8 +12,7 @@ export function main(argv: readonly string[]): void {
   dispatch(argv, lifetime).catch((error) => {
     // Work that a shutdown cut short has not failed.
     if (lifetime.signal.aborted) return
-    lifetime.output.failure(error)
-    lifetime.exit(1)
+    lifetime.abort(error)
   })
 }
 
@@ -42,6 +41,7 @@ async function dispatch(argv: readonly string[], lifetime: Lifetime): Promise<vo
     return lifetime.exit(await (await load()).run(cli))
   }
 
+  lifetime.output.emitsEvents = line.json
   const profile = word === 'web' ? 'web' : chooseProfile(line)
   const kind =
     flags['dump-config'] || flags['dump-default-config'] ? 'dump' : flags.config ? 'wiring' : (flags.profile ?? profile)

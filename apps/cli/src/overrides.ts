@@ -43,8 +43,11 @@ export function applyOverrides(rows: readonly Row[], overrides: readonly Overrid
   for (const { source, id, config, ifAbsent } of overrides) {
     if (ifAbsent === 'add') result.push(...missingRow(result, id, source))
     const row = stockRow(result, id)
-    if (row && row.disabled !== true) row.overlays.push({ config, origin: source })
-    else if (ifAbsent !== 'ignore') {
+    if (row && row.disabled !== true) {
+      // The saved model's reasoning effort would be refused by another provider.
+      if (id === 'agent-default-model' && config.provider) row.overlays.length = 0
+      row.overlays.push({ config, origin: source })
+    } else if (ifAbsent !== 'ignore') {
       throw usageError(`${source} sets the row "${id}", which ${row ? 'is disabled' : 'this tree does not have'}.`)
     }
   }
@@ -69,7 +72,7 @@ function modelOverrides({ model: name, 'base-url': baseURL }: Flags): Override[]
   const [, named, model = 'auto'] = (name && /^(?:([^/]+)\/)?([^/].*)$/.exec(name)) || []
   if (name?.endsWith('/') || name?.startsWith('/')) throw usageError(`--model takes provider/id or id, not "${name}".`)
   const provider = named === 'deepseek' ? 'deepseek-official' : (named ?? (baseURL && 'openai'))
-  const config = { provider, model, preferSessionModel: false }
+  const config = { provider, model, preferSessionModel: false, pinned: true }
   const choice: Override = {
     source: name ? '--model' : '--base-url',
     id: 'agent-default-model',

@@ -1,5 +1,6 @@
 import type {} from '@dsh-keel/dsh-agent'
 import { allRows, dumpRows, makeRows, type Composition, type Row } from '@dsh-keel/dsh-loader'
+import type { App } from './host/app.ts'
 import { isFrontEnd, type Cli } from './host/cli.ts'
 import { STALLED } from './host/lifetime.ts'
 import { missingRow } from './overrides.ts'
@@ -23,21 +24,25 @@ export async function runTree(cli: Cli, defaultProfile: string, hasTask: boolean
     return lifetime.exit(0)
   }
 
-  const app = cli.createApp(composition, { args: cli.args })
-  const hasFrontEnd = (): boolean => app.tree.entries.some(({ row, state }) => isFrontEnd(row) && state !== 'disabled')
-  lifetime.unfinished = () => {
-    if (
-      hasFrontEnd() ||
-      app.ctx
-        .get('agents')
-        ?.list()
-        .some(({ status }) => status === 'running')
-    )
-      return STALLED
-    if (cli.args.length === 0 || app.argsWereRead) return undefined
-    return `No plugin took the arguments (${cli.args.join(' ')}). To run a task, the tree needs a row { name: '@deepseek-ai/dsh-headless' }.`
-  }
+  const app = cli.createApp(composition, { args: cli.args, exit: (code) => lifetime.exit(code) })
+  lifetime.unfinished = () => whatIsUnfinished(app, cli.args)
   await cli.start(app)
   if (cli.signal.aborted) return
+  if (flags.watch) {
+    const { Watcher } = await import('./watch.ts')
+    new Watcher(cli, app, compose).start(!hasFrontEnd(app))
+  }
   app.announce()
+}
+
+function hasFrontEnd(app: App): boolean {
+  return app.tree.entries.some(({ row, state }) => isFrontEnd(row) && state !== 'disabled')
+}
+
+/** A front end ends the process itself. Without one, a tree is done when its plugins and agents are idle. */
+function whatIsUnfinished(app: App, args: readonly string[]): string | undefined {
+  const agents = app.ctx.get('agents')?.list() ?? []
+  if (hasFrontEnd(app) || agents.some(({ status }) => status === 'running')) return STALLED
+  if (args.length === 0 || app.argsWereRead) return undefined
+  return `No plugin took the arguments (${args.join(' ')}). To run a task, the tree needs a row { name: '@deepseek-ai/dsh-headless' }.`
 }

@@ -11,12 +11,14 @@ export {
   type Manifest,
   type Profile,
 } from './config/profile.ts'
-export { allRows, findRow, labelOf, type Overlay, type Row } from './config/rows.ts'
+export { allRows, findRow, isPolicyRow, labelOf, type Overlay, type Row } from './config/rows.ts'
+export { statOf } from './files.ts'
 export type { Installation } from './installation.ts'
 export { Importer, type ImportedModule } from './modules/importer.ts'
 export { canonicalName } from './modules/table.ts'
 export { BootError, describeProblem, displayPath, type Problem } from './problems.ts'
 export { throwSite } from './tree/diagnose.ts'
 export { pluginOf } from './tree/entry.ts'
+export { reload, type ReloadOptions } from './tree/reload.ts'
 export { Tree, type LoaderService, type TreeOptions } from './tree/tree.ts'
 export { settlesWithin } from './tree/unload.ts'

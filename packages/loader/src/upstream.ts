@@ -15,6 +15,7 @@ export const BUILT_IN_MODULES: ReadonlySet<string> = new Set([
     subprocess-local shell-env jobs-local fs-observation-policy settings-file credentials-local token-meter
     tool-call-timeout-policy spill-local spill-policy session-checkpoint-policy session-projection command-compact
     compaction-tool-result-pruner repeat-tool-reminder subagent subagent-spawn-in-process subagent-fork-in-process
+    headless/startup
   `).map((name) => `@deepseek-ai/dsh-${name}`),
 ])
 

@@ -1,6 +1,6 @@
 import { Context, type Message } from '@deepseek-ai/cordis'
 import { pluginNameOf, type Launch } from '@dsh-keel/dsh-common'
-import { settlesWithin, Tree, type Composition, type Importer, type Problem } from '@dsh-keel/dsh-loader'
+import { settlesWithin, Tree, type Composition, type TreeOptions } from '@dsh-keel/dsh-loader'
 import { usageError } from '../args.ts'
 import { installationFolders } from '../installation.ts'
 import type { Lifetime } from './lifetime.ts'
@@ -9,14 +9,13 @@ const BOOT_TIMEOUT_MS = 20_000
 /** A row that is stuck loading cannot be unloaded, and its dependencies wait for it. */
 const STUCK_CLEANUP_MS = 500
 
-export interface AppOptions {
+export interface AppOptions extends TreeOptions {
   readonly lifetime: Lifetime
-  readonly importer: Importer
   /** What plugins get from `ctx.cmdlineArgs`. */
   readonly args: readonly string[]
   readonly permission: string | undefined
-  /** Gets configuration mistakes that do not stop a row. */
-  warn(problem: Problem): void
+  /** Serves `ctx.appExit`. */
+  exit(code: number): void
 }
 
 /** One tree on a context of its own, with the services that the host gives to plugins. */
@@ -33,14 +32,14 @@ export class App {
   #settleReady: ((error?: unknown) => void) | undefined
   #disposal: Promise<void> | undefined
 
-  constructor(composition: Composition, { lifetime, importer, args, permission, warn }: AppOptions) {
+  constructor(composition: Composition, { lifetime, args, permission, exit, ...treeOptions }: AppOptions) {
     const { ctx } = this
     const { output, signal } = lifetime
     this.#lifetime = lifetime
     this.#release = lifetime.defer((timeoutMs) => this.dispose(timeoutMs))
     this.#ready = new Promise((resolve, reject) => (this.#settleReady = (error) => (error ? reject(error) : resolve())))
     this.#ready.catch(() => {})
-    this.tree = new Tree(ctx, composition, { importer, warn })
+    this.tree = new Tree(ctx, composition, treeOptions)
 
     let folders: string[] | undefined
     const launch: Launch = {
@@ -55,7 +54,7 @@ export class App {
     }
     ctx.provide('launch', launch)
     ctx.provide('cmdlineArgs', { get: () => ((this.argsWereRead = true), args) })
-    ctx.provide('appExit', (code = 0) => lifetime.exit(Number.isInteger(code) && code >= 0 && code < 256 ? code : 1))
+    ctx.provide('appExit', (code = 0) => exit(Number.isInteger(code) && code >= 0 && code < 256 ? code : 1))
     ctx.logger.exporter({ levels: { default: 3 }, export: (message) => this.#log(message) })
   }
 

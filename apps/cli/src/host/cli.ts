@@ -12,7 +12,7 @@ import {
 import type { CommandLine, Flags } from '../args.ts'
 import { installation } from '../installation.ts'
 import { applyOverrides, overridesOf, permissionOf } from '../overrides.ts'
-import { App } from './app.ts'
+import { App, type AppOptions } from './app.ts'
 import type { Lifetime } from './lifetime.ts'
 import type { Output } from './output.ts'
 
@@ -111,16 +111,17 @@ export class Cli {
     return app
   }
 
-  createApp(
-    composition: Composition,
-    options: { args?: readonly string[]; permission?: string; warn?(problem: Problem): void } = {},
-  ): App {
-    const {
-      args = [],
-      permission = permissionOf(this.flags),
-      warn = (problem) => this.output.problem(problem),
-    } = options
-    return new App(composition, { lifetime: this.lifetime, importer: this.importer, args, permission, warn })
+  /** An app that has not started. Unless `exit` is given, its plugins cannot end the process: the subcommand does. */
+  createApp(composition: Composition, options: Partial<AppOptions> = {}): App {
+    return new App(composition, {
+      lifetime: this.lifetime,
+      importer: this.importer,
+      args: [],
+      exit: () => {},
+      warn: (problem) => this.output.problem(problem),
+      ...options,
+      permission: options.permission ?? permissionOf(this.flags),
+    })
   }
 
   /** Prints the warnings. @throws BootError with the errors. */

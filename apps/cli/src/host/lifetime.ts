@@ -1,4 +1,4 @@
-import { errorMessage } from '@dsh-keel/dsh-common'
+import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import { settlesWithin, throwSite } from '@dsh-keel/dsh-loader'
 import { Output } from './output.ts'
 
@@ -70,13 +70,19 @@ export class Lifetime {
     void this.#shutDown()
   }
 
+  /** Reports a failure and exits 1. */
+  abort(error: unknown): void {
+    this.output.failure(error)
+    this.exit(1)
+  }
+
   async #shutDown(): Promise<void> {
     // Lets the caller finish, which may be a plugin in the middle of its `apply`.
     await new Promise(setImmediate)
     const timeoutMs = this.#signalled ? SIGNAL_CLEANUP_MS : CLEANUP_MS
     for (const cleanup of [...this.#cleanups].reverse()) {
       await settlesWithin(
-        cleanup(timeoutMs).catch((error) => this.output.failure(error)),
+        cleanup(timeoutMs).catch((error) => this.output.say(errorMessage(error), error)),
         2 * timeoutMs,
       )
     }
@@ -114,8 +120,8 @@ export class Lifetime {
       return
     }
     const reason = this.unfinished()
-    if (reason) this.output.say(reason)
-    this.exit(reason ? 1 : Number(process.exitCode ?? 0))
+    if (reason) this.abort(new HarnessError(reason, 'UNFINISHED'))
+    else this.exit(Number(process.exitCode ?? 0))
   }
 
   #reportStray(what: string, error: unknown): void {

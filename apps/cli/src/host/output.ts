@@ -10,6 +10,8 @@ export class Output {
   /** The real standard output, even after `reserveStdout`. */
   readonly stdout: { write(text: string): unknown }
   verbose = false
+  /** Whether stdout is a stream of JSON events, which a failure must end with an `error` event. */
+  emitsEvents = false
   readonly #flush: () => Promise<unknown>
   readonly #warned = new Set<string>()
 
@@ -57,6 +59,8 @@ export class Output {
 
   /** Reports what ended a command. */
   failure(error: unknown): void {
+    if (this.emitsEvents)
+      this.stdout.write(`${JSON.stringify({ type: 'error', code: errorCode(error), message: errorMessage(error) })}\n`)
     if (!(error instanceof BootError)) return this.say(errorMessage(error), error)
     for (const problem of error.problems) this.problem(problem)
     if (error.problems.some((problem) => problem.avoidable)) {

@@ -173,6 +173,7 @@ export class RowList {
       else Object.assign(row, { [key]: value })
       assigned.push(key)
     }
+    if (canonicalName(row.name) === '@dsh-keel/dsh-headless') dropStartupWiring(row)
     if (row.skipped === 'built-in' && assigned.includes('config')) {
       this.#report('warning', origin.at('config'), `Keel has ${row.name} built in, and does not use this config.`)
     }
@@ -182,4 +183,12 @@ export class RowList {
   #report(severity: Problem['severity'], origin: Origin, message: string): void {
     this.problems.push({ severity, source: origin.toString(), message })
   }
+}
+
+/** Upstream's runner gets its task from a second row, through a service. Keel's reads the command line itself. */
+function dropStartupWiring(row: Row): void {
+  if (Array.isArray(row.inject)) row.inject = row.inject.filter((service) => service !== 'headlessStartup')
+  if (!isMapping(row.config)) return
+  const isWiring = (value: unknown): boolean => isExpression(value) && value.__jsExpr.includes('headlessStartup')
+  row.config = Object.fromEntries(Object.entries(row.config).filter(([, value]) => !isWiring(value)))
 }

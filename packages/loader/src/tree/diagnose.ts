@@ -70,7 +70,7 @@ function explainWait(entry: Entry, service: string, entries: readonly Entry[]): 
   if (provider) {
     const row = `Row "${labelOf(provider.row)}" provides it`
     if (provider.disabledBy) return problem(`${row}, but is disabled at ${originOf(provider.disabledBy, 'disabled')}.`)
-    if (provider.state === 'active') return problem(`${row}, but \`isolate\` keeps the two apart.`)
+    if (provider.state === 'active') return problem(`${row}, but out of this row's reach. Check \`isolate\`.`)
     return { ...problem(`${row}, but is ${provider.state}.`), secondary: provider.state !== 'skipped' }
   }
   if (module) return problem(`Add a row that provides it: { name: '${module}' }.`)

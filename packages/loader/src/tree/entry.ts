@@ -39,11 +39,20 @@ export function entryOf(ctx: Context): Entry | undefined {
   return Reflect.get(ctx, ENTRY)
 }
 
+interface MountOptions {
+  /** Gives the symbol under which isolated rows share a service. */
+  realm(name: string): symbol
+  /** Stock plugins declare all their keys, so one without a schema takes none. */
+  readonly isStock: boolean
+  readonly isInert: boolean
+  warn(problem: Problem): void
+}
+
 /** One plugin row while it runs. */
 export class Entry {
-  readonly row: Row
+  row: Row
   /** The groups around the row, outermost first. */
-  readonly groups: readonly Row[]
+  groups: readonly Row[]
   /** Identifies the row from one composition to the next. */
   readonly key: string
   module: ImportedModule | undefined
@@ -107,11 +116,7 @@ export class Entry {
     return !this.#disabled
   }
 
-  /**
-   * @param realm Gives the symbol under which isolated rows share a service.
-   * @param isStock Stock plugins declare all their keys, so one without a schema takes none.
-   */
-  mount(root: Context, realm: (name: string) => symbol, isStock: boolean, warn: (problem: Problem) => void): void {
+  mount(root: Context, { realm, isStock, isInert, warn }: MountOptions): void {
     const plugin = pluginOf(this.module!.exports)
     const inject = Inject.resolve(plugin.inject)
     let ctx = withPluginName(root, this.#nameOf(plugin)).extend({ [ENTRY]: this })
@@ -127,7 +132,7 @@ export class Entry {
       for (const [service, options] of Object.entries(row.intercept ?? {})) ctx = ctx.intercept(service, options)
     }
 
-    const apply = typeof plugin === 'function' ? plugin : plugin.apply
+    const apply = isInert ? () => {} : typeof plugin === 'function' ? plugin : plugin.apply
     const mounted = { name: plugin.name, Config: plugin.Config, inject, apply } as Plugin.Object
     const schema = plugin.Config ?? (isStock ? { type: 'object' } : undefined)
     const config = new LateConfig((own) => resolveConfig(this.row, own, schema, warn))

@@ -27,6 +27,8 @@ export interface TreeOptions {
   readonly importer: Importer
   /** Gets mistakes that do not stop a row, such as an unknown config key. */
   warn(problem: Problem): void
+  /** Picks rows whose services and config are checked, but whose code does not run. */
+  isInert?(row: Row): boolean
 }
 
 /** The rows of a composition, running on a Cordis context. */
@@ -35,15 +37,15 @@ export class Tree {
   readonly importer: Importer
   composition: Composition
   entries: Entry[]
-  readonly #warn: (problem: Problem) => void
+  readonly #options: TreeOptions
   readonly #realms = new Map<string, symbol>()
 
-  constructor(ctx: Context, composition: Composition, { importer, warn }: TreeOptions) {
+  constructor(ctx: Context, composition: Composition, options: TreeOptions) {
     this.ctx = ctx
-    this.importer = importer
+    this.importer = options.importer
     this.composition = composition
     this.entries = entriesOf(composition.rows)
-    this.#warn = warn
+    this.#options = options
     ctx.baseUrl = pathToFileURL(`${composition.baseDir}/`).href
     ctx.on('internal/config', resolveLateConfig, { global: true })
     ctx.provide('loader', this.#service())
@@ -82,10 +84,12 @@ export class Tree {
   }
 
   mount(entries: readonly Entry[]): void {
+    const { warn, isInert } = this.#options
     const realm = (name: string): symbol => this.#realms.get(name) ?? this.#realms.set(name, Symbol(name)).get(name)!
     for (const entry of entries) {
       try {
-        if (entry.module) entry.mount(this.ctx, realm, this.importer.provides(entry.row.name), this.#warn)
+        const isStock = this.importer.provides(entry.row.name)
+        if (entry.module) entry.mount(this.ctx, { realm, isStock, isInert: !!isInert?.(entry.row), warn })
       } catch (error) {
         entry.failure = { error }
       }

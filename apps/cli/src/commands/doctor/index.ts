@@ -1,9 +1,50 @@
-// PLACEHOLDER: not built yet.
+import { didYouMean, printable, type RowStatus } from '@dsh-keel/dsh-common'
+import { BootError, type Problem } from '@dsh-keel/dsh-loader'
+import { version } from 'keel:generated'
+import { HOST_FLAGS, usageError } from '../../args.ts'
+import { isError, isFrontEnd } from '../../host/cli.ts'
 import type { Cli } from '../index.ts'
+import { checkKeys, checkModel, checkSandbox } from './checks.ts'
+import { renderReport, type Report } from './report.ts'
 
-export const usage = 'Usage: dsh doctor'
+export const usage = `Usage: dsh doctor [--profile NAME | --config FILE] [--patch FILE]... [--json]
+
+Boots the plugin tree without starting its front end, and shows each row's state and the line that it came from,
+what a pending plugin waits for, the model, where keys come from, and what the sandbox enforces.
+It calls no model and prints no key. It exits 1 if the tree cannot boot.`
 
 export async function run(cli: Cli): Promise<number> {
-  cli.say('This command is not built yet.')
-  return 1
+  const stray = cli.args.find((arg) => arg !== '--json')
+  if (stray) throw usageError(`\`dsh doctor\` does not take "${stray}".${didYouMean(stray, ['--json', ...HOST_FLAGS])}`)
+
+  const problems: Problem[] = []
+  const found = await examine(cli, problems).catch((error) => {
+    if (!(error instanceof BootError)) throw error
+    problems.push(...error.problems)
+    return { rows: [] as RowStatus[] }
+  })
+  const report: Report = {
+    ok: !problems.some(isError),
+    version,
+    node: process.versions.node,
+    home: cli.home,
+    ...(cli.flags.config ? { config: cli.flags.config } : { profile: cli.flags.profile ?? 'headless' }),
+    ...found,
+    problems: problems.map(({ severity, source, message }) => ({ severity, source, message })),
+  }
+  const suggestsSafe = problems.some((problem) => isError(problem) && problem.avoidable)
+  cli.print(cli.json ? JSON.stringify(report) : printable(renderReport(report, suggestsSafe)))
+  return report.ok ? 0 : 1
+}
+
+async function examine(cli: Cli, problems: Problem[]): Promise<Pick<Report, 'rows' | 'model' | 'keys' | 'sandbox'>> {
+  const composition = await cli.compose()
+  problems.push(...composition.problems)
+  const warn = (problem: Problem): void => void problems.push(problem)
+  const app = cli.createApp(composition, { warn, isInert: isFrontEnd })
+  problems.push(...(await app.load((signal) => app.tree.start(signal, { despiteFailures: true }))))
+
+  const model = checkModel(app.ctx, warn)
+  const keys = await checkKeys(app.ctx, model?.provider, warn)
+  return { rows: app.tree.status(), model, keys, sandbox: await checkSandbox(app.ctx, warn) }
 }
