@@ -519,6 +519,9 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
 
   packages/budget:
     dependencies:
@@ -866,6 +869,9 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
 
   packages/sandbox-policy:
     dependencies:

@@ -6,7 +6,7 @@ import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
 import {
   DEFAULT_HIDDEN_PATHS,
   isSandboxMode,
-  realPath,
+  realRoot,
   rejectUnknownSettings,
   SANDBOX_MODES,
   type PolicySession,
@@ -55,7 +55,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     this.limits = {
       network: config.network === 'on' || config.network === true ? 'on' : 'off',
       // Resolved once, before any command can put a link in a root's place.
-      writableRoots: config.writableRoots.map((path) => realPath(locate(path))),
+      writableRoots: config.writableRoots.map((path) => realRoot(locate(path))),
       readOnlyPaths: config.readOnlyPaths.map(locate),
       hiddenPaths: hiddenPaths(config, locate),
       allowEnv: config.allowEnv,
@@ -74,7 +74,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     const loadedFiles = this.ctx.get('launch')?.loadedFiles() ?? []
     return {
       mode: checkedMode(mode ?? session?.latest('sandbox/mode')?.data.mode ?? this.defaultMode),
-      workspaceRoot: realPath(session?.header.cwd ?? this.workspaceRoot),
+      workspaceRoot: realRoot(session?.header.cwd ?? this.workspaceRoot),
       ...(session && { sessionId: session.id }),
       ...this.limits,
       readOnlyPaths: [...this.limits.readOnlyPaths, ...loadedFiles.filter((path) => isAbsolute(path))],

@@ -23,7 +23,7 @@ export function findRepository(folder: string): Repository | undefined {
     const dotGit = join(checkout, '.git')
     const pointer = follow(dotGit, 'gitdir: ')
     const gitDir = pointer ?? dotGit
-    if (!exists(join(gitDir, 'HEAD')) && !exists(join(gitDir, 'config'))) continue
+    if (!pointer && !exists(join(gitDir, 'HEAD')) && !exists(join(gitDir, 'config'))) continue
 
     // Only a linked worktree has a `commondir`. Anywhere else it was planted, and is not believed.
     const linked = pointer !== undefined && basename(dirname(realPath(gitDir))) === 'worktrees'

@@ -46,10 +46,20 @@ export function tempDirOf(policy: SandboxPolicy): string {
   return sessionTempDir(sessionlessId)
 }
 
+const realRoots = new Map<string, string>()
+
+/** Where a root really was when it was first named. A link that a command later puts in its place grants nothing. */
+export function realRoot(path: string): string {
+  const real = realRoots.get(path) ?? realPath(path)
+  realRoots.set(path, real).set(real, real)
+  return real
+}
+
 /** Looks at the disk, so call it for each command: a repository made by one command is protected from the next. */
 export function sandboxLayout(policy: SandboxPolicy): SandboxLayout {
   const tempDir = tempDirOf(policy)
-  const roots = policy.mode === 'read-only' ? [] : [realPath(policy.workspaceRoot), ...(policy.writableRoots ?? [])]
+  const granted = policy.mode === 'read-only' ? [] : [policy.workspaceRoot, ...(policy.writableRoots ?? [])]
+  const roots = granted.map(realRoot).filter((root) => realPath(root) === root)
   const repositories = roots.map(findRepository)
   // A worktree, or a subfolder of a repository, commits to a folder outside the workspace.
   const gitData = repositories[0]?.dataDir

@@ -13,7 +13,7 @@ export interface SandboxPolicy {
   readonly sessionId?: string
   /** Default `off`. Full access always has the network. */
   readonly network?: 'on' | 'off'
-  /** Real paths of more folders that `workspace-write` may write in. */
+  /** More folders that `workspace-write` may write in. */
   readonly writableRoots?: readonly string[]
   /** Paths that stay read-only inside a writable root, besides git's hooks and config and `$DSH_HOME`. */
   readonly readOnlyPaths?: readonly string[]

@@ -1,0 +1,75 @@
+import { resolve } from 'node:path'
+import {
+  allowsNetwork,
+  pathDenial,
+  sandboxLayout,
+  type ConfinedCommand,
+  type SandboxDenial,
+  type SandboxLayout,
+} from '@dsh-keel/dsh-sandbox'
+import { exists } from '@dsh-keel/dsh-sandbox/paths'
+import type { ShellSpec } from '@dsh-keel/dsh-sandbox/shell'
+
+// Nothing here decides what a command may do. The kernel has done that; this only explains the outcome.
+
+const NETWORK_FAILURE =
+  /network is unreachable|could not resolve|couldn't connect|failed to connect|cannot connect to|connection refused|failure in name resolution|name or service not known|no such host|\b(?:ENETUNREACH|EAI_AGAIN|ENOTFOUND|ECONNREFUSED)\b/i
+const MISSING = /no such file or directory|\bENOENT\b/i
+const READ_ONLY_MOUNT = /read-only file system/i
+const MAX_LINES = 50
+const MAX_LINE_CHARS = 1000
+
+/** Whether the launcher gave up before the command ran: its own complaint is then the first thing written. */
+export function runnerFailed(
+  { runnerFailureRules }: ConfinedCommand,
+  exitCode: number | null,
+  output: string,
+): boolean {
+  if (!exitCode) return false
+  const firstLine = output.split('\n', 1)[0]!.toLowerCase()
+  return runnerFailureRules.some(
+    ({ allowedExitCodes, fatalSignatures }) =>
+      (allowedExitCodes?.includes(exitCode) ?? true) &&
+      fatalSignatures.some((text) => firstLine.includes(text.toLowerCase())),
+  )
+}
+
+/** The limit that a command's error messages point at, if any. */
+export function diagnose(spec: ShellSpec, confined: ConfinedCommand, messages: string): SandboxDenial | undefined {
+  const policy = spec.sandboxPolicy
+  const signatures = confined.denialSignatures.map((text) => text.toLowerCase())
+  const isRefusal = (line: string): boolean => signatures.some((text) => line.toLowerCase().includes(text))
+  const suspects = messages.split('\n').filter((line) => isRefusal(line) || MISSING.test(line))
+  let layout: SandboxLayout | undefined
+
+  for (const line of suspects.slice(-MAX_LINES)) {
+    layout ??= sandboxLayout(policy)
+    const paths = pathsIn(line.slice(0, MAX_LINE_CHARS)).map((path) => resolve(spec.workdir, path))
+    for (const path of paths) {
+      // A hidden folder looks empty, so what is in it is reported as missing.
+      const hidden = exists(path) || isRefusal(line) ? pathDenial(policy, 'read', path, layout) : undefined
+      if (hidden) return hidden
+    }
+    if (!isRefusal(line)) continue
+    for (const path of paths) {
+      const denial = pathDenial(policy, 'write', path, layout)
+      if (denial) return denial
+      // A folder that holds a protected path cannot be renamed or removed.
+      const held = path !== spec.workdir && layout.readOnly.some((entry) => entry.path.startsWith(`${path}/`))
+      if (held) return { limit: 'protected', path }
+    }
+    if (READ_ONLY_MOUNT.test(line)) return { limit: policy.mode === 'read-only' ? 'read-only' : 'outside-workspace' }
+  }
+  const networkOff = !allowsNetwork(policy) && confined.enforces?.includes('network')
+  return networkOff && NETWORK_FAILURE.test(messages) ? { limit: 'network' } : undefined
+}
+
+/** What may be a path in an error message: quoted text, else `path` in `program: path: reason`, or a word of it. */
+function pathsIn(line: string): string[] {
+  const quoted = [...line.matchAll(/(?<!\w)['"‘`]([^'"’]+)['"’]/g)].map(([, text = '']) => text)
+  if (quoted.length > 0) return quoted.reverse()
+  const field = line.split(': ').at(-2)
+  if (!field) return []
+  const start = field.search(/(?<=^| )\S*\//)
+  return [start > 0 ? field.slice(start) : field]
+}

@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto'
+import { closeSync, constants, fstatSync, openSync, readSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { HarnessError } from '@dsh-keel/dsh-common'
+import { exists } from '@dsh-keel/dsh-sandbox/paths'
+
+const MKFIFO_PATHS = ['/usr/bin/mkfifo', '/bin/mkfifo', '/run/current-system/sw/bin/mkfifo']
+const MAX_BATCH = 32
+/** The most that a pipe can hold. What comes after that was written after the shell had gone. */
+const PIPE_CAPACITY_BYTES = 1024 * 1024
+
+export interface Pipe {
+  readonly readFd: number
+  readonly writeFd: number
+}
+
+/**
+ * Real pipes for one session's commands. Node gives a child sockets, on which Linux fails `echo > /dev/stderr`
+ * and `tee /dev/stdout`. Each batch costs a process, so batches grow as the session runs more commands.
+ */
+export class PipeSupply {
+  readonly #ready: Pipe[] = []
+  #batchSize = 4
+
+  /** @param tempDir Pipes are made there, because Landlock lets a command reopen only what it may write. */
+  take(tempDir: string): Pipe {
+    if (this.#ready.length === 0) this.#refill(tempDir)
+    return this.#ready.pop()!
+  }
+
+  close(): void {
+    for (const pipe of this.#ready.splice(0)) closePipe(pipe)
+  }
+
+  #refill(tempDir: string): void {
+    const { execFileSync } = process.getBuiltinModule('node:child_process')
+    const { O_RDONLY, O_WRONLY, O_NONBLOCK, O_NOFOLLOW } = constants
+    const paths = Array.from({ length: this.#batchSize }, () => join(tempDir, `.pipe-${randomUUID()}`))
+    this.#batchSize = Math.min(MAX_BATCH, this.#batchSize * 2)
+    try {
+      execFileSync(MKFIFO_PATHS.find(exists) ?? 'mkfifo', paths, { env: {}, stdio: 'pipe', timeout: 10_000 })
+      for (const path of paths) {
+        // Running commands can write in the folder, so nothing here may block or follow a link.
+        // Starting a child makes its standard streams blocking again.
+        const readFd = openSync(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW)
+        const pipe = { readFd, writeFd: openSync(path, O_WRONLY | O_NONBLOCK | O_NOFOLLOW) }
+        if (fstatSync(pipe.readFd).isFIFO() && fstatSync(pipe.writeFd).isFIFO()) {
+          this.#ready.push(pipe)
+        } else {
+          closePipe(pipe)
+          throw new HarnessError(`${path} was replaced by a running command.`, 'SHELL_START_FAILED')
+        }
+      }
+    } finally {
+      for (const path of paths) rmSync(path, { force: true })
+    }
+  }
+}
+
+export function closePipe({ readFd, writeFd }: Pipe): void {
+  closeSync(readFd)
+  closeSync(writeFd)
+}
+
+/**
+ * Reads a pipe whose other end a child now holds. The returned function delivers what is left in it and stops.
+ * Later output is read and dropped, so that a server which the shell left running neither blocks nor gets SIGPIPE.
+ */
+export function readPipe({ readFd, writeFd }: Pipe, onData: (chunk: Buffer) => void): () => void {
+  const { Socket } = process.getBuiltinModule('node:net')
+  closeSync(writeFd)
+  const socket = new Socket({ fd: readFd, readable: true, writable: false })
+  socket.on('data', onData).on('error', () => {})
+  return () => {
+    // Emits whatever the stream has buffered.
+    while (socket.read() !== null);
+    socket.off('data', onData).resume().unref()
+    for (let drained = 0; drained < PIPE_CAPACITY_BYTES && !socket.destroyed;) {
+      const chunk = readAvailable(readFd)
+      if (chunk.length === 0) break
+      drained += chunk.length
+      onData(chunk)
+    }
+  }
+}
+
+function readAvailable(fd: number): Buffer {
+  const buffer = Buffer.allocUnsafe(64 * 1024)
+  try {
+    return buffer.subarray(0, readSync(fd, buffer))
+  } catch {
+    // EAGAIN: the pipe is empty, and something still holds it open.
+    return buffer.subarray(0, 0)
+  }
+}

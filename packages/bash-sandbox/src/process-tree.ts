@@ -1,0 +1,99 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { sleep } from '@dsh-keel/dsh-common'
+import { linkTarget } from '@dsh-keel/dsh-sandbox/paths'
+
+/** Every command gets this variable. It finds a process that has left its parent and its terminal session. */
+export const MARK_VARIABLE = 'DSH_COMMAND_ID'
+
+const GRACE_MS = 1000
+const GIVE_UP_MS = 3000
+const POLL_MS = 20
+
+export interface ProcessTree {
+  /** A command's mark, or the start of the marks of several. */
+  readonly mark: string
+  /** The process groups that the commands started in. */
+  readonly groups: readonly number[]
+  /** Whether the sandbox gave each command an IPC namespace, which then identifies its processes beyond doubt. */
+  readonly isolated: boolean
+}
+
+interface ProcessInfo {
+  readonly pid: number
+  readonly parent: number
+  readonly session: number
+}
+
+/** Asks every process of the tree to end, kills those that do not, and resolves once they are gone. */
+export async function killTree(tree: ProcessTree): Promise<void> {
+  const find =
+    process.platform === 'linux' ? linuxFinder(tree) : () => tree.groups.map((id) => -id).filter((id) => signal(id, 0))
+  const startedAt = performance.now()
+  let targets = find()
+  for (const pid of targets) signal(pid, 'SIGTERM')
+  while (targets.length > 0 && performance.now() - startedAt < GIVE_UP_MS) {
+    await sleep(POLL_MS)
+    targets = find()
+    if (performance.now() - startedAt > GRACE_MS) for (const pid of targets) signal(pid, 'SIGKILL')
+  }
+}
+
+/** Sends a signal, and returns whether there was a process to take it. */
+export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name)
+  } catch {
+    return false
+  }
+}
+
+/** A search that remembers the sessions it has seen, since parents die before their children do. */
+function linuxFinder({ mark, groups, isolated }: ProcessTree): () => number[] {
+  const sessions = new Set(groups)
+  const namespaces = new Set<string>()
+  const ownNamespace = linkTarget('/proc/self/ns/ipc')
+  const namespaceOf = (pid: number): string | undefined => {
+    const namespace = isolated ? linkTarget(`/proc/${pid}/ns/ipc`) : undefined
+    return namespace === ownNamespace ? undefined : namespace
+  }
+  return () => {
+    const all = liveProcesses()
+    const marked = all.filter(({ pid }) => readProc(pid, 'environ').includes(`${MARK_VARIABLE}=${mark}`))
+    const members = new Set<number>()
+    const belongs = ({ pid, parent, session }: ProcessInfo): boolean =>
+      members.has(parent) || sessions.has(session) || namespaces.has(namespaceOf(pid) ?? '')
+
+    let found = [...marked, ...all.filter(belongs)]
+    while (found.length > 0) {
+      for (const { pid, session } of found) {
+        members.add(pid)
+        sessions.add(session)
+        const namespace = namespaceOf(pid)
+        if (namespace) namespaces.add(namespace)
+      }
+      found = all.filter((info) => !members.has(info.pid) && belongs(info))
+    }
+    return [...members]
+  }
+}
+
+/** Every process outside our own terminal session, which no command is in. */
+function liveProcesses(): ProcessInfo[] {
+  const all = readdirSync('/proc').flatMap((name) => {
+    const stat = /^\d+$/.test(name) ? readProc(Number(name), 'stat') : ''
+    // The program's name comes first, in brackets, and may hold anything.
+    const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+    return stat && state !== 'Z' ? { pid: Number(name), parent: Number(parent), session: Number(session) } : []
+  })
+  const ownSession = all.find(({ pid }) => pid === process.pid)?.session
+  return all.filter(({ session }) => session !== ownSession)
+}
+
+function readProc(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'latin1')
+  } catch {
+    // The process has ended, or is another user's.
+    return ''
+  }
+}

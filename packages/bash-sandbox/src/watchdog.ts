@@ -1,0 +1,47 @@
+import type { ChildProcess } from 'node:child_process'
+import type { Socket } from 'node:net'
+import { MARK_VARIABLE } from './process-tree.ts'
+
+// Each line of input lists the live process groups. The input ends when we do.
+const SCRIPT = `
+while read -r line; do groups=$line; done
+for group in $groups; do kill -KILL "-$group"; done
+for round in 1 2 3; do
+  for file in $(grep -lF -e "$1" /proc/[0-9]*/environ); do file=\${file%/*}; kill -KILL "\${file##*/}"; done
+done`
+
+/** Kills the commands that no process namespace holds if this process dies without unloading, as under `kill -9`. */
+export class Watchdog {
+  readonly #mark: string
+  #child: ChildProcess | undefined
+
+  /** @param mark The start of every command's mark. */
+  constructor(mark: string) {
+    this.#mark = mark
+  }
+
+  watch(groups: readonly number[]): void {
+    this.#child ??= this.#start()
+    this.#child.stdin?.write(`${groups.join(' ')}\n`)
+  }
+
+  /** Ends the watchdog without letting it act. */
+  stop(): void {
+    this.#child?.kill('SIGKILL')
+    this.#child = undefined
+  }
+
+  #start(): ChildProcess {
+    const { spawn } = process.getBuiltinModule('node:child_process')
+    const child = spawn('/bin/sh', ['-c', SCRIPT, 'dsh-watchdog', `${MARK_VARIABLE}=${this.#mark}`], {
+      cwd: '/',
+      env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' },
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    })
+    const forget = (): void => void (this.#child === child && (this.#child = undefined))
+    child.on('error', forget).on('exit', forget).unref()
+    ;(child.stdin as Socket | null)?.on('error', forget).unref()
+    return child
+  }
+}

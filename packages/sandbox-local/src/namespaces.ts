@@ -1,0 +1,140 @@
+import type { ChildProcess } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { closeSync, openSync, readdirSync, readFileSync, unlinkSync } from 'node:fs'
+import type { Socket } from 'node:net'
+import { join } from 'node:path'
+import { sessionTempRoot } from '@dsh-keel/dsh-common'
+import { exists } from '@dsh-keel/dsh-sandbox/paths'
+import { isRoot } from './backend.ts'
+
+export interface NamespaceTools {
+  readonly bwrap: string
+  readonly nsenter: string
+  readonly bash: string
+  /** Whether a user namespace supplies the privilege. Only root can do without. */
+  readonly userNamespace: boolean
+  readonly timeoutMs: number
+}
+
+/** A file without a name. Children open it by the returned path. */
+export function anonymousFile(): { fd: number; path: string } {
+  const name = join(sessionTempRoot(), randomUUID())
+  const fd = openSync(name, 'ax', 0o600)
+  unlinkSync(name)
+  return { fd, path: `/proc/${process.pid}/fd/${fd}` }
+}
+
+/** An idle process that keeps namespaces alive. It reads a pipe from us, so it ends when we do, however we end. */
+class Keeper {
+  readonly #child: ChildProcess
+  readonly pid: number
+
+  constructor([program = '', ...args]: readonly string[], { bash, timeoutMs }: NamespaceTools) {
+    const { spawn } = process.getBuiltinModule('node:child_process')
+    const report = anonymousFile()
+    // It keeps every capability that it can, since a process may inspect another that has no more than itself.
+    const options = [...(isRoot() ? ['--cap-add', 'ALL'] : []), '--info-fd', '3']
+    // As process 1, bash also reaps orphans.
+    const idle = [bash, '--norc', '-c', 'echo ready; read']
+    try {
+      this.#child = spawn(program, [...args, ...options, ...idle], {
+        cwd: '/',
+        env: {},
+        detached: true,
+        stdio: ['pipe', report.fd, report.fd, report.fd],
+      })
+      this.#child.on('error', () => {}).unref()
+      ;(this.#child.stdin as Socket | null)?.unref()
+      this.pid = this.#awaitReport(report.path, timeoutMs)
+    } finally {
+      closeSync(report.fd)
+    }
+  }
+
+  /** Blocks for a few milliseconds, once per session, because callers of `confine` may not await it. */
+  #awaitReport(path: string, timeoutMs: number): number {
+    const deadline = performance.now() + timeoutMs
+    const pause = new Int32Array(new SharedArrayBuffer(4))
+    for (;;) {
+      const report = readFileSync(path, 'utf8')
+      const pid = /"child-pid": *(\d+)/.exec(report)?.[1]
+      if (pid && /^ready$/m.test(report)) return Number(pid)
+      const complaint = /^(?:bwrap|nsenter): .*(?=\n)/m.exec(report)?.[0]
+      if (complaint || this.#child.pid === undefined || performance.now() > deadline) {
+        this.#child.stdin?.destroy()
+        this.#child.kill('SIGKILL')
+        throw new Error(complaint ?? `bwrap did not start within ${timeoutMs} ms`)
+      }
+      Atomics.wait(pause, 0, 0, 0.5)
+    }
+  }
+
+  get alive(): boolean {
+    return this.#child.exitCode === null && this.#child.signalCode === null && exists(`/proc/${this.pid}`)
+  }
+
+  stop(): void {
+    try {
+      if (this.alive) process.kill(this.pid, 'SIGKILL')
+    } catch {
+      // It has just ended by itself.
+    }
+    this.#child.stdin?.destroy()
+  }
+}
+
+/**
+ * What the commands of one session share: a network with only a loopback, and a process list. A server that one
+ * command leaves behind can then be reached and stopped by the next, and the kernel kills it when the session ends.
+ */
+export class SessionNamespaces {
+  readonly #tools: NamespaceTools
+  #network: Keeper | undefined
+  /** One process list for each set of limits, or a command could act through a process that has more. */
+  readonly #processLists = new Map<string, Keeper>()
+
+  constructor(tools: NamespaceTools) {
+    this.#tools = tools
+  }
+
+  /** The command line that runs the rest of a command line in the namespaces. */
+  enter(mode: string, network: boolean): string[] {
+    const tools = this.#tools
+    const { nsenter, userNamespace } = tools
+    const bwrap = [tools.bwrap, ...(userNamespace ? ['--unshare-user'] : []), '--dev-bind', '/', '/']
+    if (!this.#network?.alive) {
+      this.stop()
+      this.#network = new Keeper([...bwrap, '--unshare-net'], tools)
+    }
+    const shared = `/proc/${this.#network.pid}/ns`
+    const enter = [nsenter, ...(userNamespace ? [`--user=${shared}/user`, '--preserve-credentials'] : [])]
+
+    const limits = `${mode} ${network}`
+    let processes = this.#processLists.get(limits)
+    if (!processes?.alive) {
+      const prefix = userNamespace ? enter : []
+      processes = new Keeper([...prefix, ...bwrap, '--unshare-pid', '--as-pid-1', '--proc', '/proc'], tools)
+      this.#processLists.set(limits, processes)
+    }
+    // The mount namespace comes along for its /proc, which shows this process list.
+    const own = `/proc/${processes.pid}/ns`
+    return [...enter, ...(network ? [] : [`--net=${shared}/net`]), `--pid=${own}/pid`, `--mount=${own}/mnt`]
+  }
+
+  /** Whether any process of the session is still running. */
+  get busy(): boolean {
+    return [...this.#processLists.values()].some(({ pid }) => {
+      try {
+        return readdirSync(`/proc/${pid}/root/proc`).some((name) => name !== '1' && /^\d+$/.test(name))
+      } catch {
+        return false
+      }
+    })
+  }
+
+  stop(): void {
+    for (const keeper of [this.#network, ...this.#processLists.values()]) keeper?.stop()
+    this.#network = undefined
+    this.#processLists.clear()
+  }
+}
