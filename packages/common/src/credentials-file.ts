@@ -41,7 +41,8 @@ export async function writeCredential(path: string, name: string, value: string)
 async function parse(path: string, text: string): Promise<ParsedFile> {
   const { isMap, isNode, isScalar, LineCounter, parseDocument } = await import('yaml')
   const lineCounter = new LineCounter()
-  const document: Document = parseDocument(text, { lineCounter })
+  // The parser takes a lone CR for text, so a leading comment would swallow the whole file.
+  const document: Document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { lineCounter })
   // Only a line number is given: the parser's own messages, and even a key of the map, may hold a secret.
   const invalid = (offset: number | undefined, what: string): HarnessError =>
     new HarnessError(`${path}:${lineCounter.linePos(offset ?? 0).line}: ${what}`, 'INVALID_CREDENTIALS')

@@ -45,6 +45,7 @@ describe('looking up a key', () => {
     ['projectEnv', 'stray words\nexport KEY = "secret" # mine'],
     ['projectEnv', Buffer.from("\uFEFFKEY='secret'", 'utf16le')],
     ['credentials', '\uFEFF# mine\r\nKEY: "secret"\r\n'],
+    ['credentials', '# mine\rKEY: secret\r'],
     ['credentials', 'version: 1\nrefs:\n  KEY: secret\nrecords:\n  other: { a: 1 }\n'],
   ])('reads %s written as %j', async (file, text) => {
     expect(await (await setUp({ [file]: text })).key()).toBe('secret')

@@ -72,7 +72,7 @@ describe('a proxy', () => {
   })
 
   it.each([
-    ['AUTH', 'HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n', 60_000],
+    ['PROXY_REFUSED', 'HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n', 60_000],
     ['TIMEOUT', '', 1000],
   ])('is asked for a tunnel for HTTPS and never sees the key (%s)', async (code, answer, streamIdleTimeoutMs) => {
     const config = (url) => ({ baseURL: url.replace('http:', 'https:'), streamIdleTimeoutMs })

@@ -30,6 +30,7 @@ export class OpenAiAdapter extends HttpAdapter<ServerConfig> {
   readonly #provider: string
   readonly #server: Server
   readonly #catalog: Catalog
+  #selected = false
 
   constructor(ctx: Context, provider: string, server: Server, config: ServerConfig) {
     super(ctx, server, config)
@@ -53,11 +54,15 @@ export class OpenAiAdapter extends HttpAdapter<ServerConfig> {
 
   override async listModels(provider: string): Promise<readonly LlmModelInfo[]> {
     if (this.config.models) return super.listModels(provider)
+    // A model picker lists every provider. That must not contact servers that the user has not chosen.
+    const endpoint = await this.client.endpoint().catch(() => undefined)
+    if (!endpoint || (endpoint.isDefault && !this.#selected)) return []
     const listed = await this.#catalog.list().catch(() => undefined)
     return (listed ?? []).map(({ id }) => ({ provider, id, name: id }))
   }
 
   override async resolveModel(provider: string, asked: string, signal?: AbortSignal): Promise<LlmResolvedModelInfo> {
+    this.#selected = true
     // A failure here is left for the request to meet, since only that is retried.
     const id = await this.#chooseModel(asked, signal).catch(() => asked)
     if (this.#server.listsWindows && !this.model(id).contextWindow) await this.#catalog.list(signal).catch(() => {})

@@ -26,6 +26,11 @@ describe('a local server', () => {
     expect(paths).toEqual(['/v1/models', '/models', '/v1/chat/completions', '/chat/completions', '/chat/completions'])
   })
 
+  it('lists its models', async () => {
+    const { app } = await start('openai', { models: [{ id: 'qwen' }] })
+    expect(await app.ctx.llm.listModels('vllm')).toEqual([{ provider: 'vllm', id: 'qwen', name: 'qwen' }])
+  })
+
   it('with no model loaded says so', async () => {
     const { failure } = await start('openai', { models: [], select: { model: 'auto' } })
     expect((await failure()).code).toBe('NO_MODEL')

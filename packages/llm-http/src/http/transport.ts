@@ -1,5 +1,5 @@
 import type { Agent, ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http'
-import { errorMessage, onAbort, startTimer, untilAborted } from '@dsh-keel/dsh-common'
+import { errorCode, errorMessage, onAbort, startTimer, untilAborted } from '@dsh-keel/dsh-common'
 import { LlmError } from '@dsh-keel/dsh-llm'
 import { proxyFor } from './proxy.ts'
 
@@ -46,13 +46,19 @@ export class Transport {
       stop.abort(new LlmError(`${peer} sent nothing for ${idleTimeoutMs} ms (streamIdleTimeoutMs).`, 'TIMEOUT'))
     })
     onAbort(stop.signal, () => request.destroy())
+    // Otherwise the proxy's refusal would pass for the provider's answer.
+    request.on('proxyConnect', ({ statusCode: status }: { statusCode: number }) => {
+      if (status === 200) return
+      const message = `Cannot reach ${peer}: the proxy answered ${status}. Check HTTPS_PROXY and NO_PROXY.`
+      stop.abort(new LlmError(message, status >= 500 ? 'TRANSPORT' : 'PROXY_REFUSED'))
+    })
     const unlink = onAbort(signal, () => stop.abort(signal?.reason))
     const release = (): void => {
       idle.cancel()
       unlink()
     }
     const explain = (what: string, error: unknown): unknown =>
-      stop.signal.aborted ? stop.signal.reason : new LlmError(`${what} ${peer}: ${errorMessage(error)}`, 'TRANSPORT')
+      stop.signal.aborted ? stop.signal.reason : networkError(`${what} ${peer}`, error)
 
     let response: IncomingMessage
     try {
@@ -115,6 +121,16 @@ export class Transport {
       headers: { ...headers, host: url.host, ...proxyAuthorization(first) },
     })
   }
+}
+
+function networkError(what: string, error: unknown): LlmError {
+  const message = `${what}: ${errorMessage(error)}`
+  const code = errorCode(error) ?? ''
+  // Trying again would not change a certificate.
+  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
+    return new LlmError(`${message}. To trust a private authority, set NODE_EXTRA_CA_CERTS.`, 'UNTRUSTED_CERTIFICATE')
+  }
+  return new LlmError(code === 'ECONNREFUSED' ? `${message}. Is the server running?` : message, 'TRANSPORT')
 }
 
 async function tunnelAgent(proxy: URL): Promise<Agent> {
