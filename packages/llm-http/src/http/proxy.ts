@@ -1,6 +1,7 @@
 import { LlmError } from '@dsh-keel/dsh-llm'
 
-const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '')
+/** The host name, without the brackets of an IPv6 address. */
+export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '')
 
 export function isLoopback(url: URL): boolean {
   return /^(?:localhost|127(?:\.\d+){3}|::1|0\.0\.0\.0)$/.test(hostOf(url))

@@ -1,7 +1,8 @@
 import type { Agent, ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http'
+import type { ConnectionOptions } from 'node:tls'
 import { errorCode, errorMessage, onAbort, startTimer, untilAborted } from '@dsh-keel/dsh-common'
 import { LlmError } from '@dsh-keel/dsh-llm'
-import { proxyFor } from './proxy.ts'
+import { hostOf, proxyFor } from './proxy.ts'
 
 /** Long enough to outlast most tool calls, and shorter than the minute after which many gateways hang up. */
 const POOL = { keepAlive: true, timeout: 50_000 }
@@ -112,6 +113,7 @@ export class Transport {
       this.#agents.set(key, tunnel ? tunnelAgent(tunnel) : Promise.resolve(new http.Agent(POOL)))
     const agent = await this.#agents.get(key)
 
+    if (tunnel) return http.request(url, { method, headers, agent, ...(await identityCheck(url)) })
     if (first === url) return http.request(url, { method, headers, agent })
     return http.request(first.origin, {
       method,
@@ -136,6 +138,12 @@ function networkError(what: string, error: unknown): LlmError {
 async function tunnelAgent(proxy: URL): Promise<Agent> {
   const { HttpsProxyAgent } = await import('https-proxy-agent')
   return new HttpsProxyAgent(proxy, POOL)
+}
+
+/** The tunnel agent would check the certificate of a bare IP address against `localhost`. */
+async function identityCheck(url: URL): Promise<Pick<ConnectionOptions, 'checkServerIdentity'>> {
+  const { checkServerIdentity } = await import('node:tls')
+  return { checkServerIdentity: (_host, certificate) => checkServerIdentity(hostOf(url), certificate) }
 }
 
 function loginOf({ username, password }: URL): string | undefined {
