@@ -130,10 +130,10 @@ describe.skipIf(!requireProgram('tmux'))('in a pseudo-terminal', () => {
     }]`)
     send('dsh --profile terminal go')
     await see('END')
-    for (const columns of [41, 100, 60]) {
+    for (const columns of [41, 100, 45]) {
       tmux('resize-window', '-x', `${columns}`, '-y', '24')
       // The status line is drawn anew for each width.
-      await see(columns === 41 ? /\n {2}test · .*$/ : /\n {2}scripted\/test · .*$/)
+      await see(columns < 50 ? /\n {2}test · .*$/ : /\n {2}scripted\/test · .*$/)
     }
     files.write({ print: '' })
     await see(/from stdout\nfrom stderr\n.*from the logger/)
