@@ -192,6 +192,9 @@ importers:
       '@deepseek-ai/cordis-plugin-timer':
         specifier: 1.1.6
         version: 1.1.6(@deepseek-ai/cordis@4.0.4)
+      '@deepseek-ai/cosmokit':
+        specifier: 1.8.5
+        version: 1.8.5
       '@deepseek-ai/schemastery':
         specifier: 3.18.4
         version: 3.18.4

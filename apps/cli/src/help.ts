@@ -5,7 +5,8 @@ Usage
   dsh "task"                    Run one task, print the answer and exit
   tests | dsh "fix this" -      Attach piped text to the task (without a task, it is the task)
   dsh web                       Chat and inspect sessions in the browser
-  dsh COMMAND [--help]
+  dsh COMMAND [--help]          One of the commands below
+  dsh --version
 
 Commands
   sessions    List, show, search, fork, export, import, verify, repair or remove sessions

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { didYouMean, errorMessage } from '@dsh-keel/dsh-common'
+import { didYouMean, errorMessage, isInside } from '@dsh-keel/dsh-common'
 import { writeFileWhole } from '../files.ts'
+import { findModulesDir, isPath } from '../modules/packages.ts'
 import { displayPath, fail } from '../problems.ts'
 import { readText } from './document.ts'
 import { isMapping } from './values.ts'
@@ -91,8 +92,10 @@ export function openProfile(home: string, name: string): Profile {
 /** The patch file of a bundle that is installed in the profile. */
 export function bundlePatchFile(profile: Profile, bundle: string): string {
   const source = displayPath(join(profile.dir, 'package.json'))
-  const dir = join(profile.dir, 'node_modules', bundle)
-  const manifest = readManifest(dir)
+  const modules = findModulesDir(bundle, profile.dir)
+  const dir = isPath(bundle) ? resolve(profile.dir, bundle) : join(modules ?? join(profile.dir, 'node_modules'), bundle)
+  // An upstream installation links its own bundles beside the profiles.
+  const manifest = isInside(join(profile.dir, '../node_modules'), dir) ? undefined : readManifest(dir)
   if (!manifest) {
     const remedy = `Run \`dsh plugin add ${bundle} --profile ${profile.name}\`, or take it out of \`dsh.profile.bundles\`.`
     fail(source, `The bundle ${bundle} is neither part of Keel nor installed in this profile. ${remedy}`)

@@ -15,7 +15,6 @@ const JS_TAG: ScalarTag = {
 }
 
 const HINTS: Readonly<Record<string, string>> = {
-  TAB_AS_INDENT: ' Indent with spaces.',
   BAD_SCALAR_START: ' Put the value in quotes.',
   TAG_RESOLVE_FAILED: ' An expression is written `!!js text`, in quotes if it starts with [ or {.',
 }
@@ -27,6 +26,14 @@ export function parseYaml(text: string, file: string): ParsedYaml {
   const lineAt = (offset: number): number => counter.linePos(offset).line
   const mistake = document.errors[0] ?? document.warnings[0]
   if (mistake) {
+    // The parser often blames a tab's neighbour instead.
+    const tab = /^ *\t\s*[^#\s]/m.exec(text)
+    if (tab && Math.abs(lineAt(tab.index) - lineAt(mistake.pos[0])) <= 1) {
+      fail(
+        `${displayPath(file)}:${lineAt(tab.index)}`,
+        'Invalid YAML: Tabs are not allowed as indentation. Indent with spaces.',
+      )
+    }
     const reason = mistake.code === 'MULTIPLE_DOCS' ? 'The file holds more than one document' : mistake.message
     fail(`${displayPath(file)}:${lineAt(mistake.pos[0])}`, `Invalid YAML: ${reason}.${HINTS[mistake.code] ?? ''}`)
   }

@@ -76,7 +76,7 @@ export class ModuleHooks {
 
     const own = this.#ownFile(specifier, dir)
     if (dir && isPath(specifier) && !/[?#]/.test(specifier)) {
-      const file = findSourceFile(fileURLToPath(new URL(specifier, parentURL)))
+      const file = findSourceFile(fileURLToPath(new URL(specifier, parentURL)), parent)
       if (file) specifier = pathToFileURL(file).href
     }
     const finish = <T extends Resolved>(resolved: T): T => {
@@ -121,7 +121,7 @@ export class ModuleHooks {
       const fromTypeScript = dir && request.startsWith('.') && TYPESCRIPT_FILE.test(parent!.filename!)
       const file = resolveFilename.call(
         loader,
-        (fromTypeScript && findSourceFile(join(dir, request))) || request,
+        (fromTypeScript && findSourceFile(join(dir, request), parent!.filename!)) || request,
         parent,
         ...rest,
       )

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
 import { statOf } from '../files.ts'
+import { TYPESCRIPT_FILE } from './typescript.ts'
 
 export function isPath(specifier: string): boolean {
   return /^\.\.?(?:$|\/)/.test(specifier) || isAbsolute(specifier)
@@ -19,8 +20,11 @@ export function findModulesDir(specifier: string, dir: string): string | undefin
 }
 
 /** The file that a path means to a TypeScript author: `x.js` may be `x.ts`, and the extension may be missing. */
-export function findSourceFile(path: string): string | undefined {
+export function findSourceFile(path: string, importer = ''): string | undefined {
   const suffixes = ['.ts', '.js', '.mts', '.mjs', '.cjs', '/index.ts', '/index.js', '/index.mjs']
-  const candidates = [path, path.replace(/\.([cm]?)js$/, '.$1ts'), ...suffixes.map((suffix) => path + suffix)]
+  const source = path.replace(/\.([cm]?)js$/, '.$1ts')
+  // Beside a TypeScript importer, `x.js` is more likely stale output than what was meant.
+  const named = TYPESCRIPT_FILE.test(importer) ? [source, path] : [path, source]
+  const candidates = [...named, ...suffixes.map((suffix) => path + suffix)]
   return candidates.find((candidate) => statOf(candidate)?.isFile())
 }
