@@ -1,6 +1,6 @@
 // One session as the chat has it open: its agent, the shared view of its log, and what it has spent.
 import type { Context } from '@deepseek-ai/cordis'
-import type { Agent, AgentHandle } from '@dsh-keel/dsh-agent'
+import type { Agent, AgentHandle, AgentOptions } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-approval/permission'
 import type { Spending } from '@dsh-keel/dsh-budget'
 import { errorMessage } from '@dsh-keel/dsh-common'
@@ -25,6 +25,7 @@ export class Conversation {
   readonly #spentEarlier: Spend
   /** The budget's count of each task since the session was opened. */
   readonly #tasks = new Set<Spending>()
+  readonly #optionsAt: { lastStep?: AgentOptions; lastReply?: AgentOptions } = {}
 
   constructor(ctx: Context, handle: AgentHandle, display: Display) {
     const { agent } = handle
@@ -40,10 +41,11 @@ export class Conversation {
     this.#stopListening = this.#listen(display)
   }
 
-  /** As `provider/model`: the one that the next request will ask for. */
+  /** As `provider/model`: the one that last answered, which a plugin may have chosen, or one selected since. */
   get model(): string {
     const { provider, model } = this.agent.options
-    return provider && model ? `${provider}/${model}` : (this.view.status.model ?? 'no model')
+    const selected = provider && model && this.agent.options !== this.#optionsAt.lastReply
+    return selected ? `${provider}/${model}` : (this.view.status.model ?? 'no model')
   }
 
   get permission(): string | undefined {
@@ -83,6 +85,8 @@ export class Conversation {
 
   #apply(event: SessionEvent): void {
     this.view.apply(event)
+    if (event.type === 'step/start') this.#optionsAt.lastStep = this.agent.options
+    if (event.type === 'assistant/message') this.#optionsAt.lastReply = this.#optionsAt.lastStep
     if (event.type === 'turn/end') this.cancelling = false
     const task = event.type === 'turn/start' && this.#ctx.get('budget')?.spent(this.agent)
     if (task) this.#tasks.add(task)

@@ -35,7 +35,7 @@ it('shows a turn: the message, folded reasoning, calls, a diff, the answer and t
     '    + new',
     '✗ read missing.txt',
     '    Error: No such file.',
-    '∴ Thought (2 words, Ctrl-O shows them)',
+    '∴ Thought · 2 words (Ctrl-O)',
     '',
     'All done.',
     '',
@@ -127,6 +127,23 @@ it('keeps the todo list in view while items are open', async () => {
   const { send, see } = await openChat({ model: [callTool('todo_write', { todos }), say('Planned')], plugins: [todo] })
   send('plan')
   await see(/Planned\n\n {2}☑ Read\n {2}▸ Fix\n {2}☐ Test\n\n❯ Message/)
+})
+
+it('moves a finished todo list to the scrollback', async () => {
+  const todos = [{ content: 'Read', status: 'completed' }]
+  const { send, see } = await openChat({ model: [callTool('todo_write', { todos }), say('Done')], plugins: [todo] })
+  send('plan')
+  await see(/✓ todo_write.*\n {2}☑ Read\n\nDone\n\n❯ Message/)
+})
+
+it('names the model that answered, when a plugin has routed the request elsewhere', async () => {
+  const router = (ctx: Context): void =>
+    void ctx.on('agent/request', async (_step, next) => ({ ...(await next()), model: 'routed' }))
+  const { send, see } = await openChat({ model: [say('Hi')], plugins: [router] })
+  send('go')
+  await see('scripted/routed · ')
+  send('/model chosen')
+  await see('scripted/chosen · ')
 })
 
 it('shows what a subagent is doing, and cancels it with the turn', async () => {

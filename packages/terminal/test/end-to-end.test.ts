@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
@@ -200,6 +200,19 @@ describe.skipIf(!requireProgram('tmux'))('in a pseudo-terminal', () => {
     expect(tmux('display-message', '-p', '#{cursor_flag}#{wrap_flag}')).toBe('11\n')
     await expect.poll(bytes, { timeout: 30_000 }).toContain('restored')
     expect(bytes().lastIndexOf('\x1b[?2004l')).toBeGreaterThan(bytes().lastIndexOf('\x1b[?2004h'))
+  })
+
+  it('closes the turn in the log when the terminal is closed', async () => {
+    const { files, tmux, send, see } = await openPane(
+      "[async function* () { yield delta('Partly'); await gate('never') }]",
+    )
+    send('dsh --profile terminal go')
+    await see('Partly')
+    tmux('new-window')
+    tmux('kill-window', '-t', ':0')
+    const sessions = join(files.dshHome, 'sessions')
+    const log = readdirSync(sessions, { recursive: true, encoding: 'utf8' }).find((path) => path.endsWith('.jsonl'))!
+    await expect.poll(() => files.read(join(sessions, log)), { timeout: 30_000 }).toMatch(/"Partly"[^]*"turn\/end"/)
   })
 
   it('stops with Ctrl-Z, and comes back with its draft', async () => {

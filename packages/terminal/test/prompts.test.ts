@@ -91,7 +91,8 @@ it('puts questions to the user: a choice, several, and free text', async () => {
   await see('Esc goes back')
   send('green')
   await see('(3 of 3)')
-  send('因为')
+  terminal.type('因', DOWN)
+  send('为')
   await see('Thanks')
   const answers = [
     { id: 'one', selected: ['Blue'] },

@@ -73,6 +73,10 @@ describe('Markdown', () => {
     ])
   })
 
+  it('reads bold text as models mean it', () => {
+    expect(markdown('**注意：**先看 __init__.py, 2 ** 3 ** 4')).toEqual(['注意：先看 __init__.py, 2 ** 3 ** 4'])
+  })
+
   it('aligns a table by cells, and lists the fields of one that cannot fit', () => {
     const source = '| 名字 | n |\n|---|--:|\n| 🎉 party time | 10000000 |'
     expect(markdown(source)).toEqual([

@@ -34,11 +34,11 @@ export function askApproval(ui: Ui, request: PendingApproval): Promise<ApprovalO
   return ui.dialogs.run(signal, async (show, interrupt) => {
     const rows = await describeRequest(ui, request)
     if (signal.aborted) return 'cancelled'
-    ui.print(prefixRows(rows, GUTTER, GUTTER))
+    ui.print(prefixRows(rows, GUTTER, GUTTER), request.id)
     const scrolls = rows.length > ui.height - DIALOG_ROWS
     const title = `Allow ${toolName}?${scrolls ? ` The request has ${count(rows.length, 'row')}: scroll up to read it all.` : ''}`
     const conclude = (outcome: ApprovalOutcome, note: string): ApprovalOutcome => {
-      ui.print(renderNote(note, ui.width, 'dim'))
+      ui.print(renderNote(note, ui.width, 'dim'), request.id)
       return outcome
     }
 

@@ -6,6 +6,7 @@ import type { Frame } from '../tty/screen.ts'
 /** How long the keyboard must rest before a dialog that the user did not open takes keys. */
 const QUIET_MS = 500
 const QUIET_WITH_DRAFT_MS = 1500
+const TYPING = ['text', 'paste', 'backspace', 'enter']
 
 export interface Dialog<T> {
   /** An answer ends the dialog. False means that the key has no meaning here. */
@@ -68,7 +69,7 @@ export class Dialogs {
     if (typeof outcome === 'object') slot.settle(outcome.answer)
     else if (outcome) return true
     else if (slot.dialog && ['escape', 'ctrl+c'].includes(input.name)) slot.settle(undefined)
-    else if (slot.make) {
+    else if (slot.make && (!slot.dialog || TYPING.includes(input.name))) {
       // Someone who types on has not seen the dialog, so it steps back and their Enter cannot answer it.
       this.#awaitQuiet(slot, true)
       return false

@@ -62,7 +62,7 @@ export class Picker<T> implements Dialog<T[]> {
     if (!this.#options.multiple) return choice ? { answer: [choice.value] } : false
     const toggled = text === ' ' ? current : choice
     if (toggled && !this.#ticked.delete(toggled)) this.#ticked.add(toggled)
-    return toggled !== undefined
+    return true
   }
 
   render(width: number, height: number): Frame {
@@ -74,7 +74,8 @@ export class Picker<T> implements Dialog<T[]> {
     })
     const room = Math.max(2, Math.min(MAX_ROWS, height - title.length - 1))
     const menu = items.length > 0 ? renderMenu(items, this.#selected, width, room) : [[span('  No match.', 'dim')]]
-    const how = search ? 'Type to search · ' : multiple ? 'Space ticks · ' : ''
+    const typing = search ? 'Type to search · ' : multiple ? 'Space ticks · ' : ''
+    const how = this.#selected < 0 ? 'Typing goes on with your message · ' : typing
     const hint = this.#query
       ? [span('  Search: ', 'dim'), span(this.#query)]
       : [span(`  ${how}↑↓ and Enter choose · Esc ${escape}`, 'dim')]

@@ -15,7 +15,8 @@ export function askQuestions(ui: Ui, request: UserQuestionRequest): Promise<{ an
     const answers: UserAnswer[] = []
     for (const [index, question] of questions.entries()) {
       signal.throwIfAborted()
-      ui.print(describeQuestion(question, ui.width))
+      const group = `question ${index}`
+      ui.print(describeQuestion(question, ui.width), group)
       const title = questions.length > 1 ? `Your answer (${index + 1} of ${questions.length})` : 'Your answer'
       // Only the first question can take the user by surprise.
       const answer = await askOne(question, title, show, index === 0 ? interrupt : (make) => show(make(false)))
@@ -25,7 +26,7 @@ export function askQuestions(ui: Ui, request: UserQuestionRequest): Promise<{ an
       }
       answers.push(answer)
       const text = [...answer.selected, answer.custom].filter(Boolean).join(', ')
-      ui.print(renderNote(`→ ${text || '(skipped)'}`, ui.width, 'cyan'))
+      ui.print(renderNote(`→ ${text || '(skipped)'}`, ui.width, 'cyan'), group)
     }
     return { answers }
   })

@@ -1,6 +1,6 @@
 // The message being written: the editor, with history and completion.
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
-import { truncate } from '../text/layout.ts'
+import { prefixRows, truncate } from '../text/layout.ts'
 import { span, type Line } from '../text/line.ts'
 import { renderMenu, type MenuItem } from '../text/menu.ts'
 import type { Input } from '../tty/keys.ts'
@@ -12,7 +12,7 @@ import type { History } from './history.ts'
 export const PROMPT: Line = [span('❯ ', 'cyan', 'bold')]
 
 const MAX_SUGGESTIONS = 50
-const MENU_ROWS = 8
+const MENU_ROWS = 11
 const EDITOR_ROWS = 12
 
 export interface ComposerParts {
@@ -69,7 +69,8 @@ export class Composer {
   /** The editor, and below it the suggestions or else the `footer`. */
   render(placeholder: string, footer: readonly Line[], width: number, height: number): Frame {
     const menu = this.#menu?.items.length ? this.#menu : undefined
-    const below = menu ? renderMenu(menu.items, menu.selected, width, Math.min(MENU_ROWS, height - 2)) : footer
+    const choices = menu && renderMenu(menu.items, menu.selected, width - 2, Math.min(MENU_ROWS, height - 2))
+    const below = choices ? prefixRows(choices, [span('  ')]) : footer
     const room = Math.max(1, Math.min(EDITOR_ROWS, height - below.length))
     const { rows, cursor } = this.editor.render(PROMPT, width, room)
     const field = this.editor.text ? rows : [truncate([...PROMPT, span(placeholder, 'dim')], width)]
@@ -98,7 +99,8 @@ export class Composer {
       const typedOut = token.startsWith('@') && menu.selected === 0 && insert.trimEnd() === token
       if (key === 'enter' && typedOut) return false
       this.editor.replaceBeforeCursor(token.length, insert)
-      if (key === 'enter' && token.startsWith('/')) return false
+      // Enter also runs a command, unless nothing says that the user wanted this one.
+      if (key === 'enter' && token.startsWith('/') && (token !== '/' || menu.selected > 0)) return false
       this.#suggest()
     } else return false
     return true

@@ -1,9 +1,18 @@
 // How a tool call looks: one line, and under it a diff or the start of an error.
-import { clip } from '@dsh-keel/dsh-common'
-import { diffLines, formatDuration, type CallCard, type CallEntry, type CardDiff } from '@dsh-keel/dsh-frontend/view'
+import { clip, isRecord } from '@dsh-keel/dsh-common'
+import {
+  diffLines,
+  formatDuration,
+  parseArguments,
+  type SessionStatus,
+  type CallCard,
+  type CallEntry,
+  type CardDiff,
+} from '@dsh-keel/dsh-frontend/view'
 import { hang, lineWidth, prefixRows, spaces, truncate } from '../text/layout.ts'
 import { linesOf, span, type Line, type Span } from '../text/line.ts'
 import { diffStat, moreLines, renderDiff } from './diff.ts'
+import { renderTodos } from './entries.ts'
 
 const DIFF_LINES = 40
 const ERROR_ROWS = 3
@@ -40,6 +49,7 @@ export function renderCall(call: CallEntry, card: CallCard, width: number, whole
   const mark = cancelled ? span('- ', 'dim') : failed ? span('✗ ', 'red') : span('✓ ', 'green')
   const head = headline(mark, call, card, notes, width)
   if (cancelled) return [head]
+  if (call.name === 'todo_write' && !failed) return [head, ...finishedTodos(call, width)]
 
   const room = width - 4
   const changes: Line[] = []
@@ -61,6 +71,13 @@ export function renderCall(call: CallEntry, card: CallCard, width: number, whole
 /** The texts of an edit may be a part of a file, whose place is not known. */
 export function hasLineNumbers({ line, oldText }: CardDiff): boolean {
   return line !== undefined || oldText === null
+}
+
+/** An open list is shown in the live rows. It goes to the scrollback once, when it is done. */
+function finishedTodos(call: CallEntry, width: number): Line[] {
+  const args = parseArguments(call.arguments)
+  const todos = isRecord(args) && Array.isArray(args.todos) ? (args.todos as SessionStatus['todos']) : []
+  return todos.every((todo) => todo?.status === 'completed') ? renderTodos(todos, width) : []
 }
 
 function outputRows({ error }: CallEntry, { output, command }: CallCard, width: number, whole: boolean): Line[] {

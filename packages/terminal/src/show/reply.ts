@@ -37,7 +37,7 @@ export class ReplyPrinter {
     if (this.#thoughtShown || !reasoning || (state === 'streaming' && !this.#fresh)) return []
     this.#thoughtShown = true
     const words = reasoning.match(/\p{Script=Han}|[^\s\p{Script=Han}]+/gu)?.length ?? 0
-    return words > 0 ? [truncate([span(`∴ Thought (${count(words, 'word')}, Ctrl-O shows them)`, 'dim')], width)] : []
+    return words > 0 ? [truncate([span(`∴ Thought · ${count(words, 'word')} (Ctrl-O)`, 'dim')], width)] : []
   }
 
   /** The rows that have become final. */

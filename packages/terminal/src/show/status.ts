@@ -53,7 +53,7 @@ export function progressRows(
   const rows: Line[] = [
     ...(activity ? [[spinner(Date.now()), span(activity), span(' · Esc cancels', 'dim')]] : []),
     ...(activity && thought ? [[span(`  ${thought}`, 'dim', 'italic')]] : []),
-    ...(activity || todos.some(({ status }) => status !== 'completed') ? renderTodos(todos, width, TODO_ROWS) : []),
+    ...(todos.some(({ status }) => status !== 'completed') ? renderTodos(todos, width, TODO_ROWS) : []),
     ...queued.slice(0, QUEUED_ROWS).map((text) => [span('  Queued: ', 'yellow'), span(clip(text, 500))]),
     ...(queued.length > QUEUED_ROWS
       ? [[span(`  and ${count(queued.length - QUEUED_ROWS, 'more message')}`, 'dim')]]

@@ -10,6 +10,8 @@ function renderTokens(tokens: readonly Token[], styles: Style[]): Span[] {
   return (tokens as MarkedToken[]).flatMap((token) => {
     switch (token.type) {
       case 'strong':
+        // Among programmers this is `__init__` far more often than bold text.
+        if (token.raw.startsWith('__')) return span(token.raw, ...styles)
         return renderTokens(token.tokens, [...styles, 'bold'])
       case 'em':
         return renderTokens(token.tokens, [...styles, 'italic'])
@@ -21,6 +23,11 @@ function renderTokens(tokens: readonly Token[], styles: Style[]): Span[] {
         // The address is always shown, so that a label cannot disguise it.
         if (token.raw === token.text || token.href === token.text) return span(token.text, ...styles, 'underline')
         return [...renderTokens(token.tokens, [...styles, 'underline']), span(` (${token.href})`, 'dim')]
+      case 'text':
+        // CommonMark refuses bold text that ends in punctuation and touches the next word, as is usual in Chinese.
+        return token.raw
+          .split(/\*\*([^\s*][^*]*[^\s*])\*\*/)
+          .map((part, index) => span(part, ...styles, ...(index % 2 ? ['bold' as const] : [])))
       default:
         return span(token.raw, ...styles)
     }

@@ -35,6 +35,11 @@ export class ProcessTerminal implements Device {
   readonly #undo: (() => void)[] = []
   #listener: DeviceListener | undefined
 
+  constructor() {
+    // These stay, since the writes that restore a vanished terminal fail after it has been closed.
+    for (const stream of [process.stdin, process.stdout]) stream.on('error', () => this.#listener?.hangUp())
+  }
+
   get columns(): number {
     return Math.max(MIN_COLUMNS, process.stdout.columns || 80)
   }
@@ -53,8 +58,6 @@ export class ProcessTerminal implements Device {
     this.#listener = listener
     this.#on(stdin, 'data', (data: Buffer) => listener.input(decoder.write(data)))
     this.#on(stdin, 'end', listener.hangUp)
-    // These stay, since the writes that restore a vanished terminal fail after it has been closed.
-    for (const stream of [stdin, stdout]) stream.on('error', () => this.#listener?.hangUp())
     this.#on(stdout, 'resize', listener.redraw)
     this.#on(process, 'exit', () => this.close())
     this.#on(process, 'SIGCONT', () => this.#resume())
