@@ -1,4 +1,4 @@
-import { closeSync, writeSync } from 'node:fs'
+import { dirname } from 'node:path'
 import {
   allowsNetwork,
   SANDBOX_GUARANTEES,
@@ -17,8 +17,8 @@ import {
   type ProbeContext,
 } from './backend.ts'
 import { mountArgs } from './mounts.ts'
-import { anonymousFile, SessionNamespaces, type NamespaceTools } from './namespaces.ts'
-import { seccompFilter } from './seccomp.ts'
+import { SessionNamespaces, type NamespaceTools } from './namespaces.ts'
+import { seccompFilterFile } from './seccomp.ts'
 import { StandIns } from './stand-ins.ts'
 
 interface Variant {
@@ -62,7 +62,6 @@ class Bubblewrap implements Backend {
   readonly #bwrap: string
   readonly #userNamespace: boolean
   readonly #tools: NamespaceTools | undefined
-  readonly #filter: { fd: number; path: string } | undefined
   readonly #sessions = new Map<string | undefined, SessionNamespaces>()
   readonly #standIns = new StandIns()
   #running = 0
@@ -84,11 +83,6 @@ class Bubblewrap implements Backend {
     this.enforces = (Object.keys(SANDBOX_GUARANTEES) as SandboxGuarantee[]).filter(
       (name) => shared || name !== 'session-loopback',
     )
-    const filter = seccompFilter()
-    if (filter) {
-      this.#filter = anonymousFile()
-      writeSync(this.#filter.fd, filter)
-    }
   }
 
   wrap(command: readonly string[], policy: SandboxPolicy, layout: SandboxLayout): ReturnType<Backend['wrap']> {
@@ -116,7 +110,8 @@ class Bubblewrap implements Backend {
     const capabilities = isRoot() ? FILE_CAPABILITIES.flatMap((name) => ['--cap-add', `CAP_${name.toUpperCase()}`]) : []
     // A shell does two things that an argument list cannot: it names the working folder, which entering a mount
     // namespace forgets, and it opens the filter.
-    const filter = this.#filter ? ` --seccomp 9 9<${this.#filter.path}` : ''
+    const filterFile = seccompFilterFile(dirname(layout.tempDir))
+    const filter = filterFile ? ` --seccomp 9 9<${quote(filterFile)}` : ''
     const script = `cd -P . && exec ${launcher.map(quote).join(' ')} --chdir "$PWD"${filter} "$@"`
     const options = [
       '--new-session',
@@ -139,7 +134,6 @@ class Bubblewrap implements Backend {
   dispose(): void {
     for (const namespaces of this.#sessions.values()) namespaces.stop()
     this.#sessions.clear()
-    if (this.#filter) closeSync(this.#filter.fd)
     this.#running = 0
     this.#tidy()
   }

@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { closeSync, openSync, readdirSync, readFileSync, unlinkSync } from 'node:fs'
+import { closeSync, openSync, readdirSync, readSync, unlinkSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { sessionTempRoot } from '@dsh-keel/dsh-common'
@@ -16,12 +16,14 @@ export interface NamespaceTools {
   readonly timeoutMs: number
 }
 
-/** A file without a name. Children open it by the returned path. */
-export function anonymousFile(): { fd: number; path: string } {
+const MAX_REPORT_BYTES = 4096
+
+/** A file without a name, which a child can write while we poll it. */
+function anonymousFile(): number {
   const name = join(sessionTempRoot(), randomUUID())
-  const fd = openSync(name, 'ax', 0o600)
+  const fd = openSync(name, 'ax+', 0o600)
   unlinkSync(name)
-  return { fd, path: `/proc/${process.pid}/fd/${fd}` }
+  return fd
 }
 
 /** An idle process that keeps namespaces alive. It reads a pipe from us, so it ends when we do, however we end. */
@@ -41,22 +43,23 @@ class Keeper {
         cwd: '/',
         env: {},
         detached: true,
-        stdio: ['pipe', report.fd, report.fd, report.fd],
+        stdio: ['pipe', report, report, report],
       })
       this.#child.on('error', () => {}).unref()
       ;(this.#child.stdin as Socket | null)?.unref()
-      this.pid = this.#awaitReport(report.path, timeoutMs)
+      this.pid = this.#awaitReport(report, timeoutMs)
     } finally {
-      closeSync(report.fd)
+      closeSync(report)
     }
   }
 
   /** Blocks for a few milliseconds, once per session, because callers of `confine` may not await it. */
-  #awaitReport(path: string, timeoutMs: number): number {
+  #awaitReport(fd: number, timeoutMs: number): number {
     const deadline = performance.now() + timeoutMs
     const pause = new Int32Array(new SharedArrayBuffer(4))
+    const buffer = Buffer.alloc(MAX_REPORT_BYTES)
     for (;;) {
-      const report = readFileSync(path, 'utf8')
+      const report = buffer.toString('utf8', 0, readSync(fd, buffer, 0, buffer.length, 0))
       const pid = /"child-pid": *(\d+)/.exec(report)?.[1]
       if (pid && /^ready$/m.test(report)) return Number(pid)
       const complaint = /^(?:bwrap|nsenter): .*(?=\n)/m.exec(report)?.[0]

@@ -1,3 +1,8 @@
+import { createHash } from 'node:crypto'
+import { renameSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { exists } from '@dsh-keel/dsh-sandbox/paths'
+
 /** System call numbers, and the tag of the ABI that they belong to. */
 const ABIS: Partial<Record<string, { tag: number; clone: number; unshare: number; socket: number; keys: number[] }>> = {
   x64: { tag: 0xc000003e, clone: 56, unshare: 272, socket: 41, keys: [248, 249, 250] },
@@ -27,7 +32,7 @@ const ENOSYS: Instruction = [0x06, 0, 0, 0x00050026]
  * new user namespaces (in which protected paths could stop being mount points), the kernel's key rings, and
  * sockets to a hypervisor. Container runtimes refuse the same calls, so programs expect it.
  */
-export function seccompFilter(): Buffer | undefined {
+function seccompFilter(): Buffer | undefined {
   const abi = ABIS[process.arch]
   if (!abi) return undefined
   const refuseArgument = (test: number, operand: number): Instruction[] => [
@@ -51,4 +56,16 @@ export function seccompFilter(): Buffer | undefined {
     bytes.writeUInt32LE(operand, index * 8 + 4)
   }
   return bytes
+}
+
+/** Saves the filter in a folder that commands cannot reach, under a name that changes with its content. */
+export function seccompFilterFile(folder: string): string | undefined {
+  const filter = seccompFilter()
+  if (!filter) return undefined
+  const path = join(folder, `seccomp-${createHash('sha256').update(filter).digest('hex').slice(0, 16)}`)
+  if (!exists(path)) {
+    writeFileSync(`${path}.${process.pid}`, filter, { mode: 0o600 })
+    renameSync(`${path}.${process.pid}`, path)
+  }
+  return path
 }

@@ -18,13 +18,20 @@ export interface EscalationContext<Agent, CallId> {
           toolName: string
           callId?: CallId
           reason?: string
+          /** The mode that is asked for, or `network`. */
+          escalation?: string
+          arguments?: unknown
           signal?: AbortSignal
         }): Promise<string>
+        /** Why the last request for this call was refused, in the words of whoever refused it. */
+        refusalNote?(agent: Agent, callId?: CallId): string | undefined
       }
     | undefined
   agent: Agent | undefined
   toolName: string
   callId?: CallId
+  /** The call's arguments, for whoever decides. */
+  arguments?: unknown
   signal?: AbortSignal
 }
 
@@ -54,7 +61,7 @@ export async function approveEscalation<Agent, CallId>(
   if (!isSandboxMode(requestedMode) || !WIDER_MODES[effectiveMode].includes(requestedMode)) {
     throw invalid(`"${requestedMode}" is not a wider sandbox mode than ${effectiveMode}.`)
   }
-  await ask(requestedMode, `--permission ${requestedMode}`, { justification, subject }, context)
+  await ask(requestedMode, { justification, subject }, context)
   return requestedMode
 }
 
@@ -71,7 +78,7 @@ export async function escalatePolicy<Agent, CallId>(
   if (permissions === undefined || alreadyHas(policy, permissions)) return policy
   validateEscalationArgs(permissions, justification)
   if (permissions === 'network') {
-    await ask('network access', '--network', { justification, subject }, context)
+    await ask('network', { justification, subject }, context)
     return { ...policy, network: 'on' }
   }
   const escalation = { requestedMode: permissions, effectiveMode: policy.mode, justification, subject }
@@ -84,21 +91,22 @@ function alreadyHas(policy: SandboxPolicy, permissions: string): boolean {
 }
 
 async function ask<Agent, CallId>(
-  grant: string,
-  flag: string,
+  escalation: SandboxMode | 'network',
   { justification, subject }: Pick<EscalationRequest, 'justification' | 'subject'>,
-  { approver, agent, toolName, callId, signal }: EscalationContext<Agent, CallId>,
+  { approver, agent, ...call }: EscalationContext<Agent, CallId>,
 ): Promise<void> {
+  const [grant, flag] =
+    escalation === 'network' ? ['network access', '--network'] : [escalation, `--permission ${escalation}`]
   const reason = `escalate sandbox to ${grant}: ${justification}`
-  const outcome = approver && agent ? await approver.request({ agent, toolName, callId, reason, signal }) : undefined
+  const outcome = agent && (await approver?.request({ ...call, agent, reason, escalation }))
   if (outcome === 'allowed-once') return
   const why =
-    outcome === 'rejected'
-      ? 'the request was rejected'
-      : outcome === 'cancelled'
-        ? 'the request was cancelled'
-        : `it needs approval, and nobody is there to give it. The user can run with ${flag}`
-  throw new HarnessError(`This ${subject} did not get ${grant}: ${why}.`, 'SANDBOX_ESCALATION_DENIED')
+    outcome === 'rejected' || outcome === 'cancelled'
+      ? `the request was ${outcome}`
+      : `it needs approval, and nobody is there to give it. The user can run with ${flag}`
+  const note = agent && approver?.refusalNote?.(agent, call.callId)
+  const message = `This ${subject} did not get ${grant}: ${why}.`
+  throw new HarnessError(note ? `${message} ${note}` : message, 'SANDBOX_ESCALATION_DENIED')
 }
 
 function invalid(message: string): HarnessError {
