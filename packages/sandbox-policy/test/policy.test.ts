@@ -1,0 +1,47 @@
+import { Context } from '@deepseek-ai/cordis'
+import SandboxPolicyService, { setSandboxMode } from '@dsh-keel/dsh-sandbox-policy'
+import SessionStore from '@dsh-keel/dsh-session'
+import { expect, it } from 'vitest'
+
+async function mount(config: object): Promise<Context> {
+  const ctx = new Context()
+  await ctx.plugin(SessionStore)
+  await ctx.plugin(SandboxPolicyService, config)
+  return ctx
+}
+
+it('confines to the current folder, with no network, when a patch has replaced its config', async () => {
+  const { sandboxPolicy } = await mount({ allowEnv: ['X'] })
+  expect(sandboxPolicy.resolve()).toMatchObject({
+    mode: 'workspace-write',
+    workspaceRoot: process.cwd(),
+    network: 'off',
+  })
+})
+
+it('prefers an explicit mode, then the log, then the config', async () => {
+  const { sandboxPolicy, sessions } = await mount({ mode: 'read-only', workspaceRoot: '/configured' })
+  const session = sessions.create('s', { meta: { cwd: '/own' } })
+  expect(session.events).toMatchObject([{ type: 'sandbox/mode', data: { mode: 'read-only' } }])
+  setSandboxMode(session, 'danger-full-access')
+  expect(sandboxPolicy.resolve({ session })).toMatchObject({
+    mode: 'danger-full-access',
+    workspaceRoot: '/own',
+    sessionId: 's',
+  })
+  expect(sandboxPolicy.resolve({ session, mode: 'workspace-write' }).mode).toBe('workspace-write')
+  expect(sandboxPolicy.resolve({ session: sessions.fork(session) }).mode).toBe('danger-full-access')
+  expect(sandboxPolicy.resolve()).toMatchObject({ mode: 'read-only', workspaceRoot: '/configured' })
+  expect(() => setSandboxMode(session, 'all' as never)).toThrow(/not a sandbox mode/)
+})
+
+it.each([
+  [{ mdoe: 'read-only' }, /Did you mean "mode"/],
+  [{ mode: 'readonly' }, /read-only/],
+  [{ network: 'yes' }, /network/],
+  [{ hiddenPaths: '~/x' }, /hiddenPaths/],
+  [{ hiddenPaths: ['*.pem'] }, /not patterns/],
+  [{ readablePaths: ['~/.shh'] }, /Did you mean "~\/.ssh"/],
+])('stops the load on %j', async (config, message) => {
+  await expect(mount(config)).rejects.toThrow(message)
+})
