@@ -12,6 +12,7 @@ const MAX_WINDOW_BYTES = 32 * MIB
 
 const FRAME_MAGIC = 0xfd2fb528
 const SKIPPABLE_MAGIC = 0x184d2a5
+const MAGIC_BYTES = 4
 const CHECKSUM_BYTES = 4
 
 /** The extent of a frame, as RFC 8878 lays it out. */
@@ -46,7 +47,7 @@ export async function expandFrames(path: string, bytes: Buffer, sink: FrameSink)
   }
 
   for (let start = 0; start < bytes.length;) {
-    if (start >= contentEnd) return true
+    if (contentEnd - start < MAGIC_BYTES) return true
     const frame = measureFrame(bytes, start)
     if (!frame) {
       sink.damage(`starts at byte ${start} of the file, where there is no zstd frame`)

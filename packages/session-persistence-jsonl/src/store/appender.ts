@@ -3,6 +3,7 @@ import {
   constants,
   fdatasync,
   ftruncateSync,
+  futimesSync,
   openSync,
   renameSync,
   rmSync,
@@ -23,6 +24,8 @@ export const DRAFT_NAME: string = `${LOG_NAME}.draft`
 
 /** A batch is one write, unless it is as large as a fork's copied prefix. */
 const MAX_WRITE_CHARS = 4 * MIB
+const RECENT_MS = 1000
+const RESTART = 'What was saved before is intact: start dsh again with --continue.'
 const APPEND = constants.O_WRONLY | constants.O_APPEND
 
 /** The open end of a log. Whether an append succeeds or fails, the file ends with a whole record. */
@@ -53,6 +56,9 @@ export class LogAppender {
     try {
       const appender = new LogAppender(path, fd, lock, 0)
       await appender.#commit(encodeHeader(header), events)
+      // An import or a repair must not make an old session the one that --continue takes.
+      const lastActive = new Date(events.at(-1)?.time || Date.now())
+      if (Date.now() - lastActive.getTime() > RECENT_MS) futimesSync(fd, lastActive, lastActive)
       renameSync(draft, path)
       await syncDir(dir)
       return appender
@@ -139,8 +145,6 @@ export class LogAppender {
     }
   }
 }
-
-const RESTART = 'What was saved before is intact: start dsh again with --continue.'
 
 export function cannotSave(path: string, cause: unknown, fix?: string): HarnessError {
   const isFull = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(errorCode(cause) ?? '')

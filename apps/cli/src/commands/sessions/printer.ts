@@ -66,7 +66,7 @@ export class SessionPrinter {
     const { turns, steps, status } = this.#view
     const calls = turns.reduce((sum, turn) => sum + turn.callCount, 0)
     const counts = [count(turns.length, 'turn'), count(steps.length, 'step'), count(calls, 'call')]
-    const notes = [status.model, status.permission, status.turnOpen && 'the last turn is still open']
+    const notes = [status.model, status.permission, status.turnOpen && 'the last turn has not ended']
     return ['', `Total: ${joined([...counts, spendOf(status), ...notes])}`]
   }
 
