@@ -79,6 +79,11 @@ function restoreClassNames(code: string): string {
   })
 }
 
+/** esbuild leaves comments and patterns unescaped, and one wide character doubles the size of the source in memory. */
+function toAscii(code: string): string {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+}
+
 const common: BuildOptions = {
   absWorkingDir: CLI_DIR,
   bundle: true,
@@ -118,7 +123,7 @@ const $urlOf = (path) => require("node:url").pathToFileURL($launcher.dist + "/" 
     write: false,
   }),
 ])
-const code = restoreClassNames(main.outputFiles[0]!.text)
+const code = toAscii(restoreClassNames(main.outputFiles[0]!.text))
 
 rmSync(DIST, { recursive: true, force: true })
 const [libraryMetafiles] = await Promise.all([buildLibraries(libraries, common), writeFacades(workspace)])

@@ -124,6 +124,16 @@ describe('a plugin that cannot start', () => {
     )
   })
 
+  it.each([
+    ['some-plugin', 'The package some-plugin is not installed. Run `dsh plugin add some-plugin`.'],
+    ['p.ts', '"p.ts" is read as a package. For the file, write "./p.ts".'],
+    ['./q.ts', 'There is no file q.ts.'],
+  ])('says why the row %s was not found', async (name, message) => {
+    expect(await runWiring({ 'p.ts': '', 'cordis.yml': `- name: ${name}` })).toEqual(
+      failure(`cordis.yml:1: Plugin ${name} failed to load: ${message}`),
+    )
+  })
+
   it('shows the stack only with --verbose', async () => {
     const { stderr } = await runWiring({ 'p.ts': "export function apply() { throw new Error('boom') }" }, ['--verbose'])
     expect(stderr).toMatch(/Error: boom\n\s+at .*p\.ts:1:/)

@@ -7,10 +7,9 @@ export {
   listProfiles,
   openProfile,
   profileDir,
-  readManifest,
-  type Manifest,
   type Profile,
 } from './config/profile.ts'
+export { readManifest, type Manifest } from './config/manifest.ts'
 export { allRows, findRow, isPolicyRow, labelOf, type Overlay, type Row } from './config/rows.ts'
 export { statOf } from './files.ts'
 export type { Installation } from './installation.ts'

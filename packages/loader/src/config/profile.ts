@@ -1,19 +1,10 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { didYouMean, errorMessage, isInside } from '@dsh-keel/dsh-common'
+import { didYouMean, isInside } from '@dsh-keel/dsh-common'
 import { writeFileWhole } from '../files.ts'
 import { findModulesDir, isPath } from '../modules/packages.ts'
 import { displayPath, fail } from '../problems.ts'
-import { readText } from './document.ts'
-import { isMapping } from './values.ts'
-
-/** The parts of a profile's or a bundle's `package.json` that matter here. */
-export interface Manifest {
-  name?: string
-  version?: string
-  dependencies?: Record<string, string>
-  dsh?: { profile?: { bundles?: string[] }; bundle?: { patch?: string } }
-}
+import { readManifest, type Manifest } from './manifest.ts'
 
 export interface Profile {
   readonly name: string
@@ -43,20 +34,6 @@ export function listProfiles(home: string): string[] {
   const root = join(home, 'profiles')
   const found = existsSync(root) ? readdirSync(root).filter((name) => existsSync(join(root, name, 'package.json'))) : []
   return [...new Set([...STOCK_PROFILES.keys(), ...found])].sort()
-}
-
-/** Reads the `package.json` in a folder, or returns `undefined` if there is none. */
-export function readManifest(dir: string): Manifest | undefined {
-  const file = join(dir, 'package.json')
-  const text = readText(file)
-  if (text === undefined) return undefined
-  let manifest: unknown
-  try {
-    manifest = JSON.parse(text)
-  } catch (error) {
-    fail(displayPath(file), `Invalid JSON: ${errorMessage(error)}`)
-  }
-  return isMapping(manifest) ? manifest : fail(displayPath(file), 'The file must hold a JSON object.')
 }
 
 /** Writes the files of a profile that are missing. One that is not stock starts with the base bundle alone. */

@@ -1,13 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import Module, { isBuiltin } from 'node:module'
 import { dirname, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { compileFunction } from 'node:vm'
 import { HarnessError, isInside } from '@dsh-keel/dsh-common'
 import { DerivedCache } from '../cache.ts'
-import { readManifest } from '../config/profile.ts'
-import { findModulesDir, findSourceFile, isPath, packageNameOf } from './packages.ts'
-import { canonicalName, nearestModule } from './table.ts'
+import { findModulesDir, findSourceFile, isPath, isSelfReference, packageNameOf } from './packages.ts'
+import { canonicalName, isInstallationScope, nearestModule } from './table.ts'
 import { compileTypeScript, TYPESCRIPT_FILE } from './typescript.ts'
 
 /** Plain data, since it may cross to another thread. */
@@ -63,17 +62,10 @@ export class ModuleHooks {
     this.#record = record
   }
 
-  resolve(request: string, requestParent: string | undefined): Resolution {
-    let [specifier, parentURL] = [request, requestParent]
-    let parent = parentURL?.startsWith('file:') ? fileURLToPath(parentURL) : undefined
-    let revision = parent && isPath(specifier) ? new URL(parentURL!).searchParams.get(REVISION) : null
-    let dir = parent && dirname(parent)
-    if (request.startsWith(ROW_PREFIX)) {
-      const row: [string, string, number] = JSON.parse(decodeURIComponent(request.slice(ROW_PREFIX.length)))
-      ;[specifier, dir, revision] = [row[0], row[1], row[2] ? String(row[2]) : null]
-      ;[parent, parentURL] = [request, pathToFileURL(join(dir, '/')).href]
-    }
-
+  resolve(text: string, importerURL: string | undefined): Resolution {
+    const request = readRequest(text, importerURL)
+    const { parent, parentURL, dir, revision } = request
+    let { specifier } = request
     const own = this.#ownFile(specifier, dir)
     if (dir && isPath(specifier) && !/[?#]/.test(specifier)) {
       const file = findSourceFile(fileURLToPath(new URL(specifier, parentURL)), parent)
@@ -98,8 +90,7 @@ export class ModuleHooks {
     const module = (source: string): Loaded => ({ format: 'module', source, shortCircuit: true })
     if (TYPESCRIPT_FILE.test(file)) {
       const source = file.endsWith('.cts') ? undefined : compileTypeScript(file, 'module', this.#cache)
-      if (source !== undefined && (!/\b(?:module\.exports|exports\.\w+)\s*=/.test(source) || isModuleSyntax(source)))
-        return module(source)
+      if (source !== undefined && !isCommonJs(source)) return module(source)
       return module(
         `import { createRequire } from 'node:module'\nexport default createRequire(import.meta.url)(${JSON.stringify(file)})`,
       )
@@ -145,7 +136,7 @@ export class ModuleHooks {
     if (!dir || isPath(specifier) || isBuiltin(specifier) || /^(?:#|\w+:)/.test(specifier)) return undefined
 
     const profiles = join(home, 'profiles')
-    const isOurScope = /^@(?:deepseek-ai|dsh-keel)\//.test(specifier)
+    const isOurScope = isInstallationScope(specifier)
     if (!isOurScope && !isInside(profiles, dir)) return undefined
     const found = findModulesDir(specifier, dir)
     // An upstream installation links its own packages there, and they would bring a second kernel.
@@ -159,6 +150,34 @@ export class ModuleHooks {
   }
 }
 
+interface Request {
+  readonly specifier: string
+  readonly parentURL?: string
+  /** The importing file, or the row's specifier. */
+  readonly parent?: string
+  readonly dir?: string
+  readonly revision?: string | null
+}
+
+function readRequest(specifier: string, parentURL: string | undefined): Request {
+  if (specifier.startsWith(ROW_PREFIX)) {
+    const [name, dir, revision] = JSON.parse(decodeURIComponent(specifier.slice(ROW_PREFIX.length)))
+    const folderURL = pathToFileURL(join(dir, '/')).href
+    return {
+      specifier: name,
+      parentURL: folderURL,
+      parent: specifier,
+      dir,
+      revision: revision ? String(revision) : null,
+    }
+  }
+  if (!parentURL?.startsWith('file:')) return { specifier, parentURL }
+  const parent = fileURLToPath(parentURL)
+  // A plugin's own files are evaluated again with it, but not the packages that it uses.
+  const revision = isPath(specifier) ? new URL(parentURL).searchParams.get(REVISION) : null
+  return { specifier, parentURL, parent, dir: dirname(parent), revision }
+}
+
 interface CommonJsLoader {
   _resolveFilename(request: string, parent: { filename: string | null } | undefined, ...rest: unknown[]): string
   _extensions: Record<
@@ -167,10 +186,8 @@ interface CommonJsLoader {
   >
 }
 
-function isSelfReference(specifier: string, dir: string): boolean {
-  const manifest = join(dir, 'package.json')
-  if (existsSync(manifest)) return readManifest(dir)?.name === packageNameOf(specifier)
-  return dirname(dir) !== dir && isSelfReference(specifier, dirname(dir))
+function isCommonJs(source: string): boolean {
+  return /\b(?:module\.exports|exports\.\w+)\s*=/.test(source) && !isModuleSyntax(source)
 }
 
 /** The words alone could be inside a string, so V8 has the last say. */

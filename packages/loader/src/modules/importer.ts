@@ -3,12 +3,12 @@ import { dirname, join, resolve, sep } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
 import { HarnessError } from '@dsh-keel/dsh-common'
-import { readManifest } from '../config/profile.ts'
+import { readManifest } from '../config/manifest.ts'
 import type { Installation } from '../installation.ts'
 import { displayPath } from '../problems.ts'
 import { ModuleHooks, rowSpecifier, type HookOptions, type ImportEdge, type Loaded, type Resolved } from './hooks.ts'
-import { findModulesDir, findSourceFile, isPath } from './packages.ts'
-import { canonicalName } from './table.ts'
+import { findModulesDir, findSourceFile, isPath, isSelfReference, packageNameOf } from './packages.ts'
+import { canonicalName, isInstallationScope } from './table.ts'
 
 export interface ImportedModule {
   readonly exports: object
@@ -132,11 +132,15 @@ function locate(name: string, dirs: readonly string[]): [specifier: string, dir:
     if (!dir && findSourceFile(join(dirs[0]!, name))) {
       throw new HarnessError(`"${name}" is read as a package. For the file, write "./${name}".`, 'PLUGIN_NOT_FOUND')
     }
-    return [name, dir ?? dirs[0]!]
+    // The hooks explain a name in the installation's scopes, and Node finds a package from inside itself.
+    const home = dir ?? dirs.find((candidate) => isSelfReference(name, candidate))
+    if (home || isInstallationScope(name)) return [name, home ?? dirs[0]!]
+    const message = `The package ${packageNameOf(name)} is not installed. Run \`dsh plugin add ${packageNameOf(name)}\`.`
+    throw new HarnessError(message, 'PLUGIN_NOT_FOUND')
   }
   const candidates = [...new Set(dirs.map((dir) => resolve(dir, path)))]
   for (const candidate of candidates) {
-    const manifest = readManifest(candidate) as { name?: string; exports?: unknown; main?: string } | undefined
+    const manifest = readManifest(candidate)
     if (manifest?.name && manifest.exports) return [manifest.name, candidate]
     const file = findSourceFile(join(candidate, manifest?.main ?? ''))
     if (file) return [pathToFileURL(file).href, dirname(file)]

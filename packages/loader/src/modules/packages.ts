@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
+import { readManifest } from '../config/manifest.ts'
 import { statOf } from '../files.ts'
 import { TYPESCRIPT_FILE } from './typescript.ts'
 
@@ -17,6 +18,13 @@ export function findModulesDir(specifier: string, dir: string): string | undefin
   const modules = join(dir, 'node_modules')
   if (existsSync(join(modules, packageNameOf(specifier)))) return modules
   return dirname(dir) === dir ? undefined : findModulesDir(specifier, dirname(dir))
+}
+
+/** Whether `dir` lies in the very package that the specifier names. */
+export function isSelfReference(specifier: string, dir: string): boolean {
+  const manifest = readManifest(dir)
+  if (manifest) return manifest.name === packageNameOf(specifier)
+  return dirname(dir) !== dir && isSelfReference(specifier, dirname(dir))
 }
 
 /** The file that a path means to a TypeScript author: `x.js` may be `x.ts`, and the extension may be missing. */

@@ -37,6 +37,10 @@ const RENAMED: ReadonlyMap<string, string> = new Map(
 /** Upstream packages that share a name with one of Keel's but do another job: `web` fetches pages. */
 const FALSE_FRIENDS: ReadonlySet<string> = new Set(['web', 'subagent', 'terminal'])
 
+export function isInstallationScope(specifier: string): boolean {
+  return /^@(?:deepseek-ai|dsh-keel)\//.test(specifier)
+}
+
 /** Keel's name for a module. The result need not exist: look it up in the installation. */
 export function canonicalName(specifier: string): string {
   if (specifier === '@deepseek-ai/dsh/package.json') return '@dsh-keel/dsh/package.json'

@@ -8,8 +8,22 @@ import { UPSTREAM_ONLY_SERVICES } from '../upstream.ts'
 import { sourceOfValue } from './config.ts'
 import type { Entry } from './entry.ts'
 
-/** Says why one row is not running, in the user's terms. A row that only waits for another broken row is `secondary`. */
-export function diagnose(entry: Entry, entries: readonly Entry[]): (Problem & { secondary?: boolean })[] {
+export interface Diagnosis extends Problem {
+  /** The row only waits for another that is broken. */
+  readonly secondary?: boolean
+  /** The service that it waits for, if the remedy is the same for every row that does. */
+  readonly lacks?: string
+}
+
+/** Leaves one problem for each thing that the user has to mend. */
+export function rootCauses(diagnoses: readonly Diagnosis[]): Problem[] {
+  const primary = diagnoses.filter(({ secondary }) => !secondary)
+  const causes = primary.length > 0 ? primary : diagnoses
+  return causes.filter(({ lacks }, index) => !lacks || causes.findIndex((other) => other.lacks === lacks) === index)
+}
+
+/** Says why one row is not running, in the user's terms. */
+export function diagnose(entry: Entry, entries: readonly Entry[]): Diagnosis[] {
   const source = entry.row.origin.toString()
   const subject = subjectOf(entry)
   switch (entry.state) {
@@ -59,13 +73,14 @@ function explainFailure(entry: Entry): Problem[] {
   return [{ severity: 'error', source: row.origin.toString(), message: text, cause: error }]
 }
 
-function explainWait(entry: Entry, service: string, entries: readonly Entry[]): Problem & { secondary?: boolean } {
-  const problem = (advice: string): Problem => ({
+function explainWait(entry: Entry, service: string, entries: readonly Entry[]): Diagnosis {
+  const module = PROVIDERS.get(service)
+  const problem = (advice: string): Diagnosis => ({
     severity: 'error',
+    lacks: module && service,
     source: injectSite(entry, service),
     message: `${subjectOf(entry)} is PENDING: it waits for the service "${service}". ${advice}`,
   })
-  const module = PROVIDERS.get(service)
   const provider = module && entries.find(({ row }) => canonicalName(row.name) === canonicalName(module))
   if (provider) {
     const row = `Row "${labelOf(provider.row)}" provides it`

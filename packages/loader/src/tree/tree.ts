@@ -7,7 +7,7 @@ import { labelOf, type Row } from '../config/rows.ts'
 import type { Importer } from '../modules/importer.ts'
 import { isPath } from '../modules/packages.ts'
 import type { Problem } from '../problems.ts'
-import { diagnose } from './diagnose.ts'
+import { diagnose, rootCauses } from './diagnose.ts'
 import { Entry, entryOf, LateConfig } from './entry.ts'
 import { unloadEntries } from './unload.ts'
 
@@ -112,8 +112,7 @@ export class Tree {
       const avoidable = isThirdParty(entry.row, this.importer.installation)
       return diagnose(entry, this.entries).map((problem) => ({ ...problem, avoidable }))
     })
-    const causes = problems.filter((problem) => !problem.secondary)
-    return causes.length ? causes : problems
+    return rootCauses(problems)
   }
 
   /** Whether a value is what a row threw while loading, which `problems` reports better than the kernel's log. */
