@@ -14,6 +14,8 @@ import type { ShellSpec } from '@dsh-keel/dsh-sandbox/shell'
 
 const NETWORK_FAILURE =
   /network is unreachable|could not resolve|couldn't connect|failed to connect|cannot connect to|connection refused|failure in name resolution|name or service not known|no such host|\b(?:ENETUNREACH|EAI_AGAIN|ENOTFOUND|ECONNREFUSED)\b/i
+/** `curl -s` has only its exit code to say so. */
+const CURL_CONNECTION_FAILURES = [6, 7]
 const MISSING = /no such file or directory|\bENOENT\b/i
 const READ_ONLY_MOUNT = /read-only file system/i
 const MAX_LINES = 50
@@ -35,7 +37,12 @@ export function runnerFailed(
 }
 
 /** The limit that a command's error messages point at, if any. */
-export function diagnose(spec: ShellSpec, confined: ConfinedCommand, messages: string): SandboxDenial | undefined {
+export function diagnose(
+  spec: ShellSpec,
+  confined: ConfinedCommand,
+  exitCode: number | null,
+  messages: string,
+): SandboxDenial | undefined {
   const policy = spec.sandboxPolicy
   const signatures = confined.denialSignatures.map((text) => text.toLowerCase())
   const isRefusal = (line: string): boolean => signatures.some((text) => line.toLowerCase().includes(text))
@@ -61,7 +68,8 @@ export function diagnose(spec: ShellSpec, confined: ConfinedCommand, messages: s
     if (READ_ONLY_MOUNT.test(line)) return { limit: policy.mode === 'read-only' ? 'read-only' : 'outside-workspace' }
   }
   const networkOff = !allowsNetwork(policy) && confined.enforces?.includes('network')
-  return networkOff && NETWORK_FAILURE.test(messages) ? { limit: 'network' } : undefined
+  const silentCurl = CURL_CONNECTION_FAILURES.includes(exitCode ?? 0) && /\bcurl\b/.test(spec.command)
+  return networkOff && (silentCurl || NETWORK_FAILURE.test(messages)) ? { limit: 'network' } : undefined
 }
 
 /** What may be a path in an error message: quoted text, else `path` in `program: path: reason`, or a word of it. */

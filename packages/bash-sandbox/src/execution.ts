@@ -9,7 +9,7 @@ import type { Child, Exit, Supervisor } from './supervisor.ts'
 
 /** A launcher fails if a file that it was told of has just gone, which a second look at the disk mends. */
 const VANISHED_PATH = /^(?:bwrap: Can't |landlock-run: cannot open rule path)[^\n]*\n$/
-const MAX_LAUNCHES = 3
+const MAX_LAUNCHES = 10
 
 export interface ExecutionHost {
   readonly sandbox: SandboxProvider
@@ -106,23 +106,27 @@ export class Execution {
     const messages = exit.exitCode === 0 ? stderr : `${stdout}\n${stderr}`
     const denial = restored?.[0]
       ? { limit: 'protected' as const, path: restored[0] }
-      : diagnose(this.#spec, confined, messages)
+      : diagnose(this.#spec, confined, exit.exitCode, messages)
     const denied = denial !== undefined && denial.limit !== 'network'
     return { ...exit, sandbox: { mode, denied, enforcement, ...(denial && { denial }) } }
   }
 
   #launch(confined: ConfinedCommand | undefined): Promise<Exit> {
-    const { workdir, env, stdin, sandboxPolicy } = this.#spec
+    const { workdir, env, stdin, sandboxPolicy, attach } = this.#spec
+    const collect = (stream: 'stdout' | 'stderr') => (chunk: Buffer) => {
+      this[stream].push(chunk)
+      attach?.(stream, chunk)
+    }
     this.#child = this.#host.supervisor.spawn({
       argv: confined?.argv ?? this.#argv,
       cwd: workdir,
       env: { ...commandEnvironment(sandboxPolicy, this.#tempDir), ...env },
-      stdin,
+      stdin: stdin !== undefined ? { text: stdin } : attach ? 'inherit' : 'ignore',
       sessionId: sandboxPolicy.sessionId,
       tempDir: this.#tempDir,
       isolated: confined?.enforces?.includes('processes') ?? false,
-      onStdout: (chunk) => this.stdout.push(chunk),
-      onStderr: (chunk) => this.stderr.push(chunk),
+      onStdout: collect('stdout'),
+      onStderr: collect('stderr'),
     })
     return this.#child.exited
   }

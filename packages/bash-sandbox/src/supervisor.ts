@@ -10,7 +10,7 @@ export interface Launch {
   readonly argv: readonly string[]
   readonly cwd: string
   readonly env: Record<string, string>
-  readonly stdin: string | undefined
+  readonly stdin: 'ignore' | 'inherit' | { readonly text: string }
   readonly sessionId: string | undefined
   readonly tempDir: string
   /** Whether the sandbox has its own process namespace, so that the kernel ends what is left when we go. */
@@ -62,7 +62,7 @@ export class Supervisor {
         env: { ...launch.env, [MARK_VARIABLE]: mark },
         // A terminal session of its own: no command can type into ours, or be hit by our Ctrl-C.
         detached: true,
-        stdio: [stdin === undefined ? 'ignore' : 'pipe', stdout.writeFd, stderr.writeFd],
+        stdio: [typeof stdin === 'string' ? stdin : 'pipe', stdout.writeFd, stderr.writeFd],
       })
     } catch (error) {
       closePipe(stdout)
@@ -70,7 +70,7 @@ export class Supervisor {
       throw startFailure(error)
     }
     // A command need not read its input.
-    child.stdin?.on('error', () => {}).end(stdin)
+    if (typeof stdin !== 'string') child.stdin?.on('error', () => {}).end(stdin.text)
     const drains = [readPipe(stdout, launch.onStdout), readPipe(stderr, launch.onStderr)]
     const groups = child.pid === undefined ? [] : [child.pid]
     if (!isolated) this.#watch(family, groups)

@@ -172,10 +172,12 @@ describe.runIf(await available('bubblewrap'))('inside the workspace', () => {
     onTestFinished(() => void server.close())
     await once(server, 'listening')
     const { ctx, run } = await mountShell(scratch().workspace, { sandbox })
-    const command = `cat < /dev/tcp/127.0.0.1/${(server.address() as AddressInfo).port}`
+    const { port } = server.address() as AddressInfo
+    const command = `cat < /dev/tcp/127.0.0.1/${port}`
     const sandboxPolicy = { ...ctx.sandboxPolicy.resolve(), network: 'on' as const }
     expect((await run(command, { sandboxPolicy })).stdout.text).toBe('hello\n')
     expect((await run(command)).sandbox).toMatchObject({ denied: false, denial: { limit: 'network' } })
+    expect((await run(`curl -s http://127.0.0.1:${port}`)).sandbox?.denial).toEqual({ limit: 'network' })
   })
 
   it('shares the loopback across modes, but not the process list', async () => {

@@ -7,6 +7,7 @@ import {
   type SandboxLayout,
   type SandboxPolicy,
 } from '@dsh-keel/dsh-sandbox'
+import { shellQuote } from '@dsh-keel/dsh-sandbox/shell'
 import {
   FILE_CAPABILITIES,
   isRoot,
@@ -111,8 +112,8 @@ class Bubblewrap implements Backend {
     // A shell does two things that an argument list cannot: it names the working folder, which entering a mount
     // namespace forgets, and it opens the filter.
     const filterFile = seccompFilterFile(dirname(layout.tempDir))
-    const filter = filterFile ? ` --seccomp 9 9<${quote(filterFile)}` : ''
-    const script = `cd -P . && exec ${launcher.map(quote).join(' ')} --chdir "$PWD"${filter} "$@"`
+    const filter = filterFile ? ` --seccomp 9 9<${shellQuote(filterFile)}` : ''
+    const script = `cd -P . && exec ${launcher.map(shellQuote).join(' ')} --chdir "$PWD"${filter} "$@"`
     const options = [
       '--new-session',
       '--unshare-ipc',
@@ -150,8 +151,4 @@ class Bubblewrap implements Backend {
     if (idle) this.#standIns.clear()
     return restored
   }
-}
-
-function quote(word: string): string {
-  return `'${word.replaceAll("'", String.raw`'\''`)}'`
 }

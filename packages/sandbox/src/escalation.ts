@@ -24,7 +24,7 @@ export interface EscalationContext<Agent, CallId> {
           signal?: AbortSignal
         }): Promise<string>
         /** Why the last request for this call was refused, in the words of whoever refused it. */
-        refusalNote?(agent: Agent, callId?: CallId): string | undefined
+        refusalNote?(agent: Agent, callId: CallId): string | undefined
       }
     | undefined
   agent: Agent | undefined
@@ -104,7 +104,7 @@ async function ask<Agent, CallId>(
     outcome === 'rejected' || outcome === 'cancelled'
       ? `the request was ${outcome}`
       : `it needs approval, and nobody is there to give it. The user can run with ${flag}`
-  const note = agent && approver?.refusalNote?.(agent, call.callId)
+  const note = agent && call.callId && approver?.refusalNote?.(agent, call.callId)
   const message = `This ${subject} did not get ${grant}: ${why}.`
   throw new HarnessError(note ? `${message} ${note}` : message, 'SANDBOX_ESCALATION_DENIED')
 }

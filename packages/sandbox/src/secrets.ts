@@ -16,7 +16,6 @@ export const DEFAULT_HIDDEN_PATHS: readonly string[] = [
     .split(/\s+/)
     .map((path) => `~/${path}`),
   '/run/secrets',
-  '/etc/shadow',
 ]
 
 const PROVIDER_KEY =

@@ -16,6 +16,8 @@ export interface ShellRequest {
   /** Set on top of the allow-listed environment. */
   env?: Readonly<Record<string, string>> | undefined
   sandboxPolicy?: SandboxPolicy | undefined
+  /** For a command that a person runs: it reads this process's stdin, and its output is also handed over as it comes. */
+  attach?: ((stream: 'stdout' | 'stderr', chunk: Uint8Array) => void) | undefined
 }
 
 /** A request with its defaults filled in. */
@@ -101,3 +103,8 @@ export abstract class ShellExecutor extends Service {
 }
 
 export default ShellExecutor
+
+/** Makes any text one word of a POSIX shell command. */
+export function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", String.raw`'\''`)}'`
+}
