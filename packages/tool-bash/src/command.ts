@@ -37,6 +37,7 @@ export async function startCommand(shell: ShellExecutor, spec: ShellSpec): Promi
     done: child.done.then((): JobOutcome => {
       unreadDenial = denialText(child.sandbox, spec)
       if (child.sandbox?.runnerFailed) return { status: 'failed', detail: 'the sandbox failed to start' }
+      if (child.exitCode === null && !child.signal) return { status: 'failed', detail: 'it did not start' }
       const detail = child.signal ? `signal: ${child.signal}` : `exit code: ${child.exitCode}`
       return { status: child.status === 'killed' ? 'killed' : 'completed', detail }
     }),

@@ -113,7 +113,7 @@ async function requestOf(ctx: Context, args: Args, exec: ToolExecution): Promise
   const { command, timeoutMs, sandbox_permissions: permissions, justification } = args
   const { agent, name: toolName, callId, signal } = exec
   const policy = ctx.get('sandboxPolicy')?.resolve({ session: agent?.session })
-  const context = { approver: ctx.get('approval' as string), agent, toolName, callId, signal }
+  const context = { approver: ctx.get('approval' as string), agent, toolName, callId, arguments: args, signal }
   const sandboxPolicy =
     policy && (await escalatePolicy(policy, { permissions, justification, subject: 'command' }, context))
   signal.throwIfAborted()

@@ -48,10 +48,11 @@ export async function withPermission<T>(
   // Whoever approves sees the path as the model wrote it, which may be a link to anywhere.
   const warning = targetKey === displayPath ? '' : `[the path leads to ${targetKey}] `
   const justification = args.justification?.trim() ? warning + args.justification : undefined
+  const context = { approver: ctx.get('approval' as string), agent, toolName, callId, arguments: args, signal }
   const policy = await escalatePolicy(
     base,
     { permissions: args.sandbox_permissions, justification, subject: toolName },
-    { approver: ctx.get('approval' as string), agent, toolName, callId, signal },
+    context,
   )
   try {
     return await change(policy)

@@ -2,7 +2,8 @@ import { clip } from '@dsh-keel/dsh-common'
 
 /** The most text that the diffs of one call add to the log. */
 const MAX_DIFF_CHARS = 20_000
-/** Beyond this many changed lines, looking for a short diff costs more than it is worth. */
+// Beyond these, looking for a short diff would hold up the process.
+const MAX_COMPARED_CHARS = 1_000_000
 const MAX_CHANGED_LINES = 1000
 const CONTEXT_LINES = 3
 
@@ -31,16 +32,39 @@ export async function diffsOf(
 }
 
 async function hunksOf(path: string, before: string, after: string): Promise<Hunk[]> {
+  const region = { path, ...changedRegion(before, after) }
+  const { line, oldText, newText } = region
+  if (oldText.length + newText.length > MAX_COMPARED_CHARS) return [region]
+
   const { structuredPatch } = await import('diff')
   const options = { context: CONTEXT_LINES, maxEditLength: MAX_CHANGED_LINES }
-  const patch = structuredPatch('', '', before, after, '', '', options)
-  if (!patch) return [{ path, line: 1, oldText: before, newText: after }]
-  return patch.hunks.map(({ newStart, lines }) => ({
+  const hunks = structuredPatch('', '', oldText, newText, '', '', options)?.hunks.map(({ newStart, lines }) => ({
     path,
-    line: newStart,
+    line: line + newStart - 1,
     oldText: sideOf(lines, '-'),
     newText: sideOf(lines, '+'),
   }))
+  return hunks ?? [region]
+}
+
+/** Drops the lines that both texts start and end with, apart from some context. */
+function changedRegion(before: string, after: string): Omit<Hunk, 'path'> {
+  const shorter = Math.min(before.length, after.length)
+  const starts = [0]
+  let line = 1
+  let head = 0
+  for (; head < shorter && before[head] === after[head]; head++) {
+    if (before[head] !== '\n' || starts.push(head + 1) <= CONTEXT_LINES + 1) continue
+    starts.shift()
+    line++
+  }
+  let tail = 0
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++
+  let end = before.length - tail
+  for (let kept = 0; kept <= CONTEXT_LINES; kept++) end = before.indexOf('\n', end) + 1 || before.length
+
+  const newEnd = end + after.length - before.length
+  return { line, oldText: before.slice(starts[0], end), newText: after.slice(starts[0], newEnd) }
 }
 
 function sideOf(lines: readonly string[], sign: '-' | '+'): string {

@@ -30,7 +30,8 @@ export async function writeWhole(
   // The old text is only for display, so a file that cannot give it can still be replaced.
   const before = old && (await loadText(target, signal).catch(() => undefined))?.text
   const version = await commit(target, content, old, signal)
-  return { operation: old ? 'update' : 'create', version, before: before ?? null, after: content }
+  const after = content.replace(/^\ufeff/, '')
+  return { operation: old ? 'update' : 'create', version, before: before ?? null, after }
 }
 
 export async function editInPlace(

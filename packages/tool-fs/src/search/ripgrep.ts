@@ -17,6 +17,8 @@ export class SearchError extends HarnessError {
 export interface RipgrepRequest {
   args: readonly string[]
   workdir: string
+  /** Set when one file is searched, and not all of `workdir`. */
+  file: string | undefined
   policy: SandboxPolicy | undefined
   timeoutMs: number
   signal: AbortSignal
@@ -38,7 +40,9 @@ export async function ripgrep(ctx: Context, request: RipgrepRequest): Promise<Ri
     throw new SearchError('A pattern cannot hold a NUL character.', 'SEARCH_INVALID_PATTERN')
   }
   const words = [await ripgrepPath(), ...COMMON_FLAGS, ...args].map((word) => `'${word.replaceAll("'", `'\\''`)}'`)
-  const command = `set -o pipefail; ${words.join(' ')} | head -c ${MAX_OUTPUT_BYTES}`
+  // A folder that cannot be listed must be an error, and not look like one with no matches.
+  const precheck = request.file ? '' : ': < . && '
+  const command = `set -o pipefail; ${precheck}${words.join(' ')} | head -c ${MAX_OUTPUT_BYTES}`
   const stdoutMaxBytes = MAX_OUTPUT_BYTES
   const spec = ctx.shell.resolve({ command, workdir, timeoutMs, stdoutMaxBytes, signal, sandboxPolicy: policy })
   const { exitCode, timedOut, stdout, stderr, ...result } = await ctx.shell.run(spec)
