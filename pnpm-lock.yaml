@@ -412,6 +412,12 @@ importers:
         specifier: workspace:*
         version: link:../../apps/cli
 
+  demos/09-sandbox:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
   demos/10-auto-review:
     devDependencies:
       '@dsh-keel/dsh':
