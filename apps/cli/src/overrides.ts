@@ -94,8 +94,8 @@ function permissionOverrides(flags: Flags, rows: readonly Row[]): Override[] {
 
   const source = flags.permission ? '--permission' : 'DSH_PERMISSION_MODE'
   const isMode = SANDBOX_MODES.includes(preset)
-  const presets = stockRow(rows, 'permission')
-  if (!isMode && preset !== 'auto' && !presets?.config && !presets?.overlays.length) {
+  // Patches and plugins add presets, so the row that holds them checks the name if it is there.
+  if (!isMode && preset !== 'auto' && !stockRow(rows, 'permission')) {
     const names = [...SANDBOX_MODES, 'auto']
     throw usageError(`${source} takes ${names.join(', ')}, not "${preset}".${didYouMean(preset, names)}`)
   }

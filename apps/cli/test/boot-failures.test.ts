@@ -29,6 +29,10 @@ describe('a mistake in a patch', () => {
       '- id: budget\n  config:\n    maxSteps: !!js nope()',
       'patch.yml:3: The expression `nope()` failed: nope is not defined',
     ],
+    [
+      '- id: budget\n  disabled: !!js a ? b : c',
+      'patch.yml:2: Invalid YAML: Nested mappings are not allowed in compact mappings. Put an expression that holds ": " in quotes.',
+    ],
   ])('stops the run: %j', async (patch, message) => {
     expect(await runTask({ 'patch.yml': patch })).toEqual(failure(message))
   })
@@ -44,6 +48,13 @@ describe('a mistake in a patch', () => {
     ].join('')
     for (const _ of ['cold', 'cached'])
       expect(await box.dsh([...box.args, 'go'])).toEqual({ code: 0, stdout: 'answer from one\n', stderr })
+  })
+
+  it('is placed in the patch when a stock plugin refuses it', async () => {
+    const { code, stderr } = await runTask({
+      'patch.yml': '- id: tool-rules\n  config: { rules: [{ tool: bash, action: nonsense }] }',
+    })
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^dsh: patch.yml:2: .*tool-rules/)])
   })
 
   it('ends the events of --json with an error', async () => {

@@ -35,6 +35,11 @@ it('shows every broken row at once, as JSON that plugins cannot disturb', async 
   expect(problems).toContainEqual({ severity: 'warning', message: expect.stringContaining('Set DEEPSEEK_API_KEY') })
 })
 
+it('counts a check that a plugin makes after the boot', async () => {
+  const { code, stdout } = await scratch().dsh(['doctor', '--permission', 'readonly'])
+  expect([code, stdout]).toEqual([1, expect.stringContaining('Did you mean "read-only"?')])
+})
+
 it('reports a file that cannot be parsed', async () => {
   const { code, stdout } = await scratch({ 'p.yml': '- [' }).dsh(['doctor', '--patch', 'p.yml', '--json'])
   expect([code, JSON.parse(stdout).problems]).toMatchObject([1, [{ severity: 'error', source: 'p.yml:1' }]])

@@ -29,7 +29,7 @@ export class App {
   readonly #lifetime: Lifetime
   readonly #release: () => void
   readonly #ready: Promise<void>
-  #settleReady: ((error?: unknown) => void) | undefined
+  #resolveReady: (() => void) | undefined
   #disposal: Promise<void> | undefined
 
   constructor(composition: Composition, { lifetime, args, permission, exit, ...treeOptions }: AppOptions) {
@@ -37,8 +37,7 @@ export class App {
     const { output, signal } = lifetime
     this.#lifetime = lifetime
     this.#release = lifetime.defer((timeoutMs) => this.dispose(timeoutMs))
-    this.#ready = new Promise((resolve, reject) => (this.#settleReady = (error) => (error ? reject(error) : resolve())))
-    this.#ready.catch(() => {})
+    this.#ready = new Promise((resolve) => (this.#resolveReady = resolve))
     this.tree = new Tree(ctx, composition, treeOptions)
 
     let folders: string[] | undefined
@@ -74,9 +73,9 @@ export class App {
     }
   }
 
-  /** Settles `launch.ready()`. */
-  announce(error?: unknown): void {
-    this.#settleReady?.(error)
+  /** Resolves `launch.ready()`. After a failed boot it stays pending, so that nothing starts. */
+  announce(): void {
+    this.#resolveReady?.()
   }
 
   /** Lets agents close their turns, then unloads the rows, dependants first. */

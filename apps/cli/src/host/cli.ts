@@ -111,13 +111,13 @@ export class Cli {
     return app
   }
 
-  /** An app that has not started. Unless `exit` is given, its plugins cannot end the process: the subcommand does. */
+  /** An app that has not started. Unless `exit` is given, its plugins can fail the process but not finish it. */
   createApp(composition: Composition, options: Partial<AppOptions> = {}): App {
     return new App(composition, {
       lifetime: this.lifetime,
       importer: this.importer,
       args: [],
-      exit: () => {},
+      exit: (code) => void (code !== 0 && this.lifetime.exit(code)),
       warn: (problem) => this.output.problem(problem),
       ...options,
       permission: options.permission ?? permissionOf(this.flags),

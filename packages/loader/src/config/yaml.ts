@@ -19,6 +19,13 @@ const HINTS: Readonly<Record<string, string>> = {
   TAG_RESOLVE_FAILED: ' An expression is written `!!js text`, in quotes if it starts with [ or {.',
 }
 
+/** Causes that the parser's own message does not reveal, by what the line holds. */
+const LINE_HINTS: readonly (readonly [RegExp, string])[] = [
+  [/!!js [^"'].*: /, ' Put an expression that holds ": " in quotes.'],
+  [/[\u00a0\u3000\uff1a]/, ' The line holds a no-break or full-width space or colon; retype it in ASCII.'],
+  [/^```/, ' Remove the Markdown fence.'],
+]
+
 /** @throws BootError with the file and line of the first mistake. */
 export function parseYaml(text: string, file: string): ParsedYaml {
   const counter = new LineCounter()
@@ -35,7 +42,10 @@ export function parseYaml(text: string, file: string): ParsedYaml {
       )
     }
     const reason = mistake.code === 'MULTIPLE_DOCS' ? 'The file holds more than one document' : mistake.message
-    fail(`${displayPath(file)}:${lineAt(mistake.pos[0])}`, `Invalid YAML: ${reason}.${HINTS[mistake.code] ?? ''}`)
+    const line = lineAt(mistake.pos[0])
+    const hint =
+      HINTS[mistake.code] ?? LINE_HINTS.find(([pattern]) => pattern.test(text.split('\n')[line - 1] ?? ''))?.[1]
+    fail(`${displayPath(file)}:${line}`, `Invalid YAML: ${reason}.${hint ?? ''}`)
   }
 
   const lines: Record<string, number> = {}

@@ -70,7 +70,9 @@ function explainFailure(entry: Entry): Problem[] {
   const hint = service ? `. Add '${service}' to the plugin's \`inject\` list.` : ''
   const place = throwSite(error)
   const text = `${subjectOf(entry)} failed to load${place ? ` at ${place}` : ''}: ${message}${hint}`
-  return [{ severity: 'error', source: row.origin.toString(), message: text, cause: error }]
+  // A stock plugin that throws is refusing its config, which may have been written far from the row.
+  const source = row.layer.kind === 'stock' ? sourceOfValue(row, []) : row.origin.toString()
+  return [{ severity: 'error', source, message: text, cause: error }]
 }
 
 function explainWait(entry: Entry, service: string, entries: readonly Entry[]): Diagnosis {

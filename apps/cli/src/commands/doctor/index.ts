@@ -1,3 +1,5 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { format } from 'node:util'
 import { didYouMean, printable, type RowStatus } from '@dsh-keel/dsh-common'
 import { BootError, type Problem } from '@dsh-keel/dsh-loader'
 import { version } from 'keel:generated'
@@ -11,7 +13,7 @@ export const usage = `Usage: dsh doctor [--profile NAME | --config FILE] [--patc
 
 Boots the plugin tree without starting its front end, and shows each row's state and the line that it came from,
 what a pending plugin waits for, the model, where keys come from, and what the sandbox enforces.
-It calls no model and prints no key. It exits 1 if the tree cannot boot.`
+It runs no task and prints no key. It exits 1 if the tree cannot boot.`
 
 export async function run(cli: Cli): Promise<number> {
   const stray = cli.args.find((arg) => arg !== '--json')
@@ -41,8 +43,23 @@ async function examine(cli: Cli, problems: Problem[]): Promise<Pick<Report, 'row
   const composition = await cli.compose()
   problems.push(...composition.problems)
   const warn = (problem: Problem): void => void problems.push(problem)
-  const app = cli.createApp(composition, { warn, isInert: isFrontEnd })
+  let complaint = ''
+  const exit = (code: number): void => {
+    if (code !== 0)
+      problems.push({
+        severity: 'error',
+        message: `A plugin stops the boot with exit code ${code}. ${complaint}`.trim(),
+      })
+  }
+  const app = cli.createApp(composition, { warn, exit, isInert: isFrontEnd })
+  app.ctx.logger.exporter({ levels: { default: 0 }, export: ({ args }) => (complaint = format(...args)) })
   problems.push(...(await app.load((signal) => app.tree.start(signal, { despiteFailures: true }))))
+
+  if (!problems.some(isError)) {
+    // Some plugins check their settings only once every row is up.
+    app.announce()
+    await nextTurn()
+  }
 
   const model = checkModel(app.ctx, warn)
   const keys = await checkKeys(app.ctx, model?.provider, warn)
