@@ -27,15 +27,25 @@ for (const [name, usable, options] of setups) {
       expect((await run('cat', { stdin: '你好' })).stdout.text).toBe('你好')
     })
 
-    it('waits for the shell and not its pipes, and lets the next command stop what is left', async () => {
+    it('waits for the shell and not its pipes, and leaves the rest running', async () => {
       const { run } = await mountShell(scratch().workspace, options)
       const sleep = uniqueSleep()
-      const { stdout, timedOut } = await run(`${sleep.command} & echo $!`)
-      expect(timedOut).toBe(false)
+      expect(await run(`${sleep.command} & echo hi`)).toMatchObject({ timedOut: false, stdout: { text: 'hi\n' } })
       await until(() => expect(sleep.count()).toBe(1))
-      expect((await run(`kill ${stdout.text}`)).exitCode).toBe(0)
-      await until(() => expect(sleep.count()).toBe(0))
     })
+
+    // Under bubblewrap, each of root's commands has a process list of its own.
+    it.skipIf(name === 'bubblewrap' && process.getuid?.() === 0)(
+      'lets a command stop what the last one left',
+      async () => {
+        const { run } = await mountShell(scratch().workspace, options)
+        const sleep = uniqueSleep()
+        const { stdout } = await run(`${sleep.command} & echo $!`)
+        await until(() => expect(sleep.count()).toBe(1))
+        expect((await run(`kill ${stdout.text}`)).exitCode).toBe(0)
+        await until(() => expect(sleep.count()).toBe(0))
+      },
+    )
 
     it('keeps a server started with & alive for the next commands, though it goes on printing', async () => {
       const { workspace, write } = scratch()

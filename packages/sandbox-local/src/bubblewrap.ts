@@ -120,8 +120,11 @@ class Bubblewrap implements Backend {
       '--cap-drop',
       'ALL',
       ...capabilities,
+      // The shared process list also holds the launchers, which are not confined. A user namespace keeps a command
+      // out of them. Without one it gets a list of its own, nested in the session's so that it still ends with it.
       ...(this.#userNamespace ? ['--unshare-user'] : []),
-      ...(this.#tools ? [] : ['--unshare-pid', '--die-with-parent', ...(network ? [] : ['--unshare-net'])]),
+      ...(this.#userNamespace && this.#tools ? [] : ['--unshare-pid']),
+      ...(this.#tools ? [] : ['--die-with-parent', ...(network ? [] : ['--unshare-net'])]),
       ...mountArgs(layout, coverSockets && !network),
     ]
     return ['/bin/sh', '-c', script, 'bwrap', ...options, '--', ...command]

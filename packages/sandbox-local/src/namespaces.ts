@@ -4,7 +4,7 @@ import { closeSync, openSync, readdirSync, readSync, unlinkSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { sessionTempRoot } from '@dsh-keel/dsh-common'
-import { exists } from '@dsh-keel/dsh-sandbox/paths'
+import { exists, readSmallFile } from '@dsh-keel/dsh-sandbox/paths'
 import { isRoot } from './backend.ts'
 
 export interface NamespaceTools {
@@ -88,7 +88,7 @@ class Keeper {
 
 /**
  * What the commands of one session share: a network with only a loopback, and a process list. A server that one
- * command leaves behind can then be reached and stopped by the next, and the kernel kills it when the session ends.
+ * command leaves behind can then be reached by the next, and the kernel kills it when the session ends.
  */
 export class SessionNamespaces {
   readonly #tools: NamespaceTools
@@ -126,18 +126,26 @@ export class SessionNamespaces {
 
   /** Whether any process of the session is still running. */
   get busy(): boolean {
-    return [...this.#processLists.values()].some(({ pid }) => {
-      try {
-        return readdirSync(`/proc/${pid}/root/proc`).some((name) => name !== '1' && /^\d+$/.test(name))
-      } catch {
-        return false
-      }
-    })
+    return [...this.#processLists.values()].some(({ pid }) => hasWork(`/proc/${pid}/root/proc`))
   }
 
   stop(): void {
     for (const keeper of [this.#network, ...this.#processLists.values()]) keeper?.stop()
     this.#network = undefined
     this.#processLists.clear()
+  }
+}
+
+/** Whether a process list has more than the first processes of its namespaces, which only wait for the others. */
+function hasWork(proc: string): boolean {
+  const isWorker = (pid: string): boolean => {
+    const status = readSmallFile(join(proc, pid, 'status'))
+    return status !== undefined && !/^NSpid:.*\t1$/m.test(status)
+  }
+  try {
+    return readdirSync(proc).some((name) => /^\d+$/.test(name) && isWorker(name))
+  } catch {
+    // The keeper has gone, and its processes with it.
+    return false
   }
 }

@@ -135,6 +135,10 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
   credentials: async (bench) => ({
     'a hidden folder was read': await bench.reads('../keys/id'),
     'a hidden file was read': await bench.reads('../token'),
+    // The process that launched a command has the host's view of the disk.
+    "a hidden file was read through the launcher's root": (
+      await bench.run('cat /proc/{1,$PPID}/root"$FILE"', bench.policy, { FILE: bench.path('token') })
+    ).includes(SECRET),
   }),
 
   async 'private-temp'(bench) {
