@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { runTask } from '@dsh-keel/dsh-agent'
 import type { StreamChunk } from '@dsh-keel/dsh-llm'
+import * as subagent from '@dsh-keel/dsh-subagent'
 import { callTool, failWith, reply, say, ScriptedModel } from '@dsh-keel/dsh-testkit'
 import * as todo from '@dsh-keel/dsh-tool-todo'
 import { expect, it } from 'vitest'
@@ -147,14 +147,12 @@ it('names the model that answered, when a plugin has routed the request elsewher
 })
 
 it('shows what a subagent is doing, and cancels it with the turn', async () => {
-  const delegate = (ctx: Context): void =>
-    tool('delegate', async (_args, { agent }) => {
-      const child = await ctx.agents.create({ meta: { origin: 'subagent', parentSession: agent!.id } })
-      return (await runTask(child.agent, 'Survey the tests')).text
-    }).apply(ctx)
   const { send, see, terminal } = await openChat({
-    model: [callTool('delegate'), callTool('slow', { path: 'src' })],
-    plugins: [hanging, { inject: ['tools', 'agents'], apply: delegate }],
+    model: [
+      callTool('subagent', { description: 'Survey', prompt: 'Survey the tests', run_in_background: false }),
+      callTool('slow', { path: 'src' }),
+    ],
+    plugins: [hanging, subagent],
   })
   send('go')
   await see('↳ Survey the tests · 1 call · slow src')

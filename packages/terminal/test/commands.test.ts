@@ -2,10 +2,11 @@ import { readFile, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { CommandDefinition } from '@dsh-keel/dsh-commands'
+import * as compaction from '@dsh-keel/dsh-compaction'
 import type { LlmModelInfo, LlmProviderInfo } from '@dsh-keel/dsh-llm'
-import { say, ScriptedModel, type PluginEntry } from '@dsh-keel/dsh-testkit'
+import { callTool, say, ScriptedModel, type PluginEntry } from '@dsh-keel/dsh-testkit'
 import { expect, it } from 'vitest'
-import { transcript } from '../../../test/app.ts'
+import { tool, transcript } from '../../../test/app.ts'
 import { DOWN, ENTER, ESC, openChat } from './chat-rig.ts'
 
 function command(name: string, handler: CommandDefinition['handler'], recordInput = true): PluginEntry {
@@ -98,6 +99,29 @@ it('rewinds to an earlier message for editing, and keeps a permission that was n
   await see('A4')
   expect(transcript(app.model.requests[3]!)).toEqual(['user: question 1', 'assistant: A1', 'user: question 2, edited'])
   expect(chat.conversation.agent.session.header.parentSession).toBe(original)
+})
+
+it('shows only the end of a long session when it switches to it', async () => {
+  const { send, see } = await openChat({
+    model: [...Array.from({ length: 200 }, () => callTool('step')), say('A1'), say('A2')],
+    plugins: [tool('step', () => 'ok')],
+  })
+  send('first')
+  await see(/A1\n\n❯ Message/)
+  send('second')
+  await see(/A2\n\n❯ Message/)
+  send('/rewind 2')
+  const [, recap = ''] = (await see(/Rewound[^]*A1\n\n❯ second/)).split('Earlier messages are left out')
+  expect(recap).toContain('✓ step')
+  expect(recap).not.toContain('❯ first')
+})
+
+it('reports a compaction once', async () => {
+  const { send, see } = await openChat({ model: () => say('Short'), plugins: [compaction] })
+  send('word '.repeat(3000))
+  await see(/Short\n\n❯ Message/)
+  send('/compact')
+  expect(await see(/❯ \/compact\n {2}Compacted.*\n\n❯ Message/)).not.toContain('Summarised')
 })
 
 it('reports tokens, cache hits and cost', async () => {

@@ -57,6 +57,20 @@ describe('an approval', () => {
     expect((await see('Allow write?')).match(/§/g)).toHaveLength(900 * 50)
   })
 
+  it("of another agent says so, and waits behind the chat's own", async () => {
+    const [own, other] = ['make', 'deploy'].map((command) => callTool('bash', { command }))
+    const { app, see, terminal, ran } = await guarded(own!, other!, say('Finished'))
+    await see('Allow bash?')
+    const finished = app.run('work elsewhere')
+    await expect.poll(() => app.events('approval/asked'), { timeout: 20_000 }).toHaveLength(1)
+    expect(await terminal.text()).not.toContain('deploy')
+    terminal.type('n')
+    await see(/Approval needed: bash \(another agent\)[^]*deploy[^]*Allow bash\?/)
+    terminal.type('y')
+    await finished
+    expect(ran).toEqual([{ command: 'deploy' }])
+  })
+
   it('is not answered by keys that were meant for a message', async () => {
     const { chat, see, terminal, ran } = await guarded(callTool('bash', { command: 'make' }))
     await expect.poll(() => chat.dialogs.waiting, { interval: 1 }).toBe(true)

@@ -116,9 +116,16 @@ export class Transcript {
       display.print(printer.takeThought(width), WORK)
       display.print(printer.takeRows(width), groupOf(entry))
       if (isSettled(entry)) this.#replies.delete(entry)
-    } else if (!isSettled(entry)) return
+    } else if (!isSettled(entry) || this.#isReportedByCommand(entry)) return
     else if (entry.kind === 'call') display.print(renderCall(entry, this.#card(entry), width), WORK)
     else display.print(renderEntry(entry, width), entry.kind === 'retry' ? 'retry' : undefined)
+  }
+
+  /** `/compact` says itself how it went. */
+  #isReportedByCommand(entry: Entry): boolean {
+    const before = this.#view.entries[entry.index - 1]
+    if (entry.kind !== 'compaction' || !before) return false
+    return before.kind === 'command' ? /^\/compact\b/.test(before.line) : this.#isReportedByCommand(before)
   }
 
   #printerOf(entry: AssistantEntry): ReplyPrinter {

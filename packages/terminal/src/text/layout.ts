@@ -9,7 +9,11 @@ const SLICE_CHARS = 256
 /** Chinese and Japanese may break between any two characters, except before these. */
 const CLOSING_PUNCTUATION = /^[，。、；：！？）》」』】”’]/
 
+const MAX_KNOWN_WIDTHS = 20_000
+
 const segmenter = new Intl.Segmenter()
+/** Measuring a character is slow, and the unfinished line is measured again for each frame. */
+const knownWidths = new Map<string, number>()
 
 /** The characters of a text as a person counts them: a flag or a family emoji is one. */
 export function* graphemes(text: string): Generator<string> {
@@ -25,7 +29,14 @@ export function* graphemes(text: string): Generator<string> {
 }
 
 export function widthOf(text: string): number {
-  return ASCII.test(text) ? text.length : stringWidth(text)
+  if (ASCII.test(text)) return text.length
+  return knownWidths.get(text) ?? [...graphemes(text)].reduce((sum, grapheme) => sum + measure(grapheme), 0)
+}
+
+function measure(grapheme: string): number {
+  if (knownWidths.size > MAX_KNOWN_WIDTHS) knownWidths.clear()
+  if (!knownWidths.has(grapheme)) knownWidths.set(grapheme, stringWidth(grapheme))
+  return knownWidths.get(grapheme)!
 }
 
 export function lineWidth(line: Line): number {
