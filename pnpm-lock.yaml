@@ -424,6 +424,12 @@ importers:
         specifier: workspace:*
         version: link:../../apps/cli
 
+  demos/11-replay:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
   demos/12-mcp-subagents:
     devDependencies:
       '@dsh-keel/dsh':
@@ -836,18 +842,33 @@ importers:
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../agent
+      '@dsh-keel/dsh-approval':
+        specifier: workspace:*
+        version: link:../approval
+      '@dsh-keel/dsh-auto-review':
+        specifier: workspace:*
+        version: link:../auto-review
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-session-persistence-jsonl':
+        specifier: workspace:*
+        version: link:../session-persistence-jsonl
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
 
   packages/sandbox:
     dependencies:

@@ -1,2 +1,5 @@
-// PLACEHOLDER: not built yet.
-export function apply(): void {}
+export type { Difference } from './compare.ts'
+export type { ChangedDecision, Decision } from './decisions.ts'
+export * from './describe.ts'
+export * from './replay.ts'
+export * from './workspace.ts'

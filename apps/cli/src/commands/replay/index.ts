@@ -1,9 +1,101 @@
-// PLACEHOLDER: not built yet.
+import { existsSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { errorCode, errorMessage, HarnessError, printable, writeFileAtomic } from '@dsh-keel/dsh-common'
+import { BootError } from '@dsh-keel/dsh-loader'
+import { describeReport, type ReplayReport } from '@dsh-keel/dsh-replay'
+import { usageError } from '../../args.ts'
 import type { Cli } from '../index.ts'
+import { pathKind, readSession } from '../sessions/sources.ts'
+import { replayInSandbox, type ReplayRequest } from './boot.ts'
 
-export const usage = 'Usage: dsh replay'
+export const usage = `Usage: dsh replay LOG|ID|FOLDER... [--patch FILE]... [options]
+
+Runs today's plugins against a session's recorded model replies, with no key and no provider, in a scratch
+copy of the workspace. Exits 0 if they agree with the record. Otherwise shows the first difference and exits 1.
+
+  --fixture DIR    Start from a copy of DIR (default: NAME.fixture beside NAME.jsonl, else the workspace)
+  --mask REGEX     Hide matching text on both sides; may be repeated
+  --update         Rewrite a snapshot from the replay
+  --policy-only    Run no tool, and list the calls that today's rules and guards decide differently
+  --json           Print one object for each session`
+
+const OPTIONS = {
+  fixture: { type: 'string' },
+  mask: { type: 'string', multiple: true },
+  update: { type: 'boolean' },
+  'policy-only': { type: 'boolean' },
+  json: { type: 'boolean' },
+} as const
 
 export async function run(cli: Cli): Promise<number> {
-  cli.say('This command is not built yet.')
-  return 1
+  const { words, update, ...request } = parse(cli.args)
+  const names = words.flatMap((word) => (pathKind(word) === 'folder' ? logsIn(word) : word))
+  let failed = 0
+  for (const name of names) {
+    try {
+      if (!(await replayOne(cli, name, request, update))) failed++
+    } catch (error) {
+      // One bad log does not keep the others from running.
+      if (names.length === 1 || error instanceof BootError || cli.signal.aborted) throw error
+      failed++
+      if (cli.json)
+        cli.print(
+          JSON.stringify({ name, agrees: false, error: { code: errorCode(error), message: errorMessage(error) } }),
+        )
+      else cli.say(`${name}: ${errorMessage(error)}`)
+    }
+  }
+  if (names.length > 1 && !cli.json) cli.print(`${names.length - failed} passed, ${failed} failed`)
+  return failed === 0 ? 0 : 1
+}
+
+async function replayOne(cli: Cli, name: string, request: ReplayRequest, update: boolean): Promise<boolean> {
+  const log = await readSession(cli, name)
+  if (update && log.kind === 'log') {
+    throw usageError(
+      `--update rewrites snapshots, never logs. Make one: dsh sessions export ${name} --format snapshot --output FILE`,
+    )
+  }
+  const beside = name.replace(/\.jsonl$/, '.fixture')
+  const fixture = request.fixture ?? (pathKind(beside) === 'folder' ? beside : undefined)
+  const { snapshot, ...report } = await replayInSandbox(cli, log, { ...request, fixture })
+
+  const updated = update && !report.agrees
+  if (updated) await writeFileAtomic(name, snapshot ?? refuseUpdate(name, report))
+  if (cli.json) cli.print(JSON.stringify({ name, ...report, updated }))
+  else cli.print(printable(describeReport(name, report) + (updated ? `\n${name}: updated` : '')))
+  return report.agrees || updated
+}
+
+function refuseUpdate(name: string, report: ReplayReport): never {
+  const message = `${describeReport(name, report)}\nThe replay did not use every recorded reply, so updating would lose some. Record the session again.`
+  throw new HarnessError(message, 'NOT_REPLAYABLE')
+}
+
+function parse(args: readonly string[]): ReplayRequest & { words: string[]; update: boolean } {
+  try {
+    const { values, positionals: words } = parseArgs({ args: [...args], options: OPTIONS, allowPositionals: true })
+    const { fixture, mask = [], update = false, 'policy-only': policyOnly } = values
+    if (words.length === 0) throw new Error('Name a log, a session id or a folder of snapshots')
+    if (policyOnly && (update || fixture))
+      throw new Error('--policy-only runs no tool, so it takes neither --update nor --fixture')
+    return { words, update, fixture, policyOnly, masks: mask.map((pattern) => new RegExp(pattern, 'gm')) }
+  } catch (error) {
+    throw usageError(`${errorMessage(error).split(/\.(?: |$)/)[0]}. See dsh replay --help.`)
+  }
+}
+
+function logsIn(folder: string): string[] {
+  const logs = filesBelow(folder).filter((path) => /\.jsonl(\.zstd)?$/.test(path))
+  if (logs.length === 0) throw usageError(`There is no .jsonl file in ${folder}.`)
+  return logs.sort()
+}
+
+function filesBelow(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name)
+    if (!entry.isDirectory()) return existsSync(path) ? path : []
+    return /^\.|^node_modules$|\.fixture$/.test(entry.name) ? [] : filesBelow(path)
+  })
 }

@@ -1,0 +1,79 @@
+import { allRows, canonicalName } from '@dsh-keel/dsh-loader'
+import { copyWorkspace, replay, type ReplayReport } from '@dsh-keel/dsh-replay'
+import type { LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
+import type { Cli } from '../index.ts'
+import { pathKind } from '../sessions/sources.ts'
+
+export interface ReplayRequest {
+  fixture: string | undefined
+  masks: RegExp[]
+  policyOnly: boolean | undefined
+}
+
+const STORE = '@dsh-keel/dsh-session-persistence-jsonl'
+const ASK_USER = '@dsh-keel/dsh-approval/tool-ask-user'
+
+/** The record stands in for the providers and for compaction, and the user's store is left alone. */
+const LEFT_OUT = ['llm-deepseek', 'llm-openai', 'llm-anthropic', 'compaction']
+  .map((name) => `@dsh-keel/dsh-${name}`)
+  .concat(STORE)
+
+const OVERRIDES = {
+  'sandbox-policy': { writableRoots: [] },
+  budget: { maxSteps: 0, maxTokens: 0, maxCost: 0 },
+}
+
+/** Replays one log on a tree of its own, so that no plugin carries state over from the log before. */
+export async function replayInSandbox(
+  cli: Cli,
+  log: LogFile,
+  { fixture, masks, policyOnly }: ReplayRequest,
+): Promise<ReplayReport> {
+  const startedIn = process.cwd()
+  const recordedIn =
+    log.kind === 'log' && log.meta.cwd && pathKind(log.meta.cwd) === 'folder' ? log.meta.cwd : startedIn
+  const cleanups: (() => unknown)[] = []
+  const cleanUp = async (): Promise<void> => {
+    for (const cleanup of cleanups.splice(0).reverse()) await cleanup()
+  }
+  const release = cli.lifetime.defer(cleanUp)
+  const scratch = async (source: string | undefined): Promise<string> => {
+    const { cwd, remove } = await copyWorkspace(source)
+    cleanups.push(remove)
+    return cwd
+  }
+
+  try {
+    const cwd = policyOnly ? recordedIn : await scratch(fixture ?? recordedIn)
+    const rows = await standIns(cli, log, await scratch(undefined))
+    const app = await cli.boot({
+      only: (row) => !LEFT_OUT.includes(canonicalName(row.name)),
+      rows,
+      overrides: OVERRIDES,
+    })
+    cleanups.push(
+      () => app.dispose(),
+      () => process.chdir(startedIn),
+    )
+    // A plugin that uses relative paths should work on the copy too.
+    process.chdir(cwd)
+    return await replay(app.ctx, log, { cwd, masks, policyOnly })
+  } finally {
+    release()
+    await cleanUp()
+  }
+}
+
+/** A throwaway store, and the one tool that a chat has and a headless run lacks. */
+async function standIns(cli: Cli, { events }: LogFile, root: string): Promise<object[]> {
+  const names = allRows((await cli.compose()).rows).flatMap((row) =>
+    row.disabled === true ? [] : canonicalName(row.name),
+  )
+  const header = events.find((event) => event.type === 'request/header')?.data.header
+  const wasChat = Array.isArray(header?.tools) && header.tools.some((tool) => tool.name === 'ask_user_question')
+  const lacksAskUser = wasChat && !names.includes(ASK_USER) && names.includes('@dsh-keel/dsh-approval/questions')
+  return [
+    ...(names.includes(STORE) ? [{ name: STORE, config: { root } }] : []),
+    ...(lacksAskUser ? [{ name: ASK_USER }] : []),
+  ]
+}

@@ -1,0 +1,2 @@
+- insert:
+    - { id: price-tool, name: ./plugins/price-tool.ts }

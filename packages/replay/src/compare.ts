@@ -1,0 +1,131 @@
+import { textOf, type ContentBlock, type Message, type ToolSchema } from '@dsh-keel/dsh-llm'
+import { structuredPatch } from 'diff'
+import { wasCutShort, wasStopped, type RecordedCall, type RecordedStep, type RecordedTurn } from './recording.ts'
+
+/** The first place where a replay left the record. */
+export interface Difference {
+  turn: number
+  /** Absent for the ending of a turn. */
+  step?: number
+  /** Such as `the result of greet (call-1)`. */
+  subject: string
+  recorded: string
+  replayed: string
+  /** A unified diff from `recorded` to `replayed`. */
+  diff: string
+}
+
+/** Hides what differs from run to run. */
+export type Mask = (text: string) => string
+
+type Pair = [subject: string, recorded: string, replayed: string]
+
+const NOTHING = '(nothing)'
+const MAX_DIFF_MS = 2000
+
+export function firstDifference(
+  record: readonly RecordedTurn[],
+  replay: readonly RecordedTurn[],
+  mask: Mask,
+): Difference | undefined {
+  const notes = [new Notes(), new Notes()] as const
+  const differing = (pairs: Iterable<Pair>): Omit<Difference, 'turn'> | undefined => {
+    for (const [subject, ...texts] of pairs) {
+      if (texts[0] === texts[1]) continue
+      const [recorded, replayed] = [mask(texts[0]), mask(texts[1])]
+      if (recorded !== replayed) return { subject, recorded, replayed, diff: unifiedDiff(recorded, replayed) }
+    }
+    return undefined
+  }
+
+  for (let index = 0; index < Math.max(record.length, replay.length); index++) {
+    const [was, is] = [record[index], replay[index]]
+    for (const [position, step] of (was?.steps ?? []).entries()) {
+      const again = is?.steps[position]
+      const found = again && differing(stepPairs(step, again, notes))
+      if (found) return { turn: index + 1, step: position + 1, ...found }
+    }
+    const found = differing([['how the turn ends', ending(was), ending(is)]])
+    if (found) return { turn: index + 1, ...found }
+  }
+  return undefined
+}
+
+function* stepPairs(was: RecordedStep, is: RecordedStep, notes: readonly [Notes, Notes]): Iterable<Pair> {
+  // A crash can cut a step before its request is logged, and a snapshot may leave out the prompt and the schemas.
+  if (was.system !== undefined && was.system !== '{{system}}') yield ['the system prompt', was.system, is.system ?? '']
+  if (Array.isArray(was.tools)) yield* schemaPairs(was.tools, is.tools ?? [])
+  if (was.chunks) yield ['the messages added to the prompt', notes[0].fresh(was.entered), notes[1].fresh(is.entered)]
+  for (const call of was.calls.filter((each) => !wasCutShort(each))) {
+    yield [`the result of ${call.name} (${call.id})`, outcome(call), outcome(is.calls.find(({ id }) => id === call.id))]
+  }
+}
+
+const schemaTexts = new WeakMap<readonly ToolSchema[], Map<string, string>>()
+
+function* schemaPairs(was: readonly ToolSchema[], is: readonly ToolSchema[]): Iterable<Pair> {
+  const [before, after] = [was, is].map((tools) => {
+    if (!schemaTexts.has(tools))
+      schemaTexts.set(tools, new Map(tools.map((tool) => [tool.name, JSON.stringify(tool, null, 2)])))
+    return schemaTexts.get(tools)!
+  }) as [Map<string, string>, Map<string, string>]
+  for (const name of new Set([...before.keys(), ...after.keys()])) {
+    yield [`the schema of tool ${name}`, before.get(name) ?? NOTHING, after.get(name) ?? NOTHING]
+  }
+}
+
+/** The messages of one side, less those that say nothing about today's plugins. */
+class Notes {
+  readonly #seen = new Set<string>()
+
+  fresh(messages: readonly Message[]): string {
+    return messages.flatMap((message) => this.#textOf(message) ?? []).join('\n\n') || NOTHING
+  }
+
+  #textOf({ source, content }: Message): string | undefined {
+    if (source.kind === 'user') return shown(content)
+    // When a background job ends is chance.
+    if (source.kind === 'plugin' && source.plugin === 'tool-jobs') return undefined
+    // A replay sets its own sandbox, and does not compact, after which standing messages are sent again.
+    const text =
+      source.kind === 'plugin' && source.form === 'snapshot'
+        ? shown(content).replace(/^Sandbox: .*\n*/m, '')
+        : shown(content)
+    if (!text || this.#seen.has(text)) return undefined
+    this.#seen.add(text)
+    return text
+  }
+}
+
+function shown(content: readonly ContentBlock[]): string {
+  return content.map((block) => (block.type === 'text' ? block.text : `[${block.type}]`)).join('\n')
+}
+
+function outcome(call: RecordedCall | undefined): string {
+  const block = call?.result?.message.content[0]
+  if (!block) return NOTHING
+  return block.isError
+    ? `[${call.result?.error?.code ?? 'TOOL_ERROR'}] ${textOf(block.content, '\n')}`
+    : shown(block.content)
+}
+
+function ending(turn: RecordedTurn | undefined): string {
+  if (!turn) return '(no such turn)'
+  const replies = turn.steps.filter((step) => step.chunks).length
+  const { reason } = turn
+  const how = wasStopped(turn)
+    ? 'is stopped'
+    : reason?.kind === 'error'
+      ? `fails (${reason.error.code}: ${reason.error.message})`
+      : `ends as ${reason?.kind}`
+  return `It ${how} after ${replies} of the model's replies.`
+}
+
+function unifiedDiff(recorded: string, replayed: string): string {
+  const patch = structuredPatch('', '', `${recorded}\n`, `${replayed}\n`, '', '', { context: 3, timeout: MAX_DIFF_MS })
+  const whole = (sign: string, text: string): string => text.replace(/^/gm, sign)
+  const body =
+    patch?.hunks.map(({ lines }) => lines.join('\n')).join('\n…\n') ??
+    `${whole('-', recorded)}\n${whole('+', replayed)}`
+  return `--- recorded\n+++ replayed\n${body}`
+}

@@ -1,0 +1,157 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@dsh-keel/dsh-agent'
+import type {} from '@dsh-keel/dsh-approval'
+import { isReviewRequest } from '@dsh-keel/dsh-auto-review'
+import { HarnessError, isRecord, sameJson } from '@dsh-keel/dsh-common'
+import { LlmError, textOf, type GenerateOptions, type StreamChunk, type UserMessage } from '@dsh-keel/dsh-llm'
+import type { ToolExecution, ToolResult } from '@dsh-keel/dsh-tools'
+import {
+  blockChunks,
+  wasCutShort,
+  wasStopped,
+  type RecordedCall,
+  type RecordedStep,
+  type RecordedTurn,
+  type Settings,
+} from './recording.ts'
+
+/** Tools whose results came from a person or another session. */
+const ANSWERED_FROM_RECORD = ['subagent', 'subagent_fork', 'ask_user_question']
+/** Plugins whose messages came from outside the session. Every other plugin's are made again. */
+const OUTSIDE_SENDERS = ['headless', 'subagent']
+
+const FIRST = { prepend: true }
+
+/** Stands in for everything outside the plugins: the model, the reviewer and the person. */
+export class Player {
+  readonly #agent: Agent
+  readonly #turns: readonly RecordedTurn[]
+  readonly #policyOnly: boolean
+  /** The permission was chosen for this replay, and is not the record's. */
+  readonly #ownPermission: boolean
+  #at = { turn: 0, step: 0 }
+
+  constructor(agent: Agent, turns: readonly RecordedTurn[], policyOnly: boolean) {
+    this.#agent = agent
+    this.#turns = turns
+    this.#policyOnly = policyOnly
+    this.#ownPermission = agent.ctx.get('launch')?.permission !== undefined
+  }
+
+  /** `ctx` hears every request and call, the agent's or not, so that none gets past the record. */
+  install(ctx: Context): void {
+    const own = this.#agent.ctx
+    // After the calls of one step, and before the prompt of the next is assembled.
+    own.on(
+      'session/event',
+      (_session, { type }) => type === 'step/end' && queueMicrotask(() => this.#prepare(this.#step(1))),
+    )
+    own.on('agent/pre-step', ({ turn, step }, next) => (this.#enter(turn, step), next()), FIRST)
+    // Only the last attempt of a step is played.
+    own.on('agent/request-error', () => undefined, FIRST)
+    own.on('approval/request', () => this.#call()?.approvals.shift() ?? 'unavailable', FIRST)
+    own.on('tools/pre-execute', (exec, next) => (this.#stopIfCutShort(exec), next()), FIRST)
+    ctx.on('llm/stream', (request) => this.#stream(request), FIRST)
+    ctx.on('tools/execute', (exec, next) => (this.#mayRun(exec) ? next() : this.#recordedResult(exec)), FIRST)
+  }
+
+  /** Opens each recorded turn that no plugin has opened by itself. */
+  async play(): Promise<void> {
+    const agent = this.#agent
+    for (const [index, turn] of this.#turns.entries()) {
+      if ((agent.session.latest('turn/start')?.data.turn ?? 0) > index) continue
+      const inputs = turn.claimed.filter(isFromOutside)
+      const opener = inputs.pop() ?? turn.claimed.at(-1) ?? turn.steps[0]?.entered[0]
+      if (!opener) throw new HarnessError(`The record does not say what opened turn ${index + 1}.`, 'NOT_REPLAYABLE')
+      this.#prepare(turn.steps[0])
+      for (const message of inputs) agent.inject(message)
+      agent.followup(opener as UserMessage)
+      await agent.whenIdle()
+    }
+  }
+
+  #enter(turn: number, step: number): void {
+    this.#at = { turn, step }
+    const recorded = this.#turns[turn - 1]
+    // A turn that a listener ended before this step may end so again. Any other has no reply to go on with.
+    if (!this.#step() && (!recorded || wasStopped(recorded))) this.#stop()
+  }
+
+  /** Sets what a person had set by the time of a step. */
+  #prepare(step: RecordedStep | undefined): void {
+    const { session } = this.#agent
+    if (step?.config) this.#agent.selectModel(step.config)
+    const current: Settings = {
+      ...session.latest('permission/preset')?.data,
+      ...session.latest('sandbox/mode')?.data,
+      ...session.latest('approval/policy')?.data,
+    }
+    const wanted = { ...current, ...(!this.#ownPermission && current.mode && step?.settings) }
+    if (wanted.mode === 'danger-full-access' && !this.#policyOnly) wanted.mode = 'workspace-write'
+    if (sameJson(wanted, current)) return
+    if (wanted.preset) session.append('permission/preset', { preset: wanted.preset })
+    if (wanted.mode) session.append('sandbox/mode', { mode: wanted.mode })
+    if (wanted.policy) session.append('approval/policy', { policy: wanted.policy })
+  }
+
+  async *#stream(request: GenerateOptions): AsyncIterable<StreamChunk> {
+    const review = isReviewRequest(request) && this.#call()?.verdicts.shift()?.reply
+    if (review) return yield* blockChunks(review.content, { type: 'finish', reason: review.finish })
+
+    const isStep =
+      request.sessionId === this.#agent.id && request.messages.at(-1) === this.#agent.session.deriveMessages().at(-1)
+    if (!isStep) throw new LlmError('The record holds no reply to this side request.', 'NOT_RECORDED')
+    const chunks = this.#step()?.chunks
+    if (!chunks) return this.#stop()
+
+    // What came from outside during this step enters the next one.
+    const following = this.#step(1)
+    for (const message of following?.claimed.filter(isFromOutside) ?? []) this.#agent.inject(message)
+    yield* chunks
+    const last = chunks.at(-1)
+    if (last?.type === 'finish' && last.reason.kind === 'error' && wasStopped(this.#turn()!)) this.#stop()
+  }
+
+  #stopIfCutShort(exec: ToolExecution): void {
+    const call = this.#call(exec.callId)
+    if (!exec.parent && wasStopped(this.#turn()!) && (!call || wasCutShort(call))) this.#stop()
+  }
+
+  /** A call that asks to leave the sandbox never runs, whoever approves it. */
+  #mayRun({ name, arguments: args, agent }: ToolExecution): boolean {
+    const asked = isRecord(args) ? args.sandbox_permissions : undefined
+    const leavesSandbox = asked !== undefined && asked !== 'workspace-write'
+    return agent === this.#agent && !this.#policyOnly && !leavesSandbox && !ANSWERED_FROM_RECORD.includes(name)
+  }
+
+  #recordedResult(exec: ToolExecution): ToolResult {
+    const recorded = exec.agent === this.#agent ? this.#call(exec.callId)?.result : undefined
+    if (!recorded)
+      throw new HarnessError('this call does not run in a replay, and the record has no result for it', 'NOT_RECORDED')
+    if (!this.#step(1) && !wasStopped(this.#turn()!)) exec.concludeTurn()
+    const { content, isError } = recorded.message.content[0]
+    if (isError) return { isError, content, error: { message: textOf(content), info: recorded.error } }
+    return { isError: false, content, value: null, meta: recorded.meta }
+  }
+
+  #stop(): void {
+    this.#agent.cancel({ kind: 'hook', reason: 'the record of this turn ends here' }, { keepInbox: true })
+  }
+
+  #turn(): RecordedTurn | undefined {
+    return this.#turns[this.#at.turn - 1]
+  }
+
+  #step(ahead = 0): RecordedStep | undefined {
+    return this.#turn()?.steps[this.#at.step - 1 + ahead]
+  }
+
+  /** By default, the call that is being decided. */
+  #call(id: string | undefined = this.#agent.session.latest('tool/call')?.data.callId): RecordedCall | undefined {
+    return this.#step()?.calls.find((call) => call.id === id)
+  }
+}
+
+function isFromOutside({ source }: UserMessage): boolean {
+  return source.kind === 'user' || (source.kind === 'plugin' && OUTSIDE_SENDERS.includes(source.plugin))
+}

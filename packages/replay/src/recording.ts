@@ -1,0 +1,165 @@
+import type {} from '@dsh-keel/dsh-agent'
+import type { VerdictRecord } from '@dsh-keel/dsh-auto-review'
+import {
+  textOf,
+  type LlmCallConfig,
+  type Message,
+  type StreamChunk,
+  type ToolSchema,
+  type UserMessage,
+} from '@dsh-keel/dsh-llm'
+import {
+  expandStream,
+  messageOf,
+  type SessionEvent,
+  type SessionEventMap,
+  type TurnEndReason,
+} from '@dsh-keel/dsh-session'
+import type { TraceEntry } from '@dsh-keel/dsh-tools'
+
+export interface RecordedCall {
+  id: string
+  name: string
+  arguments: string
+  result?: SessionEventMap['tool/result']
+  trace?: readonly TraceEntry[]
+  /** How its requests for approval were answered, in order. */
+  approvals: SessionEventMap['approval/decided']['outcome'][]
+  verdicts: VerdictRecord[]
+}
+
+export interface RecordedStep {
+  /** What the step took from the inbox, before any listener changed it. */
+  claimed: UserMessage[]
+  /** What entered the history. */
+  entered: Message[]
+  settings: Settings
+  system?: string
+  tools?: readonly ToolSchema[]
+  config?: LlmCallConfig
+  /** The last attempt's stream. Absent if the step was cut short before the model had finished. */
+  chunks?: StreamChunk[]
+  calls: RecordedCall[]
+}
+
+export interface RecordedTurn {
+  /** What opened the turn. A turn that was blocked has this, and no step. */
+  claimed: UserMessage[]
+  steps: RecordedStep[]
+  reason?: TurnEndReason
+}
+
+/** The permission in force. */
+export type Settings = Partial<
+  SessionEventMap['permission/preset'] & SessionEventMap['sandbox/mode'] & SessionEventMap['approval/policy']
+>
+
+/** Results that tell when a run was stopped, and nothing about its plugins. */
+const CUT_SHORT = ['ABORTED', 'ABORTED_BEFORE_DISPATCH', 'TOOL_OUTCOME_UNKNOWN', 'TOOL_NOT_STARTED']
+
+export function wasCutShort({ result }: RecordedCall): boolean {
+  return !result || CUT_SHORT.includes(result.error?.code ?? '')
+}
+
+/** Whether someone or something stopped the turn, as opposed to its coming to an end. */
+export function wasStopped({ reason }: RecordedTurn): boolean {
+  return !reason || reason.kind === 'aborted' || reason.kind === 'limit' || reason.kind === 'interrupted'
+}
+
+/** Sorts a log into turns, steps and calls. It reads the record and the replay alike. */
+export function readTurns(events: readonly SessionEvent[]): RecordedTurn[] {
+  const turns: RecordedTurn[] = []
+  const inbox = { 'next-turn': [] as UserMessage[], 'next-step': [] as UserMessage[] }
+  const standing: Pick<RecordedStep, 'settings' | 'system' | 'tools' | 'config'> = { settings: {} }
+  let claimed: UserMessage[] = []
+  let step: RecordedStep | undefined
+
+  for (const event of events) {
+    switch (event.type) {
+      case 'permission/preset':
+      case 'sandbox/mode':
+      case 'approval/policy':
+        standing.settings = { ...standing.settings, ...event.data }
+        break
+      case 'agent/inbox/spliced': {
+        const { target, start, removedCount = 0, inserted, outcome } = event.data
+        const removed = inbox[target].splice(start, removedCount, ...inserted)
+        if (!outcome) claimed.push(...removed)
+        break
+      }
+      case 'session/end-seed':
+        if (event.data.inherited) inbox['next-turn'].length = inbox['next-step'].length = 0
+        break
+      case 'turn/start':
+        turns.push({ claimed: (claimed = []), steps: [] })
+        break
+      case 'step/start':
+        turns.at(-1)?.steps.push((step = { ...standing, claimed, entered: [], calls: [] }))
+        claimed = []
+        break
+      case 'system/message':
+        standing.system = textOf(messageOf(event).content)
+        if (step) step.system = standing.system
+        break
+      case 'request/header':
+        Object.assign(standing, { tools: event.data.header.tools ?? [], config: event.data.header.config })
+        if (step) Object.assign(step, { tools: standing.tools, config: standing.config })
+        break
+      case 'step/end':
+        step = undefined
+        break
+      case 'turn/end':
+        if (turns.length > 0) turns.at(-1)!.reason = event.data.reason
+        break
+      default:
+        // A replacement is compaction's retelling of something that has been read.
+        if (step && typeof event.surfaceOp !== 'object') addToStep(step, event)
+    }
+  }
+  return turns
+}
+
+function addToStep(step: RecordedStep, event: SessionEvent): void {
+  const callWith = (id: string | undefined): RecordedCall | undefined => step.calls.find((call) => call.id === id)
+  switch (event.type) {
+    case 'user/message':
+      step.entered.push(event.data)
+      break
+    case 'assistant/attempt':
+    case 'assistant/message':
+      step.chunks = chunksOf(event)
+      break
+    case 'tool/call': {
+      const { callId: id, name, arguments: args } = event.data
+      step.calls.push({ id, name, arguments: args, approvals: [], verdicts: [] })
+      break
+    }
+    case 'tool/trace':
+      Object.assign(callWith(event.data.callId) ?? {}, { trace: event.data.entries })
+      break
+    case 'tool/result':
+      Object.assign(callWith(event.data.message.content[0]?.toolCallId) ?? {}, { result: event.data })
+      break
+    case 'approval/decided':
+      step.calls.at(-1)?.approvals.push(event.data.outcome)
+      break
+    case 'auto-review/verdict':
+      step.calls.at(-1)?.verdicts.push(event.data)
+  }
+}
+
+function chunksOf({ type, data }: SessionEvent<'assistant/attempt' | 'assistant/message'>): StreamChunk[] | undefined {
+  if ('interrupted' in data && data.interrupted) return undefined
+  const chunks = [...expandStream(data.stream ?? [])].map(({ chunk }) => chunk)
+  if (type === 'assistant/message') return chunks.length > 0 ? chunks : blockChunks(data.message.content)
+  const last = chunks.at(-1)
+  return last?.type === 'finish' && last.reason.kind === 'error' ? chunks : undefined
+}
+
+/** A stream that yields these blocks, for a record that kept no stream. */
+export function blockChunks(
+  content: Message['content'],
+  finish: StreamChunk = { type: 'finish', reason: { kind: 'stop' } },
+): StreamChunk[] {
+  return [...content.map((block, index): StreamChunk => ({ type: 'block-end', index, block })), finish]
+}

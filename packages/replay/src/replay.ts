@@ -1,0 +1,126 @@
+import { rmSync } from 'node:fs'
+import type { Context } from '@deepseek-ai/cordis'
+import { HarnessError, sessionTempDir, withPluginName } from '@dsh-keel/dsh-common'
+import type {} from '@dsh-keel/dsh-sandbox'
+import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
+import { fillSnapshot, toSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
+import { firstDifference, type Difference, type Mask } from './compare.ts'
+import { changedDecisions, type ChangedDecision } from './decisions.ts'
+import { Player } from './player.ts'
+import { readTurns, type RecordedTurn } from './recording.ts'
+
+export interface ReplayOptions {
+  /** Where the tools work. They change it, so it should be a copy: see `copyWorkspace`. */
+  cwd: string
+  /** Matches are hidden on both sides before they are compared. */
+  masks?: readonly RegExp[]
+  /** Run no tool body, and compare only what is allowed, asked and denied. */
+  policyOnly?: boolean
+}
+
+export interface ReplayReport {
+  agrees: boolean
+  steps: number
+  calls: number
+  difference?: Difference
+  /** Only with `policyOnly`. */
+  decisions?: ChangedDecision[]
+  /** The replay as a snapshot. Absent if it left recorded replies unused, which such a snapshot would lose. */
+  snapshot?: string
+}
+
+const TEMP_DIR = /(?:\/[^\s/"']+)*\/dsh-\w+\/[0-9a-f]{16}\b/g
+const UUID = /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/g
+
+/** Runs the plugins of `ctx` against a recorded session's model replies. No request reaches an adapter. */
+export async function replay(
+  ctx: Context,
+  log: LogFile,
+  { cwd, masks = [], policyOnly = false }: ReplayOptions,
+): Promise<ReplayReport> {
+  if (!policyOnly) assertConfined(ctx)
+  const { meta, events } = moveTo(cwd, log)
+  const record = readTurns(events)
+  if (record.length === 0) throw new HarnessError('The session has no turn to replay.', 'NOT_REPLAYABLE')
+
+  const replayed = await play(ctx, meta, record, policyOnly)
+  const turns = readTurns(replayed.events)
+  const steps = record.flatMap((turn) => turn.steps)
+  const counts = { steps: steps.length, calls: steps.flatMap((step) => step.calls).length }
+  const isWhole = record.every((turn, index) => repliesIn(turns[index]) >= repliesIn(turn))
+
+  const difference = policyOnly && isWhole ? undefined : firstDifference(record, turns, maskOf(cwd, masks))
+  if (!policyOnly) {
+    const omitPrompt = steps.some((step) => step.system === '{{system}}')
+    return {
+      agrees: !difference,
+      ...counts,
+      difference,
+      ...(isWhole && { snapshot: toSnapshot(replayed, { omitPrompt }) }),
+    }
+  }
+  const decisions = changedDecisions(record, turns)
+  return { agrees: decisions.length === 0 && !difference, ...counts, difference, decisions }
+}
+
+async function play(
+  ctx: Context,
+  meta: StoredSession['meta'],
+  record: RecordedTurn[],
+  policyOnly: boolean,
+): Promise<StoredSession> {
+  const agents = ctx.get('agents')
+  if (!agents)
+    throw new HarnessError('This configuration runs no agents, so it cannot replay a session.', 'NO_AGENT_LOOP')
+  const { agent, dispose } = await agents.create({
+    sessionId: meta.id,
+    meta: { cwd: meta.cwd, agentPreset: meta.agentPreset },
+  })
+  const player = new Player(agent, record, policyOnly)
+  const fiber = await withPluginName(ctx, 'replay').plugin((own) => player.install(own))
+  try {
+    await player.play()
+    return { meta: agent.session.header, events: agent.session.events }
+  } finally {
+    await dispose()
+    await fiber.dispose()
+    rmSync(sessionTempDir(agent.id), { recursive: true, force: true })
+  }
+}
+
+/** The record as if it had been made in `cwd`, under ids of its own. */
+function moveTo(cwd: string, log: LogFile): StoredSession {
+  if (log.kind === 'abridged') {
+    throw new HarnessError(
+      'This snapshot leaves out events or fields, so it can be shown but not replayed.',
+      'NOT_REPLAYABLE',
+    )
+  }
+  if (log.kind === 'snapshot') return fillSnapshot(log, { cwd })
+  const [meta, ...events] = toSnapshot(log)
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+  return fillSnapshot({ meta, events }, { cwd })
+}
+
+function assertConfined(ctx: Context): void {
+  if (!ctx.get('fs' as string) && !ctx.get('shell' as string)) return
+  const policy = ctx.get('sandboxPolicy')?.resolve()
+  if (policy && !policy.writableRoots?.length) return
+  const message =
+    'A replay runs file and shell tools only under a sandbox-policy row with no writableRoots. Or compare the policy only.'
+  throw new HarnessError(message, 'REPLAY_UNCONFINED')
+}
+
+function repliesIn(turn: RecordedTurn | undefined): number {
+  return turn?.steps.filter((step) => step.chunks).length ?? 0
+}
+
+function maskOf(cwd: string, masks: readonly RegExp[]): Mask {
+  const everywhere = masks.map((mask) => new RegExp(mask, mask.global ? mask.flags : `${mask.flags}g`))
+  return (text) => {
+    const steady = text.replaceAll(cwd, '{{cwd}}').replace(TEMP_DIR, '{{tmp}}').replace(UUID, '{{uuid}}')
+    return everywhere.reduce((masked, mask) => masked.replace(mask, '{{masked}}'), steady)
+  }
+}

@@ -1,0 +1,45 @@
+import { constants, lstatSync, readFileSync } from 'node:fs'
+import { cp, mkdtemp, realpath, rm, stat } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { basename, dirname, join, resolve } from 'node:path'
+import { errorMessage, HarnessError, isInside } from '@dsh-keel/dsh-common'
+import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
+
+export interface ScratchWorkspace {
+  readonly cwd: string
+  remove(): Promise<void>
+}
+
+/** A throwaway copy of a folder, or an empty one. Links are copied as links, so the sandbox judges where they lead. */
+export async function copyWorkspace(source: string | undefined): Promise<ScratchWorkspace> {
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), 'dsh-replay-')))
+  const remove = (): Promise<void> => rm(scratch, { recursive: true, force: true })
+  if (source === undefined) return { cwd: scratch, remove }
+  try {
+    const root = await realpath(source)
+    if (!(await stat(root)).isDirectory()) throw new Error('it is not a folder')
+    const home = resolveDshHome()
+    const filter = (path: string): boolean => path === root || (path !== home && isCopyable(root, path))
+    await cp(root, scratch, {
+      recursive: true,
+      verbatimSymlinks: true,
+      preserveTimestamps: true,
+      mode: constants.COPYFILE_FICLONE,
+      filter,
+    })
+    return { cwd: scratch, remove }
+  } catch (error) {
+    await remove()
+    const message = `Cannot copy ${source} for the replay: ${errorMessage(error)}. Name a fixture folder to start from.`
+    throw new HarnessError(message, 'NO_WORKSPACE')
+  }
+}
+
+function isCopyable(root: string, path: string): boolean {
+  const entry = lstatSync(path)
+  if (entry.isDirectory()) return true
+  if (basename(path) !== '.git') return entry.isFile() || entry.isSymbolicLink()
+  // The sandbox lets a worktree commit to its repository, so the copy must not point at the user's.
+  const target = entry.isFile() ? /^gitdir: (\..*)/.exec(readFileSync(path, 'utf8'))?.[1] : undefined
+  return target !== undefined && isInside(root, resolve(dirname(path), target))
+}
