@@ -92,7 +92,7 @@ describe('dsh sessions', () => {
   it('shows, searches, forks, exports and deletes a session', async () => {
     const box = workspace()
     await box.dsh([...RUN, 'tidy the 仓库'])
-    const [{ id, title, cwd }] = await json(box, 'list', '--here')
+    const [{ id, title, cwd, location }] = await json(box, 'list', '--here')
     expect([title, cwd]).toEqual(['tidy the 仓库', box.cwd])
 
     const { stdout } = await box.dsh(['sessions', 'show', id.slice(8, 14)])
@@ -102,6 +102,7 @@ describe('dsh sessions', () => {
     expect(await json(box, 'search', '仓库')).toMatchObject([{ id, matches: [{ turn: 1 }] }])
     expect((await box.dsh(['sessions', 'export'])).stdout).toContain('## Turn 1')
 
+    expect((await box.dsh(['sessions', 'export', '-o', location])).stderr).toContain('never replaces')
     await box.dsh(['sessions', 'export', id, '-o', 'run.jsonl'])
     expect(box.read('run.jsonl')).not.toContain(box.cwd)
     const { header, turns } = await json(box, 'show', 'run.jsonl')
@@ -122,6 +123,18 @@ describe('dsh sessions', () => {
     expect(first).toMatchObject({ code: 1, stderr: expect.stringContaining('bad/session.jsonl: line 1') })
     expect((await box.dsh([...RUN, '--continue', 'go on'])).stdout).toMatch(/^3 results/)
     expect(await json(box, 'import', VERSION_0)).toMatchObject([{ status: 'already-stored' }])
+  })
+
+  it('lists the logs of a home that upstream used, and imports them where they lie', async () => {
+    const box = scratch()
+    const path = `${box.dshHome}/sessions/--project--/session-d0cc8ea5-b76d-4fcf-bd08-1c986f28e823/session.jsonl.zstd`
+    box.write({ [path]: readFileSync(VERSION_0) })
+    expect((await box.dsh(['sessions', 'list'])).stdout).toContain('[upstream] Echo a greeting')
+    expect(await json(box, 'import', box.dshHome, 'd0cc')).toMatchObject([
+      { status: 'imported' },
+      { status: 'already-stored' },
+    ])
+    expect(readFileSync(path)).toEqual(readFileSync(VERSION_0))
   })
 
   it('finds damage, and repairs a stored log or a copy of a file', async () => {

@@ -1,7 +1,8 @@
+import { stat, writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { didYouMean, errorMessage, HarnessError, printable, writeFileAtomic } from '@dsh-keel/dsh-common'
+import { didYouMean, errorMessage, HarnessError, printable } from '@dsh-keel/dsh-common'
 import { SessionView, toMarkdown } from '@dsh-keel/dsh-frontend/view'
-import { encodeLog, toSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
+import { encodeLog, readLogFile, toSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import { usageError } from '../../args.ts'
 import { asLoadable } from './change.ts'
 import type { Invocation } from './invocation.ts'
@@ -12,7 +13,8 @@ const FORMATS = ['markdown', 'snapshot', 'jsonl']
 
 export async function exportSession(call: Invocation): Promise<number> {
   const { cli, options } = call
-  const { output, 'omit-prompt': omitPrompt } = options
+  const { 'omit-prompt': omitPrompt } = options
+  const output = options.output === '-' ? undefined : options.output
   const format = options.format === 'md' ? 'markdown' : (options.format ?? guessFormat(output))
   if (!FORMATS.includes(format)) {
     throw usageError(`--format is one of ${FORMATS.join(', ')}, not "${format}".${didYouMean(format, FORMATS)}`)
@@ -24,7 +26,8 @@ export async function exportSession(call: Invocation): Promise<number> {
   const { id } = log.meta
   if (output !== undefined) {
     const path = resolve(output)
-    await writeFileAtomic(path, content).catch((error) => {
+    if (await holdsLog(path)) throw usageError(`${output} is a session log, which an export never replaces.`)
+    await writeFile(path, content).catch((error) => {
       throw new HarnessError(`Cannot write ${output}: ${errorMessage(error)}`, 'WRITE_FAILED')
     })
     call.report({ id, format, path }, () => [`Wrote ${output}`])
@@ -35,6 +38,11 @@ export async function exportSession(call: Invocation): Promise<number> {
     cli.output.stdout.write(process.stdout.isTTY ? printable(content) : content)
   }
   return 0
+}
+
+async function holdsLog(path: string): Promise<boolean> {
+  if (!(await stat(path).catch(() => undefined))?.isFile()) return false
+  return (await readLogFile(path).catch(() => undefined))?.kind === 'log'
 }
 
 function guessFormat(output: string | undefined): string {

@@ -17,10 +17,13 @@ export async function importSessions(call: Invocation): Promise<number> {
   if (cwd && pathKind(cwd) !== 'folder') throw usageError(`--cwd needs a folder, and ${cwd} is none.`)
   const sources = (await Promise.all(call.words.map(logsIn))).flat()
 
+  const summaries = await (await call.store()).summaries()
+  const upstreamIds = new Set(summaries.flatMap(({ id, upstream }) => (upstream ? id : [])))
+
   const outcomes: Outcome[] = []
   for (const source of sources) {
     try {
-      outcomes.push({ source, ...(await importOne(call, source, cwd)) })
+      outcomes.push({ source, ...(await importOne(call, source, cwd, upstreamIds)) })
     } catch (error) {
       call.cli.say(errorMessage(error))
       outcomes.push({ source, status: 'failed', error: errorMessage(error), code: errorCode(error) })
@@ -45,6 +48,7 @@ async function importOne(
   call: Invocation,
   source: string,
   cwd: string | undefined,
+  upstreamIds: Set<string>,
 ): Promise<{ status: 'imported' | 'already-stored'; id: string }> {
   const { meta, events } = asLoadable(await readSession(call.cli, source), cwd)
   const { id } = meta
@@ -62,8 +66,7 @@ async function importOne(
     throw new HarnessError(`A different session ${id} is already stored. ${fix}`, 'SESSION_EXISTS')
   }
   // A log of upstream's in this very store gets its version 3 copy from being loaded.
-  const summaries = await store.summaries({ cwd: stored.cwd })
-  if (!summaries.some((summary) => summary.id === id && summary.upstream)) return { status: 'already-stored', id }
+  if (!upstreamIds.delete(id)) return { status: 'already-stored', id }
   await store.load(id)
   return { status: 'imported', id }
 }
