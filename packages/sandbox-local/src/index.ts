@@ -3,7 +3,6 @@ import Schema from '@deepseek-ai/schemastery'
 import { errorMessage } from '@dsh-keel/dsh-common'
 import {
   rejectUnknownSettings,
-  SANDBOX_GUARANTEES,
   sandboxLayout,
   SandboxProvider,
   SandboxUnavailableError,
@@ -33,6 +32,18 @@ const BACKENDS: { name: string; platform: NodeJS.Platform; open(probe: ProbeCont
   { name: 'landlock', platform: 'linux', open: openLandlock },
   { name: 'seatbelt', platform: 'darwin', open: openSeatbelt },
 ]
+
+/** What the lack of each guarantee means. */
+const GAPS: Record<SandboxGuarantee, string> = {
+  writes: 'any file can be written',
+  'protected-paths': 'git hooks, plugins and secrets inside the workspace are unprotected',
+  credentials: 'credential stores are readable',
+  'private-temp': "other sessions' temp files are readable",
+  network: 'the network is open',
+  'unix-sockets': "the host's Unix sockets are open",
+  'session-loopback': 'a session has no loopback of its own',
+  processes: "the host's processes are visible",
+}
 
 const FULL_SANDBOX_REMEDY =
   process.platform === 'linux'
@@ -119,10 +130,10 @@ export class LocalSandboxProvider extends SandboxProvider {
 
   /** Says once what a partial back end leaves open, or refuses it under `require: full`. */
   private checkEnforcement({ name, enforces }: Backend): ConfinedCommand['enforcement'] {
-    const gaps = Object.entries(SANDBOX_GUARANTEES).filter(([key]) => !enforces.includes(key as SandboxGuarantee))
+    const gaps = Object.entries(GAPS).filter(([key]) => !enforces.includes(key as SandboxGuarantee))
     if (gaps.length === 0) return 'full'
     const why = this.state.skipped.map((reason) => ` (${reason})`).join('')
-    const summary = `The sandbox is partial${why}. With ${name}, these are not enforced: ${gaps.map(([, text]) => text).join('; ')}. ${FULL_SANDBOX_REMEDY}`
+    const summary = `The sandbox is partial${why}. Not enforced by ${name}: ${gaps.map(([, text]) => text).join('; ')}. ${FULL_SANDBOX_REMEDY}`
     if (this.settings.require === 'full') {
       throw new SandboxUnavailableError(
         `${summary} The command was not run, because the sandbox row has "require: full".`,

@@ -37,7 +37,7 @@ describe.runIf(await available('landlock'))('a partial back end', () => {
     ctx.logger.exporter({ levels: { default: 3 }, export: ({ args }) => void warnings.push(args.join(' ')) })
     await run('true')
     expect((await run('true')).sandbox?.enforcement).toBe('partial')
-    expect(warnings).toEqual([expect.stringMatching(/not enforced: protected paths.*the network is off/)])
+    expect(warnings).toEqual([expect.stringMatching(/Not enforced by landlock: git hooks.*the network is open/)])
   })
 
   it('is refused under require: full', async () => {

@@ -19,7 +19,7 @@ export const DEFAULT_HIDDEN_PATHS: readonly string[] = [
 ]
 
 const PROVIDER_KEY =
-  /^[ \t]*(?:export[ \t]+)?(?:DEEPSEEK|OPENAI|OPENROUTER|ANTHROPIC)_API_KEY[ \t]*=[ \t]*["']?[^\s"'#]/m
+  /^[ \t]*(?:export[ \t]+)?(?:DEEPSEEK|OPENAI|OPENROUTER|ANTHROPIC)_API_KEY[ \t]*[=:][ \t]*["']?[^\s"'#]/m
 
 /** Everything that the policy hides. A project's `.env` is the project's business until it holds a key of ours. */
 export function secretPaths(policy: SandboxPolicy): string[] {
