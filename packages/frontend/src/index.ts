@@ -1,2 +1,1 @@
-export * from './inspect.ts'
-export * from './view.ts'
+export * from './models.ts'

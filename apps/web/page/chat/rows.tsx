@@ -1,0 +1,168 @@
+import {
+  describeCompaction,
+  describeRetry,
+  describeSpend,
+  describeTurnEnd,
+  formatDuration,
+  type AssistantEntry,
+  type CommandEntry,
+  type TurnEndEntry,
+  type UserEntry,
+} from '@dsh-keel/dsh-frontend/view'
+import type { VNode } from 'preact'
+import type { CallRow, EntryDetail, Row } from '../../src/protocol.ts'
+import { sessionPath } from '../api.ts'
+import { useFetched, type Action } from '../hooks.ts'
+import { CallBody } from '../parts/call-body.tsx'
+import { CallLine } from '../parts/call-line.tsx'
+import { FileDiffs } from '../parts/code.tsx'
+import { Fold } from '../parts/fold.tsx'
+import { Icon } from '../parts/icon.tsx'
+import { Markdown } from '../parts/markdown.tsx'
+import { Failure } from '../parts/notices.tsx'
+import { hrefOf } from '../route.ts'
+import { fork, isLive, type Session } from '../session.ts'
+
+interface RowProps<Kind = Row> {
+  row: Kind
+  session: Session
+  run: Action['run']
+}
+
+export function isShown(row: Row): boolean {
+  return row.kind !== 'assistant' || (row.state !== 'discarded' && Boolean(row.text.trim() || row.reasoning))
+}
+
+export function RowView({ row, ...rest }: RowProps): VNode {
+  const { session } = rest
+  switch (row.kind) {
+    case 'user':
+      if (!row.from) return <UserMessage row={row} {...rest} />
+      return <Aside row={row} session={session} label={`Context from ${row.from.replace(/^@[^/]+\/dsh-/, '')}`} />
+    case 'assistant':
+      return <Reply row={row} {...rest} />
+    case 'call':
+      return <Call row={row} {...rest} />
+    case 'command':
+      return <Command row={row} />
+    case 'compaction':
+      if (row.state === 'done' && row.text) return <Aside row={row} session={session} label={describeCompaction(row)} />
+      return <p class={row.state === 'failed' ? 'note bad' : 'note'}>{describeCompaction(row)}</p>
+    case 'retry':
+      return <p class="note warn">{describeRetry(row)}</p>
+    case 'notice':
+      return <p class="divider">{row.text}</p>
+    case 'turn-end':
+      return <TurnEnd row={row} {...rest} />
+  }
+}
+
+function UserMessage({ row, session, run }: RowProps<UserEntry>): VNode {
+  const label = 'Edit this message in a fork'
+  return (
+    <div class="user-message">
+      {row.step === 1 && (
+        <button
+          class="icon-button on-hover"
+          aria-label={label}
+          title={label}
+          onClick={() => run(() => fork(session.id, row.turn - 1, row.text))}
+        >
+          <Icon name="fork" />
+        </button>
+      )}
+      <p class="plain">{row.text}</p>
+    </div>
+  )
+}
+
+function Reply({ row, session }: RowProps<AssistantEntry>): VNode {
+  const thinking = row.state === 'streaming' && !row.text && !row.preparing
+  const preview = thinking ? row.reasoning.trimEnd().split('\n').at(-1) : row.reasoning
+  return (
+    <>
+      {row.reasoning && (
+        <Aside row={row} session={session} label={thinking ? 'Thinking' : 'Thought'} preview={preview} />
+      )}
+      {row.text.trim() && (
+        <article class="reply" aria-busy={row.state === 'streaming'}>
+          <Markdown text={row.text} />
+        </article>
+      )}
+    </>
+  )
+}
+
+/** One quiet line that unfolds into the entry's whole text. */
+function Aside({ row, session, label, preview }: Omit<RowProps, 'run'> & { label: string; preview?: string }): VNode {
+  const summary = (
+    <>
+      <span class="label">{label}</span>
+      {preview && <span class="truncate faint">{preview}</span>}
+    </>
+  )
+  return (
+    <Fold id={`row-${row.index}`} class="aside" summary={summary}>
+      {row.kind === 'assistant' && row.state === 'streaming' ? (
+        <p class="plain">{row.reasoning}</p>
+      ) : (
+        <Detail row={row} session={session} />
+      )}
+    </Fold>
+  )
+}
+
+function Call({ row, session }: RowProps<CallRow>): VNode {
+  const summary = (
+    <>
+      <CallLine call={row} live={isLive(session)} />
+      <span class="duration">{row.durationMs !== undefined && formatDuration(row.durationMs)}</span>
+    </>
+  )
+  return (
+    <Fold
+      id={`row-${row.index}`}
+      class="call"
+      summary={summary}
+      whenClosed={row.diffs && <FileDiffs diffs={row.diffs} />}
+    >
+      <Detail row={row} session={session} />
+      <a href={hrefOf({ tab: 'inspector', id: session.id, item: `call-${row.index}` })}>Explain this call</a>
+    </Fold>
+  )
+}
+
+function Detail({ row, session }: Omit<RowProps, 'run'>): VNode {
+  const { value, error } = useFetched<EntryDetail>(sessionPath(session.id, `/entries/${row.index}`), { version: row })
+  if (!value) return error ? <Failure message={error.message} /> : <p class="hint">Loading…</p>
+  const { entry } = value
+  if (entry.kind === 'call') return <CallBody detail={value} />
+  return <p class="plain">{entry.kind === 'assistant' ? entry.reasoning : 'text' in entry && entry.text}</p>
+}
+
+function Command({ row: { line, state, text } }: { row: CommandEntry }): VNode {
+  return (
+    <div class="command-run">
+      <code>{line}</code>
+      {text && <p class={state === 'failed' ? 'plain bad' : 'plain'}>{text}</p>}
+    </div>
+  )
+}
+
+function TurnEnd({ row, session, run }: RowProps<TurnEndEntry>): VNode {
+  const turn = session.turns.findLast((candidate) => candidate.turn === row.turn)
+  const { kind } = row.reason
+  const facts = turn ? [turn.durationMs !== undefined && formatDuration(turn.durationMs), describeSpend(turn)] : []
+  return (
+    <>
+      {kind === 'error' && <p class="banner bad plain">{describeTurnEnd(row.reason)}</p>}
+      <p class="turn-end">
+        {kind !== 'completed' && kind !== 'error' && <span class="warn">{describeTurnEnd(row.reason)}</span>}
+        <span>{facts.filter(Boolean).join(' · ')}</span>
+        <button class="link on-hover" onClick={() => run(() => fork(session.id, row.turn))}>
+          Fork from here
+        </button>
+      </p>
+    </>
+  )
+}

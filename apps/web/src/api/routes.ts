@@ -1,0 +1,106 @@
+import Schema from '@deepseek-ai/schemastery'
+import { HarnessError } from '@dsh-keel/dsh-common'
+import { listModelNames } from '@dsh-keel/dsh-frontend'
+import { toMarkdown } from '@dsh-keel/dsh-frontend/view'
+import { readJson, send } from '../http/messages.ts'
+import { wholeNumber, type Exchange, type Routes } from '../http/router.ts'
+import { entryDetail, requestOf, stepDetail } from './inspection.ts'
+import { listSessions, listSubagents } from './listing.ts'
+import type { Services } from './services.ts'
+import { choicesOf } from './state.ts'
+import { streamSession, updateOf } from './stream.ts'
+
+const DEFAULT_LIST_LIMIT = 100
+
+const SETTINGS = { model: Schema.string(), permission: Schema.string() }
+const SETTINGS_BODY = Schema.object(SETTINGS)
+const MESSAGE_BODY = Schema.object({ ...SETTINGS, text: Schema.string().required(), rpcId: Schema.string().max(100) })
+const FORK_BODY = Schema.object({ atTurn: Schema.natural() })
+const ANSWER_BODY = Schema.object({
+  decision: Schema.union(['once', 'session', 'refuse'] as const),
+  reason: Schema.string(),
+  answers: Schema.array(
+    Schema.object({ id: Schema.string().required(), selected: Schema.array(String), custom: Schema.string() }),
+  ),
+})
+
+export function apiRoutes(services: Services): Routes {
+  return { ...sessionRoutes(services), ...chatRoutes(services), ...inspectorRoutes(services) }
+}
+
+function sessionRoutes(services: Services): Routes {
+  const { ctx, chats, feeds } = services
+  return {
+    'GET /api/sessions': ({ query, signal }) =>
+      listSessions(services, {
+        query: query.get('q')?.trim() ?? '',
+        limit: numberIn(query, 'limit') ?? DEFAULT_LIST_LIMIT,
+        signal,
+      }),
+    'GET /api/sessions/:id': async (_, id) => updateOf(services, await feeds.get(id)),
+    'GET /api/sessions/:id/stream': async (exchange, id) => streamSession(services, await feeds.get(id), exchange),
+    'GET /api/sessions/:id/export': (exchange, id) => exportSession(services, id, exchange),
+    'POST /api/sessions/:id/fork': async ({ request }, id) => {
+      const { atTurn } = await readJson(request, FORK_BODY)
+      const { session } = await chats.open({ sessionId: id, fork: true, atTurn: atTurn ?? undefined })
+      await ctx.sessions.flush(session)
+      return { id: session.id }
+    },
+    'POST /api/sessions/:id/release': (_, id) => chats.release(id),
+    'DELETE /api/sessions/:id': async (_, id) => {
+      await chats.release(id)
+      await ctx.sessionPersistence.remove(id)
+      feeds.forget(id, new HarnessError('This session has been deleted.', 'SESSION_NOT_FOUND'))
+    },
+  }
+}
+
+function chatRoutes(services: Services): Routes {
+  const { ctx, chats, prompts } = services
+  const sendMessage = async ({ request }: Exchange, id?: string): Promise<{ id: string }> => ({
+    id: await chats.send(id, await readJson(request, MESSAGE_BODY)),
+  })
+  return {
+    'GET /api/choices': ({ query }) => choicesOf(services, query.get('session')),
+    'GET /api/models': ({ signal }) => listModelNames(ctx.llm, signal),
+    'POST /api/sessions': sendMessage,
+    'POST /api/sessions/:id/messages': sendMessage,
+    'POST /api/sessions/:id/cancel': (_, id) => ({ unsent: chats.cancel(id) }),
+    'POST /api/sessions/:id/settings': async ({ request }, id) =>
+      chats.configure(id, await readJson(request, SETTINGS_BODY)),
+    'POST /api/prompts/:id': async ({ request }, id) => prompts.answer(id, await readJson(request, ANSWER_BODY)),
+  }
+}
+
+function inspectorRoutes(services: Services): Routes {
+  const { ctx, feeds } = services
+  return {
+    'GET /api/plugins': () => ctx.get('launch')?.rows() ?? [],
+    'GET /api/sessions/:id/subagents': (_, id) => listSubagents(services, id),
+    'GET /api/sessions/:id/entries/:index': async (_, id, index) =>
+      entryDetail(ctx, await feeds.get(id), wholeNumber(index, 'An index')),
+    'GET /api/sessions/:id/steps/:index': async (_, id, index) =>
+      stepDetail(await feeds.get(id), wholeNumber(index, 'An index')),
+    'GET /api/sessions/:id/steps/:index/request': async ({ query }, id, index) => {
+      const request = requestOf(await feeds.get(id), wholeNumber(index, 'An index'))
+      return { ...request, messages: request.messages.slice(numberIn(query, 'from'), numberIn(query, 'to')) }
+    },
+  }
+}
+
+async function exportSession({ ctx, feeds }: Services, id: string, { query, response }: Exchange): Promise<void> {
+  const format = query.get('format') ?? 'markdown'
+  if (format === 'markdown') {
+    const { header, view } = await feeds.get(id)
+    return send(response, { type: 'text/markdown', body: toMarkdown(header, view) })
+  }
+  if (format !== 'jsonl') throw new HarnessError('The format must be markdown or jsonl.', 'USAGE')
+  const open = ctx.sessions.get(id)
+  if (open) await ctx.sessions.flush(open)
+  send(response, { type: 'application/x-ndjson', body: (await ctx.sessionPersistence.readRaw(id)).content })
+}
+
+function numberIn(query: URLSearchParams, name: string): number | undefined {
+  const text = query.get(name)
+  return text === null ? undefined : wholeNumber(text, `"${name}"`)
+}

@@ -1,0 +1,55 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { clip } from '@dsh-keel/dsh-common'
+import { cardOf, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-frontend/view'
+import type {} from '@dsh-keel/dsh-tools'
+import type { CallRow, Row } from '../protocol.ts'
+
+const PREVIEW_CHARS = 200
+const MAX_INLINE_DIFF_CHARS = 3000
+
+export type CardMaker = (call: CallEntry) => CallCard
+
+/** Lets today's tools present a session's calls. Each is looked up once, so make a new one for each batch. */
+export function cardMaker(ctx: Context, sessionId: string): CardMaker {
+  const [tools, agent] = [ctx.get('tools'), ctx.agents.get(sessionId)]
+  const found = new Map<string, Parameters<typeof cardOf>[1]>()
+  return (call) => {
+    if (!found.has(call.name)) found.set(call.name, tools?.get(call.name, agent))
+    return cardOf(call, found.get(call.name))
+  }
+}
+
+/** Leaves out what is shown only on request, so that a long session is small enough to send whole. */
+export function rowOf(entry: Entry, makeCard: CardMaker): Row {
+  switch (entry.kind) {
+    case 'call':
+      return callRow(entry, makeCard(entry))
+    case 'assistant':
+      return entry.state === 'streaming' ? entry : { ...entry, reasoning: clip(entry.reasoning, PREVIEW_CHARS) }
+    case 'user':
+      return entry.from ? { ...entry, text: clip(entry.text, PREVIEW_CHARS) } : entry
+    case 'compaction':
+      return { ...entry, text: clip(entry.text, PREVIEW_CHARS) }
+    default:
+      return entry
+  }
+}
+
+function callRow(call: CallEntry, { title, exitCode, diffs }: CallCard): CallRow {
+  const { kind, index, time, turn, step, name, state, durationMs, error } = call
+  const diffChars = diffs.reduce((sum, { oldText, newText }) => sum + (oldText?.length ?? 0) + newText.length, 0)
+  return {
+    kind,
+    index,
+    time,
+    turn,
+    step,
+    name,
+    state,
+    durationMs,
+    exitCode,
+    title: clip(title, PREVIEW_CHARS),
+    errorCode: error?.code,
+    diffs: state === 'done' && diffs.length > 0 && diffChars <= MAX_INLINE_DIFF_CHARS ? diffs : undefined,
+  }
+}

@@ -1,0 +1,56 @@
+import type { ModelSelection } from '@dsh-keel/dsh-agent'
+import type {} from '@dsh-keel/dsh-agent/default-model'
+import type { SessionHolder } from '@dsh-keel/dsh-session/persistence'
+import { listCommands } from '../live/commands.ts'
+import type { Feed } from '../live/feed.ts'
+import type { Activity, Choices, SessionState, Settings } from '../protocol.ts'
+import type { Services } from './services.ts'
+
+export function activityOf({ ctx, chats, prompts }: Services, id: string, holder?: SessionHolder): Activity {
+  if (!ctx.sessions.get(id)) return holder ? 'elsewhere' : 'idle'
+  return prompts.of(id).length > 0 ? 'waiting' : chats.isBusy(id) ? 'running' : 'idle'
+}
+
+export function stateOf(services: Services, feed: Feed): SessionState {
+  const { header, view, holder } = feed
+  return {
+    header,
+    status: view.status,
+    settings: settingsOf(services, feed),
+    activity: activityOf(services, header.id, holder),
+    held: services.ctx.agents.get(header.id) !== undefined,
+    holderPid: holder?.pid,
+    prompts: services.prompts.of(header.id),
+  }
+}
+
+export async function choicesOf({ ctx, chats, feeds }: Services, id: string | null): Promise<Choices> {
+  const cwd = (id !== null && feeds.peek(id)?.header.cwd) || chats.cwd
+  const permission = ctx.get('permission')
+  return {
+    cwd,
+    defaults: {
+      model: nameOf(ctx.get('agentDefaultModel')?.currentSelection()),
+      permission: permission?.current().name,
+    },
+    permissions: permission?.list().map(({ name, description }) => ({ name, description })) ?? [],
+    commands: await listCommands(ctx, cwd, id === null ? undefined : ctx.agents.get(id)),
+  }
+}
+
+function settingsOf({ ctx }: Services, { header, view: { status }, holder }: Feed): Settings {
+  const agent = ctx.agents.get(header.id)
+  if (agent) return { model: nameOf(agent.options), permission: ctx.get('permission')?.current(agent.session).name }
+  if (holder) return { model: status.model, permission: status.permission }
+
+  // Continuing the session would put the command line's choices in place of the log's.
+  const defaults = ctx.get('agentDefaultModel')
+  return {
+    model: (defaults?.pinned ? undefined : status.model) ?? nameOf(defaults?.currentSelection()),
+    permission: ctx.get('launch')?.permission ?? status.permission,
+  }
+}
+
+function nameOf(selection: Partial<ModelSelection> | undefined): string | undefined {
+  return selection?.model && `${selection.provider}/${selection.model}`
+}

@@ -1,0 +1,128 @@
+// What the server and the page say to each other. Types only, so that both can import it.
+import type { UserAnswer, UserQuestion } from '@dsh-keel/dsh-approval/questions'
+import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
+import type { CallExplanation, LoggedRequest, RequestDiff } from '@dsh-keel/dsh-frontend/inspect'
+import type { CallCard, CallEntry, Entry, SessionStatus, StepView, TurnView } from '@dsh-keel/dsh-frontend/view'
+import type { SessionHeader } from '@dsh-keel/dsh-session'
+
+export interface ApiFailure {
+  error: { code: string; message: string }
+}
+
+/** `waiting` is for the user's answer. `elsewhere` means that another process is writing the session. */
+export type Activity = 'idle' | 'running' | 'waiting' | 'elsewhere'
+
+export interface SessionItem {
+  id: string
+  title: string
+  cwd?: string
+  createdAt?: number
+  updatedAt: number
+  activity: Activity
+  forked: boolean
+  /** Why it cannot be opened. */
+  unreadable?: string
+  /** Where a search matched. */
+  excerpt?: string
+}
+
+export interface SessionList {
+  sessions: SessionItem[]
+  /** The limit left some out. */
+  more: boolean
+}
+
+/** A call as one line of the chat. The rest is in its {@link EntryDetail}. */
+export interface CallRow
+  extends
+    Pick<CallEntry, 'kind' | 'index' | 'time' | 'turn' | 'step' | 'name' | 'state' | 'durationMs'>,
+    Pick<CallCard, 'title' | 'exitCode'> {
+  errorCode?: string
+  /** Only where they are small. */
+  diffs?: CallCard['diffs']
+}
+
+/** An entry with what the page shows folded cut short: finished reasoning, summaries and plugins' messages. */
+export type Row = Exclude<Entry, CallEntry> | CallRow
+
+export interface EntryDetail {
+  entry: Entry
+  /** For a call. */
+  card?: CallCard
+  explanation?: CallExplanation
+}
+
+/** Control characters and marks that reorder text are spelt out in all of it. */
+export interface ApprovalPrompt extends Pick<CallCard, 'command' | 'diffs'> {
+  kind: 'approval'
+  id: string
+  toolName: string
+  reason?: string
+  escalation?: string
+  sessionScope?: string
+  /** The exact arguments as JSON, less what `command` shows. */
+  arguments: string
+}
+
+export interface QuestionPrompt {
+  kind: 'questions'
+  id: string
+  questions: readonly UserQuestion[]
+}
+
+export type Prompt = ApprovalPrompt | QuestionPrompt
+
+export interface PromptAnswer {
+  decision?: 'once' | 'session' | 'refuse'
+  /** For a refusal. */
+  reason?: string
+  answers?: UserAnswer[]
+}
+
+export interface Settings {
+  /** As `provider/id`. */
+  model?: string
+  permission?: string
+}
+
+export interface SessionState {
+  header: SessionHeader
+  status: SessionStatus
+  /** What the next request will use. */
+  settings: Settings
+  activity: Activity
+  /** This process is the session's writer. */
+  held: boolean
+  holderPid?: number
+  prompts: Prompt[]
+}
+
+/** One line of a session's stream. The first holds everything, and later ones what has changed. */
+export interface Update {
+  state: SessionState
+  rows: Row[]
+  steps: StepView[]
+  /** They take the place of the turns from this index on. */
+  firstTurn: number
+  turns: TurnView[]
+}
+
+/** What a new session would start with, and what a session can choose from. */
+export interface Choices {
+  cwd: string
+  defaults: Settings
+  permissions: { name: string; description?: string }[]
+  commands: CommandDescriptor[]
+}
+
+export interface NewMessage extends Settings {
+  text: string
+  /** Sending the same one again, as after a lost reply, does nothing more. */
+  rpcId?: string
+}
+
+export interface StepDetail extends Omit<LoggedRequest, 'messages'> {
+  messageCount: number
+  /** From the step before, or for the first step from an empty request. Long lists of messages are cut short. */
+  diff: RequestDiff & { addedCount: number; removedCount: number }
+}

@@ -1,0 +1,35 @@
+import type { ModelSelection } from '@dsh-keel/dsh-agent'
+import { didYouMean, HarnessError, untilAborted } from '@dsh-keel/dsh-common'
+import type { LlmRuntime } from '@dsh-keel/dsh-llm'
+
+const LISTING_TIMEOUT_MS = 3000
+
+/**
+ * Reads `provider/id` as `--model` does. A name with no provider is a model of `currentProvider`.
+ * @throws HarnessError `NO_ADAPTER` or `USAGE`
+ */
+export function parseModelName(llm: LlmRuntime, name: string, currentProvider = ''): ModelSelection {
+  const known = llm.listProviders().map(({ id }) => id)
+  const [, given = currentProvider, model = ''] = /^(?:([^/]*)\/)?(.*)$/s.exec(name)!
+  const provider = given === 'deepseek' && !known.includes(given) ? 'deepseek-official' : given
+  if (!known.includes(provider)) {
+    const hint = didYouMean(provider, known) || ` The providers are: ${known.join(', ')}.`
+    throw new HarnessError(`There is no provider "${provider}".${hint}`, 'NO_ADAPTER')
+  }
+  if (!/^\S+$/.test(model)) throw new HarnessError(`"${name}" names no model. Write provider/id.`, 'USAGE')
+  return { provider, model }
+}
+
+/** What the providers offer, as `provider/id`. A listing is advisory, so one that fails or is slow adds nothing. */
+export async function listModelNames(
+  llm: LlmRuntime,
+  signal: AbortSignal,
+  providers: readonly string[] = llm.listProviders().map(({ id }) => id),
+): Promise<string[]> {
+  const deadline = AbortSignal.any([signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)])
+  const listings = providers.map(async (provider) => {
+    const models = await untilAborted(llm.listModels(provider), deadline).catch(() => [])
+    return models.map(({ id }) => `${provider}/${id}`)
+  })
+  return (await Promise.all(listings)).flat()
+}
