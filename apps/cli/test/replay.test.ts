@@ -1,0 +1,194 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { assertReplay } from '@dsh-keel/dsh-testkit/replay'
+import { describe, expect, it } from 'vitest'
+import { scratch } from '../../../test/support/index.ts'
+
+const plugin = ({ body = `'hello ' + name`, description = 'Greets', extra = '' } = {}) => `
+  import { writeFileSync } from 'node:fs'
+  import { defineTool } from '@deepseek-ai/dsh-tools'
+  export const name = 'greeter'
+  export const inject = ['tools', 'systemPrompt']
+  export function apply(ctx) {
+    const output = { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] }
+    ctx.tools.register(defineTool({ name: 'greet', description: '${description}', parameters: {}, output, execute: ({ name }, exec) => ${body} }))
+    ${extra}
+  }`
+
+/** Records one run of `script`, a JavaScript expression, and exports it to `s.jsonl` beside the workspace. */
+async function record(script, { flags = [], files = {}, source = plugin() } = {}) {
+  const box = scratch(files)
+  const at = (name) => join(box.root, 'project', name)
+  box.write({
+    [at('greet.mjs')]: source,
+    [at('greet.yml')]: '- insert: [{ name: ./greet.mjs }]\n',
+    [at('model.yml')]:
+      '- insert: [{ name: ./model.mjs }]\n- { id: agent-default-model, config: { provider: mock, model: m } }\n',
+    [at('model.mjs')]: `
+      import { callTool, failWith, reply, say, ScriptedModel, toolCall } from '@dsh-keel/dsh-testkit'
+      const bash = (command, rest) => callTool('bash', { command, description: 'd', ...rest })
+      export const inject = ['llm']
+      export const apply = (ctx) => void ctx.llm.registerAdapter(['mock'], new ScriptedModel(${script}))`,
+  })
+  const run = (...args) =>
+    box.dsh(['--profile', 'headless', '--patch', at('greet.yml'), '--patch', at('model.yml'), ...args])
+  const exportSnapshot = async () =>
+    expect((await box.dsh(['sessions', 'export', '--output', at('s.jsonl')])).code).toBe(0)
+  const { stdout } = await run('--json', ...flags, 'go')
+  await exportSnapshot()
+  const replay = async (args = [], target = at('s.jsonl'), options = {}) => {
+    const result = await box.dsh(['replay', target, '--patch', at('greet.yml'), ...args], options)
+    return { ...result, stdout: result.stdout.replaceAll(`${at('')}/`, '') }
+  }
+  const change = (options) => box.write({ [at('greet.mjs')]: plugin(options) })
+  return { ...box, at, run, replay, change, exportSnapshot, id: JSON.parse(stdout.split('\n')[0]).sessionId }
+}
+
+const GREET = `[failWith('SERVER'), callTool('greet', { name: 'Ada' }, 'c1'), say('done')]`
+
+it('agrees by id and by snapshot, in another folder, and stores nothing', async () => {
+  const box = await record(GREET, { source: plugin({ body: 'exec.agent.session.header.cwd + "/a"' }) })
+  const stored = readdirSync(join(box.dshHome, 'sessions'), { recursive: true })
+  mkdirSync(join(box.root, 'elsewhere'))
+  expect(await box.replay([], undefined, { cwd: '../elsewhere' })).toEqual({
+    code: 0,
+    stdout: 's.jsonl: agrees (2 steps, 1 call)\n',
+    stderr: '',
+  })
+  expect((await box.replay([], box.id.slice(0, 14))).code).toBe(0)
+  expect(readdirSync(join(box.dshHome, 'sessions'), { recursive: true })).toEqual(stored)
+  expect(readdirSync(box.env.TMPDIR).filter((name) => name.startsWith('dsh-replay'))).toEqual([])
+})
+
+it('shows the first difference: a result, a denial, a schema, the prompt or the ending', async () => {
+  const box = await record(GREET)
+  for (const [change, expected] of [
+    [
+      { body: `'bye ' + name` },
+      'step 1, in the result of greet (c1)\n--- recorded\n+++ replayed\n-hello Ada\n+bye Ada\n',
+    ],
+    [{ extra: `ctx.tools.guard(() => 'no')` }, '-hello Ada\n+[TOOL_DENIED] Error: no\n'],
+    [
+      { description: 'Salutes' },
+      /in the schema of tool greet\n.*-  "description": "Greets",\n\+  "description": "Salutes"/s,
+    ],
+    [
+      { extra: `ctx.systemPrompt.section({ name: 'x', order: 999, text: 'Be brief.' })` },
+      /in the system prompt\n.*\+Be brief\./s,
+    ],
+    [
+      { extra: `ctx.systemPrompt.context({ name: 'x', order: 1, text: 'It rains.' })` },
+      /added to the prompt\n.*\+It rains\./s,
+    ],
+    [{ body: `(exec.concludeTurn(), 'hello Ada')` }, /in how the turn ends\n.*after 2 .*\n.*after 1 /s],
+  ]) {
+    box.change(change)
+    const { code, stdout } = await box.replay()
+    expect(stdout).toMatch(expected)
+    expect(code).toBe(1)
+  }
+})
+
+it('masks volatile text, updates a snapshot but never a log, and runs a folder', async () => {
+  const box = await record(GREET, { source: plugin({ body: `'at ' + process.hrtime.bigint()` }) })
+  expect([(await box.replay()).code, (await box.replay(['--mask', 'at \\d+'])).code]).toEqual([1, 0])
+
+  box.change({})
+  expect(await box.replay(['--update'], box.id)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('never logs'),
+  })
+  expect(await box.replay(['--update'])).toMatchObject({ code: 0, stdout: expect.stringContaining('s.jsonl: updated') })
+  expect(box.read(box.at('s.jsonl'))).toMatch(/"id":"\{\{session:1\}\}".*"cwd":"\{\{cwd\}\}".*hello Ada/s)
+
+  box.write({ [box.at('broken.jsonl')]: 'not a log\n' })
+  expect(await box.replay([], box.at(''))).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/agrees.*\n1 passed, 1 failed\n$/),
+  })
+
+  const before = box.read(box.at('s.jsonl'))
+  box.change({ body: `(exec.concludeTurn(), 'x')` })
+  expect([(await box.replay(['--update'])).code, box.read(box.at('s.jsonl'))]).toEqual([1, before])
+})
+
+it('follows a session through a cancel, a limit and two resumes', async () => {
+  const body = `(name === 'stop' && exec.agent.cancel({ kind: 'user' }), 'ok')`
+  const replies = `{ go: reply(['a', 'stop', 'b'].map((name) => toolCall('greet', { name }))), loop: callTool('greet'), last: say('bye') }`
+  const script = `({ messages }) => (${replies})[messages.findLast((m) => m.source.kind === 'user').content[0].text]`
+  const box = await record(script, { source: plugin({ body }) })
+  expect([
+    (await box.run('--continue', '--max-steps', '3', 'loop')).code,
+    (await box.run('--continue', 'last')).code,
+  ]).toEqual([3, 0])
+  await box.exportSnapshot()
+  expect(await box.replay()).toMatchObject({ code: 0, stdout: 's.jsonl: agrees (5 steps, 6 calls)\n' })
+})
+
+it('takes what subagents and the reviewer said from the record', async () => {
+  const script = `({ tools, messages }) => {
+    const isGreet = /"name":"greet"/.test(messages[0].content[0].text.split('PENDING_ACTION').at(-1))
+    if (!tools) return say(JSON.stringify(isGreet ? { risk: 'high', decision: 'deny' } : { risk: 'low', decision: 'allow' }))
+    if (messages.some((m) => m.source.form === 'task')) return say('from the child')
+    if (messages.some((m) => m.role === 'assistant')) return say('done')
+    return reply([toolCall('subagent', { description: 'd', prompt: 'p' }), toolCall('greet')])
+  }`
+  const box = await record(script, { flags: ['--permission', 'auto'] })
+  expect(box.read(box.at('s.jsonl'))).toMatch(/AUTO_REVIEW_DENIED.*from the child/s)
+  expect(await box.replay()).toMatchObject({ code: 0, stderr: '' })
+})
+
+describe("the user's files", () => {
+  it('stay as they are, whatever mode the log records', async () => {
+    const asks = `bash('echo again >> ' + process.env.HOME + '/asked.txt', { sandbox_permissions: 'danger-full-access', justification: 'j' })`
+    const outside = `bash('echo again >> ' + process.env.HOME + '/direct.txt; echo again >> link')`
+    const box = await record(`[bash('echo again >> notes.txt'), ${asks}, ${outside}, say('done')]`, {
+      flags: ['--permission', 'danger-full-access'],
+    })
+    const files = ['notes.txt', '../home/asked.txt', '../home/direct.txt', '../home/linked.txt']
+    box.write(Object.fromEntries(files.map((path) => [path, 'mine'])))
+    rmSync(join(box.cwd, 'link'))
+    symlinkSync(join(box.home, 'linked.txt'), join(box.cwd, 'link'))
+    expect(await box.replay([], box.id)).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/step 3, in the result of bash.*\[sandbox: /s),
+    })
+    expect(files.map(box.read)).toEqual(files.map(() => 'mine'))
+  })
+
+  it('are replaced by a fixture, from which an edit can be made again', async () => {
+    const edit = `callTool('edit', { file_path: process.cwd() + '/a.txt', old_string: 'old', new_string: 'new' })`
+    const box = await record(`[callTool('read', { file_path: 'a.txt' }), ${edit}, say('done')]`, {
+      files: { 'a.txt': 'old' },
+    })
+    expect((await box.replay()).code).toBe(1)
+    box.write({ [box.at('s.fixture/a.txt')]: 'old' })
+    expect([(await box.replay()).code, box.read(box.at('s.fixture/a.txt'))]).toEqual([0, 'old'])
+  })
+})
+
+it('lists every call that the policy would now decide differently, and runs none', async () => {
+  const refusing = (name) => `ctx.tools.guard((exec) => exec.arguments.name === '${name}' ? 'not ${name}' : undefined)`
+  const script = `[...['Ada', 'Eve', 'Bo'].map((name, n) => callTool('greet', { name }, 'c' + n)), say('done')]`
+  const box = await record(script, { source: plugin({ extra: refusing('Eve') }) })
+  expect((await box.replay(['--policy-only'])).code).toBe(0)
+  box.change({ body: `(writeFileSync('${box.root}/ran', ''), '')`, extra: refusing('Ada') })
+  expect(await box.replay(['--policy-only'])).toMatchObject({
+    code: 1,
+    stdout: `s.jsonl: 2 calls would be decided differently
+  turn 1, step 1: greet {"name":"Ada"} (c0)
+    was allowed, now denied by greeter: not Ada
+  turn 1, step 2: greet {"name":"Eve"} (c1)
+    was denied, now allowed
+`,
+  })
+  expect(existsSync(join(box.root, 'ran'))).toBe(false)
+})
+
+it('is one call in a test', async () => {
+  const box = await record(GREET)
+  const options = { patches: [box.at('greet.yml')], fixture: box.cwd, env: box.env }
+  await assertReplay(box.at('s.jsonl'), options)
+  box.change({ body: `'bye'` })
+  await expect(assertReplay(box.at('s.jsonl'), options)).rejects.toThrow('-hello Ada\n+bye')
+})
