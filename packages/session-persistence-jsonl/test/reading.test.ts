@@ -2,7 +2,7 @@ import fs, { appendFileSync, utimesSync, writeFileSync } from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import { Session, type SessionEvent } from '@dsh-keel/dsh-session'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
-import { mountStore, record } from './support.ts'
+import { mountStore, plant, record } from './support.ts'
 
 describe('a listing', () => {
   it('is latest first, and can be narrowed to the top-level sessions of one folder', async () => {
@@ -45,6 +45,21 @@ it('resolves a whole id or a unique prefix', async () => {
   ])
   await expect(store.resolveId('1')).rejects.toThrow('session-12, session-13')
   for (const word of ['', 'zz', '..']) await expect(store.resolveId(word)).rejects.toThrow('no session')
+})
+
+it('reads the later of two folders with one id, and deletes neither', async () => {
+  const { root, id, lines } = await record()
+  utimesSync(plant(root, id, lines[0]!), 1, 1)
+  const { store } = await mountStore({ root })
+  expect((await store.inspect(id)).events).toHaveLength(lines.length - 1)
+  await expect(store.remove(id)).rejects.toMatchObject({ code: 'SESSION_AMBIGUOUS' })
+})
+
+it('finds a folder that somebody named by hand', async () => {
+  const { root, lines } = await record()
+  plant(root, '我的 copy', lines.join(''))
+  const { store } = await mountStore({ root })
+  expect((await store.inspect(await store.resolveId('我的'))).meta.id).toBe('我的 copy')
 })
 
 it('searches messages, calls and results for plain text', async () => {

@@ -4,8 +4,7 @@ import { checkEvent } from '@dsh-keel/dsh-session/persistence'
 import { fileChunks, refuseDamage } from '../format/read.ts'
 import { RecordReader } from '../format/records.ts'
 import { decodeEvent } from '../format/version3.ts'
-import { readEntry } from './layout.ts'
-import { statsOf } from './listing.ts'
+import { readEntry, statsOf } from './layout.ts'
 import type { LogStore } from './store.ts'
 
 /** Polling works on every file system, and a stat this often costs nothing. */

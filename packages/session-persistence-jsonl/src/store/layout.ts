@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, statSync, type Stats } from 'node:fs'
 import { basename, join } from 'node:path'
 import { errorCode } from '@dsh-keel/dsh-common'
 import { SESSION_FORMAT_VERSION, type SessionHeader } from '@dsh-keel/dsh-session'
@@ -48,19 +48,27 @@ export function sessionDirs(root: string, cwd?: string): string[] {
   return projects.flatMap((project) => (namesIn(project) ?? []).map((name) => join(project, name)))
 }
 
+/** There is more than one only if somebody copied a session's folder into another project's. */
+export function findEntries(root: string, id: string): Entry[] {
+  if (!id) return []
+  const name = sessionName(id)
+  const namesItself = id !== name && !/[/\\\0]|^\.\.?$/.test(id) && idOfDir(id) === id
+  return projectDirs(root)
+    .flatMap((project) => (namesItself ? [join(project, name), join(project, id)] : join(project, name)))
+    .flatMap((dir) => (existsSync(dir) && readEntry(dir)) || [])
+}
+
+/** Of several, the one that a listing shows first. */
 export function findEntry(root: string, id: string): Entry | undefined {
-  if (!id) return undefined
-  const isPlainName = !/[/\\\0]|^\.\.?$/.test(id)
-  const names = new Set(isPlainName ? [sessionName(id), id] : [sessionName(id)])
-  const projects = projectDirs(root)
-  for (const name of names) {
-    for (const project of projects) {
-      const dir = join(project, name)
-      const entry = existsSync(dir) ? readEntry(dir) : undefined
-      if (entry && (name === sessionName(id) || idOfDir(dir) === id)) return entry
-    }
+  return findEntries(root, id).sort((a, b) => (statsOf(b)?.mtimeMs ?? 0) - (statsOf(a)?.mtimeMs ?? 0))[0]
+}
+
+export function statsOf({ path }: Entry): Stats | undefined {
+  try {
+    return statSync(path)
+  } catch {
+    return undefined
   }
-  return undefined
 }
 
 /** The highest version counts, and of two with the same version the plain one, which is the continuation. */

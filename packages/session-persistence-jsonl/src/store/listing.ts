@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync, statSync, type Stats } from 'node:fs'
+import { closeSync, openSync, readFileSync, readSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as nextTick } from 'node:timers/promises'
 import { clip, errorMessage, headOf, HarnessError, isRecord } from '@dsh-keel/dsh-common'
@@ -8,7 +8,7 @@ import type { SessionFilter, SessionSummary } from '@dsh-keel/dsh-session/persis
 import { unsupportedVersion } from '../format/errors.ts'
 import { cannotRead, feed, NO_HEADER, readHeader, refuseDamage } from '../format/read.ts'
 import { parseRecord, RecordReader, type LogRecord } from '../format/records.ts'
-import { idOfDir, readEntry, sessionDirs, TITLE_NAME, type Entry } from './layout.ts'
+import { idOfDir, readEntry, sessionDirs, statsOf, TITLE_NAME, type Entry } from './layout.ts'
 import { holderOf } from './lock.ts'
 
 const HEAD_CHUNK_BYTES = 2048
@@ -55,14 +55,6 @@ export async function summarise(entry: Entry, stats: Stats | undefined = statsOf
     ...(holder && { holder }),
     ...(unreadable && { unreadable }),
     ...(entry.upstream && { upstream: true }),
-  }
-}
-
-export function statsOf({ path }: Entry): Stats | undefined {
-  try {
-    return statSync(path)
-  } catch {
-    return undefined
   }
 }
 

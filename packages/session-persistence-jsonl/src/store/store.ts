@@ -8,8 +8,8 @@ import { DamagedLogError, unsupportedVersion } from '../format/errors.ts'
 import { cannotRead, decodeLog, fileChunks, refuseDamage, restoreLog, type DecodedLog } from '../format/read.ts'
 import { encodeHeader } from '../format/version3.ts'
 import { cannotSave, DRAFT_NAME, LogAppender, syncDir } from './appender.ts'
-import { findEntry, LOG_NAME, readEntry, sessionDir, TITLE_NAME, type Entry } from './layout.ts'
-import { MAX_HEAD_BYTES, statsOf } from './listing.ts'
+import { findEntries, findEntry, LOG_NAME, readEntry, sessionDir, statsOf, TITLE_NAME, type Entry } from './layout.ts'
+import { MAX_HEAD_BYTES } from './listing.ts'
 import { WriterLock } from './lock.ts'
 
 /** A stored log whose events have passed every check. */
@@ -91,6 +91,11 @@ export class LogStore {
 
   /** Deletes only what Keel wrote. */
   async remove(id: string): Promise<void> {
+    const dirs = findEntries(this.root, id).map((entry) => entry.dir)
+    if (dirs.length > 1) {
+      const message = `This id is stored in ${dirs.join(' and ')}. Delete the folder that you mean yourself.`
+      throw new HarnessError(message, 'SESSION_AMBIGUOUS')
+    }
     const { dir, path, upstream } = this.entry(id)
     if (upstream) {
       const message = `DeepSeek Harness wrote ${path}, and Keel never deletes its logs. Delete that folder yourself.`
