@@ -20,8 +20,8 @@ import { FileFinder } from './input/files.ts'
 import { API_KEY, History } from './input/history.ts'
 import { SPINNER_FRAME_MS } from './show/calls.ts'
 import { renderError, renderNote } from './show/entries.ts'
-import { activityOf, progressRows, statusLine } from './show/status.ts'
-import { hang, truncate } from './text/layout.ts'
+import { activityOf, progressRows, statusRows } from './show/status.ts'
+import { hang } from './text/layout.ts'
 import { BLANK, linesOf, span, type Line } from './text/line.ts'
 import type { Device } from './tty/device.ts'
 import { Display } from './tty/display.ts'
@@ -224,33 +224,43 @@ export class Chat implements Ui {
     const { conversation, width, height } = this
     const { active, waiting } = this.dialogs
     const now = Date.now()
-    conversation.transcript.flush()
-
     const command = this.#commands.running
     const activity = waiting ? undefined : command ? `Running /${command}` : activityOf(conversation, now)
     this.#stopSpinner()
     if (activity || (conversation.busy && !waiting)) {
       this.#stopSpinner = startTimer(SPINNER_FRAME_MS, () => this.#display.update())
     }
-    const above = active
-      ? [BLANK]
-      : [
-          ...conversation.transcript.liveRows(now),
-          ...conversation.subagents.rows(width),
-          ...progressRows(conversation, activity, this.#untaken, width),
-          BLANK,
-        ]
+    const above = [...this.#sessionRows(activity, now), BLANK]
     const placeholder = activity && !command ? 'Type to steer' : 'Message, /command or @file'
     const { rows, cursor } =
-      active?.render(width, height - 1) ?? this.#composer.render(placeholder, [this.#footer()], width, height - 1)
+      active?.render(width, height - 1) ?? this.#composer.render(placeholder, this.#footer(), width, height - 1)
     return { rows: [...above, ...rows], cursor: cursor && { ...cursor, row: cursor.row + above.length } }
   }
 
-  #footer(): Line {
+  /** Prints what has settled, and returns the live rows above the editor. */
+  #sessionRows(activity: string | undefined, now: number): Line[] {
+    const { conversation, width } = this
+    conversation.transcript.flush()
+    if (this.dialogs.active) return []
+    try {
+      return [
+        ...conversation.transcript.liveRows(now),
+        ...conversation.subagents.rows(width),
+        ...progressRows(conversation, activity, this.#untaken, width),
+      ]
+    } catch (error) {
+      // Plugins can log anything. What cannot be shown must not take the editor with it.
+      return renderError(`Part of the session cannot be shown: ${errorMessage(error)}`, width)
+    }
+  }
+
+  #footer(): Line[] {
     const notice = this.#exitArmed
       ? 'Press Ctrl-C again to exit'
       : this.dialogs.waiting && 'The agent needs an answer. The choices appear when you stop typing.'
-    return notice ? truncate([span(`  ${notice}`, 'yellow')], this.width) : statusLine(this.conversation, this.width)
+    return notice
+      ? hang([span('  ')], linesOf(notice, 'yellow'), this.width)
+      : statusRows(this.conversation, this.width)
   }
 }
 

@@ -172,6 +172,16 @@ it('writes several lines, completes a file and recalls the message', async () =>
   await see(/Read\n\n❯ one\n {2}two/)
 })
 
+it('stays usable when a plugin logs what cannot be shown', async () => {
+  const { chat, send, see } = await openChat({ model: [say('Still here')] })
+  const { session } = chat.conversation.agent
+  session.append('todo/write', { todos: [null] as never })
+  session.append('command/run', { commandId: 'c', name: 'odd', source: { kind: 'user' } })
+  session.append('command/done', { commandId: 'c', kind: 'success', text: 42 as never })
+  send('go')
+  await see(/An entry cannot be shown[^]*Still here[^]*Part of the session cannot be shown[^]*❯ Message/)
+})
+
 it('hands back the terminal and ends its agent when it is unloaded', async () => {
   const { app, chat, fiber, terminal, see } = await openChat()
   await see('❯ Message')

@@ -5,7 +5,7 @@ import type { CommandDefinition } from '@dsh-keel/dsh-commands'
 import * as compaction from '@dsh-keel/dsh-compaction'
 import type { LlmModelInfo, LlmProviderInfo } from '@dsh-keel/dsh-llm'
 import { callTool, say, ScriptedModel, type PluginEntry } from '@dsh-keel/dsh-testkit'
-import { expect, it } from 'vitest'
+import { expect, it, vi } from 'vitest'
 import { tool, transcript } from '../../../test/app.ts'
 import { DOWN, ENTER, ESC, openChat } from './chat-rig.ts'
 
@@ -67,13 +67,17 @@ it('keeps keys and secret arguments out of the history, the log and the request'
   expect(JSON.stringify([chat.conversation.agent.session.events, app.model.requests])).not.toContain('hunter2')
 })
 
-it('switches the model from a list or by name', async () => {
+it('switches the model, and asks a provider that is not in use for its list only when it is picked', async () => {
   const other = new KeyedModel([say('From other')])
+  const listModels = vi.spyOn(other, 'listModels')
   const { send, see, terminal } = await openChat({ plugins: [provider('other', other)] })
   send('/model othr/x')
   await see('There is no provider "othr". Did you mean "other"?')
   send('/model')
   await see('Which model?')
+  expect(listModels).not.toHaveBeenCalled()
+  terminal.type('other', ENTER)
+  await see('Which model of other?')
   terminal.type('larg', ENTER)
   send('hi')
   await see(/From other[^]*other\/large · workspace-write/)
@@ -143,7 +147,7 @@ it('on a first run, can store the key of another provider and make its model the
   terminal.type('2')
   await see('Paste your other key')
   send('typed-secret')
-  await see('Which model?')
+  await see('Which model of other?')
   terminal.type(ENTER)
   send('hi')
   await see('From other')

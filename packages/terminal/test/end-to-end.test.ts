@@ -6,7 +6,7 @@ import { describe, expect, it, onTestFinished } from 'vitest'
 import { requireProgram, scratch } from '../../../test/support/index.ts'
 import { openPane } from './tmux.ts'
 
-const IDLE = /❯ Message, \/command or @file\n.*context.*$/
+const IDLE = /❯ Message, \/command or @file\n(?:.*\n)?.*context.*$/
 const times = (text: string, part: string): number => text.split(part).length - 1
 
 it('says what to use instead when there is no terminal, or the flag is for scripts', async () => {
@@ -133,7 +133,7 @@ describe.skipIf(!requireProgram('tmux'))('in a pseudo-terminal', () => {
     for (const columns of [41, 100, 45]) {
       tmux('resize-window', '-x', `${columns}`, '-y', '24')
       // The status line is drawn anew for each width.
-      await see(columns < 50 ? /\n {2}test · .*$/ : /\n {2}scripted\/test · .*$/)
+      await see(columns < 50 ? /\n {2}test\n {2}workspace-write.*$/ : /\n {2}scripted\/test · .*$/)
     }
     files.write({ print: '' })
     await see(/from stdout\nfrom stderr\n.*from the logger/)

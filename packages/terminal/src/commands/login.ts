@@ -10,7 +10,7 @@ import { Picker, type Choice } from '../dialogs/picker.ts'
 import { renderNote } from '../show/entries.ts'
 import { renderMarkdown } from '../text/markdown.ts'
 import type { Ui } from '../ui.ts'
-import { chooseModel } from './model.ts'
+import { chooseModelOf } from './model.ts'
 import type { ChatCommand } from './types.ts'
 
 type KeyedProvider = LlmProviderInfo & { apiKeyEnv: string }
@@ -52,7 +52,7 @@ export const login: ChatCommand = {
       if (existing?.source === 'environment') say(`The variable ${apiKeyEnv} is set too, and wins until you unset it.`)
     }
 
-    const selection = id === ui.conversation.agent.options.provider ? undefined : await chooseModel(invocation, [id])
+    const selection = id === ui.conversation.agent.options.provider ? undefined : await chooseModelOf(invocation, id)
     if (!selection) return undefined
     ui.conversation.agent.selectModel(selection)
     // Otherwise the next start would ask for the same missing key again.

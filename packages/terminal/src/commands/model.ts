@@ -1,5 +1,6 @@
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
-import { didYouMean, errorMessage, HarnessError, untilAborted } from '@dsh-keel/dsh-common'
+import { didYouMean, HarnessError, untilAborted } from '@dsh-keel/dsh-common'
+import { resolveCredential } from '@dsh-keel/dsh-common/credentials'
 import { textField } from '../dialogs/fields.ts'
 import { Picker, type Choice } from '../dialogs/picker.ts'
 import type { ChatCommand, Invocation } from './types.ts'
@@ -12,47 +13,55 @@ export const model: ChatCommand = {
   input: { hint: '[provider/id]' },
   async run(invocation) {
     const { ui, argument } = invocation
-    const providers = ui.ctx.llm.listProviders().map(({ id }) => id)
-    const chosen = argument ? parseModel(invocation, argument) : await chooseModel(invocation, providers)
+    const chosen = argument ? parseModel(invocation, argument) : await chooseAnyModel(invocation)
     if (!chosen) return
     ui.conversation.agent.selectModel(chosen)
     return `Model: ${ui.conversation.model}`
   },
 }
 
-/** Offers what the providers list, and a way to name any other model. */
-export async function chooseModel(invocation: Invocation, providers: string[]): Promise<ModelSelection | undefined> {
-  const { ui, signal, show } = invocation
-  const listings = providers.map((provider) =>
-    // A listing is advisory, so a provider that has no key or does not answer just adds nothing.
-    untilAborted(
-      ui.ctx.llm.listModels(provider),
-      AbortSignal.any([signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)]),
-    ).then(
-      (models) => models.map(({ id }) => `${provider}/${id}`),
-      (error: unknown) => void ui.ctx.logger.debug('%s lists no models: %s', provider, errorMessage(error)),
-    ),
-  )
-  const current = ui.conversation.model
-  const listed = (await Promise.all(listings)).flatMap((names) => names ?? [])
-  const names = new Set([
-    ...(providers.some((provider) => current.startsWith(`${provider}/`)) ? [current] : []),
-    ...listed,
-  ])
-  const choices: Choice<string>[] = [
-    ...[...names].map((name) => ({ value: name, label: name, detail: name === current ? 'current' : undefined })),
-    { value: '', label: 'Another model…' },
-  ]
-  const picked = names.size > 0 ? (await show(new Picker('Which model?', choices, { search: true })))?.[0] : ''
-  if (picked !== '') return picked === undefined ? undefined : parseModel(invocation, picked)
+/**
+ * Offers the models of the current provider and of those that have a key. A listing can be a request to a
+ * server, so the other providers, such as local ones on their usual ports, are asked only when they are picked.
+ */
+async function chooseAnyModel(invocation: Invocation): Promise<ModelSelection | undefined> {
+  const { ctx, conversation } = invocation.ui
+  const offers = ctx.llm.listProviders().map(async ({ id, apiKeyEnv }): Promise<Choice<string>[]> => {
+    const inUse = id === conversation.agent.options.provider || (apiKeyEnv && (await resolveCredential(apiKeyEnv)))
+    return [...(inUse ? await modelsOf(invocation, id) : []), { value: `${id}/`, label: `${id}/…` }]
+  })
+  const choices = (await Promise.all(offers)).flat()
+  const selected = choices.findIndex(({ value }) => value === conversation.model)
+  const [picked] = (await invocation.show(new Picker('Which model?', choices, { search: true, selected }))) ?? []
+  if (picked?.endsWith('/')) return chooseModelOf(invocation, picked.slice(0, -1))
+  return picked === undefined ? undefined : parseModel(invocation, picked)
+}
 
-  const [only] = providers.length === 1 ? providers : []
-  const title = only
-    ? `Which model of ${only}?`
-    : `Which model? Write provider/id, with one of: ${providers.join(', ')}.`
-  const typed = await show(textField(title, 'Enter switches · Esc cancels'))
-  if (!typed) return undefined
-  return parseModel(invocation, only && !typed.startsWith(`${only}/`) ? `${only}/${typed}` : typed)
+/** Offers what one provider lists, and a way to name any other model of it. */
+export async function chooseModelOf(invocation: Invocation, provider: string): Promise<ModelSelection | undefined> {
+  const { show } = invocation
+  const title = `Which model of ${provider}?`
+  const listed = await modelsOf(invocation, provider)
+  const picker = new Picker(title, [...listed, { value: '', label: 'Another model…' }], { search: true })
+  const picked = listed.length > 0 ? (await show(picker))?.[0] : ''
+  const name = picked === '' ? await show(textField(title, 'Type its id · Enter switches · Esc cancels')) : picked
+  return name ? parseModel(invocation, name.startsWith(`${provider}/`) ? name : `${provider}/${name}`) : undefined
+}
+
+async function modelsOf({ ui, signal }: Invocation, provider: string): Promise<Choice<string>[]> {
+  const deadline = AbortSignal.any([signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)])
+  // A listing is advisory, so a provider that does not answer just adds nothing.
+  const listed = await untilAborted(ui.ctx.llm.listModels(provider), deadline).catch(() => [])
+  const current = ui.conversation.model
+  const names = [
+    ...(current.startsWith(`${provider}/`) ? [current] : []),
+    ...listed.map(({ id }) => `${provider}/${id}`),
+  ]
+  return [...new Set(names)].map((name) => ({
+    value: name,
+    label: name,
+    detail: name === current ? 'current' : undefined,
+  }))
 }
 
 /** Reads a name as `--model` does. A name with no provider is a model of the current one. */

@@ -11,8 +11,8 @@ const TODO_ROWS = 7
 const QUEUED_ROWS = 3
 const NEARLY_FULL = 0.8
 
-/** Model, permission, context use and cost. In a narrow window the model's name gives way first. */
-export function statusLine({ model, permission, view, spend }: Conversation, width: number): Line {
+/** Model, permission, context use and cost. A narrow window loses the provider's name, and then gets two rows. */
+export function statusRows({ model, permission, view, spend }: Conversation, width: number): Line[] {
   const { contextTokens, contextWindow } = view.status
   const share = contextWindow ? contextTokens / contextWindow : 0
   const context = `${contextWindow ? `${Math.round(share * 100)}%` : formatTokens(contextTokens)} context`
@@ -23,10 +23,9 @@ export function statusLine({ model, permission, view, spend }: Conversation, wid
     span(spend.cost === undefined ? `${formatTokens(tokens)} tokens` : formatCost(spend.cost), 'dim'),
   ].flatMap((fact) => [span(' · ', 'dim'), fact])
 
-  const room = Math.max(12, width - lineWidth(facts))
-  const full = [span(`  ${model}`, 'dim')]
-  const name = lineWidth(full) <= room ? full : truncate([span(`  ${model.replace(/^.*?\//, '')}`, 'dim')], room)
-  return truncate([...name, ...facts], width)
+  const names = [model, model.replace(/^.*?\//, '')].map((name) => span(`  ${name}`, 'dim'))
+  const row = names.map((name) => [name, ...facts]).find((candidate) => lineWidth(candidate) <= width)
+  return row ? [row] : [[names[1]!], [span('  '), ...facts.slice(1)]].map((part) => truncate(part, width))
 }
 
 /** What the agent is doing and for how long, or undefined if it is idle. */

@@ -1,5 +1,5 @@
 // Moves the entries of a session into the scrollback as they settle, and renders the rest for the live rows.
-import { count } from '@dsh-keel/dsh-common'
+import { count, errorMessage } from '@dsh-keel/dsh-common'
 import {
   cardOf,
   describeCompaction,
@@ -15,7 +15,7 @@ import { fold, hang, truncate } from '../text/layout.ts'
 import { BLANK, linesOf, span, type Line } from '../text/line.ts'
 import type { Display } from '../tty/display.ts'
 import { liveCallLine, renderCall, spinner } from './calls.ts'
-import { renderEntry, renderNote } from './entries.ts'
+import { renderEntry, renderError, renderNote } from './entries.ts'
 import { ReplyPrinter } from './reply.ts'
 
 /** How many of its last entries a resumed session shows. */
@@ -63,7 +63,13 @@ export class Transcript {
     const candidates = [...this.#unsettled, ...entries.slice(this.#next)]
     this.#next = entries.length
     this.#unsettled = candidates.filter((entry) => !isSettled(entry))
-    for (const entry of candidates) this.#print(entry)
+    for (const entry of candidates) {
+      try {
+        this.#print(entry)
+      } catch (error) {
+        this.#display.print(renderError(`An entry cannot be shown: ${errorMessage(error)}`, this.#display.width))
+      }
+    }
   }
 
   /** The entries that are still changing, spaced as they will be in the scrollback. */
