@@ -1,11 +1,9 @@
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
-import { didYouMean, HarnessError, untilAborted } from '@dsh-keel/dsh-common'
 import { resolveCredential } from '@dsh-keel/dsh-common/credentials'
+import { listModelNames, parseModelName } from '@dsh-keel/dsh-frontend'
 import { textField } from '../dialogs/fields.ts'
 import { Picker, type Choice } from '../dialogs/picker.ts'
 import type { ChatCommand, Invocation } from './types.ts'
-
-const LISTING_TIMEOUT_MS = 3000
 
 export const model: ChatCommand = {
   name: 'model',
@@ -49,14 +47,9 @@ export async function chooseModelOf(invocation: Invocation, provider: string): P
 }
 
 async function modelsOf({ ui, signal }: Invocation, provider: string): Promise<Choice<string>[]> {
-  const deadline = AbortSignal.any([signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)])
-  // A listing is advisory, so a provider that does not answer just adds nothing.
-  const listed = await untilAborted(ui.ctx.llm.listModels(provider), deadline).catch(() => [])
+  const listed = await listModelNames(ui.ctx.llm, signal, [provider])
   const current = ui.conversation.model
-  const names = [
-    ...(current.startsWith(`${provider}/`) ? [current] : []),
-    ...listed.map(({ id }) => `${provider}/${id}`),
-  ]
+  const names = [...(current.startsWith(`${provider}/`) ? [current] : []), ...listed]
   return [...new Set(names)].map((name) => ({
     value: name,
     label: name,
@@ -64,15 +57,6 @@ async function modelsOf({ ui, signal }: Invocation, provider: string): Promise<C
   }))
 }
 
-/** Reads a name as `--model` does. A name with no provider is a model of the current one. */
 function parseModel({ ui }: Invocation, name: string): ModelSelection {
-  const known = ui.ctx.llm.listProviders().map(({ id }) => id)
-  const [, given = ui.conversation.agent.options.provider ?? '', id = ''] = /^(?:([^/]*)\/)?(.*)$/s.exec(name)!
-  const provider = given === 'deepseek' && !known.includes(given) ? 'deepseek-official' : given
-  if (!known.includes(provider)) {
-    const hint = didYouMean(provider, known) || ` The providers are: ${known.join(', ')}.`
-    throw new HarnessError(`There is no provider "${provider}".${hint}`, 'NO_ADAPTER')
-  }
-  if (!/^\S+$/.test(id)) throw new HarnessError(`"${name}" names no model. Write provider/id.`, 'USAGE')
-  return { provider, model: id }
+  return parseModelName(ui.ctx.llm, name, ui.conversation.agent.options.provider)
 }
