@@ -1,0 +1,77 @@
+import { execFileSync } from 'node:child_process'
+import { availableParallelism, cpus, loadavg } from 'node:os'
+import { parseArgs } from 'node:util'
+import { adapter } from './adapter.ts'
+import type { Bench } from './measure.ts'
+import { scale, startup, workloads } from './processes.ts'
+import { list, resume } from './sessions.ts'
+import { Subject } from './subject.ts'
+
+const PARTS = new Map(Object.entries({ workloads, startup, scale, adapter, resume, list }))
+
+const USAGE = `Usage: pnpm bench [UPSTREAM_FOLDER] [options]
+
+  UPSTREAM_FOLDER    Also run the @deepseek-ai/dsh that is installed there (it needs Node 24)
+  --node PATH        The Node that runs both (default: this one)
+  --other-node PATH  A second Node, for the start-up table
+  --only PART        One of ${[...PARTS.keys()].join(', ')}; may be repeated
+  --runs N           Repeat each measurement N times`
+
+function fail(message: string): never {
+  console.error(`${message}\n\n${USAGE}`)
+  process.exit(1)
+}
+
+function readOptions(): { upstream?: string; node: string; otherNode?: string; only: string[]; runs?: number } {
+  const string = { type: 'string' } as const
+  const options = {
+    upstream: string,
+    node: string,
+    'other-node': string,
+    only: { ...string, multiple: true },
+    runs: string,
+  } as const
+  try {
+    const { values, positionals } = parseArgs({ options, allowPositionals: true })
+    const { upstream = positionals[0], node = process.execPath, only = [...PARTS.keys()], runs } = values
+    const unknown = only.find((part) => !PARTS.has(part))
+    if (unknown) throw new Error(`There is no part "${unknown}".`)
+    if (runs !== undefined && !/^[1-9]\d*$/.test(runs)) throw new Error('--runs needs a positive whole number.')
+    return {
+      upstream,
+      node,
+      otherNode: values['other-node'],
+      only,
+      runs: runs === undefined ? undefined : Number(runs),
+    }
+  } catch (error) {
+    fail((error as Error).message)
+  }
+}
+
+const { upstream, node, otherNode, only, runs } = readOptions()
+const version = execFileSync(node, ['--version'], { encoding: 'utf8' }).trim()
+if (upstream && parseInt(version.slice(1)) < 24)
+  fail(`Upstream needs Node 24, and this is ${version}. Name one with --node.`)
+
+const subjects: Subject[] = []
+const bench: Bench = {
+  upstream,
+  otherNode,
+  runs: (usual) => runs ?? usual,
+  async subject(options) {
+    const subject = new Subject({ node, ...options })
+    subjects.push(subject)
+    await subject.work('steps 1')
+    return subject
+  },
+}
+
+console.log(`Node ${version}, ${availableParallelism()} cores of ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`)
+for (const part of only) {
+  try {
+    await PARTS.get(part)!(bench)
+  } finally {
+    for (const subject of subjects.splice(0)) subject.remove()
+  }
+}

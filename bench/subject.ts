@@ -1,0 +1,88 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { text } from 'node:stream/consumers'
+
+export interface Sample {
+  ms: number
+  peakMb: number
+}
+
+export interface SubjectOptions {
+  node: string
+  /** A folder whose `node_modules` holds `@deepseek-ai/dsh`. Without it, the subject is this checkout's Keel. */
+  upstream?: string
+  typescript?: boolean
+}
+
+const KEEL_BIN = join(import.meta.dirname, '../apps/cli/bin/dsh.cjs')
+const WORKLOAD = readFileSync(join(import.meta.dirname, 'workload.mjs'), 'utf8')
+const TYPES = "import type { Context } from '@deepseek-ai/cordis'\nexport type Apply = (ctx: Context) => void\n"
+
+/** One `dsh` with a home and a workspace of its own, on the stock headless profile. */
+export class Subject {
+  readonly root: string = mkdtempSync(join(tmpdir(), 'dsh-bench-'))
+  readonly cwd: string = join(this.root, 'work')
+  readonly home: string = join(this.root, 'home')
+  readonly #node: string
+  readonly #bin: string
+
+  constructor({ node, upstream, typescript }: SubjectOptions) {
+    this.#node = node
+    this.#bin = upstream ? upstreamBin(upstream) : KEEL_BIN
+    const plugin = join(this.root, 'plugin', typescript ? 'workload.ts' : 'workload.mjs')
+    for (const folder of [this.cwd, join(this.root, 'plugin')]) mkdirSync(folder)
+    writeFileSync(plugin, typescript ? TYPES + WORKLOAD : WORKLOAD)
+    // There, a plugin's imports resolve from its own folder.
+    if (upstream) symlinkSync(resolve(upstream, 'node_modules'), join(this.root, 'plugin/node_modules'))
+    const rows = [
+      { insert: [{ id: 'workload', name: plugin }] },
+      { id: 'agent-default-model', config: { provider: 'workload', model: 'scripted' } },
+    ]
+    writeFileSync(join(this.root, 'patch.yml'), JSON.stringify(rows))
+  }
+
+  /** Runs a workload as a whole process. @throws unless it was really done. */
+  async work(task: string, flags: readonly string[] = [], env: Record<string, string> = {}): Promise<Sample> {
+    const { ms, stdout } = await this.dsh(
+      ['--profile', 'headless', '--patch', join(this.root, 'patch.yml'), ...flags, task],
+      env,
+    )
+    if (!stdout.trimEnd().endsWith('done')) throw new Error(`"${task}" ended with: ${stdout.slice(-200)}`)
+    return { ms, peakMb: Number(readFileSync(join(this.root, 'peak'), 'utf8')) / 1024 }
+  }
+
+  dsh(args: readonly string[], env: Record<string, string> = {}): Promise<{ ms: number; stdout: string }> {
+    return this.node([this.#bin, ...args], env)
+  }
+
+  async node(args: readonly string[], extra: Record<string, string> = {}): Promise<{ ms: number; stdout: string }> {
+    const settings = {
+      DSH_HOME: this.home,
+      DSH_MAX_STEPS: '0',
+      DSH_TELEMETRY_DISABLED: '1',
+      BENCH_PEAK_FILE: join(this.root, 'peak'),
+    }
+    const env = { PATH: process.env.PATH, HOME: this.root, ...settings, ...extra }
+    const startedAt = performance.now()
+    const child = spawn(this.#node, args, { cwd: this.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
+    const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
+    if (code !== 0) throw new Error(`${args.join(' ')} exited with ${code}:\n${stderr.slice(-2000)}`)
+    return { ms: performance.now() - startedAt, stdout }
+  }
+
+  clear(folder: 'sessions' | 'cache'): void {
+    rmSync(join(this.home, folder), { recursive: true, force: true })
+  }
+
+  remove(): void {
+    rmSync(this.root, { recursive: true, force: true })
+  }
+}
+
+function upstreamBin(install: string): string {
+  const folder = resolve(install, 'node_modules/@deepseek-ai/dsh')
+  return join(folder, JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).bin.dsh)
+}
