@@ -17,7 +17,7 @@ export async function loadAssets(): Promise<Map<string, Content>> {
   try {
     for (const { path, file, type } of FILES) assets.set(path, { type, body: await readFile(new URL(file, dir)) })
   } catch (error) {
-    const message = `The web page is not built (${errorMessage(error)}). In a checkout, run "pnpm build".`
+    const message = `The web page is not built (${errorMessage(error)}). In a checkout, run "pnpm --dir apps/web build:page".`
     throw new HarnessError(message, 'WEB_NOT_BUILT')
   }
   return assets

@@ -60,7 +60,7 @@ export interface ApprovalPrompt extends Pick<CallCard, 'command' | 'diffs'> {
   reason?: string
   escalation?: string
   sessionScope?: string
-  /** The exact arguments as JSON, less what `command` shows. */
+  /** The exact arguments as JSON. For a command, only those that say more about how it runs. */
   arguments: string
 }
 

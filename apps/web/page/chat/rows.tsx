@@ -38,7 +38,15 @@ export function RowView({ row, ...rest }: RowProps): VNode {
   switch (row.kind) {
     case 'user':
       if (!row.from) return <UserMessage row={row} {...rest} />
-      return <Aside row={row} session={session} label={`Context from ${row.from.replace(/^@[^/]+\/dsh-/, '')}`} />
+      // What a subagent is told is its task, so a line of it shows.
+      return (
+        <Aside
+          row={row}
+          session={session}
+          label={`Context from ${row.from.replace(/^@[^/]+\/dsh-/, '')}`}
+          preview={session.header.origin && row.text}
+        />
+      )
     case 'assistant':
       return <Reply row={row} {...rest} />
     case 'call':

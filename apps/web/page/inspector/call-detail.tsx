@@ -88,7 +88,7 @@ function Pipeline({ trace }: { trace: NonNullable<CallExplanation['trace']> }): 
             <td>{stage}</td>
             <td>{plugin}</td>
             <td class="wide">
-              <span class={`tag ${TONES[action] ?? ''}`}>{action}</span> {detail}
+              <span class={`tag ${TONES[action] ?? ''}`}>{action}</span> {stage !== 'body' && detail}
             </td>
             <td class="right">{formatDuration(ms)}</td>
           </tr>

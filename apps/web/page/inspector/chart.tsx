@@ -4,7 +4,7 @@ import { useMemo } from 'preact/hooks'
 
 const MAX_BARS = 120
 /** A short session does not get bars as wide as doors. */
-const MIN_SLOTS = 24
+const MIN_SLOTS = 16
 const SERIES = { cached: 'Cached input', fresh: 'Uncached input', output: 'Output' }
 
 /** The mean of a run of steps. */

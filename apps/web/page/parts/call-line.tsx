@@ -21,7 +21,11 @@ export function CallLine({ call, live }: { call: CallRow; live: boolean }): VNod
       <Icon name={icon} label={state} tone={tone} />
       <span class="tool-name">{name}</span>
       <span class="call-title truncate">{title}</span>
-      {errorCode && <span class="tag bad">{errorCode}</span>}
+      {errorCode && (
+        <span class="tag bad call-outcome truncate" title={errorCode}>
+          {errorCode}
+        </span>
+      )}
       {Boolean(exitCode) && <span class="tag warn">exit {exitCode}</span>}
     </>
   )

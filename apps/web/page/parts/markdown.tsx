@@ -69,7 +69,7 @@ function renderToken(token: MarkedToken): ComponentChild {
 
 function renderItem({ task, checked, tokens }: Tokens.ListItem): VNode {
   return (
-    <li>
+    <li class={task ? 'task' : undefined}>
       {task && (checked ? '☑ ' : '☐ ')}
       {renderAll(tokens)}
     </li>

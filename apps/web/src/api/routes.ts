@@ -56,10 +56,15 @@ function sessionRoutes(services: Services): Routes {
 }
 
 function chatRoutes(services: Services): Routes {
-  const { ctx, chats, prompts } = services
-  const sendMessage = async ({ request }: Exchange, id?: string): Promise<{ id: string }> => ({
-    id: await chats.send(id, await readJson(request, MESSAGE_BODY)),
-  })
+  const { ctx, chats, feeds, prompts } = services
+  const writable = async (id: string): Promise<string> => {
+    if ((await feeds.get(id)).header.origin !== 'subagent') return id
+    throw new HarnessError("A subagent's session is written only by its parent. Fork it to go on.", 'SESSION_READ_ONLY')
+  }
+  const sendMessage = async ({ request }: Exchange, id?: string): Promise<{ id: string }> => {
+    const message = await readJson(request, MESSAGE_BODY)
+    return { id: await chats.send(id && (await writable(id)), message) }
+  }
   return {
     'GET /api/choices': ({ query }) => choicesOf(services, query.get('session')),
     'GET /api/models': ({ signal }) => listModelNames(ctx.llm, signal),
@@ -67,7 +72,7 @@ function chatRoutes(services: Services): Routes {
     'POST /api/sessions/:id/messages': sendMessage,
     'POST /api/sessions/:id/cancel': (_, id) => ({ unsent: chats.cancel(id) }),
     'POST /api/sessions/:id/settings': async ({ request }, id) =>
-      chats.configure(id, await readJson(request, SETTINGS_BODY)),
+      chats.configure(await writable(id), await readJson(request, SETTINGS_BODY)),
     'POST /api/prompts/:id': async ({ request }, id) => prompts.answer(id, await readJson(request, ANSWER_BODY)),
   }
 }

@@ -141,10 +141,7 @@ export class Chats {
   }
 
   async #agentOf(id: string): Promise<Agent> {
-    const agent = await (this.#resuming.get(id) ?? this.#ctx.agents.get(id) ?? this.#resume(id))
-    if (agent.session.header.origin !== 'subagent') return agent
-    await this.release(agent.id)
-    throw new HarnessError("A subagent's session is written only by its parent. Fork it to go on.", 'SESSION_READ_ONLY')
+    return this.#resuming.get(id) ?? this.#ctx.agents.get(id) ?? this.#resume(id)
   }
 
   #resume(id: string): Promise<Agent> {

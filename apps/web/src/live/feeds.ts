@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@dsh-keel/dsh-budget'
-import { sleep } from '@dsh-keel/dsh-common'
+import { HarnessError, sleep } from '@dsh-keel/dsh-common'
 import type { Session, SessionHeader } from '@dsh-keel/dsh-session'
 import { Feed } from './feed.ts'
 
@@ -28,7 +28,8 @@ export class Feeds {
     ctx.on('session/disposed', ({ id }) => this.#detach(id))
     ctx.on('agent/assistant-stream', ({ agent, frame }) => this.#feeds.get(agent.id)?.acceptFrame(frame))
     ctx.on('agent/status', ({ agent }) => this.#feeds.get(agent.id)?.notify())
-    ctx.effect(() => () => this.#feeds.forEach((feed) => this.#drop(feed)), 'session feeds')
+    const stopping = new HarnessError('The server is stopping.', 'OFFLINE')
+    ctx.effect(() => () => this.#feeds.forEach((feed) => this.#drop(feed, stopping)), 'session feeds')
   }
 
   /** @throws what the store throws for a session that is missing or cannot be read. */

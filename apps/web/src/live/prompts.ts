@@ -82,7 +82,7 @@ export class Prompts {
     const { id, agent, toolName, reason, escalation, sessionScope, arguments: args = {} } = request
     const tool = this.#ctx.get('tools')?.get(toolName, agent)
     const { command, diffs } = cardOf({ name: toolName, arguments: JSON.stringify(args) }, tool)
-    const rest = isRecord(args) && args.command === command ? { ...args, command: undefined } : args
+    const rest = command === undefined ? args : besideCommand(args, command, escalation)
     const shown = {
       toolName,
       reason,
@@ -97,4 +97,11 @@ export class Prompts {
     )
     return { kind: 'approval', id, ...(JSON.parse(spelt) as typeof shown) }
   }
+}
+
+/** A command's other arguments, less those that the prompt shows anyway or that change nothing. */
+function besideCommand(args: unknown, command: string, escalation: string | undefined): unknown {
+  if (!isRecord(args) || args.command !== command) return args
+  const known = ['command', 'description', ...(escalation ? ['sandbox_permissions', 'justification'] : [])]
+  return Object.fromEntries(Object.entries(args).filter(([key]) => !known.includes(key)))
 }

@@ -7,7 +7,7 @@ import { displayText, elapsedMs, listOf, readEvent, type EventData, type KnownEv
 import { PrefixWatch } from './prefix.ts'
 import { ReplyTracker } from './replies.ts'
 import { Transcript } from './transcript.ts'
-import type { Entry, SessionStatus, Span, StepView, TurnView } from './types.ts'
+import type { CallNote, Entry, SessionStatus, Span, StepView, TurnView } from './types.ts'
 import { addSpend, noUsage, promptTokens } from './usage.ts'
 
 export interface ViewOptions {
@@ -127,8 +127,15 @@ export class SessionView {
         status.title = data.title
         return
       default:
-        return this.#calls.note({ type, data })
+        return this.#addNote({ type, data })
     }
+  }
+
+  /** A plugin's event that has `usage`, as a review's verdict does, records a request of its own. */
+  #addNote(note: CallNote): void {
+    this.#calls.note(note)
+    const { provider, model, usage } = note.data as ModelRef & { usage?: TokenUsage }
+    if (typeof model === 'string' && typeof usage?.inputTokens === 'number') this.#spend({ provider, model }, usage)
   }
 
   #startTurn(turn: number = this.#transcript.now.turn + 1): TurnView {
