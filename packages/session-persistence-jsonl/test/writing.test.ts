@@ -37,12 +37,12 @@ describe('a log', () => {
   it('costs one write and one sync a flush, however many ask for it', async () => {
     const app = await mountStore()
     await app.run('go')
-    const [write, sync] = [vi.spyOn(fs, 'writeSync'), vi.spyOn(fs, 'fdatasync')]
+    const [write, ...syncs] = ['writeSync', 'fdatasync', 'fdatasyncSync'].map((name) => vi.spyOn(fs, name))
     syncBuiltinESMExports()
     const { session } = app.agent
     for (let n = 0; n < 5; n++) session.append('todo/write', { todos: [] })
     await Promise.all([1, 2, 3].map(() => app.ctx.sessions.flush(session)))
-    expect([write.mock.calls.length, sync.mock.calls.length]).toEqual([1, 1])
+    expect([write.mock.calls.length, syncs.flatMap((sync) => sync.mock.calls).length]).toEqual([1, 1])
   })
 
   it('gets events that nobody flushes', async () => {
@@ -179,7 +179,13 @@ describe('a disk that fails', () => {
 
   it('never trusts a sync after one has failed', async () => {
     const failOnce = (): void => {
-      vi.spyOn(fs, 'fdatasync').mockImplementationOnce((_fd, done) => done(systemError('EIO')))
+      const fail = (_fd, done): void => {
+        vi.restoreAllMocks()
+        syncBuiltinESMExports()
+        if (!done) throw systemError('EIO')
+        done(systemError('EIO'))
+      }
+      for (const name of ['fdatasync', 'fdatasyncSync']) vi.spyOn(fs, name).mockImplementation(fail)
       syncBuiltinESMExports()
     }
     const app = await mountStore({ model: [() => (failOnce(), callTool('echo', { text: 'hi' })), say('done')] })

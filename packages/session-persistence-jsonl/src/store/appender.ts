@@ -1,7 +1,6 @@
 import {
   closeSync,
   constants,
-  fdatasync,
   ftruncateSync,
   futimesSync,
   openSync,
@@ -19,6 +18,7 @@ import type { Tail } from '../format/records.ts'
 import { encodeEvent, encodeHeader } from '../format/version3.ts'
 import { LOG_NAME, TITLE_NAME } from './layout.ts'
 import type { WriterLock } from './lock.ts'
+import { Syncer } from './sync.ts'
 
 export const DRAFT_NAME: string = `${LOG_NAME}.draft`
 
@@ -33,6 +33,7 @@ export class LogAppender {
   readonly #path: string
   readonly #fd: number
   readonly #lock: WriterLock
+  readonly #syncer: Syncer
   #durableBytes: number
   /** Set once the state of the file is unknown. */
   #fatal: HarnessError | undefined
@@ -41,6 +42,7 @@ export class LogAppender {
     this.#path = path
     this.#fd = fd
     this.#lock = lock
+    this.#syncer = new Syncer(fd)
     this.#durableBytes = durableBytes
   }
 
@@ -53,8 +55,8 @@ export class LogAppender {
   ): Promise<LogAppender> {
     const [path, draft] = [join(dir, LOG_NAME), join(dir, DRAFT_NAME)]
     const fd = openSync(draft, APPEND | constants.O_CREAT | constants.O_TRUNC, 0o600)
+    const appender = new LogAppender(path, fd, lock, 0)
     try {
-      const appender = new LogAppender(path, fd, lock, 0)
       await appender.#commit(encodeHeader(header), events)
       // An import or a repair must not make an old session the one that --continue takes.
       const lastActive = new Date(events.at(-1)?.time || Date.now())
@@ -63,7 +65,7 @@ export class LogAppender {
       await syncDir(dir)
       return appender
     } catch (error) {
-      closeSync(fd)
+      appender.#closeFile()
       rmSync(draft, { force: true })
       throw error
     }
@@ -89,10 +91,15 @@ export class LogAppender {
   /** Also releases the lock. */
   close(): void {
     try {
-      closeSync(this.#fd)
+      this.#closeFile()
     } finally {
       this.#lock.release()
     }
+  }
+
+  #closeFile(): void {
+    this.#syncer.release()
+    closeSync(this.#fd)
   }
 
   async #commit(start: string, events: readonly SessionEvent[]): Promise<void> {
@@ -101,7 +108,7 @@ export class LogAppender {
 
     let bytes = 0
     try {
-      // Writing only fills the page cache, which is quicker than a trip to the thread pool. The sync makes that trip.
+      // Writing only fills the page cache, which is quicker than a trip to the thread pool.
       let text = start
       for (const event of events) {
         text += encodeEvent(event)
@@ -115,8 +122,9 @@ export class LogAppender {
       throw cannotSave(this.#path, error)
     }
 
-    const failure = await new Promise<Error | null>((resolve) => fdatasync(this.#fd, resolve))
-    if (failure) {
+    try {
+      await this.#syncer.sync()
+    } catch (failure) {
       // The kernel reports a lost page once and then calls it clean, so a second sync would succeed and mean nothing.
       this.#fatal = cannotSave(this.#path, failure, RESTART)
       this.#rollBack()
