@@ -111,6 +111,7 @@ export interface Update {
 export interface Choices {
   cwd: string
   defaults: Settings
+  providers: string[]
   permissions: { name: string; description?: string }[]
   commands: CommandDescriptor[]
 }

@@ -20,11 +20,14 @@ export function parseModelName(llm: LlmRuntime, name: string, currentProvider = 
   return { provider, model }
 }
 
-/** What the providers offer, as `provider/id`. A listing is advisory, so one that fails or is slow adds nothing. */
+/**
+ * What these providers offer, as `provider/id`. A listing is advisory, so one that fails or is slow adds nothing.
+ * It may contact the provider, so name only those that the user has chosen.
+ */
 export async function listModelNames(
   llm: LlmRuntime,
   signal: AbortSignal,
-  providers: readonly string[] = llm.listProviders().map(({ id }) => id),
+  providers: readonly string[],
 ): Promise<string[]> {
   const deadline = AbortSignal.any([signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)])
   const listings = providers.map(async (provider) => {

@@ -43,7 +43,7 @@ export function SettingsBar({ settings: { model, permission }, status, choices, 
       {picking && (
         <Dialog title={picking === 'model' ? 'Model' : 'Permission'} onClose={close}>
           {picking === 'model' ? (
-            <Models current={model} onPick={pick} />
+            <Models providers={choices?.providers ?? []} current={model} onPick={pick} />
           ) : (
             <Options options={choices?.permissions ?? []} current={permission} onPick={pick} />
           )}
@@ -58,29 +58,42 @@ interface PickerProps {
   onPick(name: string): void
 }
 
-function Models({ current, onPick }: PickerProps): VNode {
+/** Listing a provider's models may contact it, so only the one that is selected is asked. */
+function Models({ providers, current, onPick }: PickerProps & { providers: readonly string[] }): VNode {
+  const [provider, setProvider] = useState(current?.split('/')[0] ?? '')
   const [typed, setTyped] = useState('')
-  const listed = useFetched<string[]>('models')
-  const names = [...new Set([...(current ? [current] : []), ...(listed.value ?? [])])]
-  const wanted = typed.trim()
-  const matches = names.filter((name) => name.toLowerCase().includes(wanted.toLowerCase())).map((name) => ({ name }))
-  const own = { name: wanted, description: 'Use this name as it is' }
-  const options =
-    !wanted || names.includes(wanted) ? matches : wanted.includes('/') ? [own, ...matches] : [...matches, own]
+  const listed = useFetched<string[]>(`models?provider=${encodeURIComponent(provider)}`)
+  const prefix = `${provider}/`
+  const wanted = typed.trim().toLowerCase()
+  const names = [...new Set([current ?? '', ...(listed.value ?? [])])].filter((name) => name.startsWith(prefix))
+  const options: Choices['permissions'] = names
+    .filter((name) => name.toLowerCase().includes(wanted))
+    .map((name) => ({ name }))
+  const named = providers.some((id) => typed.trim().startsWith(`${id}/`)) ? typed.trim() : prefix + typed.trim()
+  if (wanted && !names.includes(named)) options.push({ name: named, description: 'Use this name as it is' })
   const submit = (event: Event): void => {
     event.preventDefault()
-    if (wanted) onPick(names.includes(wanted) ? wanted : options[0]!.name)
+    if (wanted) onPick(names.includes(named) ? named : options[0]!.name)
   }
   return (
     <form onSubmit={submit}>
       <input
-        placeholder="Filter, or type provider/id"
+        placeholder="Filter, or type a model’s id"
         aria-label="Model name"
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}
       />
+      <div class="providers" role="group" aria-label="Provider">
+        {providers.map((id) => (
+          <button type="button" class="chip" aria-pressed={id === provider} onClick={() => setProvider(id)}>
+            {id}
+          </button>
+        ))}
+      </div>
       <Options options={options} current={current} onPick={onPick} />
-      {!listed.value && <p class="hint">{listed.error?.message ?? 'Asking the providers…'}</p>}
+      {options.length === 0 && (
+        <p class="hint">{listed.error?.message ?? 'No models are listed. Type the id of one.'}</p>
+      )}
     </form>
   )
 }

@@ -67,7 +67,7 @@ function chatRoutes(services: Services): Routes {
   }
   return {
     'GET /api/choices': ({ query }) => choicesOf(services, query.get('session')),
-    'GET /api/models': ({ signal }) => listModelNames(ctx.llm, signal),
+    'GET /api/models': ({ query, signal }) => listModelNames(ctx.llm, signal, query.getAll('provider')),
     'POST /api/sessions': sendMessage,
     'POST /api/sessions/:id/messages': sendMessage,
     'POST /api/sessions/:id/cancel': (_, id) => ({ unsent: chats.cancel(id) }),

@@ -33,6 +33,7 @@ export async function choicesOf({ ctx, chats, feeds }: Services, id: string | nu
       model: nameOf(ctx.get('agentDefaultModel')?.currentSelection()),
       permission: permission?.current().name,
     },
+    providers: ctx.llm.listProviders().map((provider) => provider.id),
     permissions: permission?.list().map(({ name, description }) => ({ name, description })) ?? [],
     commands: await listCommands(ctx, cwd, id === null ? undefined : ctx.agents.get(id)),
   }

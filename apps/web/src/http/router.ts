@@ -20,7 +20,7 @@ export function dispatch(routes: Routes, path: string, exchange: Exchange): unkn
   const methods: string[] = []
   for (const [route, handler] of Object.entries(routes)) {
     const [method, pattern] = route.split(' ') as [string, string]
-    const match = new RegExp(`^${pattern.replace(/:\w+/g, '([^/]+)')}$`).exec(path)
+    const match = new RegExp(`^${pattern.replaceAll('.', '\\.').replace(/:\w+/g, '([^/]+)')}$`).exec(path)
     if (match && method === exchange.request.method) return handler(exchange, ...match.slice(1).map(decode))
     if (match) methods.push(method)
   }

@@ -49,10 +49,10 @@ export function explainCall(call: CallEntry): CallExplanation {
 function decisiveEntry(trace: readonly TraceEntry[], failed: boolean): TraceEntry | undefined {
   const first = (...actions: TraceEntry['action'][]): TraceEntry | undefined =>
     trace.find(({ action }) => actions.includes(action))
-  const inPlaceOfBody = trace.find(({ stage, action }) => stage === 'execute' && action === 'answered')
-  return (
-    (failed ? first('denied', 'threw', 'forgot-next') : undefined) ?? inPlaceOfBody ?? first('changed') ?? first('ran')
+  const rewrite = trace.find(
+    ({ stage, action }) => (stage === 'execute' || stage === 'post-execute') && action === 'answered',
   )
+  return (failed ? first('denied', 'threw', 'forgot-next') : undefined) ?? rewrite ?? first('changed') ?? first('ran')
 }
 
 function summarise({ state, error }: CallEntry, decisive: TraceEntry | undefined): string {
@@ -75,7 +75,7 @@ function causeOf({ stage, plugin, action }: TraceEntry): string | undefined {
     denied: 'denied it',
     threw: 'threw',
     'forgot-next': 'forgot next()',
-    answered: "answered in the tool's place",
+    answered: stage === 'execute' ? "answered in the tool's place" : 'changed the result',
     changed: stage === 'pre-execute' ? 'changed the decision' : 'changed the result',
   }[action as string]
   return `${who ?? `a tools/${stage} listener of ${plugin}`} ${did}`
