@@ -1,12 +1,12 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { errorMessage } from '@dsh-keel/dsh-common'
-import { defineDomain, DomainError, type DomainSpec } from './domain-spec.ts'
-import { storageBackendServiceKey } from './index.ts'
+import { defineDomain, descriptorOf, DomainError, type DomainSpec } from './domain-spec.ts'
+import { storageBackendServiceKey, type KvUnit } from './index.ts'
 import { Domain, type DomainChange } from './open-domain.ts'
 
 export * from './domain-spec.ts'
-export type { Domain, DomainChange, DomainTable } from './open-domain.ts'
+export type { Domain, DomainChange, DomainChange as DomainChanged, DomainGlobal, KvTable } from './open-domain.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -40,6 +40,7 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
     // Disposal runs backwards, so the plugins that use domains have unloaded before any is closed for them.
     ready.effect(function* () {
       yield () => facility.closeAll()
+      yield ready.storage.mount('domain', facility)
       yield ready.provide('storageDomain', facility)
     }, 'storage domains')
   })
@@ -63,17 +64,20 @@ export class DomainFacility {
     if (this.#domains.has(name)) throw new DomainError('already-open', `Domain "${name}" is already open.`)
     this.#domains.set(name, undefined)
     const closed = (): void => void this.#domains.delete(name)
+    let unit: KvUnit | undefined
     try {
       const backend = this.#ctx.storage.backend.get(this.#config.routes?.[name] ?? this.#config.backend)
-      const domain = new Domain(spec, await backend.load(spec), {
-        backend,
+      unit = await backend.kv.open(descriptorOf(spec))
+      const domain = new Domain(spec, await unit.loadAll(), {
+        unit,
         closed,
         changed: (change) => this.#announce(change),
       })
-      this.#domains.set(name, domain as Domain)
+      this.#domains.set(name, domain as unknown as Domain)
       return domain
     } catch (error) {
       closed()
+      await unit?.close()
       throw error
     }
   }

@@ -1,5 +1,6 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
+import type { DomainFacility } from './domain.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -7,7 +8,10 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-/** Codes: `version-mismatch`, `malformed-medium`, `backend-not-found`, `duplicate-backend`. */
+/**
+ * Codes: `version-mismatch`, `malformed-medium`, `backend-not-found`, `duplicate-backend`, `duplicate-mount`,
+ * `form-not-mounted`, `already-open`, `closed`.
+ */
 export class StorageError extends HarnessError {
   override name = 'StorageError'
 
@@ -17,9 +21,11 @@ export class StorageError extends HarnessError {
 }
 
 /** Names everything that one domain stores. */
-export interface StorageUnit {
+export interface KvUnitDescriptor {
   name: string
   version: number
+  tables: readonly string[]
+  hasGlobal: boolean
 }
 
 export interface UnitData {
@@ -28,49 +34,86 @@ export interface UnitData {
   tables: Record<string, Record<string, unknown>>
 }
 
-export interface StorageBackend {
-  /** A unit that was never saved is empty. */
-  load(unit: StorageUnit): Promise<UnitData>
-  /** Replaces the unit whole, and resolves once that is durable. */
-  save(unit: StorageUnit, data: UnitData): Promise<void>
+/** One domain's place in a back end. Each write resolves once it is durable. */
+export interface KvUnit {
+  /** A unit that was never written is empty. */
+  loadAll(): Promise<UnitData>
+  putRecord(table: string, key: string, value: unknown): Promise<void>
+  deleteRecord(table: string, key: string): Promise<void>
+  setGlobal(value: unknown): Promise<void>
   close(): Promise<void>
 }
+
+export interface KvFacet {
+  open(descriptor: KvUnitDescriptor): Promise<KvUnit>
+}
+
+export interface StorageBackend {
+  readonly kv: KvFacet
+  close(): Promise<void>
+}
+
+/** What a unit or a table may be called. */
+export const UNIT_NAME_RE: RegExp = /^[a-z][a-z0-9_]*$/
 
 /** The service that exists while a back end is registered. Inject it to wait for that. */
 export function storageBackendServiceKey(name: string): string {
   return `storage.backend.${name}`
 }
 
-export interface BackendRegistry {
-  register(name: string, backend: StorageBackend): () => void
-  get(name: string): StorageBackend
-  names(): string[]
+export class BackendRegistry {
+  readonly #backends = new Map<string, StorageBackend>()
+
+  register(name: string, backend: StorageBackend): () => void {
+    if (this.#backends.has(name))
+      throw new StorageError('duplicate-backend', `The storage back end "${name}" is already registered.`)
+    this.#backends.set(name, backend)
+    return () => void (this.#backends.get(name) === backend && this.#backends.delete(name))
+  }
+
+  get(name: string): StorageBackend {
+    const backend = this.#backends.get(name)
+    if (backend) return backend
+    throw new StorageError(
+      'backend-not-found',
+      `There is no storage back end "${name}".${didYouMean(name, this.names())}`,
+    )
+  }
+
+  names(): string[] {
+    return [...this.#backends.keys()]
+  }
 }
 
-/** `ctx.storage`: the back ends that domains can be kept in. */
+/** The ways of keeping data that are built on the back ends. Each adds its key by merging into this interface. */
+export interface StorageForms {
+  domain: DomainFacility
+}
+
+/** `ctx.storage`: the back ends that data can be kept in, and the forms that use them. */
 export class Storage extends Service {
-  readonly backend: BackendRegistry
+  readonly backend: BackendRegistry = new BackendRegistry()
+  private readonly forms = new Map<keyof StorageForms, unknown>()
 
   constructor(ctx: Context) {
     super(ctx, 'storage')
-    const backends = new Map<string, StorageBackend>()
-    this.backend = {
-      register(name, backend) {
-        if (backends.has(name))
-          throw new StorageError('duplicate-backend', `The storage back end "${name}" is already registered.`)
-        backends.set(name, backend)
-        return () => void (backends.get(name) === backend && backends.delete(name))
-      },
-      get(name) {
-        const backend = backends.get(name)
-        if (backend) return backend
-        throw new StorageError(
-          'backend-not-found',
-          `There is no storage back end "${name}".${didYouMean(name, backends.keys())}`,
-        )
-      },
-      names: () => [...backends.keys()],
-    }
+  }
+
+  /** The same object as `ctx.storageDomain`. */
+  get domain(): DomainFacility {
+    return this.form('domain')
+  }
+
+  mount<Name extends keyof StorageForms>(name: Name, form: StorageForms[Name]): () => void {
+    const { forms } = this
+    if (forms.has(name)) throw new StorageError('duplicate-mount', `The storage form "${name}" is already mounted.`)
+    forms.set(name, form)
+    return () => void (forms.get(name) === form && forms.delete(name))
+  }
+
+  form<Name extends keyof StorageForms>(name: Name): StorageForms[Name] {
+    if (this.forms.has(name)) return this.forms.get(name) as StorageForms[Name]
+    throw new StorageError('form-not-mounted', `No plugin has mounted the storage form "${name}".`)
   }
 }
 

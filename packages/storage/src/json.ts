@@ -7,9 +7,12 @@ import {
   StorageError,
   storageBackendServiceKey,
   type StorageBackend,
-  type StorageUnit,
+  type KvFacet,
+  type KvUnit,
+  type KvUnitDescriptor,
   type UnitData,
 } from './index.ts'
+import { WriteQueue } from './queue.ts'
 
 export const name = 'storage-json'
 export const inject: string[] = ['storage']
@@ -24,48 +27,106 @@ export function apply(ctx: Context, { root }: { root: string }): void {
 
 /** Keeps each unit in `<root>/<name>.json`, which every write replaces atomically. */
 export class JsonStorageBackend implements StorageBackend {
+  readonly kv: KvFacet = { open: (descriptor) => this.#open(descriptor) }
   readonly #root: string
+  /** A name maps to undefined while its unit is being opened. */
+  readonly #units = new Map<string, KvUnit | undefined>()
 
   constructor(root: string) {
     this.#root = resolve(root)
   }
 
-  async load(unit: StorageUnit): Promise<UnitData> {
-    const path = this.#pathOf(unit)
-    const malformed = (why: string): StorageError =>
-      new StorageError('malformed-medium', `${path} cannot be read: ${why}`)
-    let file: unknown
-    try {
-      file = JSON.parse(decodeText(await readFile(path)))
-    } catch (error) {
-      if (errorCode(error) === 'ENOENT') return { global: null, tables: {} }
-      throw error instanceof SyntaxError ? malformed(errorMessage(error)) : error
-    }
-    if (!isRecord(file) || !isRecord(file.unit) || file.unit.name !== unit.name)
-      throw malformed(`it is not the unit "${unit.name}".`)
-    if (file.unit.version !== unit.version) {
-      throw new StorageError(
-        'version-mismatch',
-        `${path} has version ${file.unit.version}, and its plugin expects ${unit.version}.`,
-      )
-    }
-    const { global = null, tables = {} } = file
-    if (!isRecord(tables) || !Object.values(tables).every(isRecord)) throw malformed('its tables are not objects.')
-    return { global, tables: tables as UnitData['tables'] }
+  /** Resolves once the queued writes are done. */
+  async close(): Promise<void> {
+    await Promise.all([...this.#units.values()].map(async (unit) => unit?.close()))
   }
 
-  save({ name, version }: StorageUnit, data: UnitData): Promise<void> {
-    return writeFileAtomic(
-      this.#pathOf({ name, version }),
-      `${JSON.stringify({ unit: { name, version }, ...data }, null, 2)}\n`,
-      0o600,
+  async #open(descriptor: KvUnitDescriptor): Promise<KvUnit> {
+    const { name } = descriptor
+    if (this.#units.has(name)) throw new StorageError('already-open', `The storage unit "${name}" is already open.`)
+    this.#units.set(name, undefined)
+    const closed = (): void => void this.#units.delete(name)
+    try {
+      const path = join(this.#root, `${encodeURIComponent(name)}.json`)
+      const unit = new JsonUnit(path, descriptor, await readUnit(path, descriptor), closed)
+      this.#units.set(name, unit)
+      return unit
+    } catch (error) {
+      closed()
+      throw error
+    }
+  }
+}
+
+class JsonUnit implements KvUnit {
+  readonly #path: string
+  readonly #unit: { name: string; version: number }
+  readonly #queue: WriteQueue
+  #data: UnitData
+
+  constructor(path: string, { name, version, tables }: KvUnitDescriptor, stored: UnitData, closed: () => void) {
+    this.#path = path
+    this.#unit = { name, version }
+    this.#queue = new WriteQueue(() => new StorageError('closed', `The storage unit "${name}" is closed.`), closed)
+    // Tables that the descriptor does not name are kept as they were stored.
+    this.#data = { ...stored, tables: { ...Object.fromEntries(tables.map((table) => [table, {}])), ...stored.tables } }
+  }
+
+  loadAll(): Promise<UnitData> {
+    return this.#queue.add(async () => JSON.parse(JSON.stringify(this.#data)))
+  }
+
+  putRecord(table: string, key: string, value: unknown): Promise<void> {
+    return this.#writeTable(table, (records) => ({ ...records, [key]: value }))
+  }
+
+  deleteRecord(table: string, key: string): Promise<void> {
+    return this.#writeTable(table, ({ [key]: _deleted, ...rest }) => rest)
+  }
+
+  setGlobal(global: unknown): Promise<void> {
+    return this.#write((data) => ({ ...data, global }))
+  }
+
+  close(): Promise<void> {
+    return this.#queue.close()
+  }
+
+  #writeTable(table: string, change: (records: Record<string, unknown>) => Record<string, unknown>): Promise<void> {
+    return this.#write(({ global, tables }) => ({
+      global,
+      tables: { ...tables, [table]: change(tables[table] ?? {}) },
+    }))
+  }
+
+  #write(change: (data: UnitData) => UnitData): Promise<void> {
+    return this.#queue.add(async () => {
+      const data = change(this.#data)
+      await writeFileAtomic(this.#path, `${JSON.stringify({ unit: this.#unit, ...data }, null, 2)}\n`, 0o600)
+      this.#data = data
+    })
+  }
+}
+
+async function readUnit(path: string, unit: KvUnitDescriptor): Promise<UnitData> {
+  const malformed = (why: string): StorageError =>
+    new StorageError('malformed-medium', `${path} cannot be read: ${why}`)
+  let file: unknown
+  try {
+    file = JSON.parse(decodeText(await readFile(path)))
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return { global: null, tables: {} }
+    throw error instanceof SyntaxError ? malformed(errorMessage(error)) : error
+  }
+  if (!isRecord(file) || !isRecord(file.unit) || file.unit.name !== unit.name)
+    throw malformed(`it is not the unit "${unit.name}".`)
+  if (file.unit.version !== unit.version) {
+    throw new StorageError(
+      'version-mismatch',
+      `${path} has version ${file.unit.version}, and its plugin expects ${unit.version}.`,
     )
   }
-
-  /** No file stays open between writes, so there is nothing to release. */
-  async close(): Promise<void> {}
-
-  #pathOf(unit: StorageUnit): string {
-    return join(this.#root, `${encodeURIComponent(unit.name)}.json`)
-  }
+  const { global = null, tables = {} } = file
+  if (!isRecord(tables) || !Object.values(tables).every(isRecord)) throw malformed('its tables are not objects.')
+  return { global, tables: tables as UnitData['tables'] }
 }

@@ -1,16 +1,22 @@
 import { didYouMean, errorMessage } from '@dsh-keel/dsh-common'
-import { DomainError, type DomainSpec, type ValueSchema } from './domain-spec.ts'
-import type { StorageBackend, UnitData } from './index.ts'
+import { DomainError, type DomainSpec, type TableKeyOf, type TableValueOf, type ValueSchema } from './domain-spec.ts'
+import type { KvUnit, UnitData } from './index.ts'
+import { WriteQueue } from './queue.ts'
 
 /** Reads are immediate. A write is queued, and shows in reads once it is durable. */
-export interface DomainTable<Value> {
+export interface KvTable<Key extends string, Value> {
   readonly size: number
-  get(key: string): Value | undefined
-  entries(): IterableIterator<[string, Value]>
-  keys(): IterableIterator<string>
-  put(key: string, value: Value): Promise<void>
-  delete(key: string): Promise<boolean>
-  update(key: string, change: (value: Value) => Value): Promise<Value>
+  get(key: Key): Value | undefined
+  entries(): IterableIterator<[Key, Value]>
+  keys(): IterableIterator<Key>
+  put(key: Key, value: Value): Promise<void>
+  delete(key: Key): Promise<boolean>
+  update(key: Key, change: (value: Value) => Value): Promise<Value>
+}
+
+export interface DomainGlobal<Value> {
+  get(): Value
+  set(value: Value): Promise<void>
 }
 
 /** `table` and `key` are empty for the global value. */
@@ -26,7 +32,7 @@ type ValueOf<Schema> = Schema extends ValueSchema<infer Value> ? Value : unknown
 type GlobalOf<Spec extends DomainSpec> = ValueOf<NonNullable<Spec['global']>['schema']>
 
 interface Host {
-  backend: StorageBackend
+  unit: KvUnit
   changed(change: DomainChange): void
   closed(): void
 }
@@ -34,93 +40,86 @@ interface Host {
 /** One plugin's data, held in memory and written through. */
 export class Domain<Spec extends DomainSpec = DomainSpec> {
   readonly name: string
-  readonly global: { get(): GlobalOf<Spec>; set(value: GlobalOf<Spec>): Promise<void> }
-  readonly #spec: Spec
+  readonly global: DomainGlobal<GlobalOf<Spec>>
   readonly #host: Host
-  /** Tables that the spec does not name are kept as they were stored. */
-  readonly #tables = new Map<string, Map<string, unknown>>()
-  #global: unknown
-  #queue: Promise<unknown> = Promise.resolve()
-  #closing: Promise<void> | undefined
+  readonly #queue: WriteQueue
+  readonly #tables = new Map<string, KvTable<string, unknown>>()
 
   constructor(spec: Spec, stored: UnitData, host: Host) {
     this.name = spec.name
-    this.#spec = spec
     this.#host = host
-    for (const table of Object.keys({ ...spec.tables, ...stored.tables })) {
+    const closedError = (): Error => new DomainError('closed', `Domain "${this.name}" is closed.`)
+    this.#queue = new WriteQueue(closedError, () => host.unit.close().finally(host.closed))
+    for (const [table, { valueSchema }] of Object.entries(spec.tables)) {
       const records = Object.entries(stored.tables[table] ?? {})
-      const schema = spec.tables[table]?.valueSchema
-      this.#tables.set(
-        table,
-        new Map(records.map(([key, value]) => [key, this.#parse(schema, value, `${table}["${key}"]`)])),
+      const parsed = records.map(
+        ([key, value]) => [key, this.#parse(valueSchema, value, `${table}["${key}"]`)] as const,
       )
+      this.#tables.set(table, this.#tableOver(table, new Map(parsed)))
     }
-    this.#global = stored.global === null ? null : this.#parse(spec.global?.schema, stored.global, 'global value')
+
+    const isSet = stored.global !== null && stored.global !== undefined
+    let global = isSet ? this.#parse(spec.global?.schema, stored.global, 'global value') : spec.global?.initial
     this.global = {
-      get: () => (this.#whileOpen().#global ?? spec.global?.initial) as GlobalOf<Spec>,
-      set: (value) => this.#enqueue(() => this.#write({ table: '', key: '', operation: 'put', value })),
+      get: () => (this.#queue.assertOpen(), global as GlobalOf<Spec>),
+      set: (value) =>
+        this.#queue.add(async () => {
+          await host.unit.setGlobal(value)
+          global = value
+          host.changed({ domain: this.name, table: '', key: '', operation: 'put', value })
+        }),
     }
   }
 
   table<Name extends keyof Spec['tables'] & string>(
-    table: Name,
-  ): DomainTable<ValueOf<Spec['tables'][Name]['valueSchema']>> {
-    type Value = ValueOf<Spec['tables'][Name]['valueSchema']>
-    const known = Object.keys(this.#spec.tables)
-    if (!known.includes(table))
-      throw new DomainError('invalid-spec', `Domain "${this.name}" has no table "${table}".${didYouMean(table, known)}`)
-    const stored = (): Map<string, Value> => this.#tables.get(table) as Map<string, Value>
-    const records = (): Map<string, Value> => this.#whileOpen() && stored()
-    return {
-      get size() {
-        return records().size
-      },
-      get: (key) => records().get(key),
-      entries: () => [...records()].values(),
-      keys: () => [...records().keys()].values(),
-      put: (key, value) => this.#enqueue(() => this.#write({ table, key, operation: 'put', value })),
-      delete: (key) =>
-        this.#enqueue(async () => {
-          if (!stored().has(key)) return false
-          await this.#write({ table, key, operation: 'deleted' })
-          return true
-        }),
-      update: (key, change) =>
-        this.#enqueue(async () => {
-          if (!stored().has(key))
-            throw new DomainError('missing-key', `Table "${table}" of domain "${this.name}" has no key "${key}".`)
-          const value = change(stored().get(key)!)
-          await this.#write({ table, key, operation: 'put', value })
-          return value
-        }),
-    }
+    name: Name,
+  ): KvTable<TableKeyOf<Spec, Name>, TableValueOf<Spec, Name>> {
+    const table = this.#tables.get(name)
+    if (table) return table as KvTable<TableKeyOf<Spec, Name>, TableValueOf<Spec, Name>>
+    const hint = didYouMean(name, this.#tables.keys())
+    throw new DomainError('invalid-spec', `Domain "${this.name}" has no table "${name}".${hint}`)
   }
 
   /** Resolves once the queued writes are done. */
   close(): Promise<void> {
-    return (this.#closing ??= this.#queue.then(() => this.#host.closed()))
+    return this.#queue.close()
   }
 
-  async #enqueue<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#whileOpen().#queue.then(work)
-    this.#queue = result.catch(() => {})
-    return result
-  }
-
-  async #write(change: Omit<DomainChange, 'domain'>): Promise<void> {
-    const { table, key, operation, value } = change
-    const records = new Map(this.#tables.get(table))
-    if (operation === 'put') records.set(key, value)
-    else records.delete(key)
-
-    const tables = [...this.#tables].map(([name, rows]) => [name, Object.fromEntries(name === table ? records : rows)])
-    await this.#host.backend.save(this.#spec, {
-      global: table ? this.#global : value,
-      tables: Object.fromEntries(tables),
-    })
-    if (table) this.#tables.set(table, records)
-    else this.#global = value
-    this.#host.changed({ domain: this.name, ...change })
+  #tableOver(table: string, records: Map<string, unknown>): KvTable<string, unknown> {
+    const { unit, changed } = this.#host
+    const domain = this.name
+    const queue = this.#queue
+    const read = (): Map<string, unknown> => (queue.assertOpen(), records)
+    const write = async (key: string, value: unknown): Promise<void> => {
+      await unit.putRecord(table, key, value)
+      records.set(key, value)
+      changed({ domain, table, key, operation: 'put', value })
+    }
+    return {
+      get size() {
+        return read().size
+      },
+      get: (key) => read().get(key),
+      entries: () => [...read()].values(),
+      keys: () => [...read().keys()].values(),
+      put: (key, value) => queue.add(() => write(key, value)),
+      delete: (key) =>
+        queue.add(async () => {
+          if (!records.has(key)) return false
+          await unit.deleteRecord(table, key)
+          records.delete(key)
+          changed({ domain, table, key, operation: 'deleted' })
+          return true
+        }),
+      update: (key, change) =>
+        queue.add(async () => {
+          if (!records.has(key))
+            throw new DomainError('missing-key', `Table "${table}" of domain "${domain}" has no key "${key}".`)
+          const value = change(records.get(key))
+          await write(key, value)
+          return value
+        }),
+    }
   }
 
   #parse(schema: ValueSchema | undefined, value: unknown, place: string): unknown {
@@ -133,10 +132,5 @@ export class Domain<Spec extends DomainSpec = DomainSpec> {
         { cause },
       )
     }
-  }
-
-  #whileOpen(): this {
-    if (this.#closing) throw new DomainError('closed', `Domain "${this.name}" is closed.`)
-    return this
   }
 }
