@@ -37,6 +37,9 @@ const RENAMED: ReadonlyMap<string, string> = new Map(
 /** Upstream packages that share a name with one of Keel's but do another job: `web` fetches pages. */
 const FALSE_FRIENDS: ReadonlySet<string> = new Set(['web', 'subagent', 'terminal'])
 
+/** Upstream's entry points for parts of a package, whose exports are all in the main one here. */
+const PARTIAL_ENTRIES: ReadonlySet<string> = new Set(['brand', 'message', 'presentation', 'surface', 'types'])
+
 export function isInstallationScope(specifier: string): boolean {
   return /^@(?:deepseek-ai|dsh-keel)\//.test(specifier)
 }
@@ -48,6 +51,7 @@ export function canonicalName(specifier: string): string {
   const [name = '', ...subpath] = specifier.slice(UPSTREAM.length).split('/')
   if (FALSE_FRIENDS.has(name)) return specifier
   const target = RENAMED.get(name) ?? name
+  if (PARTIAL_ENTRIES.has(subpath.join('/'))) return KEEL + target
   const wantsManifest = subpath.join('/') === 'package.json'
   return KEEL + [wantsManifest ? target.split('/')[0] : target, ...subpath].join('/')
 }

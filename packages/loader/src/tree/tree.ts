@@ -2,6 +2,7 @@ import { dirname } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Context, Fiber } from '@deepseek-ai/cordis'
 import { untilAborted, type RowStatus } from '@dsh-keel/dsh-common'
+import { dshHomePath } from '@dsh-keel/dsh-common/home-paths'
 import { isThirdParty, type Composition } from '../config/compose.ts'
 import { labelOf, type Row } from '../config/rows.ts'
 import type { Importer } from '../modules/importer.ts'
@@ -15,12 +16,17 @@ import { unloadEntries } from './unload.ts'
 export interface LoaderService {
   /** Resolves once no row is loading. Never await it inside `apply`. */
   await(): Promise<void>
-  entries(): Iterable<{
-    id: string
-    disabled: boolean
-    fiber: Fiber | undefined
-    options: Pick<Row, 'id' | 'name' | 'config'>
-  }>
+  entries(): Iterable<LoaderEntry>
+  /** Imports a module as a row of that name would. */
+  import(name: string): Promise<object>
+}
+
+/** A row as plugins see it, in `loader.entries()` and as `ctx.fiber.entry`. */
+export interface LoaderEntry {
+  readonly id: string
+  readonly disabled: boolean
+  readonly fiber: Fiber | undefined
+  readonly options: Pick<Row, 'id' | 'name' | 'config'>
 }
 
 export interface TreeOptions {
@@ -48,7 +54,9 @@ export class Tree {
     this.#options = options
     ctx.baseUrl = pathToFileURL(`${composition.baseDir}/`).href
     ctx.on('internal/config', resolveLateConfig, { global: true })
+    ctx.on('internal/plugin', attachEntry, { global: true })
     ctx.provide('loader', this.#service())
+    ctx.provide('dshHomePath', dshHomePath)
   }
 
   /**
@@ -171,15 +179,19 @@ export class Tree {
   #service(): LoaderService {
     return {
       await: () => this.settled(),
-      entries: () =>
-        this.entries.map(({ key, row: { id, name, config }, state, fiber }) => ({
-          id: key,
-          disabled: state === 'disabled' || state === 'skipped',
-          fiber,
-          options: { id, name, config },
-        })),
+      entries: () => this.entries.map(viewOf),
+      import: async (name) => (await this.importer.import(name, [this.composition.baseDir])).exports,
     }
   }
+}
+
+function viewOf({ key, row: { id, name, config }, state, fiber }: Entry): LoaderEntry {
+  return { id: key, disabled: state === 'disabled' || state === 'skipped', fiber, options: { id, name, config } }
+}
+
+function attachEntry(fiber: Fiber): void {
+  const entry = entryOf(fiber.parent)
+  if (entry) Object.defineProperty(fiber, 'entry', { get: () => viewOf(entry), configurable: true })
 }
 
 function resolveLateConfig(this: Fiber, _config: unknown, next: () => unknown): unknown {
