@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import type { TurnEndReason } from '@dsh-keel/dsh-session'
+import type { AssembleContext } from '@dsh-keel/dsh-system-prompt'
 import type { Agent, ModelSelection } from './types.ts'
 
 export interface TaskOutcome {
@@ -24,6 +25,11 @@ export async function runTask(agent: Agent, task: string | UserMessage): Promise
   }
   const end = session.latest('turn/end')
   return { text, reason: end && end.seq >= firstSeq ? end.data.reason : { kind: 'interrupted' } }
+}
+
+/** What `ctx.systemPrompt.assemble` takes to give an agent's own prompt. */
+export function assembleContextFor(agent: Agent, signal?: AbortSignal): AssembleContext {
+  return { agent, scope: agent, ...(signal && { signal }) }
 }
 
 /** Routes an agent's requests to `selection.current`, which its owner may change at any time. */

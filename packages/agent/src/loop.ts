@@ -31,7 +31,15 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
 export function apply(ctx: Context, { maxParallelToolCalls, agents }: Config): void {
   const { llm, sessions, systemPrompt, tools } = ctx
   const events = new Dispatcher(ctx)
-  const factory = new LoopFactory(ctx, { events, llm, sessions, systemPrompt, tools, maxParallelToolCalls })
+  const factory = new LoopFactory(ctx, {
+    agents: ctx.agents,
+    events,
+    llm,
+    sessions,
+    systemPrompt,
+    tools,
+    maxParallelToolCalls,
+  })
   ctx.agents.setFactory(factory)
   ctx.on('launch/stopping', () => factory.disposeAll())
   ctx.effect(() => () => factory.disposeAll(), 'agents')

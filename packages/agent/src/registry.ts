@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import { HarnessError, scopeOf, startTimer } from '@dsh-keel/dsh-common'
 import type { Agent, AgentHandle, CreateAgentOptions, ResumeAgentOptions } from './types.ts'
@@ -20,6 +21,7 @@ const FACTORY_WAIT_MS = 5000
 /** `ctx.agents`: the live agents. Running them is the job of a loop plugin, which can be replaced. */
 export class AgentRegistry extends Service {
   private readonly live = new Map<string, Agent>()
+  private readonly initiator = new AsyncLocalStorage<Agent | undefined>()
   private readonly loop: { factory?: AgentFactory; waiting: Set<(factory: AgentFactory) => void> } = {
     waiting: new Set(),
   }
@@ -54,6 +56,26 @@ export class AgentRegistry extends Service {
   /** The agents that no other agent started. */
   roots(): Agent[] {
     return this.list().filter(({ session }) => session.header.origin !== 'subagent')
+  }
+
+  /** The agent whose turn led to the running code, for callbacks that are given none. */
+  currentInitiator(): Agent | undefined {
+    return this.initiator.getStore()
+  }
+
+  requireInitiator(): Agent {
+    const agent = this.currentInitiator()
+    if (agent) return agent
+    throw new HarnessError("This must be called during an agent's turn.", 'NO_INITIATOR')
+  }
+
+  withInitiator<T>(agent: Agent, work: () => T): T {
+    return this.initiator.run(agent, work)
+  }
+
+  /** For work that outlives the turn that starts it, such as a shared timer. */
+  withoutInitiator<T>(work: () => T): T {
+    return this.initiator.run(undefined, work)
   }
 
   /** For a loop plugin: makes it the one that runs agents. */

@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { CallId, LlmCallConfig, LlmFailure, RetryPolicy, StreamChunk, UserMessage } from '@dsh-keel/dsh-llm'
 import type {
   CancelCause,
+  InboxTarget,
   LimitReached,
   Session,
   SessionEvent,
@@ -28,6 +29,15 @@ export interface Inbox {
   readonly nextTurn: readonly UserMessage[]
   readonly nextStep: readonly UserMessage[]
   readonly hasPending: boolean
+  /** Like the other edits, it does not wake the agent. */
+  append(target: InboxTarget, message: UserMessage): void
+  prepend(target: InboxTarget, message: UserMessage): void
+  /** False means that no message with this id is waiting. */
+  replace(id: string, message: UserMessage): boolean
+  remove(id: string): boolean
+  clear(): void
+  /** As on an array. Returns what it removed. */
+  splice(target: InboxTarget, start: number, count: number, messages: readonly UserMessage[]): UserMessage[]
 }
 
 export interface Agent {
@@ -39,6 +49,8 @@ export interface Agent {
   /** What is registered through this context affects only this agent, and ends with it. */
   readonly ctx: Context
   readonly status: AgentStatus
+  /** The general form of the next three. */
+  send(message: UserMessage, target: InboxTarget, wake: boolean): void
   /** Queues a turn. */
   followup(message: UserMessage): void
   /** Feeds the next step, and starts a turn if none is running. */

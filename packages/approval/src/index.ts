@@ -3,7 +3,7 @@ import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { HarnessError } from '@dsh-keel/dsh-common'
 import { rejectUnknownSettings } from '@dsh-keel/dsh-sandbox'
-import type { Session } from '@dsh-keel/dsh-session'
+import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 import { ApprovalDesk, type ApprovalConfig } from './desk.ts'
 import { AUTO_PRESET, missingPreset } from './permission/presets.ts'
 import type { ApprovalOutcome, ApprovalPolicy, ApprovalRequest } from './types.ts'
@@ -18,10 +18,12 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
+export const APPROVAL_POLICIES: readonly ApprovalPolicy[] = ['ask', 'never']
+
 /** `ctx.approval`: asks whether one call may go on. Whatever is not a clear yes is a no. */
 export class ApprovalService extends Service {
   static Config: Schema<Partial<ApprovalConfig>, ApprovalConfig> = Schema.object({
-    policy: Schema.union(['ask', 'never']),
+    policy: Schema.union(APPROVAL_POLICIES),
     timeoutMs: Schema.natural().default(60 * 60_000),
   })
 
@@ -52,6 +54,15 @@ export class ApprovalService extends Service {
     return this.desk.refusalNote(agent, callId)
   }
 
+  setPolicy(agent: Agent, policy: ApprovalPolicy): void {
+    setApprovalPolicy(agent.session, policy)
+  }
+
+  /** The policy that the session has logged, if any. `policyOf` gives the one in force. */
+  overrideOf(session: Session): ApprovalPolicy | undefined {
+    return session.latest('approval/policy')?.data.policy
+  }
+
   policyOf(session: Session): ApprovalPolicy {
     return this.desk.policyOf(session)
   }
@@ -61,8 +72,13 @@ export default ApprovalService
 
 /** Changes a session's policy from the next request on. */
 export function setApprovalPolicy(session: Session, policy: ApprovalPolicy): void {
-  if (policy !== 'ask' && policy !== 'never') {
+  if (!APPROVAL_POLICIES.includes(policy)) {
     throw new HarnessError(`The approval policy must be "ask" or "never", not "${policy}".`, 'INVALID_POLICY')
   }
   session.append('approval/policy', { policy })
+}
+
+/** The last policy that these events record. */
+export function effectiveApprovalPolicy(events: readonly SessionEvent[]): ApprovalPolicy | undefined {
+  return events.findLast((event) => event.type === 'approval/policy')?.data.policy
 }

@@ -1,18 +1,32 @@
 import { randomUUID } from 'node:crypto'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { errorMessage, HarnessError, ScopedRegistry, untilAborted } from '@dsh-keel/dsh-common'
+import {
+  Dispatcher,
+  errorMessage,
+  HarnessError,
+  ScopedRegistry,
+  untilAborted,
+  type Branded,
+} from '@dsh-keel/dsh-common'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
     commands: CommandRuntime
   }
+  interface Events {
+    /** A command came or went. */
+    'commands/change'(): void
+  }
 }
+
+export type CommandId = Branded<'CommandId'>
+export const CommandId = (id: string): CommandId => id as CommandId
 
 export type CommandResult = { kind: 'success'; text?: string } | { kind: 'error'; text: string }
 
 export interface CommandInvocation {
-  commandId: string
+  commandId: CommandId
   agent: Agent
   /** Everything after the name, with its leading space. */
   rawInput: string
@@ -42,10 +56,12 @@ export function parseCommand(line: string): { name: string; rawInput: string } |
 
 /** `ctx.commands`: slash commands, which a person runs and the model never sees. */
 export class CommandRuntime extends Service {
-  private readonly commands = new ScopedRegistry<CommandDefinition>('command')
+  private readonly commands: ScopedRegistry<CommandDefinition>
 
   constructor(ctx: Context) {
     super(ctx, 'commands')
+    const events = new Dispatcher(ctx)
+    this.commands = new ScopedRegistry('command', () => events.broadcast('commands/change'))
   }
 
   register(command: CommandDefinition): () => void {
@@ -63,19 +79,23 @@ export class CommandRuntime extends Service {
       .sort((a, b) => (a.name < b.name ? -1 : 1))
   }
 
+  find(agent: Agent | undefined, name: string): CommandDefinition | undefined {
+    return this.commands.get(name, agent)?.value
+  }
+
   /** Runs and logs a line, if it names a command. A handler that throws gives an error result. */
   async execute(
     agent: Agent,
     line: string,
     attachments: readonly unknown[] = [],
     signal: AbortSignal = new AbortController().signal,
-  ): Promise<{ commandId: string; result: CommandResult } | undefined> {
+  ): Promise<{ commandId: CommandId; result: CommandResult } | undefined> {
     const parsed = parseCommand(line)
-    const command = parsed && this.commands.get(parsed.name, agent)?.value
+    const command = parsed && this.find(agent, parsed.name)
     if (!command) return undefined
 
     const { name, rawInput } = parsed
-    const commandId = `cmd-${randomUUID()}`
+    const commandId = CommandId(`cmd-${randomUUID()}`)
     const args = command.recordInput === false ? undefined : rawInput
     agent.session.append('command/run', { commandId, name, args, source: { kind: 'user' } })
     const result = await invoke(command, { commandId, agent, rawInput, attachments, signal })

@@ -21,6 +21,24 @@ export function errorMessage(error: unknown): string {
   }
 }
 
+/** The messages of an error and of its causes, on one line. */
+export function errorChain(error: unknown): string {
+  const seen = new Set<unknown>()
+  const messages: string[] = []
+  for (let link = error; !seen.has(link); link = link.cause) {
+    seen.add(link)
+    const parts = link instanceof AggregateError && link.message && link.errors.map(errorMessage).join('; ')
+    const message = errorMessage(link) + (parts ? ` [${parts}]` : '')
+    if (message !== messages.at(-1)) messages.push(message)
+    if (!(link instanceof Error) || link.cause === undefined) break
+  }
+  return messages.join(': ')
+}
+
+export function isHarnessError(error: unknown): error is HarnessError {
+  return error instanceof HarnessError
+}
+
 /** The string `code` of a thrown value, such as `ENOENT`. */
 export function errorCode(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null | undefined)?.code

@@ -49,14 +49,12 @@ export class Dispatcher {
 
   /** Tells observers. One that throws or rejects is logged, and the others still run. */
   emit<K extends keyof Events>(scope: Scope | undefined, name: K, ...args: Args<K>): void {
-    for (const hook of this.#listeners(scope, name)) {
-      try {
-        const returned: unknown = hook.callback(...args)
-        if (returned instanceof Promise) returned.catch((error) => this.#warn(hook, name, error))
-      } catch (error) {
-        this.#warn(hook, name, error)
-      }
-    }
+    this.#tell(this.#listeners(scope, name), name, args)
+  }
+
+  /** Like `emit`, for news that concerns every agent: listeners added through any `agent.ctx` hear it too. */
+  broadcast<K extends keyof Events>(name: K, ...args: Args<K>): void {
+    this.#tell([...(this.#hooks[name] ?? [])], name, args)
   }
 
   /** Awaits each listener in turn. The first failure rejects. */
@@ -146,6 +144,17 @@ export class Dispatcher {
       const own = scopeOf(hook.ctx)
       return own === undefined || own === scope || hook.global
     })
+  }
+
+  #tell(hooks: readonly Hook[], name: string, args: unknown[]): void {
+    for (const hook of hooks) {
+      try {
+        const returned: unknown = hook.callback(...args)
+        if (returned instanceof Promise) returned.catch((error) => this.#warn(hook, name, error))
+      } catch (error) {
+        this.#warn(hook, name, error)
+      }
+    }
   }
 
   #warn(hook: Hook, name: string, error: unknown): void {

@@ -87,6 +87,15 @@ export function isJsonValue(value: unknown): value is JsonValue {
   }
 }
 
+/** A copy that the caller may change, or undefined if {@link snapshotJson} refuses the value. */
+export function snapshotJsonValue<T>(value: T): T | undefined {
+  try {
+    return structuredClone(snapshotJson(value))
+  } catch {
+    return undefined
+  }
+}
+
 /** Freezes a tree in place. It skips frozen subtrees and abort signals, which must stay writable. */
 export function deepFreeze<T>(value: T): T {
   if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value

@@ -38,12 +38,17 @@ export interface Registration<T> {
 /** Named values, each global or limited to one scope, where it shadows a global of the same name. */
 export class ScopedRegistry<T> {
   readonly #kind: string
+  readonly #changed: () => void
   readonly #global = new Map<string, Registration<T>>()
   readonly #scoped = new WeakMap<Scope, Map<string, Registration<T>>>()
 
-  /** @param kind What the values are called in error messages, such as `tool`. */
-  constructor(kind: string) {
+  /**
+   * @param kind What the values are called in error messages, such as `tool`.
+   * @param changed Called after each addition and removal.
+   */
+  constructor(kind: string, changed: () => void = () => {}) {
     this.#kind = kind
+    this.#changed = changed
   }
 
   /** Registers in the scope of `ctx`, until the returned function is called or the plugin unloads. */
@@ -55,10 +60,15 @@ export class ScopedRegistry<T> {
       const message = `The ${this.#kind} "${name}" is already registered by plugin "${taken.plugin}". Rename one of them.`
       throw new HarnessError(message, 'DUPLICATE_NAME')
     }
-    return ctx.effect(() => {
+    const remove = ctx.effect(() => {
       layer.set(name, { value, plugin: pluginNameOf(ctx), scope })
-      return () => void layer.delete(name)
+      return () => {
+        layer.delete(name)
+        this.#changed()
+      }
     }, `${this.#kind} "${name}"`)
+    this.#changed()
+    return remove
   }
 
   get(name: string, scope?: Scope): Registration<T> | undefined {

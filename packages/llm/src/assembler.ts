@@ -1,5 +1,5 @@
 import { cleanFailure, LlmError } from './failure.ts'
-import { CallId, isContent, type ContentBlock } from './messages.ts'
+import { CallId, createMessage, isContent, type ContentBlock, type Message, type MessageSource } from './messages.ts'
 import type { FinishReason, StreamChunk, TokenUsage } from './protocol.ts'
 import { USAGE_KEYS } from './tokens.ts'
 
@@ -57,6 +57,11 @@ export class BlockAssembler {
   blocks(): ContentBlock[] {
     const blocks = [...this.#drafts.values()].flatMap((draft) => draft.finished ?? blockOf(draft) ?? [])
     return this.#finish?.kind === 'max-tokens' ? blocks.filter((block) => block.type !== 'tool-call') : blocks
+  }
+
+  /** The blocks so far, as an assistant message. */
+  message(source: MessageSource = { kind: 'plugin', plugin: 'dsh-llm/assembler' }): Message {
+    return createMessage({ role: 'assistant', content: this.blocks(), source })
   }
 
   /** Why the stream ended. With no `finish` chunk it is `stop`, unless the stream was empty or was cut short. */

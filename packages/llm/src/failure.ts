@@ -19,6 +19,21 @@ export class LlmError extends HarnessError {
   }
 }
 
+const OVERFLOW =
+  /context_length_exceeded|exceed_context_size_error|maximum context length|exceeds? (?:the )?(?:available )?context (?:window|size|limit)|prompt is too long/i
+const OUT_OF_CREDIT =
+  /insufficient[_ ](?:quota|balance|credits)|billing_(?:error|hard_limit)|credit balance is too low/i
+
+/** Whether a provider's error code or message says that the request was too long. Few have a status for it. */
+export function isContextWindowExceededError(detail: string): boolean {
+  return OVERFLOW.test(detail)
+}
+
+/** Whether it says that the account has run out, which some providers report as a rate limit. */
+export function isQuotaExceededError(detail: string): boolean {
+  return OUT_OF_CREDIT.test(detail)
+}
+
 /** The failure that a thrown value stands for. A plain error gets the code `UNKNOWN`. */
 export function failureOf(error: unknown): LlmFailure {
   if (!(error instanceof HarnessError)) return cleanFailure({ message: errorMessage(error) })

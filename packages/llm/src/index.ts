@@ -1,10 +1,15 @@
-export { assertNever, deepFreeze, HarnessError } from '@dsh-keel/dsh-common'
+export { assertNever, deepFreeze, errorChain, HarnessError, isHarnessError } from '@dsh-keel/dsh-common'
 export * from './adapter.ts'
+export * from './api-key.ts'
 export * from './assembler.ts'
+export * from './call.ts'
+export type { LlmConfigurableProvider, LlmDiscoveredModel, LlmModelDiscoveryRequest } from './directory.ts'
 export {
   CONTEXT_WINDOW_EXCEEDED_CODE,
   EMPTY_RESPONSE_CODE,
   failureOf,
+  isContextWindowExceededError,
+  isQuotaExceededError,
   LlmError,
   type LlmErrorOptions,
   QUOTA_EXCEEDED_CODE,

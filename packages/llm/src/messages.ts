@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { snapshotJson, type Branded } from '@dsh-keel/dsh-common'
+import { clip, snapshotJson, type Branded } from '@dsh-keel/dsh-common'
 
 export type CallId = Branded<'CallId'>
 export const CallId = (id: string): CallId => id as CallId
@@ -84,6 +84,18 @@ export interface ToolResultMessage extends UserMessage {
 
 export function createMessage<T extends Omit<Message, 'id'>>(input: T): T & Message {
   return snapshotJson({ ...input, id: MessageId(randomUUID()) })
+}
+
+/** A frozen copy that keeps the id. */
+export function freezeMessage<T extends Message>(message: T): T {
+  return snapshotJson(message)
+}
+
+export const CONTEXT_SUMMARY_MAX_CHARS = 120
+
+/** Shortens the `summary` of a plugin's message source. */
+export function boundContextSummary(summary: string): string {
+  return clip(summary, CONTEXT_SUMMARY_MAX_CHARS)
 }
 
 export function createUserMessage(input: { content: ContentBlock[]; source: MessageSource }): UserMessage {

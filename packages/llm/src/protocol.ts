@@ -4,6 +4,9 @@ import type { CallId, ContentBlock, Message } from './messages.ts'
 export type ReasoningEffortId = Branded<'ReasoningEffortId'>
 export const ReasoningEffortId = (id: string): ReasoningEffortId => id as ReasoningEffortId
 
+export type ProviderRequestId = Branded<'ProviderRequestId'>
+export const ProviderRequestId = (id: string): ProviderRequestId => id as ProviderRequestId
+
 /** A tool as the model sees it. `parameters` is a JSON Schema. */
 export interface ToolSchema {
   name: string
@@ -64,6 +67,12 @@ export type StreamChunk =
   | { type: 'block-end'; index: number; block: ContentBlock }
   | { type: 'usage'; usage: TokenUsage }
   | { type: 'finish'; reason: FinishReason; replayState?: unknown }
+
+/** Whether a chunk carries generated output, as the first token of a reply does. */
+export function isTokenDelta(chunk: StreamChunk): boolean {
+  if (chunk.type === 'tool-call-delta') return Boolean(chunk.argumentsDelta || chunk.name)
+  return (chunk.type === 'text-delta' || chunk.type === 'reasoning-delta') && chunk.text !== ''
+}
 
 export interface LlmProviderInfo {
   id: string

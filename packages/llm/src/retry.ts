@@ -1,8 +1,9 @@
+import Schema from '@deepseek-ai/schemastery'
 import { HarnessError } from '@dsh-keel/dsh-common'
 import type { LlmFailure } from './protocol.ts'
 
 export interface RetryPolicyConfig {
-  /** `always` retries every failure, with no limit on the count. */
+  /** `always` retries every failure that might pass, with no limit on the count. */
   mode?: 'normal' | 'always'
   maxRetries?: number
   retryableCodes?: readonly string[]
@@ -18,7 +19,24 @@ export interface RetryPolicy {
   readonly jitterRatio: number
 }
 
+export type ResolvedRetryPolicy = RetryPolicy
+
 const RETRYABLE_CODES = ['EMPTY_RESPONSE', 'RATE_LIMIT', 'SERVER', 'TIMEOUT', 'TRANSPORT']
+
+/** Sending the same request again cannot help with these, whatever the policy. */
+const FINAL_CODES = new Set(['ABORTED', 'CONTEXT_WINDOW_EXCEEDED', 'LIMIT_REACHED', 'NO_PRICE'])
+
+/** For an adapter's `Config`. Pass its value to {@link resolveRetryPolicy}. */
+export const RetryPolicySchema = Schema.object({
+  mode: Schema.union(['normal', 'always']),
+  maxRetries: Schema.natural(),
+  retryableCodes: Schema.array(Schema.string()).default(RETRYABLE_CODES),
+  backoff: Schema.object({
+    initialDelayMs: Schema.number(),
+    maxDelayMs: Schema.number(),
+    jitterRatio: Schema.number(),
+  }),
+}) as Schema<RetryPolicyConfig>
 
 /** A provider's `Retry-After` is obeyed up to this long. Beyond it, failing is more useful than waiting. */
 const MAX_PROVIDER_DELAY_MS = 10 * 60_000
@@ -41,7 +59,7 @@ export function resolveRetryPolicy(config: RetryPolicyConfig = {}, path = 'retry
 
 /** How long to wait before retry number `retry` (from 1), or undefined if there should be none. */
 export function retryDelayMs(policy: RetryPolicy, failure: LlmFailure, retry: number): number | undefined {
-  if (failure.code === 'ABORTED') return undefined
+  if (FINAL_CODES.has(failure.code)) return undefined
   if (policy.mode === 'normal' && (retry > policy.maxRetries || !policy.retryableCodes.includes(failure.code))) {
     return undefined
   }

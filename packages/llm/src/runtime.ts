@@ -2,8 +2,24 @@ import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { didYouMean, Dispatcher, pluginNameOf, sleep, type Scope } from '@dsh-keel/dsh-common'
 import type { LlmAdapter } from './adapter.ts'
+import { isAgentLoopRequest, markAgentLoopRequest, withModelDefaults, type PreparedLlmCall } from './call.ts'
+import {
+  ProviderDirectory,
+  type LlmConfigurableProvider,
+  type LlmDiscoveredModel,
+  type LlmModelDiscoveryRequest,
+  type ModelDiscovery,
+  type Replaceable,
+} from './directory.ts'
 import { LlmError } from './failure.ts'
-import type { GenerateOptions, LlmModelInfo, LlmProviderInfo, LlmResolvedModelInfo, StreamChunk } from './protocol.ts'
+import type {
+  GenerateOptions,
+  LlmCallConfig,
+  LlmModelInfo,
+  LlmProviderInfo,
+  LlmResolvedModelInfo,
+  StreamChunk,
+} from './protocol.ts'
 import { failedFinish, readReply, type Reply } from './reply.ts'
 import { resolveRetryPolicy, retryDelayMs, type RetryPolicy } from './retry.ts'
 
@@ -14,6 +30,8 @@ declare module '@deepseek-ai/cordis' {
   interface Events {
     /** Waterfall around every model request. Return an async iterable, not a promise. */
     'llm/stream'(options: GenerateOptions, next: () => AsyncIterable<StreamChunk>): AsyncIterable<StreamChunk>
+    /** The providers that are served, or that can be configured, have changed. */
+    'llm/adapters-updated'(): void
   }
 }
 
@@ -22,10 +40,7 @@ export interface LlmConfig {
 }
 
 /** Unregisters an adapter. `replace` changes the providers that it serves. */
-export interface AdapterRegistration {
-  (): void
-  replace(providers: readonly string[]): void
-}
+export type AdapterRegistration = Replaceable<string>
 
 export interface AttemptOptions {
   /** The agent on whose behalf the request is made, so that its own listeners hear it. */
@@ -50,6 +65,7 @@ export class LlmRuntime extends Service {
   })
 
   private readonly routes = new Map<string, Route>()
+  private readonly directory = new ProviderDirectory(() => this.events.broadcast('llm/adapters-updated'))
   private readonly events: Dispatcher
   private readonly config: LlmConfig
 
@@ -60,7 +76,7 @@ export class LlmRuntime extends Service {
   }
 
   registerAdapter(providers: readonly string[], adapter: LlmAdapter): AdapterRegistration {
-    const { routes } = this
+    const { routes, events } = this
     const route: Route = { adapter, plugin: pluginNameOf(this.ctx) }
     let registered = true
     const serve = (names: readonly string[]): void => {
@@ -75,6 +91,7 @@ export class LlmRuntime extends Service {
       }
       for (const [name, other] of routes) if (other === route) routes.delete(name)
       if (registered) for (const name of names) routes.set(name, route)
+      events.broadcast('llm/adapters-updated')
     }
     const dispose = this.ctx.effect(() => {
       serve(providers)
@@ -84,6 +101,22 @@ export class LlmRuntime extends Service {
       }
     }, 'model adapter')
     return Object.assign(() => void dispose(), { replace: serve })
+  }
+
+  registerConfigurableProviders(entries: readonly LlmConfigurableProvider[]): Replaceable<LlmConfigurableProvider> {
+    return this.directory.add(this.ctx, entries)
+  }
+
+  listConfigurableProviders(): LlmConfigurableProvider[] {
+    return this.directory.list()
+  }
+
+  registerModelDiscovery(settingsNs: string, discover: ModelDiscovery): () => void {
+    return this.directory.addDiscovery(this.ctx, settingsNs, discover)
+  }
+
+  discoverModels(settingsNs: string, request: LlmModelDiscoveryRequest): Promise<LlmDiscoveredModel[]> {
+    return this.directory.discover(settingsNs, request)
   }
 
   listProviders(): LlmProviderInfo[] {
@@ -97,6 +130,27 @@ export class LlmRuntime extends Service {
   async resolveModelInfo(provider: string, model: string, signal?: AbortSignal): Promise<LlmResolvedModelInfo> {
     const info = await adapterFor(this.routes, provider).resolveModel?.(provider, model, signal)
     return info ?? { provider, id: model, name: model }
+  }
+
+  /** Fills in the model's defaults for a side request, and checks its reasoning effort. */
+  async prepareCall(config: LlmCallConfig, signal?: AbortSignal): Promise<PreparedLlmCall> {
+    const { provider, model, reasoningEffort } = config
+    const info = await this.resolveModelInfo(provider, model, signal)
+    const efforts = info.reasoning?.efforts.map(({ id }) => id)
+    if (reasoningEffort !== undefined && efforts?.includes(reasoningEffort) === false) {
+      const message = `Model ${provider}/${model} has no reasoning effort "${reasoningEffort}". Use one of: ${efforts.join(', ')}.`
+      throw new LlmError(message, 'UNSUPPORTED_REASONING_EFFORT')
+    }
+    return {
+      ...withModelDefaults(config, info),
+      context: info.context,
+      retryPolicy: this.providerRetryPolicy(provider),
+      stream: (options) => this.stream(options),
+    }
+  }
+
+  async resolveCallConfig(config: LlmCallConfig, signal?: AbortSignal): Promise<LlmCallConfig> {
+    return (await this.prepareCall(config, signal)).config
   }
 
   providerRetryPolicy(provider: string): RetryPolicy {
@@ -113,8 +167,10 @@ export class LlmRuntime extends Service {
 
   /** One attempt, read to its end. A failure is reported in `finish`; this never rejects. */
   attempt(options: GenerateOptions, { scope, onChunk }: AttemptOptions = {}): Promise<Reply> {
-    const open = (signal: AbortSignal): AsyncIterable<StreamChunk> =>
-      this.stream(Object.freeze({ ...options, signal }), scope)
+    const open = (signal: AbortSignal): AsyncIterable<StreamChunk> => {
+      const request = Object.freeze({ ...options, signal })
+      return this.stream(isAgentLoopRequest(options) ? markAgentLoopRequest(request) : request, scope)
+    }
     return readReply(open, { signal: options.signal, idleTimeoutMs: this.config.streamIdleTimeoutMs, onChunk })
   }
 

@@ -72,3 +72,9 @@ it('backs off exponentially, and waits as long as the provider asks', () => {
   expect(retryDelayMs(policy, { ...failure, providerRetryAfterMs: 3_600_000 }, 1)).toBeUndefined()
   expect(() => resolveRetryPolicy({ maxRetries: -1 })).toThrow('retryPolicy.maxRetries must be')
 })
+
+it('never sends again a request that is too long or over budget', () => {
+  const policy = resolveRetryPolicy({ mode: 'always' })
+  const codes = ['CONTEXT_WINDOW_EXCEEDED', 'LIMIT_REACHED', 'NO_PRICE', 'AUTH']
+  expect(codes.filter((code) => retryDelayMs(policy, { code, message: '' }, 1) !== undefined)).toEqual(['AUTH'])
+})

@@ -2,9 +2,9 @@ import type { Branded, JsonValue } from '@dsh-keel/dsh-common'
 import type {
   AssistantMessage,
   CallId,
-  LlmCallConfig,
   LlmFailure,
   Message,
+  ResolvedCall,
   TokenUsage,
   ToolResultMessage,
   ToolSchema,
@@ -16,6 +16,10 @@ export const SESSION_FORMAT_VERSION = 3
 
 export type SessionId = Branded<'SessionId'>
 export const SessionId = (id: string): SessionId => id as SessionId
+
+/** Later versions of upstream brand sequence numbers. Here they are plain. */
+export type SessionSeq = number
+export const SessionSeq = (seq: number): SessionSeq => seq
 
 /** The first line of a log, less its `type`. */
 export interface SessionHeader {
@@ -52,10 +56,7 @@ export type TurnEndReason =
   | LimitReached
 
 /** What a request holds besides the system prompt and the messages. */
-export interface RequestHeader {
-  config: LlmCallConfig
-  /** The keys of `config` that the adapter filled in. */
-  adapterDefaults?: { maxTokens?: true; reasoningEffort?: true }
+export interface RequestHeader extends ResolvedCall {
   tools?: readonly ToolSchema[]
 }
 
@@ -178,6 +179,24 @@ const CORE_TYPES: ReadonlySet<string> = new Set([
     compaction/summary compaction/prune compaction/end`.split(/\s+/),
 ])
 
+/**
+ * The core types, for plugins that add theirs so that upstream will load the log. Adding one is harmless and
+ * changes nothing here, where every type is loaded.
+ */
+export const KNOWN_SESSION_EVENT_TYPES: ReadonlySet<string> = new Set(CORE_TYPES)
+
+export function isSurfaceEligibleType(type: string): type is SurfaceEventType {
+  return SURFACE_TYPES.has(type)
+}
+
+export function isAppendSurfaceEvent(event: SessionEvent): event is SessionEvent<SurfaceEventType> {
+  return isSurfaceEvent(event) && event.surfaceOp === 'append'
+}
+
+export function isReplacementSurfaceEvent(event: SessionEvent): event is SessionEvent<SurfaceEventType> {
+  return isSurfaceEvent(event) && typeof event.surfaceOp === 'object'
+}
+
 export function isSurfaceEvent(event: SessionEvent): event is SessionEvent<SurfaceEventType> {
   return SURFACE_TYPES.has(event.type)
 }
@@ -189,4 +208,11 @@ export function isCoreEventType(type: string): boolean {
 
 export function messageOf(event: SessionEvent<SurfaceEventType>): Message {
   return event.type === 'user/message' ? event.data : event.data.message
+}
+
+/** What an event adds to the model's history. The system prompt and an empty reply add nothing. */
+export function deriveEventMessage(event: SessionEvent): Message | null {
+  if (!isSurfaceEvent(event) || event.type === 'system/message') return null
+  const message = messageOf(event)
+  return event.type === 'assistant/message' && message.content.length === 0 ? null : message
 }

@@ -2,13 +2,16 @@ import { HarnessError } from '@dsh-keel/dsh-common'
 import { MessageId, type CallId } from '@dsh-keel/dsh-llm'
 import type { SessionEvent, StepRef } from './events.ts'
 
+export const TOOL_OUTCOME_UNKNOWN = 'TOOL_OUTCOME_UNKNOWN'
+export const TOOL_NOT_STARTED = 'TOOL_NOT_STARTED'
+
 const OUTCOME_UNKNOWN = {
-  error: { name: 'ToolOutcomeUnknownError', code: 'TOOL_OUTCOME_UNKNOWN' },
+  error: { name: 'ToolOutcomeUnknownError', code: TOOL_OUTCOME_UNKNOWN },
   text: 'Error: The session was interrupted during this call, so its outcome is unknown. It was not run again. Check what it changed before you repeat it.',
 }
 
 const NOT_STARTED = {
-  error: { name: 'ToolNotStartedError', code: 'TOOL_NOT_STARTED' },
+  error: { name: 'ToolNotStartedError', code: TOOL_NOT_STARTED },
   text: 'Error: The session was interrupted before this call started. It did not run.',
 }
 

@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import { deepFreeze, HarnessError, snapshotJson } from '@dsh-keel/dsh-common'
 import { textOf, type Message } from '@dsh-keel/dsh-llm'
 import {
+  deriveEventMessage,
   isCoreEventType,
   isSurfaceEvent,
   messageOf,
@@ -15,6 +16,7 @@ import {
   type SessionHeader,
   type SurfaceEventType,
   type SurfaceIntent,
+  type SurfaceOp,
 } from './events.ts'
 import { crashRepairEvents } from './repair.ts'
 import { Surface, type SessionSurface } from './surface.ts'
@@ -44,6 +46,8 @@ export function observe(session: Session, observer: (event: SessionEvent) => voi
 export class Session {
   readonly id: SessionId
   readonly header: SessionHeader
+  /** The events before this one were inherited or loaded, so `session/event` did not announce them. */
+  readonly firstLiveSeq: number
   readonly #log: SessionEvent[] = []
   readonly #surface = new Surface(this.#log)
   readonly #latest = new Map<string, SessionEvent>()
@@ -53,6 +57,7 @@ export class Session {
   private constructor(header: SessionHeader, events: readonly SessionEvent[]) {
     this.header = snapshotJson(header)
     this.id = this.header.id
+    this.firstLiveSeq = events.length
     for (const event of events) this.#commit(event)
   }
 
@@ -131,8 +136,15 @@ export class Session {
     return start && start.seq > (this.#latest.get('turn/end')?.seq ?? -1) ? start.data.turn : undefined
   }
 
-  requestHeader(): RequestHeader | undefined {
-    return this.latest('request/header')?.data.header
+  /** The header of the last request, with the system prompt that is in force. */
+  requestHeader(): (RequestHeader & { system?: string }) | undefined {
+    const header = this.latest('request/header')?.data.header
+    const system = header && this.systemPrompt()
+    return system ? Object.freeze({ ...header, system }) : header
+  }
+
+  requestContext(): SessionEventMap['request/context'] | undefined {
+    return this.latest('request/context')?.data
   }
 
   /** The system prompt in force, or undefined before the first step. */
@@ -144,6 +156,10 @@ export class Session {
   /** The model's history, without the system prompt. The list is the caller's; the messages are shared. */
   deriveMessages(): Message[] {
     return this.#surface.history.slice()
+  }
+
+  deriveEventMessage(event: SessionEvent): Message | null {
+    return deriveEventMessage(event)
   }
 
   /**
@@ -159,7 +175,8 @@ export class Session {
       const message = `Cannot append ${type} from inside a session/event listener of the same session. Defer it with queueMicrotask().`
       throw new HarnessError(message, 'REENTRANT_APPEND')
     }
-    const { surfaceOp, sourceEventSeqs } = intent ?? {}
+    const surfaceOp = currentForm(intent?.surfaceOp)
+    const sourceEventSeqs = intent?.sourceEventSeqs
     const event = admit({ type, seq: this.seq, time: Date.now(), data, surfaceOp, sourceEventSeqs } as SessionEvent)
     this.#commit(event)
     this.#announcing = true
@@ -178,6 +195,11 @@ export class Session {
     this.#latest.set(event.type, event)
     this.#snapshot = undefined
   }
+}
+
+/** Plugins written for version 0 of the log name the bounds of a replacement `start` and `end`. */
+function currentForm(op: SurfaceOp | { op: 'replace'; start: number; end: number } | undefined): SurfaceOp | undefined {
+  return typeof op === 'object' && 'start' in op ? { op: op.op, startSeq: op.start, endSeq: op.end } : op
 }
 
 /** The frozen form in which an event from a caller enters a log. */

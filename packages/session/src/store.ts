@@ -44,12 +44,14 @@ export class SessionStore extends Service {
     return session
   }
 
-  /** A new session that starts with a copy of the events of `source`. */
-  fork(source: Session | string, { id, throughTurn }: ForkOptions = {}): Session {
+  /** A new session that starts with a copy of the events of `source`. A number is the last seq to keep. */
+  fork(source: Session | string, cut: ForkOptions | number = {}, childId?: string): Session {
     const parent = typeof source === 'string' ? this.get(source) : source
     if (!parent) throw new HarnessError(`Session ${source} is not open.`, 'SESSION_NOT_FOUND')
     const { cwd, agentPreset } = parent.header
-    const seed = throughTurn === undefined ? parent.events : eventsThroughTurn(parent.events, throughTurn)
+    const { id = childId, throughTurn } = typeof cut === 'number' ? {} : cut
+    const events = typeof cut === 'number' ? parent.snapshotEvents(0, cut + 1) : parent.events
+    const seed = throughTurn === undefined ? events : eventsThroughTurn(events, throughTurn)
     return this.create(id, { seed, meta: { cwd, agentPreset, parentSession: parent.id } })
   }
 

@@ -1,6 +1,6 @@
 import { deepFreeze } from '@dsh-keel/dsh-common'
 import type { Message } from '@dsh-keel/dsh-llm'
-import { messageOf, type SessionEvent, type SurfaceEventType } from './events.ts'
+import { deriveEventMessage, type SessionEvent, type SurfaceEventType } from './events.ts'
 import { InvalidEventError } from './validate.ts'
 
 type SurfaceEvent = SessionEvent<SurfaceEventType>
@@ -30,10 +30,7 @@ export class Surface implements SessionSurface {
   }
 
   get history(): readonly Message[] {
-    this.#history ??= this.nodes
-      .map((seq) => this.#log[seq] as SurfaceEvent)
-      .filter(isHistory)
-      .map((event) => deepFreeze(messageOf(event)))
+    this.#history ??= this.nodes.flatMap((seq) => deepFreeze(deriveEventMessage(this.#log[seq]!)) ?? [])
     return this.#history
   }
 
@@ -43,7 +40,8 @@ export class Surface implements SessionSurface {
       this.#replace(event, event.surfaceOp.startSeq, event.surfaceOp.endSeq)
     } else {
       this.nodes.push(event.seq)
-      if (isHistory(event)) this.#history?.push(messageOf(event))
+      const message = deriveEventMessage(event)
+      if (message) this.#history?.push(message)
     }
     if (event.type === 'system/message') this.#system = event
   }
@@ -66,9 +64,4 @@ export class Surface implements SessionSurface {
     this.replaceGeneration++
     this.#history = undefined
   }
-}
-
-function isHistory(event: SurfaceEvent): boolean {
-  if (event.type === 'assistant/message') return event.data.message.content.length > 0
-  return event.type !== 'system/message'
 }

@@ -7,7 +7,14 @@ import { expandHomePath, resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import type {} from './index.ts'
 import { foldersFromRoot, readForModel } from './project-files.ts'
 import { parseSkillFile } from './skill-file.ts'
-import type { Skill, SkillCandidate, SkillLookup, SkillProvider, SkillProviderControl } from './types.ts'
+import {
+  BUNDLED_SKILL_RANK,
+  type Skill,
+  type SkillCandidate,
+  type SkillLookup,
+  type SkillProvider,
+  type SkillProviderControl,
+} from './types.ts'
 
 export const name = 'skill-filesystem'
 export const inject: string[] = ['skills']
@@ -95,7 +102,7 @@ export class FileSystemSkillProvider implements SkillProvider {
       ...customSkillDirs.flatMap((path) => at(path, 'custom', 300)),
       ...at(defaults && join(resolveDshHome(dshHome), 'skills'), 'user-dsh', 400),
       ...at(defaults && join(agentsHome ?? (process.env.DSH_AGENTS_HOME || '~/.agents'), 'skills'), 'user-agents', 500),
-      ...at(bundledSkillDir ?? (defaults && process.env.DSH_BUNDLED_SKILL_DIR), 'bundled', 600),
+      ...at(bundledSkillDir ?? (defaults && process.env.DSH_BUNDLED_SKILL_DIR), 'bundled', BUNDLED_SKILL_RANK),
     ]
   }
 

@@ -19,7 +19,13 @@ import {
   type SkillSummary,
 } from './types.ts'
 
+export * from './render.ts'
 export * from './types.ts'
+export type {
+  ResourceBase as SkillResourceBase,
+  Skill as SkillDefinition,
+  SkillLookup as SkillLookupOptions,
+} from './types.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -39,8 +45,11 @@ interface Entry {
   load(lookup: SkillLookup): Promise<Skill | undefined>
 }
 
-/** The winning entry for each name, sorted by name. */
-type Catalog = Map<string, Entry>
+interface Catalog {
+  /** The winning entry for each name, sorted by name. */
+  winners: Map<string, Entry>
+  complete: boolean
+}
 
 /** `ctx.skills`: instructions that are loaded only when a task calls for them. */
 export class SkillRegistry extends Service {
@@ -55,7 +64,7 @@ export class SkillRegistry extends Service {
     const events = new Dispatcher(ctx)
     this.invalidate = () => {
       this.state.cache = new WeakMap()
-      events.emit(undefined, 'skills/change')
+      events.broadcast('skills/change')
     }
   }
 
@@ -99,11 +108,17 @@ export class SkillRegistry extends Service {
   }
 
   async list(lookup: SkillLookup = {}): Promise<SkillSummary[]> {
-    return [...(await this.catalog(lookup)).values()].map(({ candidate }) => summaryOf(candidate))
+    return (await this.snapshot(lookup)).skills
+  }
+
+  /** The list, and whether every provider gave all that it has. */
+  async snapshot(lookup: SkillLookup = {}): Promise<{ skills: SkillSummary[]; complete: boolean }> {
+    const { winners, complete } = await this.catalog(lookup)
+    return { skills: [...winners.values()].map(({ candidate }) => summaryOf(candidate)), complete }
   }
 
   async get(name: string, lookup: SkillLookup = {}): Promise<Skill | undefined> {
-    return untilAborted((await this.catalog(lookup)).get(name)?.load(lookup), lookup.signal)
+    return untilAborted((await this.catalog(lookup)).winners.get(name)?.load(lookup), lookup.signal)
   }
 
   private whileRegistered(remove: () => void): () => void {
@@ -124,7 +139,7 @@ export class SkillRegistry extends Service {
     // The sort is stable, so among equals the earliest provider stays first.
     entries.sort((a, b) => Number(b.scoped) - Number(a.scoped) || a.candidate.rank - b.candidate.rank)
     const winners = new Map(entries.reverse().map((entry) => [entry.candidate.name, entry]))
-    const catalog = new Map([...winners].sort(([a], [b]) => (a < b ? -1 : 1)))
+    const catalog = { winners: new Map([...winners].sort(([a], [b]) => (a < b ? -1 : 1))), complete }
     if (complete) cache.set(lookup.cwd, catalog)
     return catalog
   }

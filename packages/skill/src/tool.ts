@@ -4,7 +4,9 @@ import { clip, didYouMean, HarnessError, sameJson } from '@dsh-keel/dsh-common'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import { trackLastMessage } from '@dsh-keel/dsh-session'
 import { defineTool, type ToolDefinition } from '@dsh-keel/dsh-tools'
-import type { Skill, SkillLookup, SkillRegistry } from './index.ts'
+import type { SkillRegistry } from './index.ts'
+import { renderSkillContent } from './render.ts'
+import { isModelInvocable, isUserInvocable, type ResourceBase, type SkillLookup } from './types.ts'
 
 declare module '@dsh-keel/dsh-llm' {
   interface MessageSourceMap {
@@ -49,15 +51,28 @@ function skillTool(skills: SkillRegistry): ToolDefinition {
     description:
       'Load the instructions of a skill from <available_skills>. Do so before you start a task that one fits.',
     parameters: { name: { type: 'string', required: true, description: 'Its exact name.' } },
-    output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
+    output: {
+      schema: {
+        type: 'object',
+        additionalProperties: false,
+        properties: {
+          name: { type: 'string', required: true },
+          provider: { type: 'string' },
+          content: { type: 'string', required: true },
+          resourceBase: { type: 'json' },
+        },
+      },
+      render: (_args, skill) => [
+        { type: 'text', text: renderSkillContent({ ...skill, resourceBase: skill.resourceBase as ResourceBase }) },
+      ],
+    },
     presentCall: (args) => ({ card: 'generic', kind: 'read', title: args.name }),
     async execute(args, { agent, signal }) {
       const lookup = lookupFor(agent, signal)
-      const names = (await skills.list(lookup))
-        .filter((each) => each.invocation.modelInvocable)
-        .map((each) => each.name)
+      const names = (await skills.list(lookup)).filter(isModelInvocable).map((each) => each.name)
       const skill = names.includes(args.name) && (await skills.get(args.name, lookup))
-      if (skill) return render(skill)
+      if (skill)
+        return { name: args.name, provider: skill.provider, content: skill.content, resourceBase: skill.resourceBase }
       throw new HarnessError(
         `there is no skill "${args.name}" to load.${didYouMean(args.name, names)}`,
         'UNKNOWN_SKILL',
@@ -67,12 +82,10 @@ function skillTool(skills: SkillRegistry): ToolDefinition {
 }
 
 async function catalogMessage(skills: SkillRegistry, agent: Agent, lookup: SkillLookup): Promise<UserMessage[]> {
-  const entries = (await skills.list(lookup))
-    .filter((skill) => skill.invocation.modelInvocable)
-    .map(({ name, description }) => ({
-      name,
-      description: clip(description.replace(/\s+/g, ' ').toWellFormed(), MAX_DESCRIPTION_CHARS),
-    }))
+  const entries = (await skills.list(lookup)).filter(isModelInvocable).map(({ name, description }) => ({
+    name,
+    description: clip(description.replace(/\s+/g, ' ').toWellFormed(), MAX_DESCRIPTION_CHARS),
+  }))
   const shown = lastCatalog(agent.session)?.source
   if (sameJson(entries, shown?.kind === 'skill-catalog' ? shown.entries : [])) return []
 
@@ -106,25 +119,8 @@ async function invokedSkills(
       ?.map((mention) => mention.slice(1)),
   )) {
     const skill = await skills.get(name, lookup)
-    if (!skill || skill.invocation?.userInvocable === false) continue
-    loaded.push(createTextMessage(render(skill), { kind: 'skill-invocation', name, form: 'instructions' }))
+    if (!skill || !isUserInvocable(skill)) continue
+    loaded.push(createTextMessage(renderSkillContent(skill), { kind: 'skill-invocation', name, form: 'instructions' }))
   }
   return loaded
-}
-
-function render({ name, content, resourceBase: base }: Skill): string {
-  const place = !base
-    ? undefined
-    : base.kind === 'directory'
-      ? base.path
-      : base.kind === 'url'
-        ? base.url
-        : base.description
-  const resources = place ? `Paths in this skill start from: ${place}` : 'This skill has no files of its own.'
-  return [
-    `<skill_content name="${name}">`,
-    `<skill_resources>\n${resources}\n</skill_resources>`,
-    `<skill_instructions>\n${content}\n</skill_instructions>`,
-    '</skill_content>',
-  ].join('\n')
 }

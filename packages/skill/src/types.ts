@@ -58,3 +58,14 @@ export interface SkillProviderControl {
 export function isSkillName(name: unknown): name is string {
   return typeof name === 'string' && /^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(name)
 }
+
+/** The rank of skills that ship with a plugin: any skill of the user's beats them. */
+export const BUNDLED_SKILL_RANK = 600
+
+export function isModelInvocable(skill: Pick<SkillSummary, 'invocation'>): boolean {
+  return skill.invocation?.modelInvocable !== false
+}
+
+export function isUserInvocable(skill: Pick<SkillSummary, 'invocation'>): boolean {
+  return skill.invocation?.userInvocable !== false
+}

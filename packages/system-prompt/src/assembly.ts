@@ -36,20 +36,34 @@ export function renderPart(part: PromptPart, variables: PromptAssembly['variable
   })
 }
 
-function join(parts: readonly PromptPart[], variables: PromptAssembly['variables']): string {
+/** A part's final text. */
+export interface RenderedPart {
+  name: string
+  text: string
+}
+
+function render(parts: readonly PromptPart[], variables: PromptAssembly['variables']): RenderedPart[] {
+  return parts.map((part) => ({ name: part.name, text: renderPart(part, variables) })).filter(({ text }) => text)
+}
+
+function join(parts: readonly RenderedPart[]): string {
   return parts
-    .map((part) => renderPart(part, variables))
-    .filter(Boolean)
+    .map(({ text }) => text)
     .join('\n\n')
     .toWellFormed()
 }
 
 /** The system prompt: the non-empty sections, with blank lines between them. */
 export function renderPrompt(assembly: PromptAssembly): string {
-  return join(assembly.sections, assembly.variables)
+  return join(render(assembly.sections, assembly.variables))
+}
+
+/** The contexts that are not empty. */
+export function renderContextSections(assembly: PromptAssembly): RenderedPart[] {
+  return render(assembly.contexts, assembly.variables)
 }
 
 /** The text of the contexts, which travels as a user message so that the system prompt stays cacheable. */
 export function renderContexts(assembly: PromptAssembly): string {
-  return join(assembly.contexts, assembly.variables)
+  return join(renderContextSections(assembly))
 }

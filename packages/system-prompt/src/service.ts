@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { Dispatcher, errorMessage, HarnessError, ScopedRegistry, type Scope } from '@dsh-keel/dsh-common'
+import { Dispatcher, errorMessage, HarnessError, pluginNameOf, ScopedRegistry, type Scope } from '@dsh-keel/dsh-common'
 import type { ToolSchema } from '@dsh-keel/dsh-llm'
 import { VARIABLE_NAME, type PromptAssembly, type PromptPart } from './assembly.ts'
 
@@ -15,6 +16,8 @@ declare module '@deepseek-ai/cordis' {
       context: AssembleContext,
       next: () => Promise<PromptAssembly>,
     ): Promise<PromptAssembly> | PromptAssembly
+    /** A section, context, variable or tool source came or went. */
+    'system-prompt/change'(): void
   }
 }
 
@@ -48,10 +51,15 @@ export interface SystemPromptConfig {
   toolOrder?: string[]
 }
 
-type ToolSource = (context: AssembleContext) => readonly ToolSchema[]
+type ToolSource = (context: AssembleContext) => { schemas: readonly ToolSchema[] }
 
 const IDENTITY = 'You are an AI agent running in Keel, a harness that gives you tools and records what you do.'
-const UNLISTED_TOOLS = '<unlisted-tools>'
+
+/** A section of this name, added through `agent.ctx`, replaces the persona for that agent. */
+export const PERSONA_SECTION = 'deployment:persona'
+export const PERSONA_ORDER = 0
+/** In `toolOrder`, the place of every tool that is not named. */
+export const TOOL_ORDER_REST = '<unlisted-tools>'
 
 /** `ctx.systemPrompt`: gathers what plugins want the model to know. The same inputs give the same bytes. */
 export class SystemPrompt extends Service {
@@ -64,10 +72,15 @@ export class SystemPrompt extends Service {
     toolOrder: Schema.array(Schema.string()),
   })
 
-  private readonly sections = new ScopedRegistry<PromptSection>('prompt section')
-  private readonly contexts = new ScopedRegistry<PromptContext>('prompt context')
-  private readonly variables = new ScopedRegistry<(context: AssembleContext) => string | undefined>('prompt variable')
-  private readonly toolSources = new ScopedRegistry<ToolSource>('tool source')
+  private readonly changed = (): void => this.events.broadcast('system-prompt/change')
+  private readonly sections = new ScopedRegistry<PromptSection>('prompt section', this.changed)
+  private readonly contexts = new ScopedRegistry<PromptContext>('prompt context', this.changed)
+  private readonly variables = new ScopedRegistry<(context: AssembleContext) => string | undefined>(
+    'prompt variable',
+    this.changed,
+  )
+  private readonly toolSources = new ScopedRegistry<ToolSource>('tool source', this.changed)
+  private readonly suppressions = new ScopedRegistry<true>('context suppression', this.changed)
   private readonly events: Dispatcher
   private readonly config: SystemPromptConfig
 
@@ -75,24 +88,27 @@ export class SystemPrompt extends Service {
     super(ctx, 'systemPrompt')
     this.events = new Dispatcher(ctx)
     this.config = config
-    if (config.toolOrder?.length && !config.toolOrder.includes(UNLISTED_TOOLS)) {
-      throw new HarnessError(`toolOrder must hold "${UNLISTED_TOOLS}", the place of all other tools.`, 'INVALID_CONFIG')
+    if (config.toolOrder?.length && !config.toolOrder.includes(TOOL_ORDER_REST)) {
+      throw new HarnessError(
+        `toolOrder must hold "${TOOL_ORDER_REST}", the place of all other tools.`,
+        'INVALID_CONFIG',
+      )
     }
     if (config.includeHarnessIdentity !== false) this.section({ name: 'harness:identity', order: -100, text: IDENTITY })
     const persona = [config.personaPrefix, config.persona].filter(Boolean).join('\n\n')
-    this.section({ name: 'deployment:persona', order: 0, text: persona })
+    this.section({ name: PERSONA_SECTION, order: PERSONA_ORDER, text: persona })
     if (config.personaSuffix)
       this.section({ name: 'deployment:persona-suffix', order: 1e6, text: config.personaSuffix })
   }
 
   /** Adds to the system prompt. Text that changes between steps breaks the provider's cache: use `context`. */
   section(section: PromptSection): () => void {
-    return this.sections.add(this.ctx, checked(section).name, section)
+    return addPart(this.sections, this.ctx, section)
   }
 
   /** Adds to a user message that is sent again only when its text changes. */
   context(context: PromptContext): () => void {
-    return this.contexts.add(this.ctx, checked(context).name, context)
+    return addPart(this.contexts, this.ctx, context)
   }
 
   /** Defines `{{name}}`. */
@@ -103,9 +119,14 @@ export class SystemPrompt extends Service {
     return this.variables.add(this.ctx, name, value)
   }
 
-  /** Supplies the tool schemas. The tool registry calls this; other plugins register tools there. */
+  /** Leaves the contexts out: for one agent through `agent.ctx`, else for all. */
+  suppressRuntimeContext(): () => void {
+    return this.suppressions.add(this.ctx, randomUUID(), true)
+  }
+
+  /** Supplies tool schemas. The tool registry calls this; other plugins register tools there. */
   tools(source: ToolSource): () => void {
-    return this.toolSources.add(this.ctx, 'tools', source)
+    return this.toolSources.add(this.ctx, randomUUID(), source)
   }
 
   async assemble(given: AssembleContext = {}): Promise<PromptAssembly> {
@@ -115,11 +136,13 @@ export class SystemPrompt extends Service {
 
     const sections = partsOf(this.sections, context)
     const variables = [...this.variables.visible(scope)].map(([name, { value }]) => [name, value(context)])
-    const tools = orderTools(this.toolSources.get('tools', scope)?.value(context) ?? [], config.toolOrder)
+    const schemas = [...this.toolSources.visible(scope).values()].flatMap(({ value }) => value(context).schemas)
+    const tools = orderTools(schemas, config.toolOrder)
+    const hasContexts = config.includeRuntimeContext !== false && this.suppressions.visible(scope).size === 0
     const complete = sections.findLast(({ name }) => this.sections.get(name, scope)?.value.complete)
     const assembly: PromptAssembly = {
       sections: complete ? [complete] : sections,
-      contexts: config.includeRuntimeContext === false ? [] : partsOf(this.contexts, context),
+      contexts: hasContexts ? partsOf(this.contexts, context) : [],
       // The schemas are frozen and shared between steps. A listener may edit them, so it gets copies.
       tools: events.hasListeners('system-prompt/assemble') ? structuredClone(tools) : tools,
       variables: Object.fromEntries(variables),
@@ -128,30 +151,32 @@ export class SystemPrompt extends Service {
   }
 }
 
-function checked(part: PromptContext): PromptContext {
+/** A part with no name, which upstream lets pass, goes by its plugin's. */
+function addPart<Part extends PromptContext>(registry: ScopedRegistry<Part>, ctx: Context, part: Part): () => void {
+  const name = part?.name ?? pluginNameOf(ctx)
   const hasText = typeof part?.text === 'string' || typeof part?.text === 'function'
-  if (hasText && typeof part.name === 'string' && Number.isFinite(part.order)) return part
-  const message = `Prompt part "${part?.name}" needs a name, a numeric order, and text that is a string or a function.`
+  if (hasText && typeof name === 'string' && Number.isFinite(part.order)) return registry.add(ctx, name, part)
+  const message = `Prompt part "${name}" needs a name, a numeric order, and text that is a string or a function.`
   throw new HarnessError(message, 'INVALID_PROMPT_PART')
 }
 
 function partsOf(registry: ScopedRegistry<PromptContext>, context: AssembleContext): PromptPart[] {
-  return [...registry.visible(context.scope).values()]
-    .sort((a, b) => a.value.order - b.value.order)
-    .map(({ value: part, plugin }) => {
+  return [...registry.visible(context.scope)]
+    .sort(([, a], [, b]) => a.value.order - b.value.order)
+    .map(([name, { value: part, plugin }]) => {
       const interpolate = part.interpolate ?? typeof part.text === 'string'
       try {
         const text = typeof part.text === 'string' ? part.text : (part.text(context) ?? '')
         if (typeof text !== 'string') throw new TypeError('its text function must return a string, and not a promise')
-        return { name: part.name, text, interpolate, plugin }
+        return { name, text, interpolate, plugin }
       } catch (cause) {
-        const message = `Prompt part "${part.name}" of plugin "${plugin}" failed: ${errorMessage(cause)}`
+        const message = `Prompt part "${name}" of plugin "${plugin}" failed: ${errorMessage(cause)}`
         throw new HarnessError(message, 'INVALID_PROMPT_PART', { cause })
       }
     })
 }
 
 function orderTools(tools: readonly ToolSchema[], order: readonly string[] = []): ToolSchema[] {
-  const rank = ({ name }: ToolSchema): number => order.indexOf(order.includes(name) ? name : UNLISTED_TOOLS)
+  const rank = ({ name }: ToolSchema): number => order.indexOf(order.includes(name) ? name : TOOL_ORDER_REST)
   return tools.toSorted((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1))
 }

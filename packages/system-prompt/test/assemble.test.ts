@@ -51,7 +51,7 @@ it("lets an agent's section shadow a global one for that agent alone", async () 
 it('orders tools, and gives listeners copies to edit', async () => {
   const { ctx, prompt } = await start({ toolOrder: ['z', '<unlisted-tools>', 'a'] })
   const schemas = ['a', 'c', 'b', 'z'].map((name) => Object.freeze({ name, description: '', parameters: {} }))
-  prompt.tools(() => schemas)
+  prompt.tools(() => ({ schemas }))
   ctx.on('system-prompt/assemble', (assembly, _context, next) => {
     assembly.tools[0].description = 'edited'
     return next()

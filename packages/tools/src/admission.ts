@@ -1,9 +1,9 @@
-import { errorMessage, HarnessError, type Registration, type Scope } from '@dsh-keel/dsh-common'
+import { errorMessage, HarnessError, snapshotJson, type Registration, type Scope } from '@dsh-keel/dsh-common'
 import { ToolAbortedError } from './errors.ts'
 import { deniedResult, errorResult } from './results.ts'
 import type { Pipeline } from './run.ts'
 import type { Trace } from './trace.ts'
-import type { ToolExecution, ToolFailure, ToolGuard } from './types.ts'
+import type { PreToolDecision, ToolExecution, ToolFailure, ToolGuard } from './types.ts'
 
 /** The part of `ctx.approval` that an `ask` decision needs. */
 export interface Approver {
@@ -25,9 +25,11 @@ export async function findRefusal(
   exec: ToolExecution,
   trace: Trace,
 ): Promise<ToolFailure | undefined> {
-  const decision = await pipeline.events.waterfall(exec.agent, 'tools/pre-execute', [exec], () => ALLOW, {
+  const decision = await pipeline.events.waterfall(exec.agent, 'tools/pre-execute', [exec], allow, {
     report: trace.listeners('pre-execute'),
   })
+  // A listener may have replaced them. If none did, this is the same object.
+  exec.arguments = snapshotJson(exec.arguments)
   switch (decision?.kind) {
     case 'allow':
       break
@@ -45,6 +47,11 @@ export async function findRefusal(
       throw new HarnessError(message, 'INVALID_DECISION')
     }
   }
+  return runGuards(pipeline, exec, trace)
+}
+
+/** The first guard's refusal, if there is one. */
+export function runGuards(pipeline: Pipeline, exec: ToolExecution, trace: Trace): ToolFailure | undefined {
   for (const guard of pipeline.registry.guards(exec.agent)) {
     const reason = runGuard(guard, exec, trace)
     if (reason !== undefined) return deniedResult(reason)
@@ -52,7 +59,8 @@ export async function findRefusal(
   return undefined
 }
 
-const ALLOW = Object.freeze({ kind: 'allow' } as const)
+// A fresh object each time, since a listener may edit what `next()` gives it.
+const allow = (): PreToolDecision => ({ kind: 'allow' })
 
 async function askApproval(
   approver: Approver | undefined,

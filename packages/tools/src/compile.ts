@@ -1,6 +1,6 @@
 import { didYouMean, isRecord } from '@dsh-keel/dsh-common'
 import { JsonSchemaError } from './errors.ts'
-import { hasType, validateJsonSchemaValue, type JsonSchema } from './json-schema.ts'
+import { hasType, validateJsonSchemaValue, type JsonSchema, type ObjectJsonSchema } from './json-schema.ts'
 import type { ParametersSpec, ValueSpec } from './spec.ts'
 
 const ANNOTATIONS = ['description', 'title', 'default', 'examples']
@@ -20,7 +20,7 @@ function expectRecord(value: unknown, path: string): Record<string, unknown> {
 }
 
 /** @throws JsonSchemaError if the schema uses anything that would not be enforced. */
-export function assertSupportedSchema(schema: unknown, path: string): asserts schema is JsonSchema {
+export function assertSupportedJsonSchema(schema: unknown, path = 'schema'): asserts schema is JsonSchema {
   const node: JsonSchema = expectRecord(schema, path)
   const { type, oneOf, items, properties, required, additionalProperties } = node
   const ownKeys = type === undefined ? ['oneOf'] : KEYS_BY_TYPE.get(type)
@@ -45,11 +45,17 @@ export function assertSupportedSchema(schema: unknown, path: string): asserts sc
     fail(`${path}.oneOf`, 'must hold two or more schemas')
   }
 
-  oneOf?.forEach((branch, index) => assertSupportedSchema(branch, `${path}.oneOf[${index}]`))
-  if (items !== undefined) assertSupportedSchema(items, `${path}.items`)
+  oneOf?.forEach((branch, index) => assertSupportedJsonSchema(branch, `${path}.oneOf[${index}]`))
+  if (items !== undefined) assertSupportedJsonSchema(items, `${path}.items`)
   for (const [name, property] of Object.entries(expectRecord(properties ?? {}, `${path}.properties`))) {
-    assertSupportedSchema(property, `${path}.properties.${name}`)
+    assertSupportedJsonSchema(property, `${path}.properties.${name}`)
   }
+}
+
+/** Like {@link assertSupportedJsonSchema}, for a schema that must describe an object. */
+export function assertObjectJsonSchema(schema: unknown, path = 'schema'): asserts schema is ObjectJsonSchema {
+  assertSupportedJsonSchema(schema, path)
+  if (schema.type !== 'object') fail(`${path}.type`, 'must be object')
 }
 
 /** Rewrites the notation as JSON Schema. Keys that it does not know are left for the check above. */
@@ -67,31 +73,31 @@ function translate(spec: unknown, path: string): JsonSchema {
     : { ...node, ...translateProperties(node.properties, `${path}.properties`) }
 }
 
-function translateProperties(specs: unknown, path: string): JsonSchema {
+function translateProperties(specs: unknown, path: string): Pick<JsonSchema, 'properties' | 'required'> {
   const required: string[] = []
   const entries = Object.entries(expectRecord(specs, path)).map(([name, spec]) => {
     const { required: flag, ...rest } = expectRecord(spec, `${path}.${name}`)
     if (flag === true) required.push(name)
     else if (flag !== undefined) fail(`${path}.${name}.required`, 'must be true or left out')
     const schema = translate(rest, `${path}.${name}`)
-    assertSupportedSchema(schema, `${path}.${name}`)
+    assertSupportedJsonSchema(schema, `${path}.${name}`)
     return [name, schema]
   })
   return { properties: Object.fromEntries(entries), ...(required.length > 0 && { required }) }
 }
 
-export function compileValue(spec: ValueSpec, path: string): JsonSchema {
+export function valueSchemaSpecToJsonSchema(spec: ValueSpec, path = 'schema'): JsonSchema {
   const schema = translate(spec, path)
-  assertSupportedSchema(schema, path)
+  assertSupportedJsonSchema(schema, path)
   return schema
 }
 
 /** An open object schema: the model may send arguments that are not declared. */
-export function compileParameters(spec: ParametersSpec, path: string): JsonSchema {
+export function parameterSchemaSpecToJsonSchema(spec: ParametersSpec, path = 'parameters'): ObjectJsonSchema {
   return { type: 'object', ...translateProperties(spec, path) }
 }
 
 /** One sentence for each way in which `args` breaks the parameters; empty if they fit. */
 export function validateArgs(spec: ParametersSpec, args: unknown): string[] {
-  return validateJsonSchemaValue(compileParameters(spec, 'parameters'), args, '')
+  return validateJsonSchemaValue(parameterSchemaSpecToJsonSchema(spec), args, '')
 }

@@ -1,4 +1,4 @@
-import { compileParameters, compileValue } from './compile.ts'
+import { parameterSchemaSpecToJsonSchema, valueSchemaSpecToJsonSchema } from './compile.ts'
 import { JsonSchemaError, ToolArgsError } from './errors.ts'
 import { validateJsonSchemaValue } from './json-schema.ts'
 import type { InferArgs, InferValue, ParametersSpec, ValueSpec } from './spec.ts'
@@ -23,14 +23,14 @@ export function defineTool<const P extends ParametersSpec, const O extends Value
   const tool = options as unknown as ToolDefinition
   const label = `tool "${tool.name}"`
   if (!options.output) throw new JsonSchemaError([`${label} needs output: { schema, render }`])
-  const parameters = compileParameters(options.parameters ?? {}, `${label} parameters`)
+  const parameters = parameterSchemaSpecToJsonSchema(options.parameters ?? {}, `${label} parameters`)
   const violations = (args: unknown): string[] => validateJsonSchemaValue(parameters, args, '')
   const fits = (args: unknown): boolean => violations(args).length === 0
 
   return {
     ...tool,
     parameters,
-    output: { ...tool.output, schema: compileValue(options.output.schema, `${label} output.schema`) },
+    output: { ...tool.output, schema: valueSchemaSpecToJsonSchema(options.output.schema, `${label} output.schema`) },
     async execute(args, exec) {
       const problems = violations(args)
       if (problems.length > 0) throw new ToolArgsError(problems)

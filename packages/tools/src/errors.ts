@@ -1,5 +1,8 @@
 import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
 
+export const TOOL_ABORTED = 'ABORTED'
+export const TOOL_ABORTED_BEFORE_DISPATCH = 'ABORTED_BEFORE_DISPATCH'
+
 const MAX_LISTED_VIOLATIONS = 20
 
 function list(violations: readonly string[]): string {
@@ -60,7 +63,7 @@ export class ToolAbortedError extends HarnessError {
   override name = 'AbortError'
 
   constructor(started: boolean) {
-    if (started) super('the call was cancelled while it ran, and may have done part of its work', 'ABORTED')
-    else super('the call was cancelled before it ran', 'ABORTED_BEFORE_DISPATCH')
+    if (started) super('the call was cancelled while it ran, and may have done part of its work', TOOL_ABORTED)
+    else super('the call was cancelled before it ran', TOOL_ABORTED_BEFORE_DISPATCH)
   }
 }

@@ -1,12 +1,32 @@
 export type { JsonValue } from '@dsh-keel/dsh-common'
-export { validateArgs } from './compile.ts'
+export {
+  assertObjectJsonSchema,
+  assertSupportedJsonSchema,
+  parameterSchemaSpecToJsonSchema,
+  validateArgs,
+  valueSchemaSpecToJsonSchema,
+} from './compile.ts'
 export * from './define.ts'
-export { JsonSchemaError, ToolArgsError, ToolNotFoundError, ToolOutputError } from './errors.ts'
-export { type JsonSchema, validateJsonSchemaValue } from './json-schema.ts'
-export type { ToolRestriction } from './registry.ts'
+export {
+  JsonSchemaError,
+  TOOL_ABORTED,
+  TOOL_ABORTED_BEFORE_DISPATCH,
+  ToolArgsError,
+  ToolNotFoundError,
+  ToolOutputError,
+} from './errors.ts'
+export {
+  type JsonSchema,
+  type JsonSchema as JsonSchemaNode,
+  type ObjectJsonSchema,
+  validateJsonSchemaValue,
+} from './json-schema.ts'
+export { RUN_CODE_NAME, type ToolRestriction } from './registry.ts'
 export type { ToolRun } from './run.ts'
 export * from './runtime.ts'
 export { ToolRuntime as default } from './runtime.ts'
 export type * from './spec.ts'
+export type { ParametersSpec as ParameterSchemaSpec, ValueSpec as ValueSchemaSpec } from './spec.ts'
 export * from './types.ts'
+export type { ToolExecution as ToolRunContext } from './types.ts'
 export type * from './views.ts'

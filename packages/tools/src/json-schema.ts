@@ -16,6 +16,8 @@ export type JsonSchema = {
   examples?: unknown
 }
 
+export type ObjectJsonSchema = JsonSchema & { type: 'object' }
+
 export function hasType(type: JsonSchema['type'], value: unknown): boolean {
   switch (type) {
     case undefined:

@@ -10,8 +10,11 @@ import {
   type Scope,
 } from '@dsh-keel/dsh-common'
 import type { ToolSchema } from '@dsh-keel/dsh-llm'
-import { assertSupportedSchema } from './compile.ts'
+import { assertSupportedJsonSchema } from './compile.ts'
 import type { ToolDefinition, ToolGuard } from './types.ts'
+
+/** No tool may have this name. Upstream's code mode uses it, and guards compare with it. */
+export const RUN_CODE_NAME = 'run_code'
 
 /** Hides global tools from one agent. Several restrictions intersect. */
 export interface ToolRestriction {
@@ -27,11 +30,17 @@ export interface RegisteredTool {
 
 /** Which tools and guards exist, and which of them an agent sees. */
 export class ToolRegistry {
-  readonly #tools = new ScopedRegistry<RegisteredTool>('tool')
+  readonly #tools: ScopedRegistry<RegisteredTool>
   readonly #guards = new ScopedRegistry<ToolGuard>('tool guard')
-  readonly #restrictions = new ScopedRegistry<ToolRestriction>('tool restriction')
+  readonly #restrictions: ScopedRegistry<ToolRestriction>
   readonly #guardParents = new ScopedRegistry<Scope>('guard parent')
   #serial = 0
+
+  /** @param changed Called when the tools that some agent sees may have changed. */
+  constructor(changed: () => void) {
+    this.#tools = new ScopedRegistry('tool', changed)
+    this.#restrictions = new ScopedRegistry('tool restriction', changed)
+  }
 
   addTool(ctx: Context, definition: ToolDefinition): () => void {
     checkDefinition(definition)
@@ -93,10 +102,10 @@ function checkDefinition(tool: ToolDefinition): void {
     if (!valid) throw new HarnessError(`Tool ${JSON.stringify(tool?.name)} ${problem}.`, 'INVALID_TOOL')
   }
   check(typeof tool?.name === 'string' && tool.name, 'needs a name')
-  check(tool.name !== 'run_code', 'has a reserved name')
+  check(tool.name !== RUN_CODE_NAME, 'has a reserved name')
   check(typeof tool.execute === 'function', 'needs an execute function')
   check(tool.output?.schema && typeof tool.output.render === 'function', 'needs output: { schema, render }')
   check(tool.parameters === undefined || isRecord(tool.parameters), 'needs a JSON Schema object as its parameters')
   check(tool.timeoutMs === undefined || tool.timeoutMs > 0, 'needs a timeoutMs above 0')
-  assertSupportedSchema(tool.output.schema, `tool "${tool.name}" output.schema`)
+  assertSupportedJsonSchema(tool.output.schema, `tool "${tool.name}" output.schema`)
 }

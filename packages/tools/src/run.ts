@@ -1,6 +1,6 @@
 import { deepFreeze, errorMessage, HarnessError, isRecord, snapshotJson, type Dispatcher } from '@dsh-keel/dsh-common'
 import type { UserMessage } from '@dsh-keel/dsh-llm'
-import { findRefusal, type Approver } from './admission.ts'
+import { findRefusal, runGuards, type Approver } from './admission.ts'
 import { boundResult } from './bound.ts'
 import { withDeadline, withGrace } from './deadline.ts'
 import { ToolAbortedError, ToolArgsError, ToolNotFoundError, ToolTimeoutError } from './errors.ts'
@@ -41,7 +41,7 @@ export interface ToolRun {
   readonly trace: readonly TraceEntry[]
 }
 
-const ACCEPT = Object.freeze({ kind: 'accept' } as const)
+const accept = (): PostToolDecision => ({ kind: 'accept' })
 
 export class CallRun implements ToolRun {
   readonly #pipeline: Pipeline
@@ -49,6 +49,8 @@ export class CallRun implements ToolRun {
   readonly #callerSignal: AbortSignal
   readonly #trace = new Trace()
   readonly #contexts: UserMessage[] = []
+  /** The arguments that the guards last passed. */
+  #judged: unknown
   #result: ToolResult | undefined
   #admitted = false
   #bodyStarted = false
@@ -68,7 +70,6 @@ export class CallRun implements ToolRun {
     const fixed = Object.freeze({
       callId: input.callId,
       name: input.name,
-      arguments: args,
       agent: input.agent,
       parent: input.parent,
       rootCallId: input.rootCallId ?? input.callId,
@@ -76,8 +77,8 @@ export class CallRun implements ToolRun {
       deferContext: (message: UserMessage) => void this.#contexts.push(snapshotJson(message)),
       concludeTurn: () => void (this.#concludesTurn = true),
     })
-    // What a guard saw must be what runs, so only the signal can be assigned.
-    const exec = Object.defineProperties({ signal: this.#callerSignal }, Object.getOwnPropertyDescriptors(fixed))
+    const open = { signal: this.#callerSignal, arguments: args }
+    const exec = Object.defineProperties(open, Object.getOwnPropertyDescriptors(fixed))
     this.#exec = exec as ToolExecution
   }
 
@@ -99,6 +100,7 @@ export class CallRun implements ToolRun {
       this.#callerSignal.throwIfAborted()
       this.#result = refusal
       this.#admitted = !refusal
+      this.#judged = this.#exec.arguments
     })
     return this.#admitted
   }
@@ -113,8 +115,19 @@ export class CallRun implements ToolRun {
       const report = this.#trace.listeners('execute')
       const wrapped = this.#pipeline.events.waterfall(exec.agent, 'tools/execute', [exec], body, { report })
       const result = await withGrace(wrapped, this.#callerSignal)
-      this.#result = fromBody && result === fromBody ? result : checkedResult(result)
+      this.#result = fromBody && result === fromBody ? result : this.#adopt(result, fromBody)
     })
+  }
+
+  /** Takes over a result that a listener made. Where it gave a new value and no new content, the tool renders it. */
+  #adopt(result: ToolResult, fromBody: ToolResult | undefined): ToolResult {
+    const tool = this.#tool()
+    if (!tool || result?.isError !== false || result.value === undefined) return checkedResult(result)
+    const isStale =
+      fromBody?.isError === false && result.content === fromBody.content && result.value !== fromBody.value
+    const isBare = !result.content?.length && result.value !== null
+    if (!isStale && !isBare) return checkedResult(result)
+    return checkedResult({ ...result, ...successResult(tool.definition, this.#exec.arguments, result.value) })
   }
 
   async settle(): Promise<ToolResult> {
@@ -156,6 +169,13 @@ export class CallRun implements ToolRun {
       const known = this.#pipeline.registry.schemas(exec.agent).map(({ name }) => name)
       throw new ToolNotFoundError(exec.name, known)
     }
+    if (exec.arguments !== this.#judged) {
+      // A wrapper replaced them, and what the guards saw must be what runs.
+      exec.arguments = snapshotJson(exec.arguments)
+      const refusal = runGuards(this.#pipeline, exec, this.#trace)
+      if (refusal) return refusal
+      this.#judged = exec.arguments
+    }
     if (!isRecord(exec.arguments)) throw new ToolArgsError([whyNotAnObject(exec.arguments)])
 
     const { definition } = tool
@@ -188,7 +208,7 @@ export class CallRun implements ToolRun {
   async #review(result: ToolResult): Promise<void> {
     const exec = this.#exec
     const report = this.#trace.listeners('post-execute')
-    const pending = this.#pipeline.events.waterfall(exec.agent, 'tools/post-execute', [exec, result], () => ACCEPT, {
+    const pending = this.#pipeline.events.waterfall(exec.agent, 'tools/post-execute', [exec, result], accept, {
       report,
     })
     const decision = await withGrace(pending, this.#callerSignal)

@@ -35,10 +35,11 @@ export class ToolRuntime extends Service {
     super(ctx, 'tools')
     const { mode, defaultTimeoutMs, maxResultChars } = ToolRuntime.Config(given)
     if (mode !== 'native') ctx.logger.warn('Keel has no "%s" tool mode, so tools are offered natively.', mode)
-    const registry = new ToolRegistry()
+    const events = new Dispatcher(ctx)
+    const registry = new ToolRegistry(() => events.broadcast('tools/change'))
     const approver: Pipeline['approver'] = () => ctx.get('approval' as string)
-    this.pipeline = { registry, events: new Dispatcher(ctx), defaultTimeoutMs, maxResultChars, approver }
-    ctx.systemPrompt.tools(({ scope }) => registry.schemas(scope))
+    this.pipeline = { registry, events, defaultTimeoutMs, maxResultChars, approver }
+    ctx.systemPrompt.tools(({ scope }) => ({ schemas: registry.schemas(scope) }))
   }
 
   /** Through `agent.ctx`, the tool is that agent's alone and shadows a global one of the same name. */
@@ -71,6 +72,16 @@ export class ToolRuntime extends Service {
 
   schemas(agent?: Scope): ToolSchema[] {
     return structuredClone(this.pipeline.registry.schemas(agent))
+  }
+
+  /** Whether a call may overlap its neighbours. */
+  executionMode(call: Pick<ToolExecutionInput, 'name' | 'arguments' | 'agent'>): { kind: 'parallel' | 'exclusive' } {
+    try {
+      const isSafe = this.get(call.name, call.agent)?.isConcurrencySafe?.(call.arguments) === true
+      return { kind: isSafe ? 'parallel' : 'exclusive' }
+    } catch {
+      return { kind: 'exclusive' }
+    }
   }
 
   /** Runs the whole pipeline. It resolves even when the call fails, and logs nothing. */

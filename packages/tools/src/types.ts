@@ -17,6 +17,8 @@ declare module '@deepseek-ai/cordis' {
     ): Awaitable<PostToolDecision>
     /** The final result, emitted before `execute` resolves. */
     'tools/result'(exec: ToolExecution, result: ToolResult): void
+    /** A tool or a restriction came or went. */
+    'tools/change'(): void
   }
 }
 
@@ -33,9 +35,11 @@ export interface ToolExecutionInput {
   readonly rootCallId?: CallId
 }
 
-/** One call on its way through the pipeline. Only `signal` can be assigned. */
+/** One call on its way through the pipeline. Only `signal` and `arguments` can be assigned. */
 export interface ToolExecution extends ToolExecutionInput {
   signal: AbortSignal
+  /** Frozen. A listener may replace them whole; guards always judge the ones that run. */
+  arguments: unknown
   readonly rootCallId: CallId
   readonly token: symbol
   /** Adds a message for the model's next step. */

@@ -88,11 +88,15 @@ it.each([
   ['an ask with nobody to answer', (ctx) => ctx.on('tools/pre-execute', () => ({ kind: 'ask' })), 'TOOL_DENIED'],
   ['a misspelt decision', (ctx) => ctx.on('tools/pre-execute', () => ({ kind: 'dney' })), 'INVALID_DECISION'],
   ['a forgotten next()', (ctx) => ctx.on('tools/pre-execute', () => {}), 'LISTENER_FORGOT_NEXT'],
-  [
-    'a change of arguments',
-    (ctx) => ctx.on('tools/pre-execute', (exec, next) => ((exec.arguments = {}), next())),
-    'TOOL_ERROR',
-  ],
+  ['a change of name', (ctx) => ctx.on('tools/pre-execute', (exec, next) => ((exec.name = 'x'), next())), 'TOOL_ERROR'],
+  ...['pre-execute', 'execute'].map((stage) => [
+    `a ${stage} listener swaps in arguments that a guard refuses`,
+    (ctx) => {
+      ctx.tools.guard((exec) => exec.arguments.forbidden)
+      ctx.on(`tools/${stage}`, (exec, next) => ((exec.arguments = { forbidden: 'no' }), next()))
+    },
+    'TOOL_DENIED',
+  ]),
   ['a guard', (ctx) => ctx.tools.guard(() => 'no'), 'TOOL_DENIED'],
   ['a guard that throws', (ctx) => ctx.tools.guard(thrower(new Error('bug'))), 'TOOL_ERROR'],
   ['an async guard', (ctx) => ctx.tools.guard(async () => undefined), 'TOOL_DENIED'],

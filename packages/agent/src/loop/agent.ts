@@ -3,7 +3,7 @@ import { HarnessError, snapshotJson, withScope } from '@dsh-keel/dsh-common'
 import type { UserMessage } from '@dsh-keel/dsh-llm'
 import type { CancelCause, InboxTarget, LimitReached, Session, SessionId } from '@dsh-keel/dsh-session'
 import type { Agent, AgentOptions, AgentStatus, ModelSelection } from '../types.ts'
-import { LoggedInbox } from './inbox.ts'
+import { asUserMessage, LoggedInbox } from './inbox.ts'
 import { PromptLog } from './prompt-log.ts'
 import { Requester } from './request.ts'
 import type { LoopServices } from './services.ts'
@@ -34,25 +34,35 @@ export class LoopAgent implements Agent {
     this.id = session.id
     this.session = session
     this.options = snapshotJson(options)
-    this.inbox = new LoggedInbox(session)
+    this.inbox = new LoggedInbox(session, (what, message) =>
+      services.events.emit(this, `agent/inbox/${what}`, { agent: this, message }),
+    )
     this.fiber = withScope(loopCtx, this).plugin(SCOPE_PLUGIN)
     this.ctx = this.fiber.ctx
     const promptLog = new PromptLog(this, services)
     this.#parts = { agent: this, inbox: this.inbox, services, promptLog, requester: new Requester(services, promptLog) }
   }
 
+  send(given: UserMessage, target: InboxTarget, wake: boolean): void {
+    if (this.#stopped && !this.#turn) {
+      throw new HarnessError(`Agent ${this.id} has been disposed. Resume its session first.`, 'AGENT_DISPOSED')
+    }
+    const message = snapshotJson(asUserMessage(given))
+    if (wake) this.#steering.add(message)
+    this.inbox.append(target, message)
+    if (wake) this.#wake()
+  }
+
   followup(message: UserMessage): void {
-    this.#send('next-turn', message)
-    this.#wake()
+    this.send(message, 'next-turn', true)
   }
 
   steer(message: UserMessage): void {
-    this.#steering.add(this.#send('next-step', message))
-    this.#wake()
+    this.send(message, 'next-step', true)
   }
 
   inject(message: UserMessage): void {
-    this.#send('next-step', message)
+    this.send(message, 'next-step', false)
   }
 
   cancel(
@@ -61,10 +71,7 @@ export class LoopAgent implements Agent {
   ): void {
     this.#woken = false
     this.#turn?.cancel(loggableCause(cause), keepInbox)
-    if (keepInbox) return
-    for (const message of this.inbox.clear()) {
-      this.#parts.services.events.emit(this, 'agent/inbox/discarded', { agent: this, message })
-    }
+    if (!keepInbox) this.inbox.clear()
   }
 
   async whenIdle(): Promise<void> {
@@ -82,20 +89,11 @@ export class LoopAgent implements Agent {
     await this.whenIdle()
   }
 
-  #send(target: InboxTarget, given: UserMessage): UserMessage {
-    if (this.#stopped && !this.#turn) {
-      throw new HarnessError(`Agent ${this.id} has been disposed. Resume its session first.`, 'AGENT_DISPOSED')
-    }
-    const message = this.inbox.push(target, given)
-    this.#parts.services.events.emit(this, 'agent/inbox/inserted', { agent: this, message })
-    return message
-  }
-
   #wake(): void {
     this.#woken = true
     if (this.#driving) return
     // Starting in a microtask lets messages that are sent together enter the same step.
-    this.#driving = Promise.resolve().then(() => this.#drive())
+    this.#driving = Promise.resolve().then(() => this.#parts.services.agents.withInitiator(this, () => this.#drive()))
     this.#setStatus('running')
   }
 

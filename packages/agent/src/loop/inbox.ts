@@ -4,15 +4,20 @@ import type { InboxTarget, Session, SessionEventMap } from '@dsh-keel/dsh-sessio
 import type { Inbox } from '../types.ts'
 
 type Splice = SessionEventMap['agent/inbox/spliced']
+type Announce = (what: 'inserted' | 'discarded', message: UserMessage) => void
+
+const TARGETS: readonly InboxTarget[] = ['next-step', 'next-turn']
 
 /** The inbox as a view of the log: every change is an event, and opening a session replays them. */
 export class LoggedInbox implements Inbox {
   readonly nextTurn: UserMessage[] = []
   readonly nextStep: UserMessage[] = []
   readonly #session: Session
+  readonly #announce: Announce
 
-  constructor(session: Session) {
+  constructor(session: Session, announce: Announce) {
     this.#session = session
+    this.#announce = announce
     for (const event of session.eventsOfType('agent/inbox/spliced', 'session/end-seed')) {
       if (event.type === 'agent/inbox/spliced') this.#apply(event.data)
       // What was waiting in the parent of a fork is the parent's work.
@@ -24,11 +29,41 @@ export class LoggedInbox implements Inbox {
     return this.nextTurn.length + this.nextStep.length > 0
   }
 
-  /** Adds a message at the end, and returns it as it was logged. */
-  push(target: InboxTarget, message: UserMessage): UserMessage {
-    const inserted = [asUserMessage(message)]
-    this.#splice({ target, start: this.#queue(target).length, inserted })
-    return this.#queue(target).at(-1)!
+  append(target: InboxTarget, message: UserMessage): void {
+    this.splice(target, Infinity, 0, [message])
+  }
+
+  prepend(target: InboxTarget, message: UserMessage): void {
+    this.splice(target, 0, 0, [message])
+  }
+
+  replace(id: string, message: UserMessage): boolean {
+    return this.#swap(id, [message])
+  }
+
+  remove(id: string): boolean {
+    return this.#swap(id, [])
+  }
+
+  clear(): void {
+    for (const target of TARGETS) this.splice(target, 0, Infinity, [])
+  }
+
+  splice(target: InboxTarget, from: number, count: number, messages: readonly UserMessage[]): UserMessage[] {
+    if (!TARGETS.includes(target)) {
+      throw new HarnessError(`The inbox has "next-turn" and "next-step", and no "${target}".`, 'INVALID_MESSAGE')
+    }
+    const queue = this.#queue(target)
+    const start = queue.slice(0, from).length
+    const removedCount = queue.slice(start, start + Math.max(0, count)).length
+    if (removedCount + messages.length === 0) return []
+
+    const removal = removedCount > 0 && { removedCount, outcome: 'canceled' as const }
+    const removed = this.#log({ target, start, inserted: messages.map(asUserMessage), ...removal })
+    const inserted = queue.slice(start, start + messages.length)
+    for (const message of removed) this.#announce('discarded', message)
+    for (const message of inserted) this.#announce('inserted', message)
+    return removed
   }
 
   /** Takes the messages for a step: all that feed it, and the next turn's own if it opens one. */
@@ -38,20 +73,22 @@ export class LoggedInbox implements Inbox {
 
   /** Gives back claimed messages that never reached the history. */
   restore(messages: readonly UserMessage[]): void {
-    if (messages.length > 0) this.#splice({ target: 'next-step', start: 0, inserted: messages })
+    if (messages.length > 0) this.#log({ target: 'next-step', start: 0, inserted: messages })
   }
 
-  /** Discards everything, and returns it. */
-  clear(): UserMessage[] {
-    return [...this.#take('next-step', Infinity, 'canceled'), ...this.#take('next-turn', Infinity, 'canceled')]
+  #swap(id: string, messages: readonly UserMessage[]): boolean {
+    return TARGETS.some((target) => {
+      const index = this.#queue(target).findIndex((message) => message.id === id)
+      return index >= 0 && this.splice(target, index, 1, messages).length > 0
+    })
   }
 
-  #take(target: InboxTarget, most: number, outcome?: 'canceled'): UserMessage[] {
+  #take(target: InboxTarget, most: number): UserMessage[] {
     const removedCount = Math.min(most, this.#queue(target).length)
-    return removedCount === 0 ? [] : this.#splice({ target, start: 0, removedCount, inserted: [], outcome })
+    return removedCount === 0 ? [] : this.#log({ target, start: 0, removedCount, inserted: [] })
   }
 
-  #splice(splice: Splice): UserMessage[] {
+  #log(splice: Splice): UserMessage[] {
     return this.#apply(this.#session.append('agent/inbox/spliced', splice).data)
   }
 

@@ -9,7 +9,13 @@ import {
   type UserMessage,
 } from '@dsh-keel/dsh-llm'
 import { trackLastMessage, type RequestHeader, type StepRef } from '@dsh-keel/dsh-session'
-import { renderContexts, renderPart, renderPrompt, type PromptAssembly } from '@dsh-keel/dsh-system-prompt'
+import {
+  renderContexts,
+  renderContextSections,
+  renderPart,
+  renderPrompt,
+  type PromptAssembly,
+} from '@dsh-keel/dsh-system-prompt'
 import type { Agent, PromptPartRecord } from '../types.ts'
 import type { LoopServices } from './services.ts'
 
@@ -38,7 +44,9 @@ export class PromptLog {
   contextMessage(assembly: PromptAssembly): UserMessage | undefined {
     const known = textOf(lastContext(this.#agent.session)?.content ?? [])
     const text = renderContexts(assembly) || (known && NO_CONTEXT)
-    return text === known ? undefined : createTextMessage(text, { kind: 'plugin', plugin: PLUGIN, form: 'snapshot' })
+    if (text === known) return undefined
+    const sections = renderContextSections(assembly)
+    return createTextMessage(text, { kind: 'plugin', plugin: PLUGIN, form: 'snapshot', sections })
   }
 
   logSystem(at: StepRef, assembly: PromptAssembly): void {
@@ -61,7 +69,7 @@ export class PromptLog {
   /** Returns the header as the log holds it, so that the request is built from the log. */
   logHeader(at: StepRef, assembly: PromptAssembly, call: RequestHeader, info: LlmResolvedModelInfo): RequestHeader {
     const { session } = this.#agent
-    const last = session.requestHeader()
+    const last = session.latest('request/header')?.data.header
     const toolsChanged = !sameJson(assembly.tools, this.#tools ?? last?.tools ?? [])
     this.#tools = assembly.tools
 
@@ -76,8 +84,8 @@ export class PromptLog {
 
     const { provider, model } = call.config
     const context = { provider, model, contextWindow: info.context?.contextWindow }
-    if (!sameJson(context, session.latest('request/context')?.data)) session.append('request/context', context)
-    return session.requestHeader()!
+    if (!sameJson(context, session.requestContext())) session.append('request/context', context)
+    return session.latest('request/header')!.data.header
   }
 
   #parts({ sections, tools, variables }: PromptAssembly): PromptPartRecord[] {

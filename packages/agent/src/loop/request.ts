@@ -1,9 +1,12 @@
 import { isRecord, untilAborted } from '@dsh-keel/dsh-common'
 import {
   CallId,
+  CONTEXT_WINDOW_EXCEEDED_CODE,
   createAssistantMessage,
   LlmError,
+  markAgentLoopRequest,
   textOf,
+  withModelDefaults,
   type ContentBlock,
   type LlmCallConfig,
   type LlmResolvedModelInfo,
@@ -41,7 +44,7 @@ export class Requester {
     for (;;) {
       const config = await untilAborted(this.#chooseConfig(payload), signal)
       const info = await untilAborted(this.#resolveModel(payload, config), signal)
-      const header = this.#promptLog.logHeader({ turn, step }, assembly, withDefaults(config, info), info)
+      const header = this.#promptLog.logHeader({ turn, step }, assembly, withModelDefaults(config, info), info)
       await sessions.flush(agent.session)
       signal.throwIfAborted()
 
@@ -51,6 +54,8 @@ export class Requester {
       signal.throwIfAborted()
 
       const { failure } = reply.finish as Extract<Reply['finish'], { kind: 'error' }>
+      // The adapter may have learnt the real window from this error.
+      if (failure.code === CONTEXT_WINDOW_EXCEEDED_CODE) this.#resolved = undefined
       const { provider } = config
       const report = { ...payload, provider, failure, retryPolicy: llm.providerRetryPolicy(provider) }
       const asked = events.waterfall(agent, 'agent/request-error', [report], async () => undefined, { optional: true })
@@ -109,7 +114,7 @@ export class Requester {
       if (events.hasListeners('agent/assistant-stream')) show({ type: 'chunk', chunk })
     }
     show({ type: 'start', turn, step })
-    const reply = await llm.attempt(options, { scope: agent, onChunk })
+    const reply = await llm.attempt(markAgentLoopRequest(options), { scope: agent, onChunk })
     show({ type: 'end', outcome: signal.aborted ? 'aborted' : 'failure' in reply.finish ? 'failed' : 'completed' })
 
     // A failure that the adapter did not report itself, such as a cut stream, belongs in the record too.
@@ -119,19 +124,6 @@ export class Requester {
     }
     return { reply, stream: recorder.records }
   }
-}
-
-function withDefaults(config: LlmCallConfig, info: LlmResolvedModelInfo): RequestHeader {
-  const header: RequestHeader = { config: { ...config } }
-  if (config.maxTokens === undefined && info.defaultMaxTokens !== undefined) {
-    header.config.maxTokens = info.defaultMaxTokens
-    header.adapterDefaults = { maxTokens: true }
-  }
-  if (config.reasoningEffort === undefined && info.reasoning?.defaultEffort !== undefined) {
-    header.config.reasoningEffort = info.reasoning.defaultEffort
-    header.adapterDefaults = { ...header.adapterDefaults, reasoningEffort: true }
-  }
-  return header
 }
 
 function logReply(payload: StepPayload, config: LlmCallConfig, reply: Reply, stream: StreamRecord[]): StepReply {

@@ -2,7 +2,7 @@ import { errorCode, errorMessage } from '@dsh-keel/dsh-common'
 import { createToolResultMessage, type CallId } from '@dsh-keel/dsh-llm'
 import type { SessionEventMap } from '@dsh-keel/dsh-session'
 import type { ToolResult, ToolRun } from '@dsh-keel/dsh-tools'
-import type { Agent, StepPayload } from '../types.ts'
+import type { StepPayload } from '../types.ts'
 import type { LoopServices } from './services.ts'
 
 export interface PendingCall {
@@ -41,12 +41,13 @@ export async function runToolCalls(
   let flushFailure: { error: unknown } | undefined
 
   for (const call of calls) {
-    const overlaps = calls.length > 1 && isConcurrencySafe(services, agent, call)
+    const { id: callId, name } = call
+    const input = { callId, name, arguments: call.args, agent, signal }
+    const overlaps = calls.length > 1 && tools.executionMode(input).kind === 'parallel'
     await settleUntil(overlaps ? maxParallelToolCalls - 1 : 0)
 
-    const { id: callId, name } = call
     const { seq } = agent.session.append('tool/call', { turn, step, callId, name, arguments: call.text })
-    const run = tools.begin({ callId, name, arguments: call.args, agent, signal })
+    const run = tools.begin(input)
     if (!flushFailure && (await run.admit())) {
       // The intent must be on disk before the side effect, or a crash could run the call twice.
       await sessions.flush(agent.session).catch((error: unknown) => (flushFailure = { error }))
@@ -58,14 +59,6 @@ export async function runToolCalls(
   await settleUntil(0)
   if (flushFailure) throw flushFailure.error
   return results
-}
-
-function isConcurrencySafe({ tools }: LoopServices, agent: Agent, call: PendingCall): boolean {
-  try {
-    return tools.get(call.name, agent)?.isConcurrencySafe?.(call.args) === true
-  } catch {
-    return false
-  }
 }
 
 async function settle({ tools }: LoopServices, payload: StepPayload, started: StartedCall): Promise<ToolResult> {
