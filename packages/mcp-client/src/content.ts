@@ -1,5 +1,15 @@
+import { isRecord } from '@dsh-keel/dsh-common'
 import type { ContentBlock } from '@dsh-keel/dsh-llm'
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
+import { ContentBlockSchema, type CallToolResult, type Result } from '@modelcontextprotocol/sdk/types.js'
+
+/** A call's value. An item that is malformed, or of a type newer than the SDK, costs only itself. */
+export function readResult({ content, structuredContent }: Result): CallToolResult {
+  const items = [content ?? []].flat().map((item) => ContentBlockSchema.safeParse(item).data)
+  return {
+    content: items.map((item) => item ?? { type: 'text', text: '[content of an unknown form, not shown]' }),
+    ...(isRecord(structuredContent) && { structuredContent }),
+  }
+}
 
 /** What the model reads of an MCP result. */
 export function renderResult({ content, structuredContent }: CallToolResult): ContentBlock[] {

@@ -20,9 +20,19 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
   }
 }
 
-function checkTransport({ serverName, transport, command, url }: Config): void {
-  const valid = transport === 'stdio' ? command && !url : url && URL.canParse(url) && !command
-  if (valid) return
-  const fix = 'Give it either a command (transport: stdio) or a URL (transport: streamable-http).'
-  throw new HarnessError(`MCP server "${serverName}" has no usable ${transport} settings. ${fix}`, 'INVALID_CONFIG')
+const TRANSPORT_KEYS = { stdio: ['command', 'args', 'env', 'cwd'], 'streamable-http': ['url', 'headers'] } as const
+
+function checkTransport(config: Config): void {
+  const { serverName, transport, command, url = '' } = config
+  const refuse = (problem: string): never => {
+    throw new HarnessError(`MCP server "${serverName}" ${problem}.`, 'INVALID_CONFIG')
+  }
+  const other = transport === 'stdio' ? 'streamable-http' : 'stdio'
+  // The schema fills in empty lists and maps.
+  const stray = TRANSPORT_KEYS[other].find((key) => Object.keys(config[key] ?? {}).length > 0)
+  if (stray) refuse(`uses the transport ${transport}, and "${stray}" needs "transport: ${other}"`)
+  if (transport === 'stdio') return void (command || refuse('needs a "command"'))
+  const { protocol, username, password } = URL.parse(url) ?? {}
+  if (protocol !== 'http:' && protocol !== 'https:') refuse('needs a "url" that starts with http:// or https://')
+  if (username || password) refuse('has a login in its "url". Put it in "headers"')
 }

@@ -1,11 +1,11 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import { errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
 import { textOf } from '@dsh-keel/dsh-llm'
 import type { ToolDefinition } from '@dsh-keel/dsh-tools'
-import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js'
+import { ToolSchema, type CallToolResult, type Tool } from '@modelcontextprotocol/sdk/types.js'
 import type { Config } from './config.ts'
 import { Connection } from './connection.ts'
-import { renderResult } from './content.ts'
+import { readResult, renderResult } from './content.ts'
 import { publicToolName } from './names.ts'
 
 /** Keeps one server's tools in the registry, through changes to its list and restarts. */
@@ -43,8 +43,9 @@ export class McpServer {
     return connection
   }
 
-  #offer(tools: readonly Tool[]): void {
+  #offer(listed: readonly unknown[]): void {
     if (this.#stopped) return
+    const tools = listed.flatMap((entry) => this.#check(entry) ?? [])
     const registry = this.#ctx.tools
     for (const unregister of this.#unregister.splice(0)) unregister()
     for (const tool of new Map(tools.map((each) => [each.name, each])).values()) {
@@ -57,10 +58,23 @@ export class McpServer {
     }
   }
 
+  #check(entry: unknown): Tool | undefined {
+    const { name, title, description, inputSchema } = isRecord(entry) ? entry : {}
+    // Servers write `null` for no description, and `{}` for a tool with no parameters.
+    const { data, error } = ToolSchema.safeParse({
+      name,
+      description: description ?? title ?? '',
+      inputSchema: { type: 'object', ...(isRecord(inputSchema) && inputSchema) },
+    })
+    const [issue] = error?.issues ?? []
+    if (issue) this.#warn(`has a tool "${name}" that is left out: ${issue.path.join('.')}: ${issue.message}`)
+    return data
+  }
+
   #define(name: string, tool: Tool): ToolDefinition {
     return {
       name,
-      description: tool.description ?? tool.title ?? '',
+      description: tool.description ?? '',
       parameters: tool.inputSchema,
       timeoutMs: this.#config.toolCallTimeoutMs,
       output: {
@@ -69,8 +83,9 @@ export class McpServer {
       },
       execute: async (args, { signal }) => {
         const result = await (await this.#live()).call(tool.name, args as Record<string, unknown>, signal)
-        if (result.isError) throw new Error(textOf(renderResult(result)))
-        return { content: result.content, structuredContent: result.structuredContent }
+        const value = readResult(result)
+        if (result.isError) throw new Error(textOf(renderResult(value)))
+        return value
       },
     }
   }

@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
@@ -16,11 +17,14 @@ const row = (args, config) => [
   mcp,
   { serverName: 's', command: process.execPath, args, startupTimeoutMs: 40_000, ...config },
 ]
-const awkward = (config) => row([join(import.meta.dirname, 'awkward-server.mjs')], config)
+const AWKWARD = join(import.meta.dirname, 'awkward-server.mjs')
+const awkward = (config) => row([AWKWARD], config)
 const text = async (app, name, args) => textOf((await app.call(`mcp__s__${name}`, args)).content)
 const isAlive = (pid) => {
   try {
-    return process.kill(Number(pid), 0)
+    process.kill(Number(pid), 0)
+    // In a container, nobody may reap an orphan.
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${Number(pid)}/stat`, 'utf8'))
   } catch {
     return false
   }
@@ -81,7 +85,7 @@ it('maps awkward names to safe and distinct ones, and shadows nothing', async ()
 })
 
 it('fails only the call that times out, follows a changed list, and restarts a crashed server', async () => {
-  const app = await start({ plugins: [awkward({ toolCallTimeoutMs: 4000 })] })
+  const app = await start({ plugins: [awkward({ toolCallTimeoutMs: 2500 })] })
   const pid = await text(app, 'pid')
   expect([(await app.call('mcp__s__hang')).error.info.code, await text(app, 'pid')]).toEqual(['TOOL_TIMEOUT', pid])
   await text(app, 'grow')
@@ -99,9 +103,35 @@ it('warns about a missing server and goes on, unless told to fail', async () => 
   const app = await start({ plugins: [row([], missing)] })
   expect(app.warnings).toEqual([expect.stringMatching(/"s" did not start: .*ENOENT.*Going on without its tools/)])
   await expect(start({ plugins: [row([], { ...missing, failOnStartupError: true })] })).rejects.toThrow('did not start')
-  await expect(start({ plugins: [[mcp, { serverName: 's', url: 'http://127.0.0.1/' }]] })).rejects.toThrow(
-    'no usable stdio settings',
-  )
+})
+
+it.each([
+  [{ url: 'http://127.0.0.1/' }, '"url" needs "transport: streamable-http"'],
+  [{ transport: 'streamable-http', url: 'http://127.0.0.1/', env: { A: 'b' } }, '"env" needs "transport: stdio"'],
+  [{ transport: 'streamable-http', url: 'localhost:3001' }, 'starts with http://'],
+  [{ transport: 'streamable-http', url: 'http://me:secret@127.0.0.1/' }, 'Put it in "headers"'],
+  [{}, 'needs a "command"'],
+])('refuses the settings %j', async (config, message) => {
+  await expect(start({ plugins: [[mcp, { serverName: 's', ...config }]] })).rejects.toThrow(message)
+})
+
+it('loses only the tool or the item that is malformed, and takes a huge result', async () => {
+  const app = await start({ plugins: [row([AWKWARD, 'sloppy'])] })
+  expect(app.warnings).toEqual([expect.stringContaining('has a tool "broken" that is left out: inputSchema.type')])
+  expect(await text(app, 'bare')).toBe('bare')
+  expect(await text(app, 'odd')).toBe('[content of an unknown form, not shown]\nrest')
+  expect(await text(app, 'huge')).toMatch(/^x+\n.*characters omitted/s)
+})
+
+it('stops the server behind a wrapper such as npx', async () => {
+  const script = 'sleep 60 & echo $! > pid; "$0" "$1"; true'
+  const app = await start({
+    plugins: (cwd) => [row(['-c', script, process.execPath, AWKWARD], { command: 'sh', cwd })],
+  })
+  const pid = await app.read('pid')
+  expect(isAlive(pid)).toBe(true)
+  await app.dispose()
+  await vi.waitUntil(() => !isAlive(pid), 20_000)
 })
 
 it('stops a server that never answers and ignores SIGTERM', async () => {

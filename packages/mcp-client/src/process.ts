@@ -1,0 +1,111 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { startTimer, tailOf } from '@dsh-keel/dsh-common'
+import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js'
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
+import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js'
+import type { Config } from './config.ts'
+
+const MAX_MESSAGE_CHARS = 64 * 1024 * 1024
+const STDERR_TAIL_CHARS = 400
+// Counted from when the server's stdin is closed.
+const TERMINATE_AFTER_MS = 200
+const KILL_AFTER_MS = 1000
+
+/**
+ * The stdio transport, with the server in a process group of its own. The SDK's signals only the
+ * process that it started, which leaves the real server behind `npx`, `uvx` or a shell running.
+ */
+export class ServerProcess implements Transport {
+  onmessage?: Transport['onmessage']
+  onclose?: () => void
+  /** What may explain a failure: the end of the server's stderr, or why it was stopped. */
+  lastWords = ''
+  readonly #config: Config
+  #child: ChildProcessWithoutNullStreams | undefined
+  #ended: Promise<void> | undefined
+  #stopping = false
+  #partialLine = ''
+
+  constructor(config: Config) {
+    this.#config = config
+  }
+
+  async start(): Promise<void> {
+    const { command = '', args, env, cwd } = this.#config
+    // `spawn` would blame the command.
+    if (cwd && !existsSync(cwd)) throw new Error(`its cwd ${cwd} does not exist`)
+    const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: true })
+    this.#child = child
+
+    const kill = (): void => this.#signal('SIGKILL')
+    process.on('exit', kill)
+    this.#ended = new Promise((resolve) => child.on('close', resolve)).then(() => {
+      process.off('exit', kill)
+      kill()
+      this.onclose?.()
+    })
+    child.on('exit', () => void this.close())
+    // A write fails only when the server is going away, and that is reported when it has.
+    child.stdin.on('error', () => {})
+    child.stdout.setEncoding('utf8').on('data', (text: string) => this.#read(text))
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.lastWords = tailOf(this.lastWords + text, STDERR_TAIL_CHARS)
+    })
+    await once(child, 'spawn')
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.#child?.stdin.write(serializeMessage(message))
+  }
+
+  /** Closes stdin, then signals the group, and resolves once the server has ended. */
+  async close(): Promise<void> {
+    const child = this.#child
+    if (!child || this.#stopping) return this.#ended
+    this.#stopping = true
+    child.stdin.end()
+    const timers = [
+      startTimer(TERMINATE_AFTER_MS, () => this.#signal('SIGTERM')),
+      startTimer(KILL_AFTER_MS, () => {
+        this.#signal('SIGKILL')
+        // A process that left the group may still hold the pipes.
+        child.stdout.destroy()
+        child.stderr.destroy()
+      }),
+    ]
+    await this.#ended
+    for (const stop of timers) stop()
+  }
+
+  #read(text: string): void {
+    const lines = text.split('\n')
+    lines[0] = this.#partialLine + lines[0]
+    this.#partialLine = lines.pop()!
+    for (const message of lines.flatMap(messageIn)) this.onmessage?.(message)
+    if (this.#partialLine.length <= MAX_MESSAGE_CHARS) return
+    this.#partialLine = ''
+    this.lastWords = `a message of more than ${MAX_MESSAGE_CHARS} characters`
+    void this.close()
+  }
+
+  #signal(signal: NodeJS.Signals): void {
+    const pid = this.#child?.pid
+    try {
+      if (pid) process.kill(-pid, signal)
+    } catch {
+      // The group has already ended.
+    }
+  }
+}
+
+/** Many servers also print banners and logs on stdout. */
+function messageIn(line: string): JSONRPCMessage[] {
+  try {
+    return [deserializeMessage(line)]
+  } catch {
+    return []
+  }
+}
