@@ -1,10 +1,16 @@
 import { randomUUID } from 'node:crypto'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { clip, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
-import { createTextMessage, textOf, type LlmRuntime, type UserMessage } from '@dsh-keel/dsh-llm'
+import { clip, errorMessage, HarnessError, untilAborted } from '@dsh-keel/dsh-common'
+import {
+  createTextMessage,
+  textOf,
+  type LlmResolvedModelInfo,
+  type LlmRuntime,
+  type UserMessage,
+} from '@dsh-keel/dsh-llm'
 import { Gauge, tokensOf } from './measure.ts'
 import { pruneResults } from './prune.ts'
-import { oldSpan, shadowed, totalTokens, type Node, type Retention } from './span.ts'
+import { largestPendingData, oldSpan, shadowed, totalTokens, type Node, type Retention } from './span.ts'
 import { summarize } from './summarize.ts'
 
 export interface CompactionConfig {
@@ -50,7 +56,7 @@ export class Compactor {
   /** Before a step that adds `incoming`. It does nothing while the context window is unknown. */
   nearWindow(incoming: readonly UserMessage[], signal: AbortSignal): Promise<void> {
     return this.#exclusive(async () => {
-      const window = this.#window()
+      const window = await this.#window(signal)
       if (!window) return
       const threshold =
         window * this.#config.thresholdRatio - incoming.reduce((sum, message) => sum + tokensOf(message), 0)
@@ -63,21 +69,27 @@ export class Compactor {
     })
   }
 
-  /** After the provider refused the request as too long. Resolves to whether the history is smaller now. */
-  afterOverflow(signal: AbortSignal): Promise<boolean> {
+  /** After the provider refused the request as too long. It leaves the history smaller if anything can. */
+  afterOverflow(signal: AbortSignal): Promise<void> {
     return this.#exclusive(async () => {
       const before = this.size
-      // Whatever the window was thought to be, the present size does not fit.
-      const window = Math.min(this.#window() ?? Infinity, before)
+      // The adapter may have learnt the window from the error. Whatever it says, the present size does not fit.
+      const window = Math.min((await this.#describeModel(signal))?.context?.contextWindow || Infinity, before)
       await this.#compact(window, window * this.#config.thresholdRatio * RELIEF_RATIO, signal)
-      return this.size < before
+      if (this.size < before) return
+
+      // What is too long is what we would rather keep: the last exchange, or data that the model has yet to read.
+      const old = this.#prunedSpan({ tokens: 0, lastExchangeTokens: 0 })
+      const data = largestPendingData(this.#agent.session)
+      const span = totalTokens(data) > totalTokens(old) ? data : old
+      if (this.size >= before && span.length > 0) await this.#summarize(span, window, signal, { mustShrink: true })
     })
   }
 
   /** Summarises all but the last exchange. Resolves to false if there was nothing else. */
   now(signal: AbortSignal): Promise<boolean> {
     return this.#exclusive(async () => {
-      const window = this.#window() ?? Math.max(this.size, this.#config.maxTokens) / PIECE_SHARE
+      const window = (await this.#window(signal)) ?? Math.max(this.size, this.#config.maxTokens) / PIECE_SHARE
       const span = this.#prunedSpan({ ...this.#retention(window), tokens: 0 })
       if (span.length > 0) await this.#summarize(span, window, signal, { mustShrink: false })
       return span.length > 0
@@ -104,10 +116,12 @@ export class Compactor {
   ): Promise<void> {
     const agent = this.#agent
     const { session } = agent
-    const { provider = '', model = '' } =
-      (agent.status === 'running' && session.requestHeader()?.config) || agent.options
+    const { provider, model } = this.#model()
+    // Reasoning counts towards the output limit, and could leave no room for the summary.
+    const effort = (await this.#describeModel(signal))?.reasoning?.efforts?.find(({ id }) => id === 'off')
     const maxTokens = Math.ceil(Math.min(this.#config.maxTokens, window * SUMMARY_SHARE))
-    const request = { provider, model, maxTokens, purpose: 'compaction', sessionId: session.id, signal }
+    const settings = { provider, model, maxTokens, ...(effort && { reasoningEffort: effort.id }) }
+    const request = { ...settings, purpose: 'compaction', sessionId: session.id, signal }
     const frame = { compactionId: randomUUID(), turn: session.openTurn ?? null }
     const { compactionId } = frame
 
@@ -144,22 +158,47 @@ export class Compactor {
     }
   }
 
-  /** The person's last message, if it does not outlast this span. A summary of summaries would let it drift. */
+  /** The person's last message, or a subagent's task, if it does not outlast this span. A summary of summaries would let it drift. */
   #taskIn(span: readonly Node[], window: number): string | undefined {
     const { session } = this.#agent
-    const task = session.eventsOfType('user/message').findLast(({ data }) => data.source.kind === 'user')
+    const task = session.eventsOfType('user/message').findLast(({ data }) => setsTask(data))
     const kept = task && session.surface.nodes.includes(task.seq) && !span.some((node) => node.seq === task.seq)
     return task && !kept ? clip(textOf(task.data.content), Math.ceil(window * TASK_SHARE) * 2) : undefined
   }
 
-  #window(): number | undefined {
-    return this.#agent.session.latest('request/context')?.data.contextWindow
+  /** The model of the next request. Between turns the user may have chosen another than the one in the log. */
+  #model(): { provider: string; model: string } {
+    const { session, options } = this.#agent
+    const inTurn = session.latest('step/start')?.data.turn === session.openTurn
+    const { provider = '', model = '' } = (inTurn && session.requestHeader()?.config) || options
+    return { provider, model }
+  }
+
+  /** A failure is left for the request to meet. */
+  #describeModel(signal: AbortSignal): Promise<LlmResolvedModelInfo | undefined> {
+    const { provider, model } = this.#model()
+    return untilAborted(
+      this.#llm.resolveModelInfo(provider, model, signal).catch(() => undefined),
+      signal,
+    )
+  }
+
+  async #window(signal: AbortSignal): Promise<number | undefined> {
+    const logged = this.#agent.session.latest('request/context')?.data
+    const { provider, model } = this.#model()
+    if (!logged || (logged.provider === provider && logged.model === model)) return logged?.contextWindow
+    return (await this.#describeModel(signal))?.context?.contextWindow
   }
 
   /** Spans are measured in estimated tokens, and the window in the provider's. */
   #retention(window: number): Retention {
     const estimated = window / this.#gauge.scale
-    return { tokens: estimated * this.#config.retainRatio, lastExchangeTokens: estimated * LAST_EXCHANGE_SHARE }
+    // In a small window, the prompt and the tools take most of the room.
+    const room = estimated * this.#config.thresholdRatio - this.#gauge.fixedTokens
+    return {
+      tokens: Math.min(room, estimated * this.#config.retainRatio),
+      lastExchangeTokens: Math.min(room, estimated * LAST_EXCHANGE_SHARE),
+    }
   }
 
   #exclusive<T>(work: () => Promise<T>): Promise<T> {
@@ -169,7 +208,11 @@ export class Compactor {
   }
 }
 
+function setsTask({ source }: UserMessage): boolean {
+  return source.kind === 'user' || (source.kind === 'plugin' && source.form === 'task')
+}
+
 function checkpoint(summary: string, task: string | undefined): string {
-  const intro = 'The earlier part of this conversation was replaced by a summary. Carry on from it.'
+  const intro = 'Part of this conversation was replaced by a summary. Carry on from it.'
   return `${intro}\n<compacted-summary>\n${summary}\n</compacted-summary>${task ? `\nThe user's last message was:\n${task}` : ''}`
 }

@@ -55,10 +55,11 @@ export function apply(ctx: Context, config: Config): void {
   // Each retry has a smaller history than the last, so this ends.
   ctx.on('agent/request-error', async ({ agent, failure, signal }, next) => {
     if (failure.code !== CONTEXT_WINDOW_EXCEEDED_CODE) return next()
-    const shrank = await compactorOf(agent)
-      .afterOverflow(signal)
-      .catch((error) => warn(error, signal))
-    return shrank ? { kind: 'retry' } : next()
+    const compactor = compactorOf(agent)
+    const before = compactor.size
+    // Pruning may have been enough, even if the summary fails.
+    await compactor.afterOverflow(signal).catch((error) => warn(error, signal))
+    return compactor.size < before ? { kind: 'retry' } : next()
   })
 }
 

@@ -48,6 +48,11 @@ export class Gauge {
     return Math.round((counted.tokens + toolTokens) * this.scale)
   }
 
+  /** What compaction cannot free: the system prompt and the tools, in estimated tokens. */
+  get fixedTokens(): number {
+    return estimateTokens(this.#session.systemPrompt() ?? '') + this.#toolTokens()
+  }
+
   #toolTokens(): number {
     const schemas = this.#session.requestHeader()?.tools
     if (schemas !== this.#tools.schemas)

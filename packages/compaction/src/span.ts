@@ -15,16 +15,13 @@ export interface Retention {
   lastExchangeTokens: number
 }
 
+/** Piped text and subagents' reports. Instructions would only be sent again. */
+const DATA_FORMS: readonly unknown[] = ['attachment', 'report']
+
 /** The old part of the history. It never ends between a call and its result, nor takes in input that awaits a reply. */
 export function oldSpan(session: Session, retention: Retention): Node[] {
-  const { nodes: seqs } = session.surface
-  const nodes = seqs.slice(seqs.indexOf(session.latest('system/message')?.seq ?? -1) + 1).map((seq) => {
-    const message = session.messageAt(seq)!
-    return { seq, message, tokens: tokensOf(message) }
-  })
-  const answered =
-    nodes.findLastIndex(({ message }) => message.role === 'assistant' || message.source.kind === 'tool') + 1
-  const cuts = safeCuts(nodes.slice(0, answered))
+  const { nodes, settled } = historyOf(session)
+  const cuts = safeCuts(nodes.slice(0, settled))
 
   let cut = cuts.pop()!
   let kept = totalTokens(nodes.slice(cut))
@@ -35,6 +32,33 @@ export function oldSpan(session: Session, retention: Retention): Node[] {
     cut = earlier
   }
   return nodes.slice(0, cut)
+}
+
+/** The largest piece of data that awaits a reply, as a span of its own. Empty if there is none. */
+export function largestPendingData(session: Session): Node[] {
+  const { nodes, settled } = historyOf(session)
+  return nodes
+    .slice(settled)
+    .filter(({ message: { source } }) => source.kind === 'plugin' && DATA_FORMS.includes(source.form))
+    .sort((a, b) => b.tokens - a.tokens)
+    .slice(0, 1)
+}
+
+/**
+ * The nodes after the system prompt, and how many of them await no reply. That includes the input of a
+ * turn that failed, or one message that is too long would fail every turn after it.
+ */
+function historyOf(session: Session): { nodes: Node[]; settled: number } {
+  const { nodes: seqs } = session.surface
+  const nodes = seqs.slice(seqs.indexOf(session.latest('system/message')?.seq ?? -1) + 1).map((seq) => {
+    const message = session.messageAt(seq)!
+    return { seq, message, tokens: tokensOf(message) }
+  })
+  const turnStart = session.openTurn === undefined ? Infinity : session.latest('turn/start')!.seq
+  const last = nodes.findLastIndex(
+    ({ seq, message }) => seq < turnStart || message.role === 'assistant' || message.source.kind === 'tool',
+  )
+  return { nodes, settled: last + 1 }
 }
 
 /** The positions at which no call is waiting for its result. */

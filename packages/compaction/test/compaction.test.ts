@@ -1,5 +1,6 @@
 import Commands from '@dsh-keel/dsh-commands'
-import { estimateTokens, textOf } from '@dsh-keel/dsh-llm'
+import { runTask } from '@dsh-keel/dsh-agent'
+import { createTextMessage, estimateTokens, textOf } from '@dsh-keel/dsh-llm'
 import { Session } from '@dsh-keel/dsh-session'
 import { failWith, reply, say, ScriptedModel, toolCall } from '@dsh-keel/dsh-testkit'
 import { expect, it } from 'vitest'
@@ -17,6 +18,7 @@ async function longTask({
   declared = limit,
   summary = () => say('SUMMARY'),
   config,
+  persona = '',
 }) {
   let step = 0
   const answer = (request) => {
@@ -27,6 +29,7 @@ async function longTask({
   const model = new ScriptedModel(answer, { contextWindow: declared })
   const app = await start({
     model,
+    config: { 'system-prompt': { persona } },
     plugins: [Commands, [compaction, config], tool('work', () => 'x'.repeat(resultChars))],
   })
   const outcome = await app.run('the task')
@@ -124,4 +127,45 @@ it('fails honestly when the task alone is too long, and does nothing with auto o
   const app = await start({ model: () => failWith('CONTEXT_WINDOW_EXCEEDED'), plugins: [compaction] })
   expect([(await app.run('x'.repeat(9000))).reason.kind, app.model.requests.length]).toEqual(['error', 1])
   expect((await longTask({ config: { auto: false } })).app.events('compaction/start')).toEqual([])
+})
+
+/** A model that answers `ok` to whatever fits in 2,000 tokens, and does not say so beforehand. */
+const narrow = (request) =>
+  sizeOf(request) > 2000 ? failWith('CONTEXT_WINDOW_EXCEEDED') : say(request.purpose ? 'SUMMARY' : 'ok')
+const fromPlugin = (text, form) => createTextMessage(text, { kind: 'plugin', plugin: 'test', form })
+
+it('lets a session go on after a message that was too long', async () => {
+  const app = await start({ model: narrow, plugins: [compaction] })
+  expect([(await app.run('x'.repeat(30_000))).reason.kind, (await app.run('hello')).text]).toEqual(['error', 'ok'])
+})
+
+it('summarises attached data that does not fit, and keeps the task as it is', async () => {
+  const app = await start({ model: narrow, plugins: [compaction] })
+  app.agent.inject(fromPlugin('log '.repeat(9000), 'attachment'))
+  expect((await app.run('fix this')).text).toBe('ok')
+  expect(transcript(app.model.requests.at(-1))).toEqual([expect.stringContaining('SUMMARY'), 'user: fix this'])
+})
+
+it.each([2000, 0])('finishes when the prompt takes most of the window (declared: %i)', async (declared) => {
+  const { outcome } = await longTask({ steps: 4, resultChars: 1400, declared, persona: 'word '.repeat(1050) })
+  expect(outcome.text).toBe('done')
+})
+
+it("restates a subagent's own task, and not the one that it inherited", async () => {
+  const app = await start({ model: narrow, plugins: [Commands, compaction] })
+  await app.run('the task of the parent')
+  await runTask(app.agent, fromPlugin('the task of the child', 'task'))
+  await app.ctx.commands.execute(app.agent, '/compact')
+  expect(textOf(app.agent.session.deriveMessages()[0].content)).toMatch(/\nthe task of the child$/)
+})
+
+it('fits the history to a newly chosen model, with that model and no reasoning', async () => {
+  const { app } = await longTask({ limit: 1e6 })
+  const small = new ScriptedModel(narrow)
+  const reasoning = { efforts: [{ id: 'off' }, { id: 'high' }] }
+  small.resolveModel = async () => ({ context: { contextWindow: 2000 }, reasoning })
+  app.ctx.llm.registerAdapter(['small'], small)
+  app.agent.selectModel({ provider: 'small', model: 'm' })
+  expect([(await app.run('go on')).text, app.events('assistant/attempt')]).toEqual(['ok', []])
+  expect(small.requests[0]).toMatchObject({ purpose: 'compaction', reasoningEffort: 'off' })
 })
