@@ -1,6 +1,7 @@
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { boundText, errorMessage } from '@dsh-keel/dsh-common'
-import { createTextMessage } from '@dsh-keel/dsh-llm'
+import { boundText, errorMessage, isRecord } from '@dsh-keel/dsh-common'
+import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
+import type { Session } from '@dsh-keel/dsh-session'
 import { startChild, type ChildRequest } from './child.ts'
 
 const MAX_REPORT_CHARS = 50_000
@@ -19,10 +20,12 @@ export class BackgroundChildren {
     parent.ctx.on('session/event', (_session, event) => event.type === 'turn/end' && this.cancelAll())
     // A report, or the user's steering, gives the parent something to do.
     parent.ctx.on('agent/inbox/inserted', () => this.#wake?.())
-    parent.ctx.on('agent/turn-stopping', async () => {
+    const waitForReport = async (): Promise<void> => {
       while (this.#running.size > 0 && parent.inbox.nextStep.length === 0)
         await new Promise<void>((wake) => (this.#wake = wake))
-    })
+    }
+    // First, so that listeners which check the final answer do not take "I am waiting" for it.
+    parent.ctx.on('agent/turn-stopping', waitForReport, { prepend: true })
   }
 
   get size(): number {
@@ -40,7 +43,7 @@ export class BackgroundChildren {
     try {
       const { id, answer } = await startChild(this.#parent, request, controller.signal)
       // Reporting fails only when the parent is gone, and then there is nobody to tell.
-      this.#report(`Subagent ${id} (${label})`, answer, controller.signal).then(end, end)
+      this.#report(id, label, answer, controller.signal).then(end, end)
       return id
     } catch (error) {
       end()
@@ -52,13 +55,37 @@ export class BackgroundChildren {
     for (const controller of this.#running) controller.abort()
   }
 
-  async #report(who: string, answer: Promise<string>, signal: AbortSignal): Promise<void> {
+  async #report(id: string, label: string, answer: Promise<string>, signal: AbortSignal): Promise<void> {
+    const who = `Subagent ${id} (${label})`
     const report = await answer.then(
       (text) => `${who} finished. Its answer:\n${text}`,
       (error: unknown) => `${who} failed: ${errorMessage(error)}`,
     )
     const text = await boundText(report, MAX_REPORT_CHARS, this.#parent.id)
-    if (!signal.aborted)
-      this.#parent.inject(createTextMessage(text, { kind: 'plugin', plugin: 'subagent', form: 'report' }))
+    if (!signal.aborted) this.#parent.inject(reportOf(id, text))
   }
+}
+
+/**
+ * Reports for the background children that a limit, a cancel or a crash stopped with the last turn.
+ * Without them the model would wait for answers that never come. `incoming` is the new turn's input.
+ */
+export function missingReports(session: Session, incoming: readonly UserMessage[]): UserMessage[] {
+  const ending = session.latest('turn/end')?.data.reason.kind ?? 'completed'
+  if (ending === 'completed' || session.header.origin === 'subagent') return []
+
+  const waiting = new Set<string>()
+  const settle = ({ source }: UserMessage): unknown => source.kind === 'plugin' && waiting.delete(`${source.subagent}`)
+  for (const event of session.eventsOfType('tool/result', 'user/message')) {
+    if (event.type === 'user/message') settle(event.data)
+    else if (event.surfaceOp === 'append' && isRecord(event.data.meta) && event.data.meta.backgroundSubagent)
+      waiting.add(`${event.data.meta.backgroundSubagent}`)
+  }
+  incoming.forEach(settle)
+  const advice = 'It will not report, and its work may be partly done. Delegate again if you still need it.'
+  return [...waiting].map((id) => reportOf(id, `Subagent ${id} was stopped when the last turn ended. ${advice}`))
+}
+
+function reportOf(subagent: string, text: string): UserMessage {
+  return createTextMessage(text, { kind: 'plugin', plugin: 'subagent', form: 'report', subagent })
 }

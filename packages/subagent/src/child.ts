@@ -78,6 +78,10 @@ function confineToParent(child: Agent, parent: Agent): void {
       .map(({ name }) => name)
       .filter(withheld),
   })
+  // The list above cannot name the tools that come later, as an MCP server's may.
+  tools.guard(({ name }) =>
+    withheld(name) && tools.get(name) ? `${name} is not available to this subagent` : undefined,
+  )
   tools.inheritGuards(parent)
 }
 

@@ -4,7 +4,7 @@ import type { Agent } from '@dsh-keel/dsh-agent'
 import { HarnessError } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-system-prompt'
 import { defineTool, type ToolDefinition } from '@dsh-keel/dsh-tools'
-import { BackgroundChildren } from './background.ts'
+import { BackgroundChildren, missingReports } from './background.ts'
 import { startChild } from './child.ts'
 import type {} from './presets.ts'
 
@@ -26,6 +26,12 @@ export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
   ctx.on('agent/disposed', ({ agent }) => void backgrounds.delete(agent))
   ctx.effect(() => () => backgrounds.forEach((children) => children.cancelAll()), 'background subagents')
 
+  ctx.on('agent/pre-step', async ({ agent, step }, next) => {
+    const decision = await next()
+    if (step > 1 || decision.kind !== 'enter') return decision
+    return { kind: 'enter', messages: [...missingReports(agent.session, decision.messages), ...decision.messages] }
+  })
+
   const checkPreset = (preset: string | undefined): void => {
     if (preset === undefined || preset === 'standard' || ctx.get('agentPresets')?.get(preset)) return
     throw new HarnessError('no agent presets are defined; leave out "preset"', 'UNKNOWN_PRESET')
@@ -44,7 +50,15 @@ export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
         },
         preset: { type: 'string', description: 'An agent preset, if the system prompt lists any. Default: your own.' },
       },
-      output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
+      output: {
+        schema: {
+          type: 'object',
+          additionalProperties: false,
+          properties: { text: { type: 'string', required: true }, backgroundSubagent: { type: 'string' } },
+        },
+        render: (_args, { text }) => [{ type: 'text', text }],
+        presentationMeta: (_args, { text: _text, ...meta }) => meta,
+      },
       // The budget bounds a child, as it does its parent.
       timeoutMs: Infinity,
       isConcurrencySafe: () => true,
@@ -59,7 +73,7 @@ export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
         }
         checkPreset(preset)
         const request = { prompt, preset, fork }
-        if (!background) return (await startChild(agent, request, signal)).answer
+        if (!background) return { text: await (await startChild(agent, request, signal)).answer }
 
         if (!backgrounds.has(agent)) backgrounds.set(agent, new BackgroundChildren(agent))
         const children = backgrounds.get(agent)!
@@ -67,7 +81,8 @@ export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
           throw new HarnessError(`${maxBackground} subagents are running; wait for one to report`, 'SUBAGENT_LIMIT')
         }
         const id = await children.start(request, label)
-        return `Started subagent ${id}. Its answer will come as a message; to wait for it, reply without calling a tool.`
+        const advice = 'Its answer will come as a message; to wait for it, reply without calling a tool.'
+        return { text: `Started subagent ${id}. ${advice}`, backgroundSubagent: id }
       },
     })
 

@@ -50,6 +50,10 @@ export class AgentPresets extends Service {
 
   constructor(ctx: Context, { presets }: AgentPresetsConfig) {
     super(ctx, 'agentPresets')
+    for (const [name, { provider, model }] of Object.entries(presets)) {
+      if (!provider || model) continue
+      throw new HarnessError(`Agent preset "${name}" names a provider, so it needs a model too.`, 'INVALID_CONFIG')
+    }
     this.presets = new Map([[STANDARD, {}], ...Object.entries(presets)])
     ctx.on('agent/created', ({ agent, source }) => this.shape(agent, source))
   }
@@ -67,7 +71,11 @@ export class AgentPresets extends Service {
   }
 
   private shape(agent: Agent, source: StartSource): void {
-    const { agentPreset: name = STANDARD, isSeeded, origin } = agent.session.header
+    const { agentPreset: name = STANDARD, isSeeded, origin, parentSession } = agent.session.header
+    const parent = origin === 'subagent' && parentSession ? this.ctx.get('agents')?.get(parentSession) : undefined
+    const inherited = parent !== undefined && name === (parent.session.header.agentPreset ?? STANDARD)
+    // The parent has had the warning.
+    if (inherited && !this.presets.has(name)) return
     if ((source === 'resume' || isSeeded) && !this.presets.has(name)) {
       this.ctx.logger.warn(
         'The agent preset "%s" of this session is not defined, so it goes on as "%s".',
@@ -85,8 +93,11 @@ export class AgentPresets extends Service {
     }
 
     const { provider = agent.options.provider, model = agent.options.model, reasoningEffort } = choice
-    const overridden = origin !== 'subagent' && this.ctx.get('agentDefaultModel')?.pinned
-    if ((choice.provider || choice.model || reasoningEffort) && provider && model && !overridden) {
+    // A model that the user chose over the preset's also holds for children of the same preset, and after a resume.
+    const last = source === 'resume' ? agent.session.requestHeader()?.config : undefined
+    const resumed = last && last.provider === agent.options.provider && last.model === agent.options.model
+    const overridden = inherited || resumed || (origin !== 'subagent' && this.ctx.get('agentDefaultModel')?.pinned)
+    if ((choice.model || reasoningEffort) && provider && model && !overridden) {
       agent.selectModel({ provider, model, reasoningEffort })
     }
   }

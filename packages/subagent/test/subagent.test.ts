@@ -1,3 +1,4 @@
+import { runTask } from '@dsh-keel/dsh-agent'
 import Budget from '@dsh-keel/dsh-budget'
 import { textOf } from '@dsh-keel/dsh-llm'
 import { callTool, failWith, reply, say, toolCall } from '@dsh-keel/dsh-testkit'
@@ -136,4 +137,45 @@ it('spends one budget on parent and children', async () => {
   )
   expect([(await app.run('go')).reason.limit, app.model.requests.length]).toEqual(['steps', 5])
   expect(sessions.a.latest('turn/end').data.reason.limit).toBe('steps')
+})
+
+it('tells the parent, once, of a background child that a limit stopped', async () => {
+  const [stuck, quick] = ['a', 'b'].map((task) => delegate(task, { run_in_background: true }))
+  const afterReport = ({ messages }) => {
+    if (messages.some(({ source }) => source.form === 'report') && app.agent.session.openTurn < 3)
+      app.agent.cancel({ kind: 'limit', limit: 'time', message: 'Time is up.' }, { keepInbox: true })
+    return say('waiting')
+  }
+  const { app, requests, sessions } = await team({
+    root: [reply([stuck, quick]), afterReport],
+    a: [({ signal }) => aborted(signal).then(() => [])],
+    b: [say('from b')],
+  })
+  for (const task of ['go', 'go on', 'and again']) await app.run(task)
+  expect(transcript(requests.root.at(-1)).filter((line) => line.includes('was stopped'))).toEqual([
+    expect.stringContaining(sessions.a.id),
+  ])
+})
+
+it('refuses a child a tool that came later, if its parent may not use it', async () => {
+  const { app, sessions } = await team({
+    root: [reply([delegate('a')]), say('done')],
+    a: [() => app.use(tool('late', () => 'ran')).then(() => callTool('late')), say('ok')],
+  })
+  app.agent.ctx.tools.restrict({ allow: ['subagent'] })
+  await app.run('go')
+  expect(sessions.a.latest('tool/result').data.error.code).toBe('TOOL_DENIED')
+})
+
+it("gives a child of the same preset its parent's model, and not the preset's", async () => {
+  const scripts = { root: [reply([delegate('a')]), say('done')], a: [say('ok')] }
+  const { app, requests } = await team(scripts, { presets: { mine: { model: 'small' } } })
+  const { agent } = await app.ctx.agents.create({ meta: { agentPreset: 'mine' } })
+  agent.selectModel({ provider: agent.options.provider, model: 'large' })
+  await runTask(agent, 'go')
+  expect(requests.a[0].model).toBe('large')
+})
+
+it('refuses a preset with a provider and no model', async () => {
+  await expect(team({}, { presets: { half: { provider: 'anthropic' } } })).rejects.toThrow('needs a model too')
 })
