@@ -1,4 +1,5 @@
-import { didYouMean } from '@dsh-keel/dsh-common'
+import { didYouMean, isRecord } from '@dsh-keel/dsh-common'
+import { BUILT_IN_PROVIDERS } from '@dsh-keel/dsh-llm-openai'
 import { findRow, makeRows, type Row } from '@dsh-keel/dsh-loader'
 import { usageError, type Flags } from './args.ts'
 
@@ -16,6 +17,8 @@ export interface Override {
 const MODULES: Readonly<Record<string, string>> = {
   permission: '@deepseek-ai/dsh-permission-presets',
   budget: '@dsh-keel/dsh-budget',
+  'llm-openai': '@dsh-keel/dsh-llm-openai',
+  'llm-anthropic': '@dsh-keel/dsh-llm-anthropic',
 }
 
 const SANDBOX_MODES = ['read-only', 'workspace-write', 'danger-full-access']
@@ -34,7 +37,7 @@ export function permissionOf(flags: Flags): string | undefined {
 }
 
 export function overridesOf(flags: Flags, rows: readonly Row[]): Override[] {
-  return [...modelOverrides(flags), ...permissionOverrides(flags, rows), ...budgetOverrides(flags)]
+  return [...modelOverrides(flags, rows), ...permissionOverrides(flags, rows), ...budgetOverrides(flags)]
 }
 
 /** Returns the rows with any that an override had to add. */
@@ -67,23 +70,36 @@ function stockRow(rows: readonly Row[], id: string): Row | undefined {
   return findRow(rows, id, moduleOf(id))
 }
 
-function modelOverrides({ model: name, 'base-url': baseURL }: Flags): Override[] {
+function modelOverrides({ model: name, 'base-url': baseURL }: Flags, rows: readonly Row[]): Override[] {
   if (name === undefined && baseURL === undefined) return []
-  const [, named, model = 'auto'] = (name && /^(?:([^/]+)\/)?([^/].*)$/.exec(name)) || []
   if (name?.endsWith('/') || name?.startsWith('/')) throw usageError(`--model takes provider/id or id, not "${name}".`)
-  const provider = named === 'deepseek' ? 'deepseek-official' : (named ?? (baseURL && 'openai'))
-  const config = { provider, model, preferSessionModel: false, pinned: true }
-  const choice: Override = {
+  const [, prefix, id = 'auto'] = (name && /^(?:([^/]+)\/)?(.+)$/s.exec(name)) || []
+  const named = prefix === 'deepseek' ? 'deepseek-official' : prefix
+  const choose = (provider: string | undefined, model: string): Override => ({
     source: name ? '--model' : '--base-url',
     id: 'agent-default-model',
-    config,
+    config: { provider, model, preferSessionModel: false, pinned: true },
     ifAbsent: 'add',
-  }
-  if (baseURL === undefined) return [choice]
+  })
+  if (baseURL === undefined) return [choose(named, id)]
   if (!/^https?:\/\//i.test(baseURL) || !URL.canParse(baseURL)) {
     throw usageError(`--base-url needs an http or https URL, such as http://127.0.0.1:11434/v1, not "${baseURL}".`)
   }
-  return [choice, { source: '--base-url', id: PROVIDER_ROWS.get(provider!) ?? 'llm-openai', config: { baseURL } }]
+
+  const source = '--base-url'
+  const ownRow = named && PROVIDER_ROWS.get(named)
+  if (ownRow) return [choose(named, id), { source, id: ownRow, config: { baseURL } }]
+  // Local servers name their models as Hugging Face does, such as `Qwen/Qwen3-8B`.
+  const [provider, model] = named && openAiProviders(rows).includes(named) ? [named, id] : ['openai', name ?? id]
+  return [choose(provider, model), { source, id: 'llm-openai', config: { providers: { [provider]: { baseURL } } } }]
+}
+
+function openAiProviders(rows: readonly Row[]): string[] {
+  const row = stockRow(rows, 'llm-openai')
+  const added = [row, ...(row?.overlays ?? [])].flatMap((layer) =>
+    isRecord(layer?.config) ? Object.keys(layer.config.providers ?? {}) : [],
+  )
+  return [...BUILT_IN_PROVIDERS, ...added]
 }
 
 function permissionOverrides(flags: Flags, rows: readonly Row[]): Override[] {

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { LlmError, type GenerateOptions, type Message, type StreamChunk } from '@dsh-keel/dsh-llm'
 import {
+  choosesTemperature,
   fitOutput,
   HttpAdapter,
   requestBody,
@@ -82,7 +83,7 @@ export class AnthropicAdapter extends HttpAdapter<AnthropicConfig> {
     )
     const thinking = thinkingFields(id, reasoningEffort, maxTokens)
     const sendsTemperature = takesTemperature(id, thinking)
-    if (temperature !== undefined && !sendsTemperature) {
+    if (choosesTemperature(options) && !sendsTemperature) {
       this.warnOnce(`${id} takes no temperature with these settings, so it is not sent.`)
     }
 

@@ -10,6 +10,7 @@ import {
 import {
   bearer,
   chatPrompt,
+  choosesTemperature,
   fitOutput,
   HttpAdapter,
   streamChat,
@@ -87,10 +88,11 @@ export class DeepSeekAdapter extends HttpAdapter<Config> {
     return chatPrompt({ ...model, reasoningFields: (reasoning) => ({ reasoning_content: reasoning }) })
   }
 
-  #settings({ reasoningEffort, temperature, stop = [] }: GenerateOptions): object {
+  #settings(options: GenerateOptions): object {
+    const { reasoningEffort, temperature, stop = [] } = options
     const effort = this.#effort(reasoningEffort)
     const thinking = effort !== 'off'
-    if (thinking && temperature !== undefined) this.warnOnce('DeepSeek ignores temperature while thinking is on.')
+    if (thinking && choosesTemperature(options)) this.warnOnce('DeepSeek ignores temperature while thinking is on.')
     if (stop.length > MAX_STOPS) this.warnOnce(`DeepSeek takes ${MAX_STOPS} stop sequences. The rest are not sent.`)
     return {
       thinking: { type: thinking ? 'enabled' : 'disabled' },

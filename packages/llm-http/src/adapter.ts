@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import {
   LlmAdapter,
   resolveRetryPolicy,
+  type GenerateOptions,
   type LlmModelInfo,
   type LlmProviderInfo,
   type LlmResolvedModelInfo,
@@ -14,6 +15,14 @@ import type { PromptEncoder } from './wire/prompt.ts'
 
 /** What an adapter knows of a model without being told. */
 export type KnownModel = Omit<ModelConfig, 'id'>
+
+/**
+ * Whether a temperature that cannot be honoured is worth a warning. Zero with no tools is a side request,
+ * such as a review, asking for steady answers where it can get them: the user has no setting to mend.
+ */
+export function choosesTemperature({ temperature, tools }: GenerateOptions): boolean {
+  return temperature !== undefined && (temperature !== 0 || Boolean(tools?.length))
+}
 
 /** The part of an adapter that is the same for every HTTP provider. An instance serves one provider. */
 export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdapter {

@@ -6,16 +6,14 @@ import { expect, it, onTestFinished } from 'vitest'
 import { requireProgram, scratch } from '../../../test/support/index.ts'
 import { delta, KEY, listen, sse } from './support.ts'
 
-// These runs need no shell.
-const PATCH = { 'p.yml': '[{ id: tool-bash, disabled: true }, { id: tool-fs-search, disabled: true }]' }
-const HEADLESS = ['--profile', 'headless', '--patch', 'p.yml']
+const HEADLESS = ['--profile', 'headless']
 const done = { code: 0, stdout: 'done\n', stderr: '' }
 
 it('asks for a key, then runs one session through DeepSeek, a local server and Anthropic', async () => {
   const read = { reasoning: 'hm', calls: [{ name: 'read', arguments: { file_path: 'a.txt' } }] }
   const server = await startStrictServer({ script: ({ number }) => (number % 2 ? read : { text: 'done' }) })
   onTestFinished(server.close)
-  const { dsh, write, dshHome } = scratch({ ...PATCH, 'a.txt': 'the secret word' })
+  const { dsh, write, dshHome } = scratch({ 'a.txt': 'the secret word' })
   const env = { DEEPSEEK_BASE_URL: server.url }
 
   const keyless = await dsh([...HEADLESS, 'go'], { env })
@@ -34,7 +32,7 @@ it('asks for a key, then runs one session through DeepSeek, a local server and A
 })
 
 it.skipIf(!requireProgram('openssl'))('reaches an HTTPS server through HTTPS_PROXY, if it trusts it', async () => {
-  const { dsh, cwd, read } = scratch(PATCH)
+  const { dsh, cwd, read } = scratch()
   const request = 'req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test'.split(' ')
   execFileSync('openssl', [...request, '-addext', 'subjectAltName=IP:127.0.0.1'], { cwd, stdio: 'ignore' })
   const answer = (_request, response) => response.end(sse(delta({ content: 'done' }, 'stop')))

@@ -98,3 +98,15 @@ it('tells front ends which providers cannot work without a key', async () => {
   const needed = app.ctx.llm.listProviders().flatMap(({ id, apiKeyEnv }) => (apiKeyEnv ? [[id, apiKeyEnv]] : []))
   expect(Object.fromEntries(needed)).toEqual({ 'deepseek-official': 'DEEPSEEK_API_KEY', anthropic: 'MY_KEY' })
 })
+
+it.each([
+  ['deepseek', 'deepseek-flash'],
+  ['openai', 'gpt-5'],
+  ['anthropic', 'claude-opus-5-5'],
+])("warns of a temperature that %s ignores, but not of a reviewer's", async (protocol, model) => {
+  const { app, ask } = await start(protocol)
+  await ask({ model, temperature: 0 })
+  expect(app.warnings).toEqual([])
+  await ask({ model, temperature: 0.7 })
+  expect(app.warnings).toEqual([expect.stringContaining('temperature')])
+})

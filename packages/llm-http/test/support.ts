@@ -50,16 +50,20 @@ export async function start(protocol: Protocol, { config, select, ...serverOptio
     execute: async (args) => (ran.push(args), JSON.stringify(args)),
   })
   const own = typeof config === 'function' ? config(server.url) : config
-  const row = () => ({ baseURL: server.url, retryPolicy: { backoff: { initialDelayMs: 0 } }, ...structuredClone(own) })
   const selection = { ...MODELS[protocol], ...select }
+  // The default URLs of the other built-in providers are real servers, which no test may reach.
+  const others = openai.BUILT_IN_PROVIDERS.filter((name) => name !== 'openai')
+  const row = (name: string) => {
+    const tuned = name === protocol && { retryPolicy: { backoff: { initialDelayMs: 0 } }, ...structuredClone(own) }
+    const settings = { baseURL: server.url, ...tuned }
+    const local = Object.fromEntries(others.map((other) => [other, { baseURL: settings.baseURL ?? server.url }]))
+    return name === 'openai' ? { ...settings, providers: { ...local, ...settings.providers } } : settings
+  }
   const app = await mount({
     cwd,
     config: { 'agent-default-model': selection },
     plugins: [
-      ...Object.entries({ deepseek, openai, anthropic }).map(([name, plugin]) => [
-        plugin,
-        name === protocol ? row() : { baseURL: server.url },
-      ]),
+      ...Object.entries({ deepseek, openai, anthropic }).map(([name, plugin]) => [plugin, row(name)]),
       { name: 'echo', inject: ['tools'], apply: (ctx) => void ctx.tools.register(echo) },
     ],
   })

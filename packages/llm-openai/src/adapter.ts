@@ -9,6 +9,7 @@ import {
 } from '@dsh-keel/dsh-llm'
 import {
   chatPrompt,
+  choosesTemperature,
   fitOutput,
   HttpAdapter,
   streamChat,
@@ -112,7 +113,7 @@ export class OpenAiAdapter extends HttpAdapter<ServerConfig> {
     const maxTokens = options.maxTokens ?? model.maxTokens
 
     const sampling = { temperature: options.temperature, stop: options.stop?.length ? options.stop : undefined }
-    if (traits?.reasons && (sampling.temperature !== undefined || sampling.stop)) {
+    if (traits?.reasons && (choosesTemperature(options) || sampling.stop)) {
       this.warnOnce(`${model.id} takes no temperature or stop sequences, so they are not sent.`)
     }
     const effort = this.#effort(options, model.id)

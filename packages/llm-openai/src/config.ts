@@ -12,7 +12,7 @@ export interface ServerConfig extends ProviderConfig<OpenAiModel> {
   extraBody?: Record<string, unknown>
 }
 
-/** The top-level keys are defaults for every provider, except that `baseURL` beats a provider's own. */
+/** At the top level, `baseURL`, `apiKeyEnv` and `headers` are those of `openai`. The other keys are defaults for all. */
 export interface Config extends ServerConfig {
   /** Settings for a built-in provider, or a new provider, by name. */
   providers?: Record<string, ServerConfig>
@@ -30,12 +30,16 @@ export const Config: Schema<Config> = Schema.object({
 })
 
 /** The settings in effect for one provider. */
-export function configOf({ providers, ...shared }: Config, provider: string): ServerConfig {
+export function configOf(
+  { providers, baseURL, apiKeyEnv, headers, ...defaults }: Config,
+  provider: string,
+): ServerConfig {
+  // Shared, these would send one server's key to another.
+  const shared: ServerConfig = provider === 'openai' ? { ...defaults, baseURL, apiKeyEnv, headers } : defaults
   const own = providers?.[provider]
   return {
     ...shared,
     ...own,
-    baseURL: shared.baseURL ?? own?.baseURL,
     headers: { ...shared.headers, ...own?.headers },
     extraBody: { ...shared.extraBody, ...own?.extraBody },
   }

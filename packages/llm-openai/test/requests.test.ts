@@ -110,3 +110,18 @@ it.each(['reasoning', 'reasoning_content'])('replays %s under that name, with wh
     reasoning_details: details,
   })
 })
+
+it("keeps the URL, key and headers of the top level from other providers' requests", async () => {
+  const other = await listen((request, response) => {
+    response.end(
+      sse(delta({ content: JSON.stringify([request.headers.authorization, request.headers['x-token']]) }, 'stop')),
+    )
+  })
+  const config = {
+    apiKeyEnv: 'DEEPSEEK_API_KEY',
+    headers: { 'x-token': 'secret' },
+    providers: { acme: { baseURL: other.url } },
+  }
+  const { ask } = await start('openai', { config })
+  expect((await ask({ provider: 'acme' })).content).toEqual([{ type: 'text', text: '[null,null]' }])
+})
