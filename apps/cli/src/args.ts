@@ -1,4 +1,4 @@
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
 
 /** The flags that `dsh` itself acts on. They may stand anywhere before `--`. */
 export interface Flags {
@@ -63,7 +63,6 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
   const flags: Flags = { patch: [] }
   const rest: string[] = []
   let firstWord = -1
-  let json = false
   for (let index = 0; index < argv.length; index++) {
     const arg = argv[index]!
     if (arg === '--') {
@@ -83,12 +82,35 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
     } else {
       const isWord = !/^--?[a-z]/i.test(arg) && !FRONT_END_VALUE_FLAGS.includes(rest.at(-1) ?? '')
       if (isWord && firstWord < 0) firstWord = rest.length
-      json ||= arg === '--json'
       rest.push(arg)
     }
   }
   if (flags.profile && flags.config) {
     throw usageError('--profile and --config each name a whole tree. Use one, and --patch to change it.')
   }
-  return { flags, rest, firstWord, json }
+  return { flags, rest, firstWord, json: wantsJson(argv) }
+}
+
+/** Known even of a command line that does not parse, whose error is then an event too. */
+export function wantsJson(argv: readonly string[]): boolean {
+  return optionsIn(argv).includes('--json')
+}
+
+/** Whether the arguments ask to go on with an earlier session. */
+export function namesSession(args: readonly string[]): boolean {
+  return optionsIn(args).some((option) => ['--continue', '--resume', '--session-id', '--fork'].includes(option))
+}
+
+/** Refuses a misspelling of one of `dsh`'s own flags. The front end that would get it does not know them. */
+export function checkSpelling(args: readonly string[]): void {
+  for (const option of optionsIn(args)) {
+    const hint = didYouMean(option, HOST_FLAGS)
+    if (hint) throw usageError(`Unknown option ${option}.${hint}`)
+  }
+}
+
+/** The long options before `--`, without their values. */
+function optionsIn(args: readonly string[]): string[] {
+  const end = args.indexOf('--')
+  return (end < 0 ? args : args.slice(0, end)).flatMap((arg) => /^--[\w-]+(?==|$)/.exec(arg) ?? [])
 }

@@ -1,7 +1,7 @@
 import { nearestName } from '@dsh-keel/dsh-common'
 import { loadHomeEnv } from '@dsh-keel/dsh-common/credentials'
 import { launcher, version } from 'keel:generated'
-import { parseCommandLine, usageError, type CommandLine } from './args.ts'
+import { namesSession, parseCommandLine, usageError, wantsJson, type CommandLine } from './args.ts'
 import { COMMANDS } from './commands/index.ts'
 import { Cli } from './host/cli.ts'
 import { Lifetime } from './host/lifetime.ts'
@@ -17,13 +17,16 @@ export function main(argv: readonly string[]): void {
 }
 
 async function dispatch(argv: readonly string[], lifetime: Lifetime): Promise<void> {
+  const { output } = lifetime
+  output.emitsEvents = wantsJson(argv)
   const line = parseCommandLine(argv)
   const { flags, rest, firstWord } = line
-  const { output } = lifetime
   const word = rest[firstWord] ?? ''
   const load = COMMANDS.get(word)
   const cli = new Cli(line, load || word === 'web' ? rest.toSpliced(firstWord, 1) : rest, lifetime)
   output.verbose = !!flags.verbose
+  // A subcommand's JSON is its own.
+  if (load) output.emitsEvents = false
 
   const isHelp = word === 'help' && rest.length <= 2 && !flags.profile && !flags.config
   if (flags.version || flags.help || isHelp) {
@@ -41,12 +44,11 @@ async function dispatch(argv: readonly string[], lifetime: Lifetime): Promise<vo
     return lifetime.exit(await (await load()).run(cli))
   }
 
-  lifetime.output.emitsEvents = line.json
   const profile = word === 'web' ? 'web' : chooseProfile(line)
   const kind =
     flags['dump-config'] || flags['dump-default-config'] ? 'dump' : flags.config ? 'wiring' : (flags.profile ?? profile)
   lifetime.onSuccess = () => launcher.saveCodeCache(kind)
-  await runTree(cli, profile, firstWord >= 0)
+  await runTree(cli, profile, firstWord >= 0 || namesSession(rest))
 }
 
 /** A chat if a person is there and gave no task; otherwise one task. */

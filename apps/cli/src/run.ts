@@ -1,5 +1,6 @@
 import type {} from '@dsh-keel/dsh-agent'
 import { allRows, dumpRows, makeRows, type Composition, type Row } from '@dsh-keel/dsh-loader'
+import { checkSpelling } from './args.ts'
 import type { App } from './host/app.ts'
 import { isFrontEnd, type Cli } from './host/cli.ts'
 import { STALLED } from './host/lifetime.ts'
@@ -24,6 +25,8 @@ export async function runTree(cli: Cli, defaultProfile: string, hasTask: boolean
     return lifetime.exit(0)
   }
 
+  // A plugin that reads the command line itself may have any flags.
+  if (allRows(composition.rows).some((row) => isFrontEnd(row) && !row.disabled)) checkSpelling(cli.args)
   const app = cli.createApp(composition, { args: cli.args, exit: (code) => lifetime.exit(code) })
   lifetime.unfinished = () => whatIsUnfinished(app, cli.args)
   await cli.start(app)

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { parse } from 'yaml'
 import { scratch } from '../../../test/support/index.ts'
-import { HOST_FLAGS, parseCommandLine } from '../src/args.ts'
+import { checkSpelling, HOST_FLAGS, parseCommandLine } from '../src/args.ts'
 import { HELP } from '../src/help.ts'
 
 async function dumped(
@@ -29,6 +29,16 @@ describe('the command line', () => {
 
   it('has every flag in the help', () => {
     expect(HOST_FLAGS.filter((flag) => !HELP.includes(flag))).toEqual([])
+  })
+
+  it("takes no front end's flag for a misspelling", () => {
+    const others = HELP.match(/--[a-z-]+/g).filter((flag) => !HOST_FLAGS.includes(flag))
+    expect(() => checkSpelling(others)).not.toThrow()
+  })
+
+  it('ends with an error event under --json, even if it does not parse', async () => {
+    const { stdout } = await scratch().dsh(['--json', 'go', '--patch'])
+    expect(JSON.parse(stdout)).toEqual({ type: 'error', code: 'USAGE', message: '--patch needs a value.' })
   })
 
   it.each([
@@ -73,8 +83,27 @@ describe('flags', () => {
   it('need only --base-url for a local server', async () => {
     expect(await dumped(['--base-url', 'http://127.0.0.1:1/v1'])).toMatchObject({
       'agent-default-model': { provider: 'openai', model: 'auto' },
-      'llm-openai': { baseURL: 'http://127.0.0.1:1/v1' },
+      'llm-openai': { providers: { openai: { baseURL: 'http://127.0.0.1:1/v1' } } },
     })
+  })
+
+  it.each([
+    ['Qwen/Qwen3-8B', 'openai', 'Qwen/Qwen3-8B'],
+    ['vllm/Qwen/Qwen3-8B', 'vllm', 'Qwen/Qwen3-8B'],
+    ['acme/m', 'acme', 'm'],
+  ])('give --base-url to the provider of %s, and to no other', async (name, provider, model) => {
+    const acme = { baseURL: 'http://127.0.0.1:2', maxTokens: 9 }
+    const files = { 'p.yml': JSON.stringify([{ id: 'llm-openai', config: { providers: { acme } } }]) }
+    const baseURL = 'http://127.0.0.1:1'
+    const rows = await dumped(['--patch', 'p.yml', '--base-url', baseURL, '--model', name], {}, files)
+    expect(rows['agent-default-model']).toMatchObject({ provider, model })
+    expect(rows['llm-openai']).toEqual({
+      providers: { acme, [provider]: { ...(provider === 'acme' && acme), baseURL } },
+    })
+  })
+
+  it('add the runner to a flat wiring whose session is continued', async () => {
+    expect(await dumped(['--config', 'c.yml', '--continue'], {}, { 'c.yml': '[]' })).toHaveProperty('headless-runner')
   })
 
   it('choose the front end', async () => {

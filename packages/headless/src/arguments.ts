@@ -11,10 +11,7 @@ export interface HeadlessArguments {
   session: SessionRequest
 }
 
-/** For suggestions only. `dsh` and the session flags take theirs before this parser runs. */
-const KNOWN_FLAGS = `--json --output-schema --continue --session-id --resume --fork --at-turn --preset --profile --patch
-  --config --model --base-url --permission --network --max-steps --max-tokens --max-cost --timeout --verbose --watch
-  --safe --dump-config`.split(/\s+/)
+const FLAGS = ['--json', '--output-schema', '--continue', '--session-id', '--resume', '--fork', '--at-turn', '--preset']
 
 /** A task may start with a dash, as a Markdown list does. Only a single word can be a flag. */
 const FLAG = /^--?[a-z][\w-]*(?:=|$)/i
@@ -33,7 +30,7 @@ export function parseArguments(args: readonly string[]): HeadlessArguments {
       parsed.outputSchema = inlineValue ?? queue.shift()
       if (!parsed.outputSchema) throw usageError('--output-schema needs the path of a JSON Schema file.')
     } else if (FLAG.test(arg)) {
-      const hint = didYouMean(flag, KNOWN_FLAGS) || ' See dsh --help, or put -- before a task that holds it.'
+      const hint = didYouMean(flag, FLAGS) || ' See dsh --help, or put -- before a task that holds it.'
       throw usageError(`Unknown option ${arg}.${hint}`)
     } else words.push(arg)
   }
