@@ -694,6 +694,9 @@ importers:
       '@dsh-keel/dsh-budget':
         specifier: workspace:*
         version: link:../budget
+      '@dsh-keel/dsh-commands':
+        specifier: workspace:*
+        version: link:../commands
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common

@@ -104,8 +104,10 @@ it.each([
   ['is empty', say(' '), 'the model returned an empty summary'],
 ])('keeps the history and the earlier summary when a summary %s', async (_name, bad, error) => {
   let broken = false
-  const summary = (request) =>
-    (broken ||= textOf(request.messages[0].content).includes('<compacted-summary>')) ? bad : say('FIRST')
+  const summary = (request) => {
+    broken ||= textOf(request.messages[0].content).includes('<compacted-summary>')
+    return broken ? bad : say('FIRST')
+  }
   const { app, outcome } = await longTask({ summary })
   expect(outcome.reason.error.code).toBe('CONTEXT_WINDOW_EXCEEDED')
   expect([app.events('compaction/summary').length, app.events('compaction/end').at(-1).data.error]).toEqual([1, error])

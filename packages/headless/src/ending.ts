@@ -8,7 +8,8 @@ export interface Failure {
 
 /** Why a turn's ending is not a finished task. Undefined if it is one. */
 export function failureOfTurn(reason: TurnEndReason, sessionId?: string): Failure | undefined {
-  const resume = sessionId ? ` To go on: dsh --profile headless --resume ${sessionId}` : ''
+  // Not a whole command: the run's patches and URL are needed again, and a URL may hold a secret.
+  const resume = sessionId ? ` To go on, run it again with --resume ${sessionId} in place of the task.` : ''
   switch (reason.kind) {
     case 'completed':
       return undefined

@@ -1,12 +1,14 @@
 import { readFile } from 'node:fs/promises'
-import { Validator, type Schema, type SchemaDraft } from '@cfworker/json-schema'
+import { dereference, Validator, type Schema, type SchemaDraft } from '@cfworker/json-schema'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { clip, decodeText, errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
+import { clip, decodeText, didYouMean, errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
+import { trackLastMessage } from '@dsh-keel/dsh-session'
 import { usageError } from './arguments.ts'
 
 const MAX_RETRIES = 2
 const MAX_LISTED_ERRORS = 8
+const TYPES = ['array', 'boolean', 'integer', 'null', 'number', 'object', 'string']
 
 /** Holds an agent's final answer to a JSON Schema. */
 export class OutputSchema {
@@ -16,8 +18,7 @@ export class OutputSchema {
   private constructor(schema: Schema) {
     this.#text = JSON.stringify(schema)
     this.#validator = new Validator(schema, draftOf(schema), false)
-    // The validator finds most faults of a schema only when it is used.
-    for (const sample of [null, '', 0, [], {}]) this.#validator.validate(sample)
+    checkSchema(schema)
   }
 
   static async load(path: string): Promise<OutputSchema> {
@@ -32,11 +33,21 @@ export class OutputSchema {
 
   /** Tells the model about the schema, and sends an answer that breaks it back a bounded number of times. */
   enforce(agent: Agent): void {
-    agent.inject(
-      notice(`Your final answer must be one JSON value that fits this JSON Schema, and nothing else:\n${this.#text}`),
+    const rule = notice(
+      `Your final answer to this task must be one JSON value that fits this JSON Schema, and nothing else:\n${this.#text}`,
     )
+    // It is sent again if compaction takes it away.
+    const sentRule = trackLastMessage(({ id }) => id === rule.id)
+    agent.ctx.on('agent/pre-step', async (_payload, next) => {
+      const decision = await next()
+      if (decision.kind !== 'enter' || sentRule(agent.session)) return decision
+      return { kind: 'enter', messages: [rule, ...decision.messages] }
+    })
+
     let retries = 0
     agent.ctx.on('agent/turn-stopping', () => {
+      // With more to read, such as a subagent's report, this was not the final answer.
+      if (agent.inbox.nextStep.length > 0) return
       const answer = textOf(agent.session.latest('assistant/message')?.data.message.content ?? [])
       const { problem } = this.#check(answer)
       if (problem && retries++ < MAX_RETRIES)
@@ -64,6 +75,22 @@ export class OutputSchema {
     return errors.length === 0
       ? { json }
       : { json, problem: `The answer does not fit the schema. ${details.join(' ')}` }
+  }
+}
+
+/** The validator would meet these faults only in the final answer, when the work has been paid for. */
+function checkSchema(root: Schema): void {
+  const parts = dereference(structuredClone(root))
+  for (const [uri, part] of Object.entries(parts)) {
+    if (typeof part === 'boolean') continue
+    const fault = (problem: string): Error => new Error(`at #${uri.split('#')[1] ?? ''}, ${problem}`)
+    const { $ref, __absolute_ref__: target, type = [], pattern = '', patternProperties = {} } = part
+    if ($ref !== undefined && parts[target ?? $ref] === undefined) throw fault(`$ref "${$ref}" is not in this file`)
+    const unknown = [type].flat().find((name) => !TYPES.includes(name))
+    if (unknown !== undefined) throw fault(`there is no type "${unknown}".${didYouMean(`${unknown}`, TYPES)}`)
+    const notList = ['required', 'enum', 'allOf', 'anyOf', 'oneOf'].find((key) => !Array.isArray(part[key] ?? []))
+    if (notList) throw fault(`"${notList}" must be a list`)
+    for (const source of [pattern, ...Object.keys(patternProperties)]) RegExp(source, 'u')
   }
 }
 

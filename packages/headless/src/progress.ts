@@ -69,15 +69,16 @@ function titleOf(ctx: Context, session: Session, call: { name: string; arguments
 
 export function showSummary(sessionId: string, spent: Spending | undefined): void {
   const parts = [`session ${printable(sessionId)}`]
-  if (spent) {
-    const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = spent.usage
-    const input = inputTokens + cacheReadTokens + cacheWriteTokens
-    parts.push(
-      count(spent.steps, 'step'),
-      `${input} tokens in, ${outputTokens} out`,
-      `cache hits ${input === 0 ? 0 : Math.round((100 * cacheReadTokens) / input)}%`,
-      spent.cost === undefined ? 'cost unknown (no price set)' : `cost $${spent.cost.toFixed(4)}`,
-    )
-  }
+  if (spent) parts.push(count(spent.steps, 'step'), ...describeUsage(spent))
   process.stderr.write(`${dim(parts.join(' · '))}\n`)
+}
+
+function describeUsage({ usage, cost }: Spending): string[] {
+  const input = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens
+  if (input === 0) return ['no tokens reported']
+  return [
+    `${input} tokens in, ${usage.outputTokens} out`,
+    `cache hits ${Math.round((100 * usage.cacheReadTokens) / input)}%`,
+    cost === undefined ? 'cost unknown (no price set)' : `cost $${cost.toFixed(4)}`,
+  ]
 }

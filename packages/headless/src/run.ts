@@ -4,7 +4,9 @@ import type {} from '@dsh-keel/dsh-budget'
 import { errorCode, errorMessage, HarnessError, onAbort, printable } from '@dsh-keel/dsh-common'
 import { openAgent } from '@dsh-keel/dsh-frontend/open'
 import type { LimitReached } from '@dsh-keel/dsh-session'
+import type {} from '@dsh-keel/dsh-session/persistence'
 import { parseArguments } from './arguments.ts'
+import { runCommand } from './command.ts'
 import { failureOfTurn, type Failure } from './ending.ts'
 import { attachmentMessage, readInput } from './input.ts'
 import { streamJsonEvents, type EmitJson } from './json-events.ts'
@@ -43,14 +45,17 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
   const input = await readInput(args, clock.signal)
 
   const { agent, dispose } = await openAgent(ctx, args.session)
-  const storedId = ctx.get('sessionPersistence' as string) && agent.id
+  const storedId = ctx.get('sessionPersistence') && agent.id
   let outcome: TaskOutcome
   try {
     if (args.json) streamJsonEvents(agent, emit)
     if (process.stderr.isTTY) showProgress(ctx, agent)
     if (input.attachment) agent.inject(await attachmentMessage(input.attachment, agent.id))
     if (schema) schema.enforce(agent)
-    const running = runTask(agent, input.task)
+    const stopped = AbortSignal.any([launch.signal, clock.signal])
+    // Only from the command line: piped text may be anybody's.
+    const commanded = args.task.startsWith('/') ? await runCommand(ctx, agent, args.task, stopped) : undefined
+    const running = commanded ?? runTask(agent, input.task)
     onAbort(launch.signal, () => agent.cancel({ kind: 'user' }, { keepInbox: true }))
     outcome = await running
   } finally {
@@ -59,9 +64,12 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
   }
 
   const failure = failureOfTurn(outcome.reason, storedId)
-  const answer = !schema ? outcome.text : failure ? '' : schema.accept(outcome.text)
-  if (args.json) emit({ type: 'final', text: answer })
-  else if (answer || !failure) launch.stdout.write(`${process.stdout.isTTY ? printable(answer) : answer}\n`)
-  if (process.stderr.isTTY) showSummary(agent.id, spent)
+  try {
+    const answer = !schema ? outcome.text : failure ? '' : schema.accept(outcome.text)
+    if (args.json) emit({ type: 'final', text: answer })
+    else if (answer || !failure) launch.stdout.write(`${process.stdout.isTTY ? printable(answer) : answer}\n`)
+  } finally {
+    if (process.stderr.isTTY) showSummary(agent.id, spent)
+  }
   return failure
 }

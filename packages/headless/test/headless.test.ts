@@ -61,10 +61,25 @@ describe('the task', () => {
   it.each([
     [[], 'No task was given'],
     [['go', '--jsno'], 'Unknown option --jsno. Did you mean "--json"?'],
+    [['go', '--max-step', '3'], 'Unknown option --max-step. Did you mean "--max-steps"?'],
     [['go', '--output-schema', 'none.json'], 'Cannot use --output-schema none.json'],
   ])('is refused in one line given %j', async (args, message) => {
     const { code, stdout, stderr } = await withModel(PARROT).run(args)
     expect([code, stdout, stderr.trim().split('\n')]).toEqual([1, '', [expect.stringContaining(message)]])
+  })
+})
+
+it('runs a slash command from the command line, and leaves other slashes to the model', async () => {
+  const box = withModel(`({ purpose }) => say(purpose ? 'summary' : 'from the model')`)
+  expect((await box.run(['/etc is a folder'])).stdout).toBe('from the model\n')
+  expect((await box.run(['--continue'], { input: '/compact' })).stdout).toBe('from the model\n')
+  expect(await box.run(['--continue', '/compact'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Compacted/),
+  })
+  expect(await box.run(['/permission nonesuch'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('COMMAND_FAILED'),
   })
 })
 
@@ -103,9 +118,9 @@ it.each([
 
 describe('--output-schema', () => {
   const schema = JSON.stringify({ type: 'object', required: ['n'], properties: { n: { type: 'integer', minimum: 1 } } })
-  const run = (script) => {
-    const box = withModel(script)
-    box.write({ 'schema.json': `\ufeff${schema}` })
+  const run = (script, text = schema, work = undefined) => {
+    const box = withModel(script, work)
+    box.write({ 'schema.json': `\ufeff${text}` })
     return box.run(['--output-schema', 'schema.json', 'go'])
   }
 
@@ -113,6 +128,46 @@ describe('--output-schema', () => {
     const fenced = JSON.stringify('```json\n{"n":2}\n```')
     const third = `({ messages }) => say(/less than 1/.test(messages.at(-1).content[0].text) ? ${fenced} : 'not told')`
     expect(await run(`[say('prose'), say('{"n":0}'), ${third}]`)).toEqual({ code: 0, stdout: '{"n":2}\n', stderr: '' })
+  })
+
+  it.each([
+    [{ type: 'strng' }, 'at #/properties/n, there is no type "strng". Did you mean "string"?'],
+    [{ $ref: '#/$defs/none' }, '$ref "#/$defs/none" is not in this file'],
+    [{ pattern: '(' }, 'Invalid regular expression'],
+    [{ required: true }, '"required" must be a list'],
+  ])('refuses the property %j before any request', async (n, message) => {
+    const { code, stderr } = await run('[]', JSON.stringify({ properties: { n } }))
+    expect([code, stderr]).toEqual([1, expect.stringContaining(message)])
+  })
+
+  it('takes references, and properties named like keywords', async () => {
+    const properties = { type: { $ref: '#/$defs/word' }, required: { type: ['boolean', 'null'] }, self: { $ref: '#' } }
+    const text = JSON.stringify({ properties, $defs: { word: { type: 'string', default: { type: 'any' } } } })
+    expect(await run(`[say('{"type":"a"}')]`, text)).toMatchObject({ code: 0, stderr: '' })
+  })
+
+  it('states the schema again after a compaction', async () => {
+    const script = `((steps) => ({ purpose, messages }) => {
+      if (purpose) return say('summary')
+      if (++steps < 9) return callTool('work', { steps })
+      if (steps === 9) return failWith('CONTEXT_WINDOW_EXCEEDED')
+      if (steps === 10) return callTool('work')
+      const told = (words) => messages.filter(({ content }) => content[0].text?.includes(words)).length
+      return say(JSON.stringify({ n: 1, summaries: told('<compacted-summary>'), rules: told('JSON Schema') }))
+    })(0)`
+    const { stdout } = await run(script, schema, `() => 'x'.repeat(1400)`)
+    expect(JSON.parse(stdout)).toEqual({ n: 1, summaries: 1, rules: 1 })
+  })
+
+  it('spends no retries on a model that waits for a subagent', async () => {
+    const script = `((waited) => async ({ messages }) => {
+      const has = (form) => messages.some(({ source }) => source.form === form)
+      if (has('task')) return waited.promise.then(() => new Promise(setImmediate)).then(() => say('from the child'))
+      if (has('report')) return say(JSON.stringify({ n: 1, sentBack: JSON.stringify(messages).includes('Answer again') }))
+      if (messages.at(-1).source.kind !== 'tool') return callTool('subagent', { description: 'd', prompt: 'p' })
+      return waited.resolve(), say('waiting')
+    })(((it) => ((it.promise = new Promise((done) => (it.resolve = done))), it))({}))`
+    expect((await run(script)).stdout).toBe('{"n":1,"sentBack":false}\n')
   })
 
   it('gives up after three answers, and prints none', async () => {
