@@ -1,6 +1,7 @@
 import { count, type RowStatus } from '@dsh-keel/dsh-common'
 import { describeProblem, type Problem } from '@dsh-keel/dsh-loader'
 import { SANDBOX_GUARANTEES, type SandboxGuarantee } from '@dsh-keel/dsh-sandbox'
+import { align } from '../table.ts'
 
 export interface KeyStatus {
   readonly provider: string
@@ -71,14 +72,4 @@ function sandboxLines({ mode, backend, notEnforced }: SandboxStatus): string[] {
 
 function section(title: string, lines: readonly string[]): string {
   return lines.length ? [title, ...lines].join('\n  ') : ''
-}
-
-function align(table: readonly string[][]): string[] {
-  const width = (column: number): number => Math.max(...table.map((cells) => cells[column]!.length))
-  return table.map((cells) =>
-    cells
-      .map((cell, column) => cell.padEnd(width(column)))
-      .join('  ')
-      .trimEnd(),
-  )
 }
