@@ -1,0 +1,46 @@
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { HarnessError } from '@dsh-keel/dsh-common'
+import { displayPath, statOf } from '@dsh-keel/dsh-loader'
+import { launcher } from 'keel:generated'
+import { usageError } from '../../../args.ts'
+import { installation } from '../../../installation.ts'
+import type { Cli } from '../../index.ts'
+import { parseOptions, refuseExtraWords, report } from '../../options.ts'
+import { HOST_PACKAGES } from '../install/host-packages.ts'
+import { isPackageName } from '../manifest.ts'
+import { FIRST_COMMANDS, templateFiles } from './template.ts'
+
+export async function create(cli: Cli, args: string[]): Promise<number> {
+  const { words } = parseOptions('plugin new', args, {})
+  refuseExtraWords('plugin new', words, 1)
+  const [given] = words
+  if (!given) throw usageError('dsh plugin new needs a name, such as my-plugin.')
+  const isScoped = given.startsWith('@')
+  const dir = resolve(isScoped ? basename(given) : given)
+  const name = isScoped ? given : basename(dir)
+  if (!isPackageName(name) || name !== name.toLowerCase() || name === 'node_modules' || HOST_PACKAGES.has(name))
+    throw usageError(`"${name}" cannot be a plugin's name. Use lower-case letters, digits and hyphens.`)
+  const existing = statOf(dir)
+  if (existing && !(existing.isDirectory() && readdirSync(dir).every((file) => file === '.git')))
+    throw new HarnessError(`${dir} already exists and is not an empty folder. Choose another name.`, 'ALREADY_EXISTS')
+
+  const files = templateFiles(name, freeRowId(basename(name)))
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, file)), { recursive: true })
+    writeFileSync(join(dir, file), text)
+  }
+  // npm scripts and `npx dsh` then find this installation, even if it is not on PATH.
+  mkdirSync(join(dir, 'node_modules/.bin'), { recursive: true })
+  symlinkSync(join(launcher.dist, '../bin/dsh.cjs'), join(dir, 'node_modules/.bin/dsh'))
+
+  const steps = [`cd ${displayPath(dir)}`, ...FIRST_COMMANDS].map((command) => `  ${command}`)
+  report(cli, { name, dir, files: Object.keys(files) }, [`Created ${name}. With no install and no key:`, ...steps])
+  return 0
+}
+
+/** A plugin called `tools` must not take the id of the stock row. */
+function freeRowId(wanted: string): string {
+  const stock = JSON.stringify(Object.values(installation.bundles).flatMap((files) => files.map(({ value }) => value)))
+  return stock.includes(`"id":"${wanted}"`) || wanted === 'offline-model' ? `${wanted}-plugin` : wanted
+}

@@ -1,0 +1,104 @@
+// Turns the paths on the command line into rows of a tree.
+import { existsSync, realpathSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join, resolve, sep } from 'node:path'
+import { isInside } from '@dsh-keel/dsh-common'
+import { allRows, compose, makeRows, statOf, type Composition, type Row, type Tree } from '@dsh-keel/dsh-loader'
+import { usageError } from '../../../args.ts'
+import { installation } from '../../../installation.ts'
+import { applyOverrides, overridesOf } from '../../../overrides.ts'
+import type { Cli } from '../../index.ts'
+import { bundlePatchOf, isBuiltByDsh, readPackage } from '../manifest.ts'
+
+export type Entry = Tree['entries'][number]
+
+/** The files that the checked rows have loaded. */
+export interface PluginFiles {
+  readonly own: ReadonlySet<string>
+  readonly libraries: ReadonlySet<string>
+}
+
+export interface Target {
+  readonly composition: Composition
+  /** The rows to check. The others are their surroundings. */
+  readonly rows: readonly Row[]
+}
+
+/** It has every stock service, storage included. */
+const FULLEST_PROFILE = 'terminal'
+const STOCK_ADAPTERS = ['llm-deepseek', 'llm-openai', 'llm-anthropic']
+
+/**
+ * The stock rows, the patches and the plugins. A bundle brings its own rows, and a row of a patch that names
+ * one of the paths is checked with its config. Installed plugins take part only if `--profile` asks for them.
+ */
+export async function composeTarget(cli: Cli, words: readonly string[], config: unknown): Promise<Target> {
+  const { flags, home } = cli
+  const paths = words.map((word) => {
+    if (!existsSync(word)) throw usageError(`There is no file or folder ${word}.`)
+    return realpathSync(word)
+  })
+  const folders = paths.filter((path) => statOf(path)?.isDirectory())
+  const bundles = folders.flatMap((dir) => {
+    const patch = bundlePatchOf(readPackage(dir))
+    return patch === undefined ? [] : resolve(dir, patch)
+  })
+  const safe = flags.safe || !(flags.profile ?? flags.config)
+  const base = flags.config ? { config: flags.config } : { profile: flags.profile ?? FULLEST_PROFILE }
+  const composed = await compose({ home, installation, base, safe, patches: [...bundles, ...flags.patch] })
+
+  const locateAll = (rows: readonly Row[]): Row[] =>
+    rows.map((row) => ({ ...row, name: locate(row, folders), children: row.children && locateAll(row.children) }))
+  // No model is called, and a plugin may serve one of the stock providers' names itself.
+  const isStockAdapter = (row: Row): boolean => row.layer.kind === 'stock' && STOCK_ADAPTERS.includes(row.id ?? '')
+  const given = locateAll(composed.rows.filter((row) => !isStockAdapter(row)))
+  const isFrom = (row: Row, path: string): boolean =>
+    !row.children &&
+    !row.skipped &&
+    (bundles.includes(row.origin.file)
+      ? isInside(path, row.origin.file)
+      : row.name.startsWith(sep) && isInside(path, row.name))
+  const unnamed = paths.filter((path) => !allRows(given).some((row) => isFrom(row, path)))
+  const added = makeRows(
+    unnamed.map((path) => ({ name: entryOf(path) })),
+    'command line',
+  )
+
+  const rows = applyOverrides([...given, ...added], overridesOf(flags, given))
+  const checked = allRows(rows).filter((row) => paths.some((path) => isFrom(row, path)))
+  if (config !== undefined) for (const row of checked) row.overlays.push({ config, origin: '--with' })
+  // The notice of a safe start is for someone who asked for one.
+  const problems = composed.problems.filter(({ message }) => flags.safe || !message.startsWith('--safe'))
+  return { composition: { ...composed, rows, problems }, rows: checked }
+}
+
+/** A row's module as a path, if it is a local file or one of the packages being checked, which are not installed. */
+function locate({ name, origin }: Row, folders: readonly string[]): string {
+  const local = /^[./]/.test(name) && resolve(dirname(origin.file), name)
+  if (local) return existsSync(local) ? realpathSync(local) : name
+  const dir = folders.find((folder) => `${name}/`.startsWith(`${readPackage(folder)?.name}/`))
+  if (!dir) return name
+  const subpath = name.slice(readPackage(dir)!.name!.length)
+  if (!subpath) return entryOf(dir)
+  try {
+    return createRequire(join(dir, 'package.json')).resolve(name)
+  } catch {
+    return join(dir, subpath)
+  }
+}
+
+/** Sources, where `lib/` would only be a copy of them that may be stale. */
+function entryOf(path: string): string {
+  const source = join(path, 'src/index.ts')
+  return existsSync(source) && isBuiltByDsh(readPackage(path)) ? source : path
+}
+
+export function filesOf(entries: readonly Entry[]): PluginFiles {
+  const [own, libraries] = [new Set<string>(), new Set<string>()]
+  const packageDirOf = (file: string): string => /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? ''
+  for (const entry of entries) {
+    const files = entry.module?.files() ?? []
+    for (const file of files) (packageDirOf(file) === packageDirOf(files[0]!) ? own : libraries).add(file)
+  }
+  return { own, libraries }
+}

@@ -1,0 +1,42 @@
+import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
+import { allRows, openProfile } from '@dsh-keel/dsh-loader'
+import { usageError } from '../../../args.ts'
+import type { Cli } from '../../index.ts'
+import { parseOptions, report } from '../../options.ts'
+import { isPackageName } from '../manifest.ts'
+import { packagesOf } from './list.ts'
+import { commit, profileName } from './profile.ts'
+
+export async function remove(cli: Cli, args: string[]): Promise<number> {
+  const names = [...new Set(parseOptions('plugin remove', args, {}).words)]
+  if (names.length === 0) throw usageError("dsh plugin remove needs a package's name. `dsh plugin list` shows them.")
+  const profile = openProfile(cli.home, profileName(cli))
+  const kinds = new Map(packagesOf(profile).map(({ name, kind }) => [name, kind]))
+  for (const name of names) {
+    if (!kinds.has(name)) {
+      const hint = didYouMean(name, kinds.keys()) || ' `dsh plugin list` shows its packages.'
+      throw new HarnessError(`The profile "${profile.name}" has no package "${name}".${hint}`, 'PLUGIN_NOT_FOUND')
+    }
+    if (kinds.get(name) === 'stock' || !isPackageName(name))
+      throw usageError(`${name} was not installed as a plugin. To drop it, edit package.json in ${profile.dir}.`)
+  }
+
+  commit(
+    cli.home,
+    profile.name,
+    names.map((name) => ({ name })),
+  )
+  const lines = names.map((name) => `Removed ${name} from the profile "${profile.name}".`)
+  report(cli, { profile: profile.name, removed: names }, lines)
+  await warnOfOrphanRows(cli, names)
+  return 0
+}
+
+async function warnOfOrphanRows(cli: Cli, names: readonly string[]): Promise<void> {
+  // Removing a package has to work in a profile that is broken.
+  const composition = await cli.compose().catch(() => undefined)
+  for (const row of allRows(composition?.rows ?? [])) {
+    if (names.some((name) => `${row.name}/`.startsWith(`${name}/`)))
+      cli.say(`warning: ${row.origin}: This row still names ${row.name}. Remove it, or the profile will not boot.`)
+  }
+}
