@@ -1136,12 +1136,21 @@ importers:
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../agent
+      '@dsh-keel/dsh-bash-sandbox':
+        specifier: workspace:*
+        version: link:../bash-sandbox
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@dsh-keel/dsh-sandbox-policy':
+        specifier: workspace:*
+        version: link:../sandbox-policy
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
