@@ -353,8 +353,8 @@ importers:
         specifier: 0.28.2
         version: 0.28.2
       marked:
-        specifier: ^16.4.2
-        version: 16.4.2
+        specifier: ^18.4.2
+        version: 18.4.2
       playwright-core:
         specifier: ^1.64.1
         version: 1.66.1
@@ -2773,6 +2773,11 @@ packages:
     engines: {node: '>= 20'}
     hasBin: true
 
+  marked@18.4.2:
+    resolution: {integrity: sha512-EHujIgGWudiac7qfNcbxZNaxyQej0dGsZhcxGzbnO4HeqaAntrvOnVE5RGrDRMMLjnmooblSINei/xD05Ma0wQ==}
+    engines: {node: '>= 20'}
+    hasBin: true
+
   math-intrinsics@1.1.0:
     resolution: {integrity: sha512-/IXtbwEk5HTPyEwyKX6hGkYXxM9nbj64B+ilVJnC/R6B0pH5G4V3b0pVbL7DBj4tkhBAppbQUlf6F6Xl9LHu1g==}
     engines: {node: '>= 0.4'}
@@ -4588,6 +4593,8 @@ snapshots:
       '@jridgewell/sourcemap-codec': 1.6.0
 
   marked@16.4.2: {}
+
+  marked@18.4.2: {}
 
   math-intrinsics@1.1.0: {}
 

@@ -7,7 +7,7 @@ import { navigate } from './route.ts'
 import { remember } from './storage.ts'
 
 const RECONNECT_MS = 1000
-/** A browser allows few connections to one server, so tabs that are out of sight give theirs up. */
+/** A browser allows few connections to one server, so idle tabs that are out of sight give theirs up. */
 const HIDDEN_GRACE_MS = 2000
 
 export interface Session extends SessionState {
@@ -23,7 +23,8 @@ export interface Session extends SessionState {
  */
 export function useSession(id: string | undefined): { session?: Session; error?: ApiError } {
   const [followed, setFollowed] = useState<{ id?: string; session?: Session; error?: ApiError }>({})
-  const wanted = useWanted()
+  // A turn in progress may come to need an answer, which the tab's title then shows.
+  const wanted = useWanted() || ['running', 'waiting'].includes(followed.session?.activity ?? '')
   useEffect(() => {
     if (id === undefined || !wanted) return undefined
     const controller = new AbortController()

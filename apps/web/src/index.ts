@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { errorMessage, printable } from '@dsh-keel/dsh-common'
-import { continuesSession, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
+import { errorCode, errorMessage, printable, type Launch } from '@dsh-keel/dsh-common'
+import { continuesSession } from '@dsh-keel/dsh-frontend/open'
 import { apiRoutes } from './api/routes.ts'
 import { loadAssets } from './assets.ts'
 import { openBrowser } from './browser.ts'
@@ -38,6 +38,25 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
 
 /** Serves the page on 127.0.0.1. Under `dsh` it prints the address once every row is active. */
 export async function apply(ctx: Context, config: Config): Promise<void> {
+  const launch = ctx.get('launch')
+  const announce = await start(ctx, config).catch((error: unknown) => {
+    // A mistake on the command line is not this row's fault, so it is not reported as one.
+    if (launch && ['USAGE', 'WEB_PORT'].includes(errorCode(error) ?? '')) return () => Promise.reject(error)
+    throw error
+  })
+  const fail = (error: unknown): void => {
+    process.stderr.write(printable(`dsh: ${errorMessage(error)}\n`))
+    ctx.get('appExit')?.(1)
+  }
+  // The host reports a failed boot.
+  launch?.ready().then(
+    () => announce(launch).catch(fail),
+    () => {},
+  )
+}
+
+/** Starts the server, and returns what tells the user of it. */
+async function start(ctx: Context, config: Config): Promise<(launch: Launch) => Promise<void>> {
   const flags = readFlags(ctx.get('cmdlineArgs')?.get() ?? [])
   const prompts = new Prompts(ctx)
   const chats = new Chats(ctx, { cwd: config.cwd ?? process.cwd(), preset: flags.session.preset })
@@ -50,22 +69,12 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
   })
   ctx.provide('webPage', { url: server.url })
 
-  const launch = ctx.get('launch')
-  const announce = async (): Promise<void> => {
-    try {
-      const place = await firstPlace(chats, flags.session)
-      launch?.stdout.write(`${server.url}${place}\n`)
-      if (config.open && flags.open) await openBrowser(ctx, server.issueOneTimeUrl() + place)
-    } catch (error) {
-      ctx.logger.error('%s', printable(errorMessage(error)))
-      ctx.get('appExit')?.(1)
-    }
+  return async ({ stdout }) => {
+    const agent = continuesSession(flags.session) ? await chats.open(flags.session) : undefined
+    const place = agent ? `#/chat/${encodeURIComponent(agent.id)}` : ''
+    stdout.write(`${server.url}${place}\n`)
+    if (process.stderr.isTTY)
+      process.stderr.write('Whoever has this address can run commands as you. Ctrl-C stops the server.\n')
+    if (config.open && flags.open) await openBrowser(ctx, server.issueOneTimeUrl() + place)
   }
-  // The host reports a failed boot.
-  launch?.ready().then(announce, () => {})
-}
-
-/** The fragment that leads to the session that the command line asks for. */
-async function firstPlace(chats: Chats, request: SessionRequest): Promise<string> {
-  return continuesSession(request) ? `#/chat/${encodeURIComponent((await chats.open(request)).id)}` : ''
 }

@@ -137,6 +137,13 @@ it('tells those who watch a session that it was deleted, even in mid-turn', asyn
   expect([await deleting, last.error.code, (await api('sessions')).sessions]).toEqual([{}, 'SESSION_NOT_FOUND', []])
 })
 
+it('deletes a session that holds only a command, and so was never stored', async () => {
+  const { api } = await startWeb()
+  const { id } = await api('sessions', { text: '/help' })
+  expect(await api(`sessions/${id}`, undefined, 'DELETE')).toEqual({})
+  expect(await api(`sessions/${id}`, undefined, 'DELETE')).toMatchObject({ status: 404 })
+})
+
 it('gives a step’s request exactly as the model got it', async () => {
   const { api, idle, model } = await startWeb({
     plugins: [tool('echo', () => 'ok')],

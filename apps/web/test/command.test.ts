@@ -41,7 +41,7 @@ describe('dsh web', () => {
     expect(await scratch().dsh(['web', ...args])).toEqual({
       code: 1,
       stdout: '',
-      stderr: expect.stringContaining(message),
+      stderr: expect.stringMatching(new RegExp(`^dsh: (?!.*web-app).*${message}.*\n$`)),
     })
   })
 })

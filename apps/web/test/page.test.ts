@@ -186,6 +186,21 @@ describe.skipIf(!CHROMIUM)('the chat', () => {
     expect([await planted.count(), fetched]).toEqual([0, []])
   })
 
+  it('renders Markdown, and is not stalled by text that only looks like it', async () => {
+    const text = '# Plan\n\n- [x] a &amp; `b &amp;`\n\n| n |\n|--:|\n| 1 |\n\n```js\n<x>\n```'
+    const { chat, send, see } = await openWeb({ model: [say(text), say(`${'[a]('.repeat(10_000)}\n\nEnd`)] })
+    await send('Go')
+    await chat.locator('.turn-end').waitFor()
+    expect(await chat.locator('.reply :is(h2, li, td.right, pre)').allTextContents()).toEqual([
+      'Plan',
+      '☑ a & b &amp;',
+      '1',
+      '<x>',
+    ])
+    await send('More')
+    await see(/^End$/, chat)
+  })
+
   it('puts the model’s questions to the user', async () => {
     const options = [{ label: 'Red' }, { label: 'Blue' }]
     const questions = [

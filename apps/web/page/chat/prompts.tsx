@@ -28,7 +28,14 @@ export function PromptCard({ prompt }: { prompt: Prompt }): VNode {
 
 function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respond }): VNode {
   const { toolName, reason, escalation, sessionScope, command, diffs, arguments: args } = prompt
+  const lineCount = command?.trimEnd().split('\n').length ?? 0
   const [why, setWhy] = useState('')
+  // The next request appears in the same place, where the second half of a double click would allow it unseen.
+  const allow =
+    (decision: 'once' | 'session') =>
+    (event: MouseEvent): void => {
+      if (event.detail <= 1) respond({ decision })
+    }
   const refuse = (event: Event): void => {
     event.preventDefault()
     respond({ decision: 'refuse', reason: why })
@@ -37,6 +44,8 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
     <>
       <h2>
         Allow <code>{toolName}</code>?{escalation && <span class="tag warn">asks for {escalation}</span>}
+        {/* The rest of a long command is out of sight until it is scrolled to. */}
+        {lineCount > 1 && <span class="tag">{lineCount} lines</span>}
       </h2>
       <div class="prompt-body">
         {reason && <p class="plain">{reason}</p>}
@@ -59,11 +68,11 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
         />
         <button class="button">Refuse</button>
         {sessionScope && (
-          <button type="button" class="button" onClick={() => respond({ decision: 'session' })}>
+          <button type="button" class="button" onClick={allow('session')}>
             Allow {sessionScope} for this session
           </button>
         )}
-        <button type="button" class="button primary" onClick={() => respond({ decision: 'once' })}>
+        <button type="button" class="button primary" onClick={allow('once')}>
           Allow once
         </button>
       </form>

@@ -112,6 +112,6 @@ function Options({ options, current, onPick }: PickerProps & { options: Choices[
 }
 
 function describeUse({ contextTokens, contextWindow, cost }: SessionStatus): string {
-  const context = `${formatTokens(contextTokens)}${contextWindow ? ` of ${formatTokens(contextWindow)}` : ''} context`
+  const context = `Context ${formatTokens(contextTokens)}${contextWindow ? ` of ${formatTokens(contextWindow)}` : ''}`
   return [contextTokens > 0 && context, cost !== undefined && formatCost(cost)].filter(Boolean).join(' · ')
 }

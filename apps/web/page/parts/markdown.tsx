@@ -2,7 +2,7 @@ import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked'
 import { h, type ComponentChild, type VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
 
-/** Some inputs take the tokenizer quadratic time, so longer text is shown as it is. */
+/** A streaming answer is tokenized again for each update, so longer text is shown as it is. */
 const MAX_MARKDOWN_CHARS = 100_000
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: '\u00a0' }
 
@@ -32,6 +32,8 @@ function renderToken(token: MarkedToken): ComponentChild {
       return token.tokens ? renderAll(token.tokens) : decodeEntities(token.text)
     case 'escape':
       return token.text
+    case 'checkbox':
+      return token.checked ? '☑ ' : '☐ '
     case 'paragraph':
       return <p>{renderAll(token.tokens)}</p>
     case 'heading':
@@ -67,13 +69,8 @@ function renderToken(token: MarkedToken): ComponentChild {
   }
 }
 
-function renderItem({ task, checked, tokens }: Tokens.ListItem): VNode {
-  return (
-    <li class={task ? 'task' : undefined}>
-      {task && (checked ? '☑ ' : '☐ ')}
-      {renderAll(tokens)}
-    </li>
-  )
+function renderItem({ task, tokens }: Tokens.ListItem): VNode {
+  return <li class={task ? 'task' : undefined}>{renderAll(tokens)}</li>
 }
 
 function renderTable({ header, rows }: Tokens.Table): VNode {

@@ -1,5 +1,5 @@
 import Schema from '@deepseek-ai/schemastery'
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { errorCode, HarnessError } from '@dsh-keel/dsh-common'
 import { listModelNames } from '@dsh-keel/dsh-frontend'
 import { toMarkdown } from '@dsh-keel/dsh-frontend/view'
 import { readJson, send } from '../http/messages.ts'
@@ -47,11 +47,7 @@ function sessionRoutes(services: Services): Routes {
       return { id: session.id }
     },
     'POST /api/sessions/:id/release': (_, id) => chats.release(id),
-    'DELETE /api/sessions/:id': async (_, id) => {
-      await chats.release(id)
-      await ctx.sessionPersistence.remove(id)
-      feeds.forget(id, new HarnessError('This session has been deleted.', 'SESSION_NOT_FOUND'))
-    },
+    'DELETE /api/sessions/:id': (_, id) => deleteSession(services, id),
   }
 }
 
@@ -91,6 +87,16 @@ function inspectorRoutes(services: Services): Routes {
       return { ...request, messages: request.messages.slice(numberIn(query, 'from'), numberIn(query, 'to')) }
     },
   }
+}
+
+async function deleteSession({ ctx, chats, feeds }: Services, id: string): Promise<void> {
+  const wasOpen = ctx.sessions.get(id) !== undefined
+  await chats.release(id)
+  await ctx.sessionPersistence.remove(id).catch((error: unknown) => {
+    // A session in which nothing has been said yet was never stored.
+    if (!wasOpen || errorCode(error) !== 'SESSION_NOT_FOUND') throw error
+  })
+  feeds.forget(id, new HarnessError('This session has been deleted.', 'SESSION_NOT_FOUND'))
 }
 
 async function exportSession({ ctx, feeds }: Services, id: string, { query, response }: Exchange): Promise<void> {
