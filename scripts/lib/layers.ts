@@ -1,0 +1,33 @@
+/** From the bottom up. A package may import from its own layer and from those before it. */
+export const LAYERS: Readonly<Record<string, readonly string[]>> = {
+  common: ['common'],
+  core: ['agent', 'llm', 'sandbox', 'session', 'system-prompt', 'tools'],
+  providers: [
+    'bash-sandbox',
+    'fs',
+    'llm-anthropic',
+    'llm-deepseek',
+    'llm-http',
+    'llm-openai',
+    'sandbox-local',
+    'sandbox-policy',
+    'session-persistence-jsonl',
+  ],
+  features: [
+    'approval',
+    'auto-review',
+    'budget',
+    'commands',
+    'compaction',
+    'mcp-client',
+    'skill',
+    'storage',
+    'subagent',
+    'tool-bash',
+    'tool-fs',
+    'tool-todo',
+  ],
+  'front ends': ['frontend', 'headless', 'terminal'],
+  composition: ['loader', 'replay', 'testkit'],
+  apps: ['cli', 'web'],
+}
