@@ -7,7 +7,7 @@ import {
   type SandboxDenial,
   type SandboxLayout,
 } from '@dsh-keel/dsh-sandbox'
-import { exists } from '@dsh-keel/dsh-sandbox/paths'
+import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import type { ShellSpec } from '@dsh-keel/dsh-sandbox/shell'
 
 // Nothing here decides what a command may do. The kernel has done that; this only explains the outcome.
@@ -18,6 +18,8 @@ const NETWORK_FAILURE =
 const CURL_CONNECTION_FAILURES = [6, 7]
 const MISSING = /no such file or directory|\bENOENT\b/i
 const READ_ONLY_MOUNT = /read-only file system/i
+/** How `ls`, Node and a redirection say that a folder could not be listed. */
+const LISTING = /cannot open directory|scandir|: \.: /
 const MAX_LINES = 50
 const MAX_LINE_CHARS = 1000
 
@@ -59,6 +61,9 @@ export function diagnose(
     }
     if (!isRefusal(line)) continue
     for (const path of paths) {
+      // Landlock hides a path by closing the folders above it to listing.
+      const isAboveHidden = LISTING.test(line) && layout.hidden.some((secret) => covers(realPath(path), secret))
+      if (isAboveHidden) return { limit: 'hidden', path }
       const denial = pathDenial(policy, 'write', path, layout)
       if (denial) return denial
       // A folder that holds a protected path cannot be renamed or removed.

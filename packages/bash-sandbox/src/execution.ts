@@ -1,15 +1,13 @@
-import { statSync } from 'node:fs'
 import { HarnessError, onAbort } from '@dsh-keel/dsh-common'
 import { tempDirOf, type ConfinedCommand, type SandboxProvider } from '@dsh-keel/dsh-sandbox'
+import { isFolder } from '@dsh-keel/dsh-sandbox/paths'
 import type { ShellSandboxReport, ShellSpec } from '@dsh-keel/dsh-sandbox/shell'
 import { Capture } from './capture.ts'
 import { diagnose, runnerFailed } from './diagnose.ts'
 import { commandEnvironment } from './environment.ts'
+import type { Sink } from './pipes.ts'
+import { holdComplaint, shouldRelaunch } from './relaunch.ts'
 import type { Child, Exit, Supervisor } from './supervisor.ts'
-
-/** A launcher fails if a file that it was told of has just gone, which a second look at the disk mends. */
-const VANISHED_PATH = /^(?:bwrap: Can't |landlock-run: cannot open rule path)[^\n]*\n$/
-const MAX_LAUNCHES = 10
 
 export interface ExecutionHost {
   readonly sandbox: SandboxProvider
@@ -41,7 +39,7 @@ export class Execution {
    * @throws if the command cannot be confined, unless the provider is asynchronous.
    */
   constructor(spec: ShellSpec, host: ExecutionHost, merged: boolean) {
-    if (!statSync(spec.workdir, { throwIfNoEntry: false })?.isDirectory()) {
+    if (!isFolder(spec.workdir)) {
       throw new HarnessError(
         `The working folder ${spec.workdir} does not exist, or is not a folder.`,
         'SHELL_BAD_WORKDIR',
@@ -79,29 +77,35 @@ export class Execution {
     this.stderr = this.#merged ? this.stdout : new Capture({ ...limits, maxBytes: this.#host.maxOutputBytes })
   }
 
-  async #run(confining: ConfinedCommand | Promise<ConfinedCommand> | undefined, launches = 1): Promise<Outcome> {
+  /** @param complaints What the launcher said at each earlier attempt. */
+  async #run(
+    confining: ConfinedCommand | Promise<ConfinedCommand> | undefined,
+    complaints: string[] = [],
+  ): Promise<Outcome> {
     const { mode } = this.#spec.sandboxPolicy
+    const { attach } = this.#spec
+    const shownErrors = attach && holdComplaint((chunk) => attach('stderr', chunk))
     const confined = await confining
     let exit: Exit = { exitCode: null, signal: null }
     let restored: string[] | undefined
     try {
-      if (!this.killed) exit = await this.#launch(confined)
+      if (!this.killed) exit = await this.#launch(confined, shownErrors?.push)
     } finally {
       this.stdout.close()
       this.stderr.close()
       restored = confined?.finish?.()
     }
-    if (!confined) return { ...exit, sandbox: { mode, denied: false } }
-
-    const { enforcement } = confined
     const [stdout, stderr] = [this.#merged ? '' : this.stdout.output().text, this.stderr.output().text]
-    if (stdout === '' && runnerFailed(confined, exit.exitCode, stderr)) {
-      if (launches === MAX_LAUNCHES || !VANISHED_PATH.test(stderr)) {
-        return { ...exit, sandbox: { mode, denied: false, enforcement, runnerFailed: true } }
-      }
+    const failed = confined && stdout === '' && runnerFailed(confined, exit.exitCode, stderr)
+    if (failed && shouldRelaunch(stderr, complaints)) {
       this.#resetOutput()
-      return this.#run(this.#confine(), launches + 1)
+      return this.#run(this.#confine(), [...complaints, stderr])
     }
+    shownErrors?.release()
+    if (!confined) return { ...exit, sandbox: { mode, denied: false } }
+    const { enforcement } = confined
+    if (failed) return { ...exit, sandbox: { mode, denied: false, enforcement, runnerFailed: true } }
+
     // The stdout of a command that succeeded is data, such as a log that mentions errors.
     const messages = exit.exitCode === 0 ? stderr : `${stdout}\n${stderr}`
     const denial = restored?.[0]
@@ -111,12 +115,8 @@ export class Execution {
     return { ...exit, sandbox: { mode, denied, enforcement, ...(denial && { denial }) } }
   }
 
-  #launch(confined: ConfinedCommand | undefined): Promise<Exit> {
+  #launch(confined: ConfinedCommand | undefined, showError: Sink | undefined): Promise<Exit> {
     const { workdir, env, stdin, sandboxPolicy, attach } = this.#spec
-    const collect = (stream: 'stdout' | 'stderr') => (chunk: Buffer) => {
-      this[stream].push(chunk)
-      attach?.(stream, chunk)
-    }
     this.#child = this.#host.supervisor.spawn({
       argv: confined?.argv ?? this.#argv,
       cwd: workdir,
@@ -125,8 +125,8 @@ export class Execution {
       sessionId: sandboxPolicy.sessionId,
       tempDir: this.#tempDir,
       isolated: confined?.enforces?.includes('processes') ?? false,
-      onStdout: collect('stdout'),
-      onStderr: collect('stderr'),
+      onStdout: (chunk) => (this.stdout.push(chunk), attach?.('stdout', chunk)),
+      onStderr: (chunk) => (this.stderr.push(chunk), showError?.(chunk)),
     })
     return this.#child.exited
   }

@@ -5,7 +5,7 @@ import { HarnessError } from '@dsh-keel/dsh-common'
 import { exists } from '@dsh-keel/dsh-sandbox/paths'
 
 const MKFIFO_PATHS = ['/usr/bin/mkfifo', '/bin/mkfifo', '/run/current-system/sw/bin/mkfifo']
-const MAX_BATCH = 32
+const MAX_BATCH = 64
 /** The most that a pipe can hold. What comes after that was written after the shell had gone. */
 const PIPE_CAPACITY_BYTES = 1024 * 1024
 
@@ -13,6 +13,9 @@ export interface Pipe {
   readonly readFd: number
   readonly writeFd: number
 }
+
+/** Takes a piece of output. The rest waits for a promise that it returns. */
+export type Sink = (chunk: Buffer) => Promise<unknown> | void
 
 /**
  * Real pipes for one session's commands. Node gives a child sockets, on which Linux fails `echo > /dev/stderr`
@@ -66,10 +69,17 @@ export function closePipe({ readFd, writeFd }: Pipe): void {
  * Reads a pipe whose other end a child now holds. The returned function delivers what is left in it and stops.
  * Later output is read and dropped, so that a server which the shell left running neither blocks nor gets SIGPIPE.
  */
-export function readPipe({ readFd, writeFd }: Pipe, onData: (chunk: Buffer) => void): () => void {
+export function readPipe({ readFd, writeFd }: Pipe, sink: Sink): () => void {
   const { Socket } = process.getBuiltinModule('node:net')
   closeSync(writeFd)
   const socket = new Socket({ fd: readFd, readable: true, writable: false })
+  const resume = (): void => void socket.resume()
+  const onData = (chunk: Buffer): void => {
+    const taken = sink(chunk)
+    if (!(taken instanceof Promise)) return
+    socket.pause()
+    taken.then(resume, resume)
+  }
   socket.on('data', onData).on('error', () => {})
   return () => {
     // Emits whatever the stream has buffered.
@@ -79,7 +89,7 @@ export function readPipe({ readFd, writeFd }: Pipe, onData: (chunk: Buffer) => v
       const chunk = readAvailable(readFd)
       if (chunk.length === 0) break
       drained += chunk.length
-      onData(chunk)
+      void sink(chunk)
     }
   }
 }

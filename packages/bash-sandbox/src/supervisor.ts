@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
-import { closePipe, PipeSupply, readPipe } from './pipes.ts'
+import { closePipe, PipeSupply, readPipe, type Sink } from './pipes.ts'
 import { killTree, MARK_VARIABLE, signal } from './process-tree.ts'
 import { Watchdog } from './watchdog.ts'
 
@@ -15,8 +15,8 @@ export interface Launch {
   readonly tempDir: string
   /** Whether the sandbox has its own process namespace, so that the kernel ends what is left when we go. */
   readonly isolated: boolean
-  onStdout(chunk: Buffer): void
-  onStderr(chunk: Buffer): void
+  readonly onStdout: Sink
+  readonly onStderr: Sink
 }
 
 export interface Exit {

@@ -53,6 +53,20 @@ for (const backend of ['bubblewrap', 'landlock'] as const) {
       expect((await run(`wc -c < /proc/${process.pid}/environ`)).stdout.text).toBe('')
     })
 
+    it('lists the folders above a workspace that holds a hidden file, or says what hides them', async () => {
+      const { workspace, write } = scratch('projects/work')
+      write('projects/work/.env', 'DEEPSEEK_API_KEY=scratch')
+      write('home/.ssh/id', 'x')
+      const { run } = await mountShell(workspace, { sandbox: { backend } })
+      expect((await run('ls ..')).stdout.text).toBe('work\n')
+      expect((await run('ls ~')).sandbox?.denial?.limit).toBe(backend === 'landlock' ? 'hidden' : undefined)
+    })
+
+    it('refuses the root folder as a workspace, and says why', async () => {
+      const { run } = await mountShell('/', { sandbox: { backend } })
+      await expect(run('true')).rejects.toThrow('Start dsh in a project folder')
+    })
+
     it('works in a workspace inside a hidden folder', async () => {
       const { root, workspace, write } = scratch('vault/work')
       write('vault/key', 'x')
@@ -103,6 +117,17 @@ describe.runIf(await available('bubblewrap'))('inside the workspace', () => {
     )
     // `git mv` cannot cross mounts.
     expect((await run('touch a && git add a && git mv a deps/a')).exitCode).toBe(0)
+  })
+
+  it('protects the script that a linked hook runs, present or not, and nothing beside it', async () => {
+    const { workspace, host } = scratch()
+    host(`git init -q && mkdir scripts && touch scripts/check && cd .git/hooks
+      ln -s ../../scripts/check pre-commit && ln -s ../../scripts/missing pre-push && ln -s ../.. project`)
+    const { limitOn } = await confined(workspace, { sandbox })
+    for (const path of ['.git/hooks/pre-commit', 'scripts/check', 'scripts/missing'])
+      expect(await limitOn('write', path)).toBe('protected')
+    expect(await limitOn('write', 'scripts/other')).toBeUndefined()
+    expect(readdirSync(join(workspace, 'scripts')).sort()).toEqual(['check', 'other'])
   })
 
   it("protects a worktree's pointer and the main repository's hooks", async () => {

@@ -40,12 +40,15 @@ export function isWritable(layout: SandboxLayout, path: string): boolean {
 /** Finds a program that no command can have planted: it is root's, and lies outside every writable root. */
 export function trustedProgram(name: string, layout: SandboxLayout): string {
   const folders = [...SYSTEM_FOLDERS, ...(process.env.PATH ?? '').split(delimiter).filter((path) => isAbsolute(path))]
-  for (const folder of folders) {
-    if (!exists(join(folder, name)) || isWritable(layout, realPath(folder))) continue
+  let exposed: string | undefined
+  for (const folder of folders.filter((each) => exists(join(each, name)))) {
     const path = realPath(join(folder, name))
-    if (!isWritable(layout, path) && onlyRootWrites(path) && onlyRootWrites(dirname(path))) return path
+    if (isWritable(layout, realPath(folder)) || isWritable(layout, path)) exposed ??= path
+    else if (onlyRootWrites(path) && onlyRootWrites(dirname(path))) return path
   }
-  throw new Error(`${name} is not installed in a system folder`)
+  throw new Error(
+    exposed ? `${exposed} is in a folder that commands can write` : `${name} is not installed in a system folder`,
+  )
 }
 
 function onlyRootWrites(path: string): boolean {

@@ -112,6 +112,11 @@ export class LocalSandboxProvider extends SandboxProvider {
   private backend(policy: SandboxPolicy, layout: SandboxLayout): Backend {
     const { state, settings } = this
     if (state.unloaded) throw new SandboxUnavailableError('The sandbox plugin has been unloaded.')
+    if (layout.writable.includes('/')) {
+      throw new SandboxUnavailableError(
+        'The root folder / is the workspace or a writable root, which leaves nothing to confine. Start dsh in a project folder, or pass --permission danger-full-access.',
+      )
+    }
     if (state.backend) return state.backend
     state.skipped = []
     for (const { name, platform, open } of BACKENDS) {

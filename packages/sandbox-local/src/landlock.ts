@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync, type Dirent } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import type { SandboxLayout } from '@dsh-keel/dsh-sandbox'
-import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { covers, entriesOf, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import {
   FILE_CAPABILITIES,
   isRoot,
@@ -50,9 +50,11 @@ export function openLandlock({ layout, timeoutMs }: ProbeContext): Backend {
     programs: [copyFolder ? [] : [launcher], dropPrivileges.slice(0, 1)].flat(),
     denialSignatures: ['permission denied'],
     runnerFailureRules: [{ allowedExitCodes: [LAUNCHER_FAILURE_EXIT], fatalSignatures: ['landlock-run: '] }],
-    wrap(argv, _policy, { writable, hidden, tempDir }) {
+    wrap(argv, _policy, current) {
+      const { writable, hidden, tempDir } = current
       // The temp folders stay readable, as hiding them would cost a rule for everything else in /tmp.
-      const secrets = hidden.filter((path) => path !== dirname(tempDir))
+      // Nothing can be hidden inside a writable folder, and trying would only make the folders above it unlistable.
+      const secrets = hidden.filter((path) => path !== dirname(tempDir) && !isWritable(current, path))
       const grants = { readOnly: everythingBut(secrets, '/'), readWrite: [...writable, ...DEVICES.filter(exists)] }
       return { argv: [...dropPrivileges, launcher, ...grantArgs(grants), '--', ...argv] }
     },
@@ -66,18 +68,10 @@ function everythingBut(hidden: readonly string[], path: string): string[] {
   if (inside.length === 0) return [path]
   if (inside.includes(path)) return []
   // A link needs no rule of its own, and a rule for it would grant what it points at.
+  // A name that is not UTF-8 cannot be passed on as an argument.
   return entriesOf(path).flatMap((entry) =>
-    entry.isSymbolicLink() ? [] : everythingBut(inside, join(path, entry.name)),
+    entry.isSymbolicLink() || entry.name.includes('\ufffd') ? [] : everythingBut(inside, join(path, entry.name)),
   )
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    // A name that is not UTF-8 cannot be passed on as an argument.
-    return readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.includes('\ufffd'))
-  } catch {
-    return []
-  }
 }
 
 /** A project that installs dsh has the launcher in its workspace. Only the known bytes are run, and from elsewhere. */

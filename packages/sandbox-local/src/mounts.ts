@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs'
 import { delimiter } from 'node:path'
 import type { SandboxLayout } from '@dsh-keel/dsh-sandbox'
-import { covers, exists } from '@dsh-keel/dsh-sandbox/paths'
+import { covers, exists, isFolder } from '@dsh-keel/dsh-sandbox/paths'
 import { hostSockets } from './host-sockets.ts'
 import { pinnedFolders, zoneAt, zonesOf } from './zones.ts'
 
@@ -29,7 +28,7 @@ export function mountArgs(full: SandboxLayout, coverSockets: boolean): string[] 
       const outOfSight = zoneAt(zones.slice(0, index), path) !== undefined || covers('/dev', path)
       if (pins.length > 0 && outOfSight) args.push('--bind', path, path)
       args.push(...pins, '--bind', path, path)
-    } else if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    } else if (isFolder(path)) {
       const leadsSomewhere = zones.slice(index + 1).some((zone) => covers(path, zone.path))
       args.push('--perms', leadsSomewhere || path === '/run' ? '0555' : '0000', '--tmpfs', path)
       sealed.push('--remount-ro', path)

@@ -58,11 +58,23 @@ function seccompFilter(): Buffer | undefined {
   return bytes
 }
 
+let compiled: { filter: Buffer | undefined; name: string } | undefined
+
 /** Saves the filter in a folder that commands cannot reach, under a name that changes with its content. */
 export function seccompFilterFile(folder: string): string | undefined {
-  const filter = seccompFilter()
+  if (!compiled) {
+    const filter = seccompFilter()
+    compiled = {
+      filter,
+      name: `seccomp-${createHash('sha256')
+        .update(filter ?? '')
+        .digest('hex')
+        .slice(0, 16)}`,
+    }
+  }
+  const { filter, name } = compiled
   if (!filter) return undefined
-  const path = join(folder, `seccomp-${createHash('sha256').update(filter).digest('hex').slice(0, 16)}`)
+  const path = join(folder, name)
   if (!exists(path)) {
     writeFileSync(`${path}.${process.pid}`, filter, { mode: 0o600 })
     renameSync(`${path}.${process.pid}`, path)

@@ -1,8 +1,8 @@
-import { isAbsolute, resolve } from 'node:path'
+import { isAbsolute, join, relative, resolve } from 'node:path'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
-import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { expandHomePath, resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import {
   DEFAULT_HIDDEN_PATHS,
   isSandboxMode,
@@ -14,7 +14,8 @@ import {
   type SandboxPolicy,
   type SandboxPolicyResolver,
 } from '@dsh-keel/dsh-sandbox'
-import type { Session } from '@dsh-keel/dsh-session'
+import { covers, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 
 export interface SandboxPolicyConfig {
   mode: SandboxMode
@@ -45,6 +46,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
   readonly defaultMode: SandboxMode
   readonly workspaceRoot: string
   private readonly limits: Required<Omit<SandboxPolicy, 'mode' | 'workspaceRoot' | 'sessionId'>>
+  private readonly mirrors = new Set<(paths: readonly string[]) => string[]>()
 
   constructor(ctx: Context, config: SandboxPolicyConfig) {
     rejectUnknownSettings('sandbox-policy', config, SandboxPolicyService.Config)
@@ -72,17 +74,41 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     mode,
   }: { session?: PolicySession | undefined; mode?: SandboxMode | undefined } = {}): SandboxPolicy {
     const loadedFiles = this.ctx.get('launch')?.loadedFiles() ?? []
+    const readOnlyPaths = [...this.limits.readOnlyPaths, ...loadedFiles.filter((path) => isAbsolute(path))]
+    const mirrored = (paths: readonly string[]): string[] => [...this.mirrors].flatMap((mirror) => mirror(paths))
     return {
-      mode: checkedMode(mode ?? session?.latest('sandbox/mode')?.data.mode ?? this.defaultMode),
+      mode: checkedMode(mode ?? (session && this.overrideOf(session)) ?? this.defaultMode),
       workspaceRoot: realRoot(session?.header.cwd ?? this.workspaceRoot),
       ...(session && { sessionId: session.id }),
       ...this.limits,
-      readOnlyPaths: [...this.limits.readOnlyPaths, ...loadedFiles.filter((path) => isAbsolute(path))],
+      readOnlyPaths: [...readOnlyPaths, ...mirrored([...readOnlyPaths, resolveDshHome()])],
+      hiddenPaths: [...this.limits.hiddenPaths, ...mirrored(this.limits.hiddenPaths)],
     }
+  }
+
+  overrideOf(session: PolicySession): SandboxMode | undefined {
+    return session.latest('sandbox/mode')?.data.mode
+  }
+
+  mirror(original: string, copy: string): () => void {
+    const root = realPath(original)
+    const mirror = (paths: readonly string[]): string[] =>
+      paths
+        .map((path) => realPath(path))
+        .filter((path) => path !== root && covers(root, path))
+        .map((path) => join(copy, relative(root, path)))
+    this.mirrors.add(mirror)
+    return () => void this.mirrors.delete(mirror)
   }
 }
 
 export default SandboxPolicyService
+export { SANDBOX_MODES }
+
+/** The last mode in a log. */
+export function effectiveSandboxMode(events: readonly SessionEvent[]): SandboxMode | undefined {
+  return events.findLast((event) => event.type === 'sandbox/mode')?.data.mode
+}
 
 /** Changes a session's mode from its next call on. The log keeps the change across a resume. */
 export function setSandboxMode(session: Session, mode: SandboxMode): void {

@@ -15,7 +15,7 @@ export function sandboxDenialMarker(mode: SandboxMode): string {
   return `[sandbox: file access denied under ${mode} mode]`
 }
 
-export function networkDenialMarker(mode: SandboxMode): string {
+function networkDenialMarker(mode: SandboxMode): string {
   return `[sandbox: network access denied under ${mode} mode]`
 }
 

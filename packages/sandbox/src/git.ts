@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
-import { exists, lineage, linkTarget, readSmallFile, realPath, subfolders } from './paths.ts'
+import { entriesOf, exists, isFolder, lineage, linkTarget, readSmallFile, realPath } from './paths.ts'
 
 /** A path that must not change, and how a back end can stop it from being created while it is missing. */
 export interface ProtectedPath {
@@ -45,10 +45,10 @@ export function findRepository(folder: string): Repository | undefined {
 function controlPaths(gitDir: string, checkout: string): ProtectedPath[] {
   const config = join(gitDir, 'config')
   const worktrees = subfolders(join(gitDir, 'worktrees'))
-  const hasWorktreeConfig = valuesOf(config, 'worktreeConfig').length > 0
+  const hasWorktreeConfig = readConfig(config)('worktreeconfig').length > 0
   const worktreeConfigs = hasWorktreeConfig ? [gitDir, ...worktrees].map((dir) => join(dir, 'config.worktree')) : []
   return [
-    { path: join(gitDir, 'hooks'), whenMissing: 'folder' },
+    ...hookPaths(join(gitDir, 'hooks')),
     { path: join(gitDir, 'commondir'), whenMissing: 'remove' },
     ...configPaths([config, ...worktreeConfigs], checkout),
     ...worktrees.flatMap((dir) => {
@@ -57,6 +57,19 @@ function controlPaths(gitDir: string, checkout: string): ProtectedPath[] {
     }),
     ...[gitDir, ...worktrees].flatMap((dir) => submodulePaths(join(dir, 'modules'))),
   ]
+}
+
+/** A folder of hooks, and the scripts that its links lead to, which projects often keep among their sources. */
+function hookPaths(folder: string): ProtectedPath[] {
+  const scripts = entriesOf(folder)
+    .filter((entry) => entry.isSymbolicLink())
+    .map(({ name }) => resolve(realPath(folder), linkTarget(join(folder, name)) ?? name))
+    .filter((path) => !isFolder(path))
+  return [{ path: folder, whenMissing: 'folder' }, ...scripts.map((path) => ({ path, whenMissing: 'file' as const }))]
+}
+
+function subfolders(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []))
 }
 
 function submodulePaths(modules: string): ProtectedPath[] {
@@ -73,17 +86,14 @@ function configPaths(files: string[], checkout: string, seen = new Set<string>()
   return files.flatMap((file): ProtectedPath[] => {
     if (seen.has(file)) return []
     seen.add(file)
-    const includes = valuesOf(file, 'path').map((path) => resolve(dirname(file), expandHomePath(path)))
-    const hooks = valuesOf(file, 'hooksPath')
+    const valuesOf = readConfig(file)
+    const includes = valuesOf('path').map((path) => resolve(dirname(file), expandHomePath(path)))
+    const hooks = valuesOf('hookspath')
       .map((path) => resolve(checkout, expandHomePath(path)))
       // Husky points git at `.husky/_`, whose scripts run those in the folder above.
       .map((path) => (basename(path) === '_' ? dirname(path) : path))
       .filter((path) => path !== checkout)
-    return [
-      { path: file, whenMissing: 'file' },
-      ...hooks.map((path) => ({ path, whenMissing: 'folder' as const })),
-      ...configPaths(includes, checkout, seen),
-    ]
+    return [{ path: file, whenMissing: 'file' }, ...hooks.flatMap(hookPaths), ...configPaths(includes, checkout, seen)]
   })
 }
 
@@ -92,7 +102,7 @@ function globalConfigs(): string[] {
 }
 
 function workTreeOf(gitDir: string): string | undefined {
-  const [path] = valuesOf(join(gitDir, 'config'), 'worktree')
+  const [path] = readConfig(join(gitDir, 'config'))('worktree')
   return path === undefined ? undefined : resolve(gitDir, path)
 }
 
@@ -102,9 +112,14 @@ function follow(file: string, prefix = ''): string | undefined {
   return text?.startsWith(prefix) ? resolve(dirname(file), text.slice(prefix.length).trim()) : undefined
 }
 
-/** Every value of a key, in any section: protecting one path too many is harmless. */
-function valuesOf(file: string, key: string): string[] {
-  const entry = new RegExp(String.raw`^[ \t]*(?:\[.*\][ \t]*)?${key}[ \t]*=((?:"[^"\n]*"|[^"#;\n])*)`, 'gim')
-  const matches = [...(readSmallFile(file) ?? '').matchAll(entry)]
-  return matches.map(([, value = '']) => value.trim().replaceAll('"', '')).filter(Boolean)
+const SETTING = /^[ \t]*(?:\[.*\][ \t]*)?(path|hooksPath|worktree|worktreeConfig)[ \t]*=((?:"[^"\n]*"|[^"#;\n])*)/gim
+
+/** Looks up every value of a key, in any section: protecting one path too many is harmless. */
+function readConfig(file: string): (key: 'path' | 'hookspath' | 'worktree' | 'worktreeconfig') => string[] {
+  const settings = [...(readSmallFile(file) ?? '').matchAll(SETTING)]
+  return (key) =>
+    settings
+      .filter(([, name]) => name?.toLowerCase() === key)
+      .map(([, , value = '']) => value.trim().replaceAll('"', ''))
+      .filter(Boolean)
 }

@@ -65,13 +65,15 @@ export function sandboxLayout(policy: SandboxPolicy): SandboxLayout {
   const gitData = repositories[0]?.dataDir
   if (gitData && !roots.some((root) => covers(root, gitData))) roots.push(gitData)
 
+  const inRoots = (path: string): boolean => roots.some((root) => covers(root, path))
+  // A script that is missing can be created only in a writable home.
+  const scripts = LOGIN_SCRIPTS.map((name) => join(homedir(), name))
   const wanted: ProtectedPath[] = [
     ...repositories.flatMap((repository) => repository?.protectedPaths ?? []),
     { path: resolveDshHome(), whenMissing: 'folder' },
-    ...LOGIN_SCRIPTS.map((name) => ({ path: join(homedir(), name) })),
+    ...(inRoots(realPath(homedir())) ? scripts : scripts.filter(exists)).map((path) => ({ path })),
     ...(policy.readOnlyPaths ?? []).map((path) => ({ path })),
   ]
-  const inRoots = (path: string): boolean => roots.some((root) => covers(root, path))
   const readOnly = new Map<string, ProtectedPath>()
   const links = new Map<string, string>()
   for (const entry of wanted) {
@@ -93,6 +95,11 @@ export function sandboxLayout(policy: SandboxPolicy): SandboxLayout {
     hidden: [...new Set(hidden.filter(exists))],
     links,
   }
+}
+
+/** The folders that a confined call may write in. None under `read-only`, whose temp folder does not count. */
+export function writableRoots(policy: SandboxPolicy): string[] {
+  return policy.mode === 'read-only' ? [] : [...sandboxLayout(policy).writable]
 }
 
 function linksAlong(path: string): [link: string, target: string][] {

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { decodeText } from '@dsh-keel/dsh-common'
 
@@ -32,6 +32,11 @@ export function realPath(path: string, linksLeft: number = MAX_LINKS): string {
   return target === undefined ? join(parent, basename(absolute)) : realPath(resolve(parent, target), linksLeft - 1)
 }
 
+/** The real path, or the path as written if it does not exist. */
+export function canonicalPath(path: string): string {
+  return attempt(() => realpathSync.native(path)) ?? path
+}
+
 /** The text of a small regular file. Anything else, such as a pipe that would block for ever, gives nothing. */
 export function readSmallFile(path: string): string | undefined {
   return attempt(() => {
@@ -40,9 +45,12 @@ export function readSmallFile(path: string): string | undefined {
   })
 }
 
-export function subfolders(path: string): string[] {
-  const entries = exists(path) ? attempt(() => readdirSync(path, { withFileTypes: true })) : undefined
-  return (entries ?? []).filter((entry) => entry.isDirectory()).map((entry) => join(path, entry.name))
+export function isFolder(path: string): boolean {
+  return attempt(() => statSync(path, { throwIfNoEntry: false }))?.isDirectory() ?? false
+}
+
+export function entriesOf(folder: string): Dirent[] {
+  return (exists(folder) && attempt(() => readdirSync(folder, { withFileTypes: true }))) || []
 }
 
 /** The path, then each folder above it. */

@@ -23,6 +23,9 @@ export interface SandboxPolicy {
   readonly allowEnv?: readonly string[]
 }
 
+/** Upstream's name. */
+export type SandboxExecutionPolicy = SandboxPolicy
+
 /** The part of a session that decides its policy. */
 export interface PolicySession {
   readonly id: string
@@ -36,6 +39,10 @@ export interface SandboxPolicyResolver {
   readonly defaultMode: SandboxMode
   /** An explicit mode beats the session's last `sandbox/mode` event, which beats the configuration. */
   resolve(request?: { session?: PolicySession | undefined; mode?: SandboxMode | undefined }): SandboxPolicy
+  /** The last mode that the session has logged. */
+  overrideOf(session: PolicySession): SandboxMode | undefined
+  /** Hides and protects in `copy` whatever is hidden and protected in `original`, until the result is called. */
+  mirror?(original: string, copy: string): () => void
 }
 
 declare module '@deepseek-ai/cordis' {

@@ -43,9 +43,14 @@ export interface ConfinedCommand {
   finish?(): string[]
 }
 
+/** Upstream's name. */
+export type ConfinedArgv = ConfinedCommand
+
+export const SANDBOX_UNAVAILABLE = 'SANDBOX_UNAVAILABLE'
+
 export class SandboxUnavailableError extends HarnessError {
   constructor(message: string = 'No sandbox back end works on this machine.', options?: ErrorOptions) {
-    super(message, 'SANDBOX_UNAVAILABLE', options)
+    super(message, SANDBOX_UNAVAILABLE, options)
   }
 }
 

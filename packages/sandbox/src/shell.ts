@@ -16,8 +16,11 @@ export interface ShellRequest {
   /** Set on top of the allow-listed environment. */
   env?: Readonly<Record<string, string>> | undefined
   sandboxPolicy?: SandboxPolicy | undefined
-  /** For a command that a person runs: it reads this process's stdin, and its output is also handed over as it comes. */
-  attach?: ((stream: 'stdout' | 'stderr', chunk: Uint8Array) => void) | undefined
+  /**
+   * For a command that a person runs: it reads this process's stdin, and its output is also handed over as it comes.
+   * While a returned promise is pending, no more of that stream is read.
+   */
+  attach?: ((stream: 'stdout' | 'stderr', chunk: Uint8Array) => Promise<unknown> | void) | undefined
 }
 
 /** A request with its defaults filled in. */
@@ -107,4 +110,11 @@ export default ShellExecutor
 /** Makes any text one word of a POSIX shell command. */
 export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", String.raw`'\''`)}'`
+}
+
+/** Splits the text of a `bash` result into the output and the marker that says how it ended. No marker means 0. */
+export function parseExitStatus(text: string): { body: string } & ({ exitCode: number } | { signal: string }) {
+  const ending = /\n\[(?:exit code: (\d+)|killed by signal: (\w+))\]$/.exec(text)
+  const [, exitCode = 0, signal] = ending ?? []
+  return { body: text.slice(0, ending?.index), ...(signal ? { signal } : { exitCode: Number(exitCode) }) }
 }

@@ -1,3 +1,4 @@
+import { parseExitStatus } from '@dsh-keel/dsh-sandbox/shell'
 import type { InferValue, ToolResultView } from '@dsh-keel/dsh-tools'
 import { joinLines } from './output.ts'
 
@@ -65,8 +66,6 @@ export function renderResult(result: BashResult): string {
 
 /** Reads the ending back from the text, which is all that a log holds. */
 export function terminalView(text: string): ToolResultView {
-  const ending = /\n\[(?:exit code: (\d+)|killed by signal: (\w+))\]$/.exec(text)
-  const output = text.slice(0, ending?.index)
-  const [, exitCode = 0, signal] = ending ?? []
-  return { card: 'terminal', output, ...(signal ? { signal } : { exitCode: Number(exitCode) }) }
+  const { body, ...ending } = parseExitStatus(text)
+  return { card: 'terminal', output: body, ...ending }
 }

@@ -97,7 +97,7 @@ describe('credentials', () => {
     expect(await app.ask('glob', { pattern: '*' })).toEqual({ text: 'No files found' })
     expect((await app.ask('grep', { pattern: 'hunter', path: '~/notes' })).text).toContain('Found 1 match\n')
     // It can hide a credential store only by refusing to list the folders above it.
-    expect((await app.ask('grep', { pattern: 'hunter', path: '~' })).code).toBe('SEARCH_FAILED')
+    expect((await app.ask('grep', { pattern: 'hunter', path: '~' })).code).toBe('FS_SANDBOX_DENIED')
   })
 
   it.runIf(existsSync('/proc/self'))("in the harness's own environment are hidden", async () => {

@@ -1,7 +1,8 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
-import type { SandboxPolicy } from '@dsh-keel/dsh-sandbox'
-import type {} from '@dsh-keel/dsh-sandbox/shell'
+import { FsError } from '@dsh-keel/dsh-fs'
+import { denialForModel, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import { shellQuote } from '@dsh-keel/dsh-sandbox/shell'
 
 /** ripgrep is stopped once it has printed this much. */
 const MAX_OUTPUT_BYTES = 8 * 1024 * 1024
@@ -39,7 +40,7 @@ export async function ripgrep(ctx: Context, request: RipgrepRequest): Promise<Ri
   if (args.some((arg) => arg.includes('\0'))) {
     throw new SearchError('A pattern cannot hold a NUL character.', 'SEARCH_INVALID_PATTERN')
   }
-  const words = [await ripgrepPath(), ...COMMON_FLAGS, ...args].map((word) => `'${word.replaceAll("'", `'\\''`)}'`)
+  const words = [await ripgrepPath(), ...COMMON_FLAGS, ...args].map(shellQuote)
   // A folder that cannot be listed must be an error, and not look like one with no matches.
   const precheck = request.file ? '' : ': < . && '
   const command = `set -o pipefail; ${precheck}${words.join(' ')} | head -c ${MAX_OUTPUT_BYTES}`
@@ -55,6 +56,10 @@ export async function ripgrep(ctx: Context, request: RipgrepRequest): Promise<Ri
   // 1 means no match, and a silent 2 that some files could not be opened.
   if (!complete || exitCode === 0 || ((exitCode === 1 || exitCode === 2) && !complaint)) {
     return { text: stdout.text, complete }
+  }
+  if (result.sandbox?.denial?.limit === 'hidden') {
+    const why = denialForModel(result.sandbox.denial, spec.sandboxPolicy)
+    throw new FsError(`${why} Search a folder inside it.`, 'FS_SANDBOX_DENIED')
   }
   if (exitCode === 2) throw new SearchError(`The pattern is not valid. ${complaint}`, 'SEARCH_INVALID_PATTERN')
   throw new SearchError(

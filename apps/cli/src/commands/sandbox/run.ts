@@ -16,13 +16,15 @@ export async function runInSandbox(cli: Cli, words: readonly string[]): Promise<
       signal: cli.signal,
       attach(stream, chunk) {
         streamed = true
-        process[stream].write(chunk)
+        // A slow reader holds the command back, as in any pipeline.
+        return new Promise((resolve) => process[stream].write(chunk, resolve))
       },
     }),
   )
   await child.done
   // Another executor may not stream.
   if (!streamed) process.stdout.write(child.readOutput().delta)
+  if (child.sandbox?.runnerFailed) cli.say('The sandbox failed to start, so the command did not run.')
   if (child.sandbox?.denial) cli.say(denialForUser(child.sandbox.denial, policy))
   return child.exitCode ?? (child.signal ? 128 + constants.signals[child.signal] : 1)
 }
