@@ -161,9 +161,81 @@ describe("the user's files", () => {
     const box = await record(`[callTool('read', { file_path: 'a.txt' }), ${edit}, say('done')]`, {
       files: { 'a.txt': 'old' },
     })
-    expect((await box.replay()).code).toBe(1)
+    expect(await box.replay()).toMatchObject({ code: 1, stderr: expect.stringContaining('--fixture') })
     box.write({ [box.at('s.fixture/a.txt')]: 'old' })
     expect([(await box.replay()).code, box.read(box.at('s.fixture/a.txt'))]).toEqual([0, 'old'])
+  })
+
+  it('are hidden and protected in the copy as they are in the workspace', async () => {
+    const files = { 'vault/key': 'scratch', 'p.yml': '- { id: sandbox-policy, config: { hiddenPaths: [vault] } }' }
+    const overwrite = `callTool('write', { file_path: 'p.yml', content: '' })`
+    const reads = `...['vault/key', 'p.yml'].map((file_path) => callTool('read', { file_path }))`
+    const box = await record(`[${reads}, ${overwrite}, say('done')]`, { files, flags: ['--patch', 'p.yml'] })
+    expect(box.read(box.at('s.jsonl'))).toMatch(/is hidden.*is protected/s)
+    expect(await box.replay(['--patch', 'p.yml'])).toMatchObject({ code: 0 })
+  })
+
+  it('include a repository that holds the temp folder', async () => {
+    const box = await record(GREET)
+    box.write({ [join(box.env.TMPDIR, '.git/HEAD')]: '' })
+    expect(await box.replay()).toMatchObject({ code: 1, stderr: expect.stringContaining('could commit to') })
+  })
+})
+
+it("follows calls into the session's temp folder and to the rest of a long result", async () => {
+  const script = `({ messages }) => {
+    const results = messages.flatMap((m) => m.content).filter((block) => block.type === 'tool-result')
+    const spilled = /full output: (\\S+)/.exec(results[0]?.content[0].text)?.[1]
+    return [
+      bash('seq 50000'),
+      callTool('read', { file_path: spilled, offset: 20000, limit: 1 }),
+      callTool('write', { file_path: spilled?.replace(/[^/]+$/, 'note'), content: 'kept' }),
+      bash('cat "$TMPDIR/note"'),
+      say('done'),
+    ][results.length]
+  }`
+  const box = await record(script)
+  expect(box.read(box.at('s.jsonl'))).toMatch(/20000: 20000.*"text":"kept"/s)
+  expect(await box.replay()).toMatchObject({ code: 0, stdout: 's.jsonl: agrees (5 steps, 4 calls)\n' })
+})
+
+describe('approvals', () => {
+  const asking = `ctx.on('tools/pre-execute', () => ({ kind: 'ask' }))`
+  const NETWORK = `bash('echo hi', { sandbox_permissions: 'network', justification: 'j' })`
+  const GRANT = '- { id: tool-rules, config: { rules: [{ action: allow, tool: bash, escalate: network }] } }'
+
+  it("are answered as the person did, with the person's reason", async () => {
+    const person = `ctx.on('approval/request', (request) => request.refuse('not today'))`
+    const box = await record(GREET, { source: plugin({ extra: `${asking}; ${person}` }) })
+    expect(box.read(box.at('s.jsonl'))).toMatch(/"tool-result".*not today/)
+    box.change({ extra: asking })
+    expect(await box.replay()).toMatchObject({ code: 0 })
+  })
+
+  it("are left to today's rules when a rule granted an escalation", async () => {
+    const box = await record(`[${NETWORK}, say('done')]`, { files: { 'p.yml': GRANT }, flags: ['--patch', 'p.yml'] })
+    expect((await box.replay(['--patch', 'p.yml'])).code).toBe(0)
+    expect((await box.replay()).stdout).toContain('+[SANDBOX_ESCALATION_DENIED]')
+    expect((await box.replay(['--policy-only'])).stdout).toContain('was allowed, now asked')
+  })
+
+  it('show an escalation that a new rule would grant', async () => {
+    const box = await record(`[${NETWORK}, say('done')]`, { files: { 'p.yml': GRANT } })
+    expect((await box.replay(['--policy-only'])).code).toBe(0)
+    const { stdout } = await box.replay(['--policy-only', '--patch', 'p.yml'])
+    expect(stdout).toContain('was asked, now allowed by tool-rules')
+  })
+
+  it('and denials are recognised in an imported log, which has no traces and no denial codes', async () => {
+    const extra = `${asking}; ctx.on('tools/pre-execute', (exec, next) => exec.arguments.name ? { kind: 'deny', reason: 'no' } : next(), { prepend: true })`
+    const script = `[callTool('greet'), callTool('greet', { name: 'Eve' }), say('done')]`
+    const box = await record(script, { source: plugin({ extra }) })
+    const plain = box
+      .read(box.at('s.jsonl'))
+      .replaceAll('"tool/trace"', '"other"')
+      .replaceAll('TOOL_DENIED', 'TOOL_ERROR')
+    box.write({ [box.at('s.jsonl')]: plain })
+    expect(await box.replay(['--policy-only'])).toMatchObject({ code: 0 })
   })
 })
 

@@ -1,6 +1,7 @@
 import { textOf, type ContentBlock, type Message, type ToolSchema } from '@dsh-keel/dsh-llm'
 import { structuredPatch } from 'diff'
 import { wasCutShort, wasStopped, type RecordedCall, type RecordedStep, type RecordedTurn } from './recording.ts'
+import type { Mask } from './volatile.ts'
 
 /** The first place where a replay left the record. */
 export interface Difference {
@@ -14,9 +15,6 @@ export interface Difference {
   /** A unified diff from `recorded` to `replayed`. */
   diff: string
 }
-
-/** Hides what differs from run to run. */
-export type Mask = (text: string) => string
 
 type Pair = [subject: string, recorded: string, replayed: string]
 

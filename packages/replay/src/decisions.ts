@@ -1,4 +1,5 @@
-import { wasCutShort, type RecordedCall, type RecordedTurn } from './recording.ts'
+import { sameJson } from '@dsh-keel/dsh-common'
+import { escalationOf, wasAutomatic, wasCutShort, type RecordedCall, type RecordedTurn } from './recording.ts'
 
 export type Decision = 'allowed' | 'asked' | 'denied'
 
@@ -25,11 +26,17 @@ export function changedDecisions(record: readonly RecordedTurn[], replay: readon
         const again = replay[turn]?.steps[step]?.calls.find(({ id }) => id === call.id)
         if (!again || wasCutShort(call) || wasCutShort(again)) return []
         const [recorded, today] = [decisionOn(call), decisionOn(again)]
-        if (recorded === today) return []
+        if (recorded === today || (today === 'denied' && wasDeniedAlike(call, again))) return []
         const decider = again.trace?.findLast(
           ({ stage, action }) => stage !== 'approval' && action !== 'passed' && stage !== 'execute',
         )
-        const why = today !== 'allowed' && { by: decider?.plugin, reason: decider?.detail }
+        const escalation = escalationOf(again)
+        const why = escalation
+          ? {
+              by: wasAutomatic(escalation) ? escalation.by : undefined,
+              reason: 'it wants more than the sandbox allows',
+            }
+          : today !== 'allowed' && { by: decider?.plugin, reason: decider?.detail }
         return {
           turn: turn + 1,
           step: step + 1,
@@ -45,10 +52,26 @@ export function changedDecisions(record: readonly RecordedTurn[], replay: readon
   )
 }
 
-function decisionOn({ trace, result, approvals }: RecordedCall): Decision {
+/** In an imported log a denial has no code, and only its text tells it from a tool that failed. */
+function wasDeniedAlike(call: RecordedCall, again: RecordedCall): boolean {
+  return !call.trace && sameJson(call.result?.message.content, again.result?.message.content)
+}
+
+function decisionOn(call: RecordedCall): Decision {
+  const admission = admissionOf(call)
+  const escalation = escalationOf(call)
+  if (!escalation) return admission
+  if (!wasAutomatic(escalation)) return 'asked'
+  return escalation.outcome === 'allowed-once' ? admission : 'denied'
+}
+
+/** What was decided before the tool's body could start. */
+function admissionOf({ trace, result, approvals }: RecordedCall): Decision {
   // An imported log has no trace.
-  if (!trace)
-    return approvals.length > 0 ? 'asked' : DENIAL_CODES.includes(result?.error?.code ?? '') ? 'denied' : 'allowed'
+  if (!trace) {
+    if (approvals.some(({ isEscalation }) => !isEscalation)) return 'asked'
+    return DENIAL_CODES.includes(result?.error?.code ?? '') ? 'denied' : 'allowed'
+  }
   const refused = trace.some(
     ({ stage, action }) =>
       (stage === 'pre-execute' || stage === 'guard') && ['denied', 'threw', 'forgot-next'].includes(action),

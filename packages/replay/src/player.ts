@@ -1,12 +1,15 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import type {} from '@dsh-keel/dsh-approval'
+import type { ApprovalOutcome, PendingApproval } from '@dsh-keel/dsh-approval'
 import { isReviewRequest } from '@dsh-keel/dsh-auto-review'
-import { HarnessError, isRecord, sameJson } from '@dsh-keel/dsh-common'
+import { HarnessError, isRecord, sameJson, sessionTempDir } from '@dsh-keel/dsh-common'
 import { LlmError, textOf, type GenerateOptions, type StreamChunk, type UserMessage } from '@dsh-keel/dsh-llm'
+import { escalatePolicy } from '@dsh-keel/dsh-sandbox'
 import type { ToolExecution, ToolResult } from '@dsh-keel/dsh-tools'
 import {
   blockChunks,
+  escalationOf,
+  wasAutomatic,
   wasCutShort,
   wasStopped,
   type RecordedCall,
@@ -14,6 +17,7 @@ import {
   type RecordedTurn,
   type Settings,
 } from './recording.ts'
+import { namesSpillFile, withTempDir } from './volatile.ts'
 
 /** Tools whose results came from a person or another session. */
 const ANSWERED_FROM_RECORD = ['subagent', 'subagent_fork', 'ask_user_question']
@@ -29,6 +33,8 @@ export class Player {
   readonly #policyOnly: boolean
   /** The permission was chosen for this replay, and is not the record's. */
   readonly #ownPermission: boolean
+  /** The recorded approvals and verdicts that have been given again. */
+  readonly #used = new WeakSet<object>()
   #at = { turn: 0, step: 0 }
 
   constructor(agent: Agent, turns: readonly RecordedTurn[], policyOnly: boolean) {
@@ -49,10 +55,10 @@ export class Player {
     own.on('agent/pre-step', ({ turn, step }, next) => (this.#enter(turn, step), next()), FIRST)
     // Only the last attempt of a step is played.
     own.on('agent/request-error', () => undefined, FIRST)
-    own.on('approval/request', () => this.#call()?.approvals.shift() ?? 'unavailable', FIRST)
+    own.on('approval/request', (request) => this.#answer(request), FIRST)
     own.on('tools/pre-execute', (exec, next) => (this.#stopIfCutShort(exec), next()), FIRST)
     ctx.on('llm/stream', (request) => this.#stream(request), FIRST)
-    ctx.on('tools/execute', (exec, next) => (this.#mayRun(exec) ? next() : this.#recordedResult(exec)), FIRST)
+    ctx.on('tools/execute', (exec, next) => (this.#mayRun(exec) ? next() : this.#standIn(exec)), FIRST)
   }
 
   /** Opens each recorded turn that no plugin has opened by itself. */
@@ -95,7 +101,7 @@ export class Player {
   }
 
   async *#stream(request: GenerateOptions): AsyncIterable<StreamChunk> {
-    const review = isReviewRequest(request) && this.#call()?.verdicts.shift()?.reply
+    const review = isReviewRequest(request) && this.#next(this.#call()?.verdicts)?.reply
     if (review) return yield* blockChunks(review.content, { type: 'finish', reason: review.finish })
 
     const isStep =
@@ -107,9 +113,24 @@ export class Player {
     // What came from outside during this step enters the next one.
     const following = this.#step(1)
     for (const message of following?.claimed.filter(isFromOutside) ?? []) this.#agent.inject(message)
-    yield* chunks
+    yield* withTempDir(chunks, () => sessionTempDir(this.#agent.id))
     const last = chunks.at(-1)
     if (last?.type === 'finish' && last.reason.kind === 'error' && wasStopped(this.#turn()!)) this.#stop()
+  }
+
+  #answer(request: PendingApproval): ApprovalOutcome {
+    const { approvals = [] } = this.#call(request.callId) ?? this.#call() ?? {}
+    const isEscalation = request.escalation !== undefined
+    const answer = this.#next(approvals.filter((each) => each.isEscalation === isEscalation && !wasAutomatic(each)))
+    // The reason for a refusal is part of what the model is told.
+    if (answer?.note) request.refuse(answer.note)
+    return answer?.outcome ?? 'unavailable'
+  }
+
+  #next<T extends object>(recorded: readonly T[] = []): T | undefined {
+    const next = recorded.find((each) => !this.#used.has(each))
+    if (next) this.#used.add(next)
+    return next
   }
 
   #stopIfCutShort(exec: ToolExecution): void {
@@ -118,14 +139,40 @@ export class Player {
   }
 
   /** A call that asks to leave the sandbox never runs, whoever approves it. */
-  #mayRun({ name, arguments: args, agent }: ToolExecution): boolean {
+  #mayRun({ name, callId, arguments: args, agent }: ToolExecution): boolean {
+    if (namesSpillFile(this.#call(callId)?.arguments ?? '')) return false
     const asked = isRecord(args) ? args.sandbox_permissions : undefined
     const leavesSandbox = asked !== undefined && asked !== 'workspace-write'
     return agent === this.#agent && !this.#policyOnly && !leavesSandbox && !ANSWERED_FROM_RECORD.includes(name)
   }
 
-  #recordedResult(exec: ToolExecution): ToolResult {
-    const recorded = exec.agent === this.#agent ? this.#call(exec.callId)?.result : undefined
+  /** Takes the place of a tool's body, which is also where an escalation is asked for. */
+  async #standIn(exec: ToolExecution): Promise<ToolResult> {
+    const call = exec.agent === this.#agent ? this.#call(exec.callId) : undefined
+    const escalation = call && escalationOf(call)
+    if (escalation) {
+      const refusal = await this.#escalate(exec).then(
+        () => undefined,
+        (error: unknown) => error,
+      )
+      const wasGranted = escalation.outcome === 'allowed-once'
+      if (wasGranted && refusal) throw refusal
+      if (!wasGranted && !refusal) {
+        throw new HarnessError('this call is now granted the access that it was refused in the record', 'NOT_RECORDED')
+      }
+    }
+    return this.#recordedResult(exec, call?.result)
+  }
+
+  async #escalate({ name: toolName, callId, arguments: args, signal }: ToolExecution): Promise<void> {
+    const agent = this.#agent
+    const policy = agent.ctx.get('sandboxPolicy')?.resolve({ session: agent.session })
+    const { sandbox_permissions: permissions, justification } = args as Record<string, string | undefined>
+    const context = { approver: agent.ctx.get('approval' as string), agent, toolName, callId, arguments: args, signal }
+    if (policy) await escalatePolicy(policy, { permissions, justification, subject: 'call' }, context)
+  }
+
+  #recordedResult(exec: ToolExecution, recorded: RecordedCall['result']): ToolResult {
     if (!recorded)
       throw new HarnessError('this call does not run in a replay, and the record has no result for it', 'NOT_RECORDED')
     if (!this.#step(1) && !wasStopped(this.#turn()!)) exec.concludeTurn()

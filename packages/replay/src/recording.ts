@@ -1,4 +1,5 @@
 import type {} from '@dsh-keel/dsh-agent'
+import type { ApprovalOutcome } from '@dsh-keel/dsh-approval'
 import type { VerdictRecord } from '@dsh-keel/dsh-auto-review'
 import {
   textOf,
@@ -17,14 +18,23 @@ import {
 } from '@dsh-keel/dsh-session'
 import type { TraceEntry } from '@dsh-keel/dsh-tools'
 
+export interface RecordedApproval {
+  id: string
+  /** It asked for more than the sandbox allows. */
+  isEscalation: boolean
+  outcome?: ApprovalOutcome
+  /** The plugin that answered, and the reason that came with a refusal. */
+  by?: string
+  note?: string
+}
+
 export interface RecordedCall {
   id: string
   name: string
   arguments: string
   result?: SessionEventMap['tool/result']
   trace?: readonly TraceEntry[]
-  /** How its requests for approval were answered, in order. */
-  approvals: SessionEventMap['approval/decided']['outcome'][]
+  approvals: RecordedApproval[]
   verdicts: VerdictRecord[]
 }
 
@@ -59,6 +69,15 @@ const CUT_SHORT = ['ABORTED', 'ABORTED_BEFORE_DISPATCH', 'TOOL_OUTCOME_UNKNOWN',
 
 export function wasCutShort({ result }: RecordedCall): boolean {
   return !result || CUT_SHORT.includes(result.error?.code ?? '')
+}
+
+export function escalationOf({ approvals }: RecordedCall): RecordedApproval | undefined {
+  return approvals.find(({ isEscalation }) => isEscalation)
+}
+
+/** Whether the configuration answered. A replay leaves that to today's, and gives every other answer again. */
+export function wasAutomatic({ by }: RecordedApproval): boolean {
+  return by === 'tool-rules' || by === 'auto-review'
 }
 
 /** Whether someone or something stopped the turn, as opposed to its coming to an end. */
@@ -140,9 +159,18 @@ function addToStep(step: RecordedStep, event: SessionEvent): void {
     case 'tool/result':
       Object.assign(callWith(event.data.message.content[0]?.toolCallId) ?? {}, { result: event.data })
       break
-    case 'approval/decided':
-      step.calls.at(-1)?.approvals.push(event.data.outcome)
+    case 'approval/asked': {
+      const { id, callId, reason } = event.data
+      const isEscalation = reason?.startsWith('escalate sandbox to ') ?? false
+      ;(callWith(callId) ?? step.calls.at(-1))?.approvals.push({ id, isEscalation })
       break
+    }
+    case 'approval/answered':
+    case 'approval/decided': {
+      const asked = step.calls.flatMap((call) => call.approvals).find(({ id }) => id === event.data.id)
+      Object.assign(asked ?? {}, event.data)
+      break
+    }
     case 'auto-review/verdict':
       step.calls.at(-1)?.verdicts.push(event.data)
   }

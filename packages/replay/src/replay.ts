@@ -1,13 +1,14 @@
 import { rmSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
 import { HarnessError, sessionTempDir, withPluginName } from '@dsh-keel/dsh-common'
-import type {} from '@dsh-keel/dsh-sandbox'
+import { realRoot, sandboxLayout } from '@dsh-keel/dsh-sandbox'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { fillSnapshot, toSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
-import { firstDifference, type Difference, type Mask } from './compare.ts'
+import { firstDifference, type Difference } from './compare.ts'
 import { changedDecisions, type ChangedDecision } from './decisions.ts'
 import { Player } from './player.ts'
 import { readTurns, type RecordedTurn } from './recording.ts'
+import { maskOf } from './volatile.ts'
 
 export interface ReplayOptions {
   /** Where the tools work. They change it, so it should be a copy: see `copyWorkspace`. */
@@ -29,16 +30,13 @@ export interface ReplayReport {
   snapshot?: string
 }
 
-const TEMP_DIR = /(?:\/[^\s/"']+)*\/dsh-\w+\/[0-9a-f]{16}\b/g
-const UUID = /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/g
-
 /** Runs the plugins of `ctx` against a recorded session's model replies. No request reaches an adapter. */
 export async function replay(
   ctx: Context,
   log: LogFile,
   { cwd, masks = [], policyOnly = false }: ReplayOptions,
 ): Promise<ReplayReport> {
-  if (!policyOnly) assertConfined(ctx)
+  if (!policyOnly) assertConfined(ctx, cwd)
   const { meta, events } = moveTo(cwd, log)
   const record = readTurns(events)
   if (record.length === 0) throw new HarnessError('The session has no turn to replay.', 'NOT_REPLAYABLE')
@@ -104,23 +102,22 @@ function moveTo(cwd: string, log: LogFile): StoredSession {
   return fillSnapshot({ meta, events }, { cwd })
 }
 
-function assertConfined(ctx: Context): void {
+function assertConfined(ctx: Context, cwd: string): void {
   if (!ctx.get('fs' as string) && !ctx.get('shell' as string)) return
-  const policy = ctx.get('sandboxPolicy')?.resolve()
-  if (policy && !policy.writableRoots?.length) return
-  const message =
-    'A replay runs file and shell tools only under a sandbox-policy row with no writableRoots. Or compare the policy only.'
-  throw new HarnessError(message, 'REPLAY_UNCONFINED')
+  const policy = ctx.get('sandboxPolicy')?.resolve({ mode: 'workspace-write' })
+  if (!policy || policy.writableRoots?.length) {
+    const message =
+      'A replay runs file and shell tools only under a sandbox-policy row with no writableRoots. Or compare the policy only.'
+    throw new HarnessError(message, 'REPLAY_UNCONFINED')
+  }
+  const { writable, tempDir } = sandboxLayout({ ...policy, workspaceRoot: cwd })
+  const repository = writable.find((root) => root !== realRoot(cwd) && root !== tempDir)
+  if (repository) {
+    const message = `The replay would run in ${cwd}, from where it could commit to ${repository}. Set TMPDIR to a folder outside that repository.`
+    throw new HarnessError(message, 'REPLAY_UNCONFINED')
+  }
 }
 
 function repliesIn(turn: RecordedTurn | undefined): number {
   return turn?.steps.filter((step) => step.chunks).length ?? 0
-}
-
-function maskOf(cwd: string, masks: readonly RegExp[]): Mask {
-  const everywhere = masks.map((mask) => new RegExp(mask, mask.global ? mask.flags : `${mask.flags}g`))
-  return (text) => {
-    const steady = text.replaceAll(cwd, '{{cwd}}').replace(TEMP_DIR, '{{tmp}}').replace(UUID, '{{uuid}}')
-    return everywhere.reduce((masked, mask) => masked.replace(mask, '{{masked}}'), steady)
-  }
 }

@@ -1,9 +1,10 @@
-import { constants, lstatSync, readFileSync } from 'node:fs'
+import { chmodSync, constants, lstatSync, readFileSync } from 'node:fs'
 import { cp, mkdtemp, realpath, rm, stat } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { errorMessage, HarnessError, isInside } from '@dsh-keel/dsh-common'
 import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
+import { entriesOf, realPath } from '@dsh-keel/dsh-sandbox/paths'
 
 export interface ScratchWorkspace {
   readonly cwd: string
@@ -13,13 +14,15 @@ export interface ScratchWorkspace {
 /** A throwaway copy of a folder, or an empty one. Links are copied as links, so the sandbox judges where they lead. */
 export async function copyWorkspace(source: string | undefined): Promise<ScratchWorkspace> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'dsh-replay-')))
-  const remove = (): Promise<void> => rm(scratch, { recursive: true, force: true })
+  const removeAll = (): Promise<void> => rm(scratch, { recursive: true, force: true })
+  const remove = (): Promise<void> => removeAll().catch(() => (unlock(scratch), removeAll()))
   if (source === undefined) return { cwd: scratch, remove }
   try {
     const root = await realpath(source)
     if (!(await stat(root)).isDirectory()) throw new Error('it is not a folder')
-    const home = resolveDshHome()
-    const filter = (path: string): boolean => path === root || (path !== home && isCopyable(root, path))
+    // The harness's home may lie in the workspace. It is left empty.
+    const home = realPath(resolveDshHome())
+    const filter = (path: string): boolean => path === root || (dirname(path) !== home && isCopyable(root, path))
     await cp(root, scratch, {
       recursive: true,
       verbatimSymlinks: true,
@@ -33,6 +36,16 @@ export async function copyWorkspace(source: string | undefined): Promise<Scratch
     const message = `Cannot copy ${source} for the replay: ${errorMessage(error)}. Name a fixture folder to start from.`
     throw new HarnessError(message, 'NO_WORKSPACE')
   }
+}
+
+/** Only root can empty a read-only folder. */
+function unlock(folder: string): void {
+  try {
+    chmodSync(folder, 0o700)
+  } catch {
+    // The removal that failed may still be going on.
+  }
+  for (const entry of entriesOf(folder)) if (entry.isDirectory()) unlock(join(folder, entry.name))
 }
 
 function isCopyable(root: string, path: string): boolean {

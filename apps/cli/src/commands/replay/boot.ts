@@ -55,6 +55,9 @@ export async function replayInSandbox(
       () => app.dispose(),
       () => process.chdir(startedIn),
     )
+    // What the policy hides or protects in the workspace must not lie open in its copy.
+    const originals = policyOnly ? [] : [recordedIn, fixture ?? recordedIn]
+    for (const original of new Set(originals)) app.ctx.get('sandboxPolicy')?.mirror?.(original, cwd)
     // A plugin that uses relative paths should work on the copy too.
     process.chdir(cwd)
     return await replay(app.ctx, log, { cwd, masks, policyOnly })

@@ -65,7 +65,16 @@ async function replayOne(cli: Cli, name: string, request: ReplayRequest, update:
   if (updated) await writeFileAtomic(name, snapshot ?? refuseUpdate(name, report))
   if (cli.json) cli.print(JSON.stringify({ name, ...report, updated }))
   else cli.print(printable(describeReport(name, report) + (updated ? `\n${name}: updated` : '')))
+  if (!updated && !cli.json && !fixture && dependsOnFiles(report)) {
+    cli.say('The replay began with the workspace as it is now. If that has changed, name its old state with --fixture.')
+  }
   return report.agrees || updated
+}
+
+/** Whether a built-in tool ran on both sides and answered differently, as opposed to being refused. */
+function dependsOnFiles({ difference }: ReplayReport): boolean {
+  if (!difference || !/^the result of (?:bash|read|write|edit|glob|grep) /.test(difference.subject)) return false
+  return ![difference.recorded, difference.replayed].some((text) => /^\[\w+_DENIED\]/.test(text))
 }
 
 function refuseUpdate(name: string, report: ReplayReport): never {
