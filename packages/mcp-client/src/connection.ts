@@ -1,6 +1,6 @@
-import { errorMessage, HarnessError, startTimer, untilAborted } from '@dsh-keel/dsh-common'
+import { clip, errorMessage, HarnessError, startTimer, untilAborted } from '@dsh-keel/dsh-common'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
+import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import {
   PaginatedResultSchema,
   ResultSchema,
@@ -11,6 +11,7 @@ import type { Config } from './config.ts'
 import { ServerProcess } from './process.ts'
 
 const GOODBYE_MS = 1000
+const MAX_DETAIL_CHARS = 1000
 const MAX_PAGES = 1000
 /** Our own deadlines end a request. The SDK's would otherwise cut in at 60 seconds. */
 const NO_SDK_TIMEOUT = { timeout: 2 ** 31 - 1 }
@@ -91,9 +92,11 @@ export class Connection {
   }
 
   #failure(what: string, error: unknown): HarnessError {
+    const status = error instanceof StreamableHTTPError && Number(error.code) > 0 ? ` (HTTP ${error.code})` : ''
+    const detail = clip(errorMessage(error), MAX_DETAIL_CHARS)
     const cause = error instanceof Error && error.cause ? ` (${errorMessage(error.cause)})` : ''
     const lastWords = this.closed && this.#transport instanceof ServerProcess && this.#transport.lastWords.trim()
-    const message = `MCP server "${this.#config.serverName}" ${what}: ${errorMessage(error)}${cause}.`
+    const message = `MCP server "${this.#config.serverName}" ${what}${status}: ${detail}${cause}.`
     const told = lastWords ? `${message} Its last output: ${lastWords}` : message
     return new HarnessError(told.replaceAll(/\s+/g, ' '), 'MCP_ERROR', { cause: error })
   }

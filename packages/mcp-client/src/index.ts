@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import { errorMessage, HarnessError, onAbort } from '@dsh-keel/dsh-common'
 import { Config } from './config.ts'
 
 export { Config }
@@ -12,11 +12,17 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
   const { McpServer } = await import('./server.ts')
   const server = new McpServer(ctx, config)
   ctx.effect(() => () => server.stop(), 'MCP server')
+  // A plugin cannot unload while it loads, so Ctrl-C would otherwise wait for a silent server.
+  const leaving = ctx.get('launch')?.signal
+  const unlink = onAbort(leaving, () => void server.stop())
   try {
-    await server.connect()
+    if (!leaving?.aborted) await server.connect()
   } catch (error) {
+    if (leaving?.aborted) return
     if (config.failOnStartupError) throw error
     ctx.logger.warn('%s Going on without its tools.', errorMessage(error))
+  } finally {
+    unlink()
   }
 }
 

@@ -10,6 +10,8 @@ import { createServer as createEverything } from '@modelcontextprotocol/server-e
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { start, tool } from '../../../test/app.ts'
+import { scratch } from '../../../test/support/index.ts'
+import { listen } from '../../llm-http/test/support.ts'
 import * as mcp from '../src/index.ts'
 
 const official = (name) => createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`)
@@ -138,4 +140,19 @@ it('stops a server that never answers and ignores SIGTERM', async () => {
   const script = 'trap "" TERM; echo $$ > pid; exec sleep 60'
   const app = await start({ plugins: (cwd) => [row(['-c', script], { command: 'sh', cwd, startupTimeoutMs: 500 })] })
   expect([app.warnings[0].includes('no answer within 500 ms'), isAlive(await app.read('pid'))]).toEqual([true, false])
+})
+
+it('gives the status of an HTTP refusal, and only the start of its page', async () => {
+  const { url } = await listen((_request, response) => response.writeHead(401).end(`<html>\n${'x'.repeat(9000)}`))
+  const app = await start({ plugins: [[mcp, { serverName: 's', transport: 'streamable-http', url }]] })
+  expect(app.warnings).toEqual([expect.stringMatching(/^.*did not start \(HTTP 401\).{1,1100}$/)])
+})
+
+it('leaves quietly on Ctrl-C while a server is starting', async () => {
+  const config = { serverName: 's', command: 'sh', args: ['-c', 'echo $$ > pid; exec sleep 60'] }
+  const box = scratch({ 'p.yml': JSON.stringify([{ insert: [{ name: '@deepseek-ai/dsh-mcp-client', config }] }]) })
+  const run = box.start(['--patch', 'p.yml', 'go'])
+  await vi.waitFor(() => expect(box.read('pid')).toContain('\n'), 30_000)
+  run.child.kill('SIGINT')
+  expect([await run.done, isAlive(box.read('pid'))]).toEqual([{ code: 130, stdout: '', stderr: '' }, false])
 })
