@@ -1,5 +1,5 @@
 import Schema from '@deepseek-ai/schemastery'
-import type { RetryPolicyConfig } from '@dsh-keel/dsh-llm'
+import { RetryPolicySchema, type RetryPolicyConfig } from '@dsh-keel/dsh-llm'
 
 /** What the user tells us about one model. */
 export interface ModelConfig {
@@ -53,15 +53,6 @@ export function providerFields(modelFields: Record<string, Schema> = {}): Record
     defaultContextWindow: positive(),
     models: optionalList(model),
     streamIdleTimeoutMs: positive(),
-    retryPolicy: Schema.object({
-      mode: Schema.union(['normal', 'always']),
-      maxRetries: Schema.natural(),
-      retryableCodes: optionalList(Schema.string()),
-      backoff: Schema.object({
-        initialDelayMs: Schema.number(),
-        maxDelayMs: Schema.number(),
-        jitterRatio: Schema.number(),
-      }),
-    }).default(undefined as never),
+    retryPolicy: RetryPolicySchema.default(undefined as never),
   }
 }

@@ -85,7 +85,7 @@ describe.each(PROTOCOLS)('the key for %s', (protocol) => {
 it('refuses a damaged key without quoting it', async () => {
   const { failure } = await start('deepseek')
   vi.stubEnv('DEEPSEEK_API_KEY', '“sk-pasted”')
-  expect(await failure()).toEqual({ code: 'INVALID_CREDENTIALS', message: expect.not.stringContaining('sk-pasted') })
+  expect(await failure()).toEqual({ code: 'INVALID_CREDENTIAL', message: expect.not.stringContaining('sk-pasted') })
 })
 
 it('refuses a key given as apiKeyEnv without quoting it', async () => {

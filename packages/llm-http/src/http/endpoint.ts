@@ -1,5 +1,5 @@
 import { credentialFiles, resolveCredential } from '@dsh-keel/dsh-common/credentials'
-import { LlmError } from '@dsh-keel/dsh-llm'
+import { assertUsableApiKey, LlmError } from '@dsh-keel/dsh-llm'
 import type { ProviderConfig } from '../config.ts'
 import { isLoopback } from './proxy.ts'
 
@@ -58,15 +58,13 @@ export async function resolveEndpoint(service: Service, config: ProviderConfig):
     throw new LlmError(`${rule} To choose the URL yourself, export it or pass --base-url.`, 'UNTRUSTED_BASE_URL')
   }
   const keyOrigin = `${keyName} in ${key?.path ?? 'the environment'}`
-  if (key && !/^[\x20-\x7e]+$/.test(key.value)) {
-    throw new LlmError(`${keyOrigin} holds a character that no API key has. Copy the key again.`, 'INVALID_CREDENTIALS')
-  }
+  const apiKey = key && assertUsableApiKey(key.value, service.name, keyOrigin)
 
   return {
     roots: rootsOf(url, service.underV1),
     isDefault,
-    headers: { ...service.headers(key?.value), ...config.headers },
-    secrets: [key?.value ?? '', url.password, ...secretsIn(config.headers), ...secretsIn(url.searchParams)],
+    headers: { ...service.headers(apiKey), ...config.headers },
+    secrets: [apiKey ?? '', url.password, ...secretsIn(config.headers), ...secretsIn(url.searchParams)],
     keyAdvice: key ? `Check ${keyOrigin}.` : `No key was sent: set ${keyName ?? 'apiKeyEnv'}.`,
   }
 }

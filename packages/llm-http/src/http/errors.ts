@@ -1,6 +1,12 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { clip, isRecord } from '@dsh-keel/dsh-common'
-import { CONTEXT_WINDOW_EXCEEDED_CODE, LlmError, QUOTA_EXCEEDED_CODE } from '@dsh-keel/dsh-llm'
+import {
+  CONTEXT_WINDOW_EXCEEDED_CODE,
+  isContextWindowExceededError,
+  isQuotaExceededError,
+  LlmError,
+  QUOTA_EXCEEDED_CODE,
+} from '@dsh-keel/dsh-llm'
 import { parseJson } from '../wire/json.ts'
 import type { Endpoint } from './endpoint.ts'
 
@@ -9,11 +15,6 @@ const MAX_DETAIL_CHARS = 1000
 /** Shorter "keys" are placeholders for local servers, and hiding them would only garble messages. */
 const MIN_SECRET_CHARS = 6
 
-// No provider has a status for these, and DeepSeek has no code, so the text is all there is.
-const OVERFLOW =
-  /context_length_exceeded|exceed_context_size_error|maximum context length|exceeds? (?:the )?(?:available )?context (?:window|size|limit)|prompt is too long/i
-const OUT_OF_CREDIT =
-  /insufficient[_ ](?:quota|balance|credits)|billing_(?:error|hard_limit)|credit balance is too low/i
 const MODERATED = /Content Exists Risk|content_filter|content_policy_violation/
 
 /** An error inside a 200 response has no status, so its type stands in. Unknown types count as the server's fault. */
@@ -65,9 +66,9 @@ export function statedWindow(message: string): number | undefined {
 }
 
 function codeOf(status: number, text: string): string {
-  if (status === 402 || OUT_OF_CREDIT.test(text)) return QUOTA_EXCEEDED_CODE
+  if (status === 402 || isQuotaExceededError(text)) return QUOTA_EXCEEDED_CODE
   if (status === 429) return 'RATE_LIMIT'
-  if (OVERFLOW.test(text)) return CONTEXT_WINDOW_EXCEEDED_CODE
+  if (isContextWindowExceededError(text)) return CONTEXT_WINDOW_EXCEEDED_CODE
   if (MODERATED.test(text)) return 'CONTENT_FILTER'
   if (status === 401 || status === 403) return 'AUTH'
   if (status === 408) return 'TIMEOUT'
