@@ -87,7 +87,12 @@ async function requestsOf(turns) {
     expect(Session.restore(session.header, JSON.parse(JSON.stringify(session.events))).deriveMessages()).toEqual(
       session.deriveMessages(),
     )
-    return app.model.requests.filter(({ purpose }) => !purpose)
+    // A retry sends the same history again.
+    const steps = app.model.requests.filter(({ purpose }) => !purpose)
+    return steps.filter(
+      ({ messages }, index) =>
+        messages.at(-1) !== steps[index - 1]?.messages.at(-1) || messages.length !== steps[index - 1].messages.length,
+    )
   } finally {
     await app.dispose()
   }
@@ -109,11 +114,11 @@ it('always yields a history that all three providers accept', { timeout: 180_000
   const property = fc.asyncProperty(fc.array(turn, { minLength: 1, maxLength: 4 }), async (turns) => {
     for (const { messages, system, tools } of await requestsOf(turns)) {
       expectEachCallAnswered(messages)
-      for (const protocol of PROTOCOLS) {
-        const { finish } = await ask({ ...MODELS[protocol], messages, system, tools })
-        expect([finish, server.requests.at(-1).violations]).toEqual([{ kind: 'stop' }, []])
-      }
+      const replies = await Promise.all(PROTOCOLS.map((each) => ask({ ...MODELS[each], messages, system, tools })))
+      // The server answers 400 to a request that breaks a rule, and the failure names the rule.
+      expect(replies.map(({ finish }) => finish)).toEqual(PROTOCOLS.map(() => ({ kind: 'stop' })))
     }
   })
   await fc.assert(property, { seed: 5, numRuns: 25 })
+  expect(new Set(server.requests.map(({ protocol }) => protocol))).toEqual(new Set(PROTOCOLS))
 })

@@ -19,10 +19,22 @@ export function listOf(value: unknown): Fields[] {
   return Array.isArray(value) ? value.map(fieldsOf) : []
 }
 
+/** The server freezes the bodies that it reads, and asks for their parts several times. */
+const knownParts = new WeakMap<WireRequest, readonly string[]>()
+
 /** A prompt as a cache sees it: the tools, the system prompt and each message, without cache marks. */
-export function promptParts({ tools, system, messages }: WireRequest): string[] {
-  const withoutMarks = (key: string, value: unknown): unknown => (key === 'cache_control' ? undefined : value)
-  return [tools ?? [], system ?? '', ...listOf(messages)].map((part) => JSON.stringify(part, withoutMarks))
+export function promptParts(request: WireRequest): readonly string[] {
+  const { tools, system, messages } = request
+  const parts = knownParts.get(request) ?? [tools ?? [], system ?? '', ...listOf(messages)].map(withoutMarks)
+  if (Object.isFrozen(request)) knownParts.set(request, parts)
+  return parts
+}
+
+function withoutMarks(part: unknown): string {
+  // A replacer makes `stringify` several times slower, and few parts have a mark.
+  const json = JSON.stringify(part)
+  if (!json.includes('"cache_control"')) return json
+  return JSON.stringify(part, (key, value: unknown) => (key === 'cache_control' ? undefined : value))
 }
 
 /** The server's tokenizer: four characters of JSON a token. */

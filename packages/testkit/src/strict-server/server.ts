@@ -94,7 +94,7 @@ class Provider {
   readonly requests: RecordedRequest[] = []
   readonly #options: StrictServerOptions
   #replies = 0
-  #cached: string[] = []
+  #cached: readonly string[] = []
 
   constructor(options: StrictServerOptions) {
     this.#options = options
@@ -110,7 +110,7 @@ class Provider {
     if (url === '/v1/models') return void response.end(JSON.stringify({ object: 'list', data: models }))
     if (!protocol) return sendError(response, { status: 404, message: `No route ${url}` })
 
-    const body = fieldsOf(await json(incoming))
+    const body = Object.freeze(fieldsOf(await json(incoming)))
     const violations = checkRequest(protocol, body, { contextWindow, headers })
     const overflowed = violations.at(-1)?.rule === 4 && overflowOf(protocol, body, contextWindow) !== undefined
     const request = { number: this.requests.length + 1, protocol, headers, body, violations, overflowed }
