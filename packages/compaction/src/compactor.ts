@@ -22,6 +22,7 @@ export interface CompactionConfig {
 
 // Shares of the context window.
 const LAST_EXCHANGE_SHARE = 0.5
+const REPLY_SHARE = 0.125
 const PIECE_SHARE = 0.5
 const SUMMARY_SHARE = 0.15
 const TASK_SHARE = 0.05
@@ -193,8 +194,9 @@ export class Compactor {
   /** Spans are measured in estimated tokens, and the window in the provider's. */
   #retention(window: number): Retention {
     const estimated = window / this.#gauge.scale
-    // In a small window, the prompt and the tools take most of the room.
-    const room = estimated * this.#config.thresholdRatio - this.#gauge.fixedTokens
+    // In a small window, the prompt and the tools take most of the room. If they take all, the window is wrong.
+    const free = estimated * (1 - REPLY_SHARE) - this.#gauge.fixedTokens
+    const room = free > 0 ? free : Infinity
     return {
       tokens: Math.min(room, estimated * this.#config.retainRatio),
       lastExchangeTokens: Math.min(room, estimated * LAST_EXCHANGE_SHARE),

@@ -40,7 +40,7 @@ export class OutputSchema {
     const sentRule = trackLastMessage(({ id }) => id === rule.id)
     agent.ctx.on('agent/pre-step', async (_payload, next) => {
       const decision = await next()
-      if (decision.kind !== 'enter' || sentRule(agent.session)) return decision
+      if (decision?.kind !== 'enter' || sentRule(agent.session)) return decision
       return { kind: 'enter', messages: [rule, ...decision.messages] }
     })
 

@@ -41,8 +41,11 @@ function describe(ctx: Context, session: Session, event: SessionEvent): string |
       const { content } = event.data.message
       return content.some((block) => block.type === 'tool-call') ? textOf(content).trim() : undefined
     }
-    case 'tool/call':
-      return `→ ${event.data.name} ${titleOf(ctx, session, event.data) ?? event.data.arguments}`
+    case 'tool/call': {
+      const { name } = event.data
+      const title = `${titleOf(ctx, session, event.data) ?? event.data.arguments}`
+      return `→ ${title.toLowerCase().startsWith(`${name} `) ? title : `${name} ${title}`}`
+    }
     case 'tool/result': {
       if (event.surfaceOp !== 'append') return undefined
       const text = textOf(event.data.message.content[0].content, '\n')

@@ -28,7 +28,7 @@ export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
 
   ctx.on('agent/pre-step', async ({ agent, step }, next) => {
     const decision = await next()
-    if (step > 1 || decision.kind !== 'enter') return decision
+    if (step > 1 || decision?.kind !== 'enter') return decision
     return { kind: 'enter', messages: [...missingReports(agent.session, decision.messages), ...decision.messages] }
   })
 
