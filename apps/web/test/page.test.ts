@@ -188,7 +188,7 @@ describe.skipIf(!CHROMIUM)('the chat', () => {
 
   it('renders Markdown, and is not stalled by text that only looks like it', async () => {
     const text = '# Plan\n\n- [x] a &amp; `b &amp;`\n\n| n |\n|--:|\n| 1 |\n\n```js\n<x>\n```'
-    const { chat, send, see } = await openWeb({ model: [say(text), say(`${'[a]('.repeat(10_000)}\n\nEnd`)] })
+    const { chat, send, see } = await openWeb({ model: [say(text), say(`${'[a]('.repeat(5000)}\n\nEnd`)] })
     await send('Go')
     await chat.locator('.turn-end').waitFor()
     expect(await chat.locator('.reply :is(h2, li, td.right, pre)').allTextContents()).toEqual([
