@@ -1,2 +1,2 @@
 export { openAgent, type OpenAgentOptions, planFork } from './open/agent.ts'
-export { continuesSession, type SessionRequest, takeSessionFlags } from './open/flags.ts'
+export { continuesSession, SESSION_FLAGS, type SessionRequest, takeSessionFlags } from './open/flags.ts'

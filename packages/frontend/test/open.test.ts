@@ -1,3 +1,4 @@
+import AgentPresets from '@dsh-keel/dsh-subagent/presets'
 import { mkdirSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { runTask, type Agent } from '@dsh-keel/dsh-agent'
@@ -58,6 +59,10 @@ describe('openAgent', () => {
   it('forks from any turn, and leaves the parent as it was', async () => {
     const app = await stored()
     const parent = await talk(app, {}, ['a', 'b'])
+    const misspelt = { sessionId: parent.id, fork: true, preset: 'othre' }
+    await expect(talk(app, misspelt, [])).rejects.toThrow('--preset needs the row')
+    await app.use(AgentPresets, { presets: { other: {} } })
+    await expect(talk(app, misspelt, [])).rejects.toThrow('Did you mean "other"?')
     const fork = await talk(app, { sessionId: parent.id, fork: true, atTurn: 1, preset: 'other' }, ['c'])
     expect(tasksOf(fork)).toEqual(['a', 'c'])
     expect(fork.session.header).toMatchObject({ parentSession: parent.id, agentPreset: 'other' })

@@ -22,6 +22,7 @@ export async function openAgent(
   { cwd: folder = '.', ...start }: OpenAgentOptions = {},
 ): Promise<AgentHandle> {
   checkRequest(request)
+  checkPreset(ctx, request.preset)
   const cwd = resolve(folder)
   if (!continuesSession(request)) return ctx.agents.create({ ...start, meta: { cwd, agentPreset: request.preset } })
 
@@ -47,6 +48,14 @@ export function planFork(
       parentSession: parent.id,
     },
   }
+}
+
+/** A stored session may outlive its preset, but one that is asked for by name must exist. */
+function checkPreset(ctx: Context, name: string | undefined): void {
+  if (name === undefined || name === 'standard') return
+  const presets: { get(name: string): unknown } | undefined = ctx.get('agentPresets' as string)
+  if (!presets) throw new HarnessError('--preset needs the row @deepseek-ai/dsh-agent-presets.', 'USAGE')
+  presets.get(name)
 }
 
 async function chooseSession(ctx: Context, { sessionId }: SessionRequest, cwd: string): Promise<string> {

@@ -14,6 +14,15 @@ export interface SessionRequest {
   preset?: string
 }
 
+export const SESSION_FLAGS: readonly string[] = [
+  '--continue',
+  '--session-id',
+  '--resume',
+  '--fork',
+  '--at-turn',
+  '--preset',
+]
+
 /** Whether the request starts from an earlier session. */
 export function continuesSession(request: SessionRequest): boolean {
   return Boolean(request.continue || request.fork) || request.sessionId !== undefined
