@@ -7,6 +7,7 @@ import { isInside } from '@dsh-keel/dsh-common'
 import { parseYaml } from '@dsh-keel/dsh-loader/yaml'
 import { build, type BuildOptions, type Plugin } from 'esbuild'
 import { writeFacades } from './facades.ts'
+import { buildLent, LENT_FILES } from './lent.ts'
 import { CLI, CLI_DIR, DIST, PACKAGES } from './packages.ts'
 import { buildLibraries, vendorPlugin, writeLicences, type Libraries } from './vendor.ts'
 
@@ -25,6 +26,7 @@ function generatedModule(): string {
     ...entries.map(([specifier, file]) => [specifier, `${file}.mjs`]),
     ...PACKAGES.map(({ manifest, outDir }) => [`${manifest.name}/package.json`, `${outDir}/package.json`]),
     [`${CLI.name}/package.json`, '../package.json'],
+    ...LENT_FILES,
   ])
   const bundles = Object.entries(BUNDLES).map(([bundle, names]) => [
     bundle,
@@ -126,10 +128,14 @@ const $urlOf = (path) => require("node:url").pathToFileURL($launcher.dist + "/" 
 const code = toAscii(restoreClassNames(main.outputFiles[0]!.text))
 
 rmSync(DIST, { recursive: true, force: true })
-const [libraryMetafiles] = await Promise.all([buildLibraries(libraries, common), writeFacades(workspace)])
+const [libraryMetafiles, lent] = await Promise.all([
+  buildLibraries(libraries, common),
+  buildLent(common),
+  writeFacades(workspace),
+])
 writeFileSync(join(DIST, 'keel.cjs'), code)
 writeFileSync(join(DIST, 'hooks.mjs'), hooks.outputFiles[0]!.text)
-writeLicences([main.metafile, ...libraryMetafiles])
+writeLicences([main.metafile, lent, ...libraryMetafiles])
 
 const buildId = createHash('sha256').update(code).update(JSON.stringify(libraryMetafiles)).digest('hex').slice(0, 16)
 await build({

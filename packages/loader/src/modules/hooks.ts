@@ -126,7 +126,8 @@ export class ModuleHooks {
   }
 
   /**
-   * The installation's file for a specifier, whatever copies lie near the plugin.
+   * The installation's file for a specifier, whatever copies lie near the plugin. A library that is only lent
+   * stands in where the plugin has no copy.
    * @throws if the name is in upstream's or Keel's scope and nothing provides it.
    */
   #ownFile(specifier: string, dir: string | undefined): string | undefined {
@@ -137,8 +138,10 @@ export class ModuleHooks {
 
     const profiles = join(home, 'profiles')
     const isOurScope = isInstallationScope(specifier)
-    if (!isOurScope && !isInside(profiles, dir)) return undefined
+    const lent = files[`lent:${specifier}`]
+    if (!isOurScope && !lent && !isInside(profiles, dir)) return undefined
     const found = findModulesDir(specifier, dir)
+    if (lent && (!found || found === join(profiles, 'node_modules'))) return lent
     // An upstream installation links its own packages there, and they would bring a second kernel.
     if (found !== join(profiles, 'node_modules') && (found || !isOurScope || isSelfReference(specifier, dir)))
       return undefined
