@@ -61,6 +61,8 @@ export interface Agent {
   cancel(cause: CancelCause | LimitReached, options?: { keepInbox?: boolean }): void
   /** Resolves when no work is running and the log is flushed. */
   whenIdle(): Promise<void>
+  /** Runs work between turns, such as rewriting history. New turns wait for it. It throws unless the agent is idle. */
+  runMaintenance<T>(work: (signal: AbortSignal) => T | Promise<T>): Promise<T>
   /** Switches models from the next request on. */
   selectModel(selection: ModelSelection): void
 }
@@ -127,7 +129,7 @@ declare module '@deepseek-ai/cordis' {
     agent?: Agent
   }
   interface Events {
-    /** Serial. A failure stops the agent from starting. */
+    /** Serial. A failure stops the agent from starting. Each listener is awaited for at most 5 s. */
     'agent/created'(payload: { agent: Agent; source: StartSource }): unknown
     'agent/session-start'(payload: { agent: Agent; source: StartSource }): void
     'agent/disposed'(payload: { agent: Agent }): void

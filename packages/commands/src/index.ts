@@ -5,6 +5,7 @@ import {
   Dispatcher,
   errorMessage,
   HarnessError,
+  isYielding,
   ScopedRegistry,
   untilAborted,
   type Branded,
@@ -57,11 +58,15 @@ export function parseCommand(line: string): { name: string; rawInput: string } |
 /** `ctx.commands`: slash commands, which a person runs and the model never sees. */
 export class CommandRuntime extends Service {
   private readonly commands: ScopedRegistry<CommandDefinition>
+  /** Commands that another plugin's of the same name replaces. */
+  private readonly fallbacks: ScopedRegistry<CommandDefinition>
 
   constructor(ctx: Context) {
     super(ctx, 'commands')
     const events = new Dispatcher(ctx)
-    this.commands = new ScopedRegistry('command', () => events.broadcast('commands/change'))
+    const changed = (): void => events.broadcast('commands/change')
+    this.commands = new ScopedRegistry('command', changed)
+    this.fallbacks = new ScopedRegistry('command', changed)
   }
 
   register(command: CommandDefinition): () => void {
@@ -69,18 +74,18 @@ export class CommandRuntime extends Service {
       const message = `Command ${JSON.stringify(command?.name)} needs a handler, and a name that matches ${NAME}.`
       throw new HarnessError(message, 'INVALID_COMMAND')
     }
-    return this.commands.add(this.ctx, command.name, command)
+    return (isYielding(this.ctx) ? this.fallbacks : this.commands).add(this.ctx, command.name, command)
   }
 
   /** The commands that an agent has, sorted by name. */
   list(agent?: Agent): CommandDescriptor[] {
-    return [...this.commands.visible(agent).values()]
+    return [...new Map([...this.fallbacks.visible(agent), ...this.commands.visible(agent)]).values()]
       .map(({ value: { name, description, input } }) => ({ name, description, ...(input && { input }) }))
       .sort((a, b) => (a.name < b.name ? -1 : 1))
   }
 
   find(agent: Agent | undefined, name: string): CommandDefinition | undefined {
-    return this.commands.get(name, agent)?.value
+    return (this.commands.get(name, agent) ?? this.fallbacks.get(name, agent))?.value
   }
 
   /** Runs and logs a line, if it names a command. A handler that throws gives an error result. */

@@ -1,3 +1,5 @@
+import { Context } from '@deepseek-ai/cordis'
+import { withYielding } from '@dsh-keel/dsh-common'
 import { expect, it } from 'vitest'
 import { start } from '../../../test/app.ts'
 import CommandRuntime from '../src/index.ts'
@@ -38,4 +40,19 @@ it('stops waiting for a handler when cancelled', async () => {
 
 it('refuses a name that could not be typed', async () => {
   await expect(withCommand({ name: 'Two Words', handler() {} })).rejects.toThrow('a name that matches')
+})
+
+it('lets a plugin replace a yielding command for as long as it is loaded', async () => {
+  const ctx = new Context()
+  await ctx.plugin(CommandRuntime)
+  const command = (description) => ({ name: 'cost', description, handler: () => ({ kind: 'success' }) })
+  const visible = () => [
+    ctx.commands.list().map(({ description }) => description),
+    ctx.commands.find(undefined, 'cost').description,
+  ]
+  withYielding(ctx).commands.register(command('stock'))
+  const remove = ctx.commands.register(command('plugin'))
+  expect(visible()).toEqual([['plugin'], 'plugin'])
+  remove()
+  expect(visible()).toEqual([['stock'], 'stock'])
 })

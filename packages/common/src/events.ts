@@ -1,4 +1,5 @@
 import type { Context, Events, Hook } from '@deepseek-ai/cordis'
+import { startTimer } from './async.ts'
 import { errorMessage, HarnessError } from './errors.ts'
 import { pluginNameOf, scopeOf, type Scope } from './scope.ts'
 
@@ -60,6 +61,25 @@ export class Dispatcher {
   /** Awaits each listener in turn. The first failure rejects. */
   async serial<K extends keyof Events>(scope: Scope | undefined, name: K, ...args: Args<K>): Promise<void> {
     for (const hook of this.#listeners(scope, name)) await hook.callback(...args)
+  }
+
+  /** Like `serial`, but a listener that takes longer than `patienceMs` is named, and left to finish by itself. */
+  async serialWithin<K extends keyof Events>(
+    patienceMs: number,
+    scope: Scope | undefined,
+    name: K,
+    ...args: Args<K>
+  ): Promise<void> {
+    for (const hook of this.#listeners(scope, name)) {
+      const returned: unknown = hook.callback(...args)
+      if (!(returned instanceof Promise)) continue
+      let stopTimer!: () => void
+      const late = new Promise<true>((resolve) => (stopTimer = startTimer(patienceMs, () => resolve(true))))
+      if (!(await Promise.race([returned.then(() => false), late]).finally(stopTimer))) continue
+      const message = `Plugin "${pluginNameOf(hook.ctx)}" is still in its ${name} listener after ${patienceMs} ms. Going on without it.`
+      this.#ctx.logger.warn('%s', message)
+      returned.catch((error) => this.#warn(hook, name, error))
+    }
   }
 
   /** Awaits all listeners at once, then rejects with the first failure, if any. */

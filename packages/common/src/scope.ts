@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { HarnessError } from './errors.ts'
 
 const SCOPE = Symbol.for('dsh.scope')
+const YIELDING = Symbol.for('dsh.yielding')
 const PLUGIN_NAME = Symbol.for('dsh.pluginName')
 
 /** The agent package merges `agent: Agent` into this, so that packages below it can name the type. */
@@ -27,6 +28,18 @@ export function withPluginName(ctx: Context, name: string): Context {
 /** The name to blame or credit for something registered through `ctx`. */
 export function pluginNameOf(ctx: Context): string {
   return Reflect.get(ctx, PLUGIN_NAME) ?? ctx.fiber.name
+}
+
+/**
+ * A child context whose provider and command names go to any other plugin that asks for them. The loader gives it to
+ * stock rows that upstream lacks, since plugins written for upstream take those names to be free.
+ */
+export function withYielding(ctx: Context): Context {
+  return ctx.extend({ [YIELDING]: true })
+}
+
+export function isYielding(ctx: Context): boolean {
+  return Reflect.get(ctx, YIELDING) === true
 }
 
 export interface Registration<T> {

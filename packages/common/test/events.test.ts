@@ -45,3 +45,14 @@ it('lets a scoped registration shadow a global one until it is removed', () => {
   remove()
   expect(registry.get('x', scope).value).toBe('global')
 })
+
+it('goes on without a listener that outlasts its patience, and names it', async () => {
+  const ctx = new Context()
+  const warnings = []
+  ctx.logger.exporter({ levels: { default: 3 }, export: ({ args }) => warnings.push(args.at(-1)) })
+  let reached = false
+  await ctx.plugin({ name: 'slow', apply: (own) => void own.on('test/event', () => new Promise(() => {})) })
+  ctx.on('test/event', () => (reached = true))
+  await new Dispatcher(ctx).serialWithin(1, undefined, 'test/event')
+  expect([reached, warnings]).toEqual([true, [expect.stringContaining('"slow" is still in its test/event listener')]])
+})

@@ -1,6 +1,6 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { didYouMean, Dispatcher, pluginNameOf, sleep, type Scope } from '@dsh-keel/dsh-common'
+import { Dispatcher, sleep, type Scope } from '@dsh-keel/dsh-common'
 import type { LlmAdapter } from './adapter.ts'
 import { isAgentLoopRequest, markAgentLoopRequest, withModelDefaults, type PreparedLlmCall } from './call.ts'
 import {
@@ -22,6 +22,7 @@ import type {
 } from './protocol.ts'
 import { failedFinish, readReply, type Reply } from './reply.ts'
 import { resolveRetryPolicy, retryDelayMs, type RetryPolicy } from './retry.ts'
+import { Routes } from './routes.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -48,11 +49,6 @@ export interface AttemptOptions {
   onChunk?: (chunk: StreamChunk) => void
 }
 
-interface Route {
-  adapter: LlmAdapter
-  plugin: string
-}
-
 const DEFAULT_RETRY_POLICY = resolveRetryPolicy()
 
 /** `ctx.llm`: routes each request to the adapter that serves its provider. */
@@ -64,8 +60,9 @@ export class LlmRuntime extends Service {
       .default(15 * 60_000),
   })
 
-  private readonly routes = new Map<string, Route>()
-  private readonly directory = new ProviderDirectory(() => this.events.broadcast('llm/adapters-updated'))
+  private readonly changed = (): void => this.events.broadcast('llm/adapters-updated')
+  private readonly routes = new Routes(this.changed)
+  private readonly directory = new ProviderDirectory(this.changed)
   private readonly events: Dispatcher
   private readonly config: LlmConfig
 
@@ -76,31 +73,7 @@ export class LlmRuntime extends Service {
   }
 
   registerAdapter(providers: readonly string[], adapter: LlmAdapter): AdapterRegistration {
-    const { routes, events } = this
-    const route: Route = { adapter, plugin: pluginNameOf(this.ctx) }
-    let registered = true
-    const serve = (names: readonly string[]): void => {
-      if (!Array.isArray(names) || typeof adapter?.stream !== 'function') {
-        throw new LlmError('registerAdapter takes a list of provider names and an LlmAdapter.', 'INVALID_ADAPTER')
-      }
-      for (const name of names) {
-        const taken = routes.get(name)
-        if (!taken || taken === route) continue
-        const message = `Provider "${name}" is already served by plugin "${taken.plugin}". Disable that row, or use another name.`
-        throw new LlmError(message, 'DUPLICATE_ADAPTER')
-      }
-      for (const [name, other] of routes) if (other === route) routes.delete(name)
-      if (registered) for (const name of names) routes.set(name, route)
-      events.broadcast('llm/adapters-updated')
-    }
-    const dispose = this.ctx.effect(() => {
-      serve(providers)
-      return () => {
-        registered = false
-        serve([])
-      }
-    }, 'model adapter')
-    return Object.assign(() => void dispose(), { replace: serve })
+    return this.routes.add(this.ctx, providers, adapter)
   }
 
   registerConfigurableProviders(entries: readonly LlmConfigurableProvider[]): Replaceable<LlmConfigurableProvider> {
@@ -120,15 +93,15 @@ export class LlmRuntime extends Service {
   }
 
   listProviders(): LlmProviderInfo[] {
-    return [...this.routes].map(([id, { adapter }]) => adapter.providerInfo?.(id) ?? { id, name: id })
+    return this.routes.providers().map((id) => this.routes.get(id).providerInfo?.(id) ?? { id, name: id })
   }
 
   async listModels(provider: string): Promise<LlmModelInfo[]> {
-    return [...((await adapterFor(this.routes, provider).listModels?.(provider)) ?? [])]
+    return [...((await this.routes.get(provider).listModels?.(provider)) ?? [])]
   }
 
   async resolveModelInfo(provider: string, model: string, signal?: AbortSignal): Promise<LlmResolvedModelInfo> {
-    const info = await adapterFor(this.routes, provider).resolveModel?.(provider, model, signal)
+    const info = await this.routes.get(provider).resolveModel?.(provider, model, signal)
     return info ?? { provider, id: model, name: model }
   }
 
@@ -154,7 +127,7 @@ export class LlmRuntime extends Service {
   }
 
   providerRetryPolicy(provider: string): RetryPolicy {
-    const policy = this.routes.get(provider)?.adapter.providerRetryPolicy?.(provider)
+    const policy = this.routes.find(provider)?.providerRetryPolicy?.(provider)
     if (!policy) return DEFAULT_RETRY_POLICY
     return 'initialDelayMs' in policy ? policy : resolveRetryPolicy(policy)
   }
@@ -191,20 +164,9 @@ export class LlmRuntime extends Service {
   }
 }
 
-function adapterFor(routes: Map<string, Route>, provider: string): LlmAdapter {
-  const route = routes.get(provider)
-  if (route) return route.adapter
-  const known = [...routes.keys()]
-  const hint = known.length > 0 ? ` Known providers: ${known.join(', ')}.` : ' Mount a plugin that registers one.'
-  throw new LlmError(
-    `No adapter serves provider "${provider}".${didYouMean(`${provider}`, known) || hint}`,
-    'NO_ADAPTER',
-  )
-}
-
-async function* streamFromAdapter(routes: Map<string, Route>, options: GenerateOptions): AsyncIterable<StreamChunk> {
+async function* streamFromAdapter(routes: Routes, options: GenerateOptions): AsyncIterable<StreamChunk> {
   try {
-    yield* adapterFor(routes, options.provider).stream(options)
+    yield* routes.get(options.provider).stream(options)
   } catch (error) {
     yield { type: 'finish', reason: failedFinish(error, options.signal) }
   }

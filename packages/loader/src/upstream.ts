@@ -26,6 +26,11 @@ export const SINGLE_MODULES: ReadonlySet<string> = new Set(
   ),
 )
 
+/** Stock rows that upstream's profiles lack, or fill otherwise. A plugin written for upstream may use their names. */
+export const KEEL_ONLY_ROWS: ReadonlySet<string> = new Set(
+  words('auto-review budget llm-anthropic llm-openai terminal tool-rules web-app'),
+)
+
 const UPSTREAM_ONLY_ROWS = new Set(
   words(`
     hmr typert typert-loader typert-gateway session-title session-title-llm jobs settings credentials llm-pi-ai
@@ -54,6 +59,7 @@ export function isUpstreamOnlyRow(id: string): boolean {
 export const UPSTREAM_ONLY_SERVICES: ReadonlySet<string> = new Set(
   words(`
     webServer webRuntime web subprocess sessionQuery workspaceRegistry settings attachments credentials typert jobs
-    subagents tokenMeter
+    subagents tokenMeter sessionProjections sessionTitle goals planMode shellEnv spillStore launchEnvironment
+    permissionPresets workflowEngine connection apiProxy invariants
   `),
 )

@@ -1,14 +1,15 @@
 import type { Branded, JsonValue } from '@dsh-keel/dsh-common'
-import type {
-  AssistantMessage,
-  CallId,
-  LlmFailure,
-  Message,
-  ResolvedCall,
-  TokenUsage,
-  ToolResultMessage,
-  ToolSchema,
-  UserMessage,
+import {
+  textOf,
+  type AssistantMessage,
+  type CallId,
+  type LlmFailure,
+  type Message,
+  type ResolvedCall,
+  type TokenUsage,
+  type ToolResultMessage,
+  type ToolSchema,
+  type UserMessage,
 } from '@dsh-keel/dsh-llm'
 import type { StreamRecord } from './stream.ts'
 
@@ -215,4 +216,12 @@ export function deriveEventMessage(event: SessionEvent): Message | null {
   if (!isSurfaceEvent(event) || event.type === 'system/message') return null
   const message = messageOf(event)
   return event.type === 'assistant/message' && message.content.length === 0 ? null : message
+}
+
+/** What `session.requestHeader()` gives, for events that are not in a live session. */
+export function foldRequestHeader(events: readonly SessionEvent[]): (RequestHeader & { system?: string }) | undefined {
+  const header = events.findLast((event) => event.type === 'request/header')?.data.header
+  const prompt = events.findLast((event) => event.type === 'system/message')?.data.message
+  const system = header && prompt && textOf(prompt.content)
+  return system ? Object.freeze({ ...header, system }) : header
 }

@@ -4,6 +4,7 @@ import { deepFreeze, HarnessError, snapshotJson } from '@dsh-keel/dsh-common'
 import { textOf, type Message } from '@dsh-keel/dsh-llm'
 import {
   deriveEventMessage,
+  foldRequestHeader,
   isCoreEventType,
   isSurfaceEvent,
   messageOf,
@@ -138,9 +139,7 @@ export class Session {
 
   /** The header of the last request, with the system prompt that is in force. */
   requestHeader(): (RequestHeader & { system?: string }) | undefined {
-    const header = this.latest('request/header')?.data.header
-    const system = header && this.systemPrompt()
-    return system ? Object.freeze({ ...header, system }) : header
+    return foldRequestHeader([this.#surface.system, this.latest('request/header')].filter((event) => !!event))
   }
 
   requestContext(): SessionEventMap['request/context'] | undefined {

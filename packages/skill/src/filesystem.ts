@@ -71,14 +71,14 @@ export class FileSystemSkillProvider implements SkillProvider {
     for (const root of this.#roots(cwd)) {
       for (const path of this.#filesIn(root)) {
         const skill = await this.#read(path, root.source)
-        if (skill) candidates.push({ ...skill, rank: root.rank, locator: path })
+        if (skill) candidates.push({ ...skill, rank: root.rank, locator: { path, directory: dirname(path) } })
       }
     }
     return candidates
   }
 
   get(candidate: SkillCandidate): Promise<Skill | undefined> {
-    return this.#read(candidate.locator as string, candidate.source)
+    return this.#read((candidate.locator as { path: string }).path, candidate.source)
   }
 
   async dispose(): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Context, Fiber } from '@deepseek-ai/cordis'
-import { HarnessError, snapshotJson, withScope } from '@dsh-keel/dsh-common'
+import { HarnessError, snapshotJson, untilAborted, withScope } from '@dsh-keel/dsh-common'
 import type { UserMessage } from '@dsh-keel/dsh-llm'
 import type { CancelCause, InboxTarget, LimitReached, Session, SessionId } from '@dsh-keel/dsh-session'
 import type { Agent, AgentOptions, AgentStatus, ModelSelection } from '../types.ts'
@@ -24,6 +24,8 @@ export class LoopAgent implements Agent {
 
   readonly #parts: TurnParts
   #turn: Turn | undefined
+  #maintenance: AbortController | undefined
+  /** Set while turns or maintenance run. */
   #driving: Promise<void> | undefined
   /** Messages may wait in the inbox without asking for a turn: injected ones, and those kept by a cancel. */
   #woken = false
@@ -70,12 +72,28 @@ export class LoopAgent implements Agent {
     { keepInbox = false }: { keepInbox?: boolean } = {},
   ): void {
     this.#woken = false
+    this.#maintenance?.abort(cause)
     this.#turn?.cancel(loggableCause(cause), keepInbox)
     if (!keepInbox) this.inbox.clear()
   }
 
   async whenIdle(): Promise<void> {
     while (this.#driving) await this.#driving
+  }
+
+  runMaintenance<T>(work: (signal: AbortSignal) => T | Promise<T>): Promise<T> {
+    if (this.#driving || this.#stopped) {
+      throw new HarnessError(`Agent ${this.id} is not idle. Await agent.whenIdle() first.`, 'AGENT_BUSY')
+    }
+    const { signal } = (this.#maintenance = new AbortController())
+    const result = Promise.resolve().then(() => work(signal))
+    const resume = (): void => {
+      this.#maintenance = this.#driving = undefined
+      if (this.#wantsTurn()) this.#wake()
+    }
+    // Work that ignores a cancel must not hold the agent for ever.
+    this.#driving = untilAborted(result, signal).then(resume, resume)
+    return this.#driving.then(() => result)
   }
 
   selectModel({ provider, model, reasoningEffort }: ModelSelection): void {

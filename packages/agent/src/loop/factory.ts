@@ -8,6 +8,9 @@ import type { AgentHandle, AgentOptions, CreateAgentOptions, ResumeAgentOptions,
 import { LoopAgent } from './agent.ts'
 import type { LoopServices } from './services.ts'
 
+/** Upstream 0.1.0 does not await `agent/created`, so a listener written for it may wait for the agent's first turn. */
+const CREATED_PATIENCE_MS = 5000
+
 /** Starts agents and ends them, each in the order that keeps its log whole. */
 export class LoopFactory implements AgentFactory {
   readonly #ctx: Context
@@ -68,7 +71,8 @@ export class LoopFactory implements AgentFactory {
       await agent.fiber.await()
       await untilAborted(options.setup?.(agent.ctx, agent), options.signal)
       unpublish = this.#ctx.agents.publish(agent)
-      await untilAborted(events.serial(agent, 'agent/created', { agent, source }), options.signal)
+      const greeted = events.serialWithin(CREATED_PATIENCE_MS, agent, 'agent/created', { agent, source })
+      await untilAborted(greeted, options.signal)
       events.emit(agent, 'agent/session-start', { agent, source })
       return handle
     } catch (error) {

@@ -3,7 +3,7 @@ import { canonicalName } from '../modules/table.ts'
 import type { Origin, Problem } from '../problems.ts'
 import { BUILT_IN_MODULES, ID_ALIASES, isUpstreamOnlyRow, SINGLE_MODULES } from '../upstream.ts'
 import type { Document } from './document.ts'
-import { allRows, isPolicyRow, type Layer, type Row, type RowSettings } from './rows.ts'
+import { allRows, isKeelOnlyRow, isPolicyRow, type Layer, type Row, type RowSettings } from './rows.ts'
 import { isExpression, isMapping, type Mapping } from './values.ts'
 
 const GROUP_NAMES = ['cordis:group', '@deepseek-ai/cordis-plugin-group']
@@ -147,7 +147,10 @@ export class RowList {
       into[stock] = row
       return
     }
-    const twin = allRows(this.rows).find((other) => other.id === row.id && other.skipped !== 'safe')
+    // A plugin may have chosen the id of a row that upstream lacks. Both run, and later patches mean the plugin.
+    const twin = allRows(this.rows).find(
+      (other) => other.id === row.id && other.skipped !== 'safe' && !isKeelOnlyRow(other),
+    )
     if (twin && row.id !== undefined && row.skipped !== 'safe') {
       const message = `The id "${row.id}" is already used at ${twin.origin}. Rename one of the rows, or change the first with \`- id: ${row.id}\` outside \`insert\`.`
       this.#report('error', row.origin, message)

@@ -1,5 +1,6 @@
 import type { Origin } from '../problems.ts'
 import { canonicalName } from '../modules/table.ts'
+import { KEEL_ONLY_ROWS } from '../upstream.ts'
 import type { Expression, Mapping } from './values.ts'
 
 /** Where rows and patches come from. A safe start leaves out third-party rows of `bundle` and `home`. */
@@ -73,6 +74,10 @@ export function isPolicyRow(row: Pick<Row, 'name'>): boolean {
   return /^@dsh-keel\/dsh-(?:sandbox|bash-sandbox|fs\/|approval$|approval\/(?:permission|rules)|auto-review)/.test(
     canonicalName(row.name),
   )
+}
+
+export function isKeelOnlyRow(row: Row): boolean {
+  return row.layer.kind === 'stock' && KEEL_ONLY_ROWS.has(row.id ?? '')
 }
 
 /** The row's config and its overlays, weakest first. */
