@@ -1,0 +1,2 @@
+// The browser half. A host that imported it would fail here.
+window.probeBundle = true

@@ -1,0 +1,49 @@
+// What a user is told when a plugin needs something that Keel lacks, and where Keel steps aside for one.
+import { expect, it } from 'vitest'
+import { scratch } from '../support/index.ts'
+
+const PATCH = '- insert: [{ id: mine, name: ./plugin.mjs }]\n'
+const run = (source: string, patch = '', files = {}) =>
+  scratch({ 'plugin.mjs': source, 'patch.yml': PATCH + patch, ...files }).dsh([
+    '--profile',
+    'headless',
+    '--patch',
+    'patch.yml',
+    'task',
+  ])
+
+/** A plugin that prints an expression and exits before the task starts. */
+const printing = (imports: string, expression: string): string => `${imports}
+  export const inject = ['llm']
+  export function apply(ctx) { console.log(${expression}); ctx.get('appExit')(0) }`
+
+it.each([
+  ['a service', "export const inject = ['webServer']", /"webServer"\. Upstream has that service and Keel does not/],
+  ['a row', "export const inject = ['storageDomain']", /Add a row that provides it: .*dsh-storage-domain/],
+  ['a module', "import '@deepseek-ai/dsh-typert-protocol'", /Keel does not provide @deepseek-ai\/dsh-typert-protocol/],
+  ['an export', "import { renderToolsSdk } from '@deepseek-ai/dsh-tools'", /"renderToolsSdk" .* has no such export/],
+])('names %s that is missing, and the plugin', async (_what, source, message) => {
+  const { code, stderr } = await run(`${source}\nexport function apply() {}`)
+  expect(code).toBe(1)
+  expect(stderr).toMatch(message)
+  expect(stderr).toContain('"mine"')
+})
+
+it('does not hand over a provider name of a stock row that the user configured', async () => {
+  const source = `export const inject = ['llm']
+    export function apply(ctx) { ctx.llm.registerAdapter(['anthropic'], { async *stream() {} }) }`
+  const { code, stderr } = await run(source, '- { id: llm-anthropic, config: { apiKeyEnv: MY_KEY } }')
+  expect([code, stderr]).toEqual([1, expect.stringContaining('Provider "anthropic" is already served')])
+})
+
+it('lends zod to a plugin that has none', async () => {
+  const { stdout } = await run(
+    printing("import { z } from 'zod'", 'z.object({ n: z.number().default(1) }).parse({}).n'),
+  )
+  expect(stdout).toBe('1\n')
+})
+
+it("prefers a plugin's own zod", async () => {
+  const own = { 'node_modules/zod/package.json': '{}', 'node_modules/zod/index.js': "exports.z = 'own'" }
+  expect((await run(printing("import { z } from 'zod'", 'z'), '', own)).stdout).toBe('own\n')
+})
