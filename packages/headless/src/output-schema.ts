@@ -4,6 +4,7 @@ import type { Agent } from '@dsh-keel/dsh-agent'
 import { clip, decodeText, didYouMean, errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import { trackLastMessage } from '@dsh-keel/dsh-session'
+import type {} from '@dsh-keel/dsh-tools'
 import { usageError } from './arguments.ts'
 
 const MAX_RETRIES = 2
@@ -33,16 +34,18 @@ export class OutputSchema {
 
   /** Tells the model about the schema, and sends an answer that breaks it back a bounded number of times. */
   enforce(agent: Agent): void {
-    const rule = notice(
-      `Your final answer to this task must be one JSON value that fits this JSON Schema, and nothing else:\n${this.#text}`,
-    )
-    // It is sent again if compaction takes it away.
-    const sentRule = trackLastMessage(({ id }) => id === rule.id)
-    agent.ctx.on('agent/pre-step', async (_payload, next) => {
-      const decision = await next()
-      if (decision?.kind !== 'enter' || sentRule(agent.session)) return decision
-      return { kind: 'enter', messages: [rule, ...decision.messages] }
-    })
+    const text = `Your final answer to this task must be one JSON value that fits this JSON Schema, and nothing else:\n${this.#text}`
+    let rule: UserMessage | undefined
+    const sentRule = trackLastMessage(({ id }) => id === rule?.id)
+    /** Sends the rule unless the model has it, as it does until a compaction. */
+    const remind = (): void => {
+      if (sentRule(agent.session) || agent.inbox.nextStep.some(({ id }) => id === rule?.id)) return
+      rule = notice(text)
+      agent.inject(rule)
+    }
+    remind()
+    // Only where another step follows anyway: a message in the inbox keeps the turn going.
+    agent.ctx.on('tools/result', remind)
 
     let retries = 0
     agent.ctx.on('agent/turn-stopping', () => {
@@ -50,8 +53,9 @@ export class OutputSchema {
       if (agent.inbox.nextStep.length > 0) return
       const answer = textOf(agent.session.latest('assistant/message')?.data.message.content ?? [])
       const { problem } = this.#check(answer)
-      if (problem && retries++ < MAX_RETRIES)
-        agent.steer(notice(`${problem}\nAnswer again with only the corrected JSON.`))
+      if (!problem || retries++ >= MAX_RETRIES) return
+      remind()
+      agent.steer(notice(`${problem}\nAnswer again with only the corrected JSON.`))
     })
   }
 

@@ -170,6 +170,13 @@ describe('--output-schema', () => {
     expect((await run(script)).stdout).toBe('{"n":1,"sentBack":false}\n')
   })
 
+  it('leaves a session that replays', async () => {
+    const box = withModel(`[callTool('work'), say('prose'), say('{"n":1}')]`, `() => 'ok'`)
+    box.write({ 'schema.json': schema })
+    await box.run(['--output-schema', 'schema.json', 'go'])
+    expect(await box.run(['replay', box.log()[0].id])).toMatchObject({ code: 0, stderr: '' })
+  })
+
   it('gives up after three answers, and prints none', async () => {
     expect(await run(`[say('{}'), say('{}'), say('{}')]`)).toEqual({
       code: 1,
