@@ -610,6 +610,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-tools':
+        specifier: workspace:*
+        version: link:../tools
 
   packages/llm:
     dependencies:
