@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util'
 import { stamp } from './lib/stamp.ts'
 import { listPackages, ROOT } from './lib/workspace.ts'
 
-const USAGE = 'Usage: pnpm release --registry URL [--repository URL] [--provenance]'
+const USAGE = 'Usage: npm run release -- --registry URL [--repository URL] [--provenance]'
 /** Plugins ask for `^0.1.0-rc.6`. */
 const ALLOWED_VERSION = /^0\.1\.0-rc\.\d+$/
 
@@ -64,7 +64,7 @@ function release(stage: string, { registry, repository, provenance }: Options): 
   const tag = `v${version}`
   const commit = git(stage, 'rev-parse', 'HEAD')
   if (git(ROOT, 'tag', '--list', tag) && git(ROOT, 'rev-parse', `${tag}^{commit}`) !== commit) {
-    throw new Error(`${version} was released from another commit. Describe what is new with "pnpm changeset".`)
+    throw new Error(`${version} was released from another commit. Describe what is new with "npx changeset".`)
   }
   run(stage, 'pnpm', ['run', 'build'])
 

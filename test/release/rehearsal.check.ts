@@ -1,5 +1,5 @@
 // The real release command, in a copy of the repository, against a registry on loopback. The tests run in order.
-import { readFileSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, expect, it } from 'vitest'
 import { listPackages, readManifest, ROOT } from '../../scripts/lib/workspace.ts'
@@ -24,7 +24,7 @@ beforeAll(async () => {
 
 function release(...flags: string[]): ReturnType<typeof attempt> {
   const env = { npm_config_userconfig: npmrc, TURBO_CACHE_DIR: join(ROOT, '.turbo/cache') }
-  return attempt(repo, [PNPM, 'release', '--registry', registry.url, ...flags], env)
+  return attempt(repo, ['npm', 'run', 'release', '--', '--registry', registry.url, ...flags], env)
 }
 
 async function addChangeset(bump: string): Promise<void> {
@@ -65,6 +65,14 @@ it('publishes one rc, and after a minor changeset the next', async () => {
       expect((await published(need)).time[second] <= time[second], `${need} comes before ${name}`).toBe(true)
     }
   }
+})
+
+it('finishes a publish that broke off, with no new version', async () => {
+  const head = await git('rev-parse', 'HEAD')
+  rmSync(join(temp, 'registry/storage/@dsh-keel/dsh'), { recursive: true })
+  expect((await published('@dsh-keel/dsh')).versions).toBeUndefined()
+  await expectReleased('--repository', REPOSITORY)
+  expect(await git('rev-parse', 'HEAD')).toBe(head)
 })
 
 it('serves a CLI that reports the new version, and libraries under an alias', async () => {
