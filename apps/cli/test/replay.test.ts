@@ -89,6 +89,14 @@ it('shows the first difference: a result, a denial, a schema, the prompt or the 
   }
 })
 
+it('compares neither sections nor contexts when the snapshot omits the prompt', async () => {
+  const box = await record(GREET)
+  await box.dsh(['sessions', 'export', '--omit-prompt', '--output', box.at('bare.jsonl')])
+  const extra = ['section', 'context'].map((part) => `ctx.systemPrompt.${part}({ name: 'x', order: 1, text: 'New.' })`)
+  box.change({ extra: extra.join(';') })
+  expect((await box.replay([], box.at('bare.jsonl'))).code).toBe(0)
+})
+
 it('masks volatile text, updates a snapshot but never a log, and runs a folder', async () => {
   const box = await record(GREET, { source: plugin({ body: `'at ' + process.hrtime.bigint()` }) })
   expect([(await box.replay()).code, (await box.replay(['--mask', 'at \\d+'])).code]).toEqual([1, 0])
@@ -224,6 +232,16 @@ describe('approvals', () => {
     expect((await box.replay(['--policy-only'])).code).toBe(0)
     const { stdout } = await box.replay(['--policy-only', '--patch', 'p.yml'])
     expect(stdout).toContain('was asked, now allowed by tool-rules')
+  })
+
+  it("are decided alike in a subagent's own log", async () => {
+    const script = `({ messages }) => messages.some((m) => m.role === 'assistant') ? say('done')
+      : messages.some((m) => m.source.form === 'task') ? reply([toolCall('greet'), toolCall('bash', { command: 'true', description: 'd', sandbox_permissions: 'network', justification: 'j' })])
+      : callTool('subagent', { description: 'd', prompt: 'p', run_in_background: false })`
+    const files = { 'p.yml': GRANT.replace('rules: [', 'rules: [{ action: ask, tool: greet }, ') }
+    const box = await record(script, { files, flags: ['--patch', 'p.yml'] })
+    const { stdout } = await box.replay(['--patch', 'p.yml'], join(box.dshHome, 'sessions'))
+    expect(stdout).toMatch(/agrees \(2 steps, 2 calls\).*2 passed/s)
   })
 
   it('and denials are recognised in an imported log, which has no traces and no denial codes', async () => {

@@ -34,6 +34,12 @@ describe.runIf(await available('bubblewrap'))('dsh sandbox run', () => {
     expect(stderr).toMatch(/dsh: .*cordis\.yml is protected.*To allow it/)
   })
 
+  it('warns of a listed path that does not exist', async () => {
+    const { dsh } = scratch({ 'p.yml': '- { id: sandbox-policy, config: { readOnlyPaths: [plugnis] } }' })
+    const { stderr } = await dsh(['sandbox', 'run', '--patch', 'p.yml', '--', 'true'])
+    expect(stderr).toContain('plugnis is in readOnlyPaths and does not exist')
+  })
+
   it('follows --permission', async () => {
     const { dsh, cwd } = scratch()
     const { stderr } = await dsh(['sandbox', 'run', '--permission', 'read-only', '--', 'touch', 'a'])

@@ -1,5 +1,5 @@
 import { HarnessError, onAbort } from '@dsh-keel/dsh-common'
-import { tempDirOf, type ConfinedCommand, type SandboxProvider } from '@dsh-keel/dsh-sandbox'
+import { pathDenial, tempDirOf, type ConfinedCommand, type SandboxProvider } from '@dsh-keel/dsh-sandbox'
 import { isFolder } from '@dsh-keel/dsh-sandbox/paths'
 import type { ShellSandboxReport, ShellSpec } from '@dsh-keel/dsh-sandbox/shell'
 import { Capture } from './capture.ts'
@@ -104,7 +104,14 @@ export class Execution {
     shownErrors?.release()
     if (!confined) return { ...exit, sandbox: { mode, denied: false } }
     const { enforcement } = confined
-    if (failed) return { ...exit, sandbox: { mode, denied: false, enforcement, runnerFailed: true } }
+    if (failed) {
+      // A launcher that cannot enter a hidden working folder is not broken.
+      const denial = pathDenial(this.#spec.sandboxPolicy, 'read', this.#spec.workdir)
+      return {
+        ...exit,
+        sandbox: { mode, denied: !!denial, enforcement, ...(denial ? { denial } : { runnerFailed: true }) },
+      }
+    }
 
     // The stdout of a command that succeeded is data, such as a log that mentions errors.
     const messages = exit.exitCode === 0 ? stderr : `${stdout}\n${stderr}`

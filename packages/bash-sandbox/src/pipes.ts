@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { closeSync, constants, fstatSync, openSync, readSync, rmSync } from 'node:fs'
+import { chmodSync, closeSync, constants, fstatSync, openSync, readSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { HarnessError } from '@dsh-keel/dsh-common'
 import { exists } from '@dsh-keel/dsh-sandbox/paths'
@@ -40,6 +40,8 @@ export class PipeSupply {
     const { O_RDONLY, O_WRONLY, O_NONBLOCK, O_NOFOLLOW } = constants
     const paths = Array.from({ length: this.#batchSize }, () => join(tempDir, `.pipe-${randomUUID()}`))
     this.#batchSize = Math.min(MAX_BATCH, this.#batchSize * 2)
+    // A command may have locked its own temp folder.
+    chmodSync(tempDir, 0o700)
     try {
       execFileSync(MKFIFO_PATHS.find(exists) ?? 'mkfifo', paths, { env: {}, stdio: 'pipe', timeout: 10_000 })
       for (const path of paths) {

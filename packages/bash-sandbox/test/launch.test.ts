@@ -1,10 +1,25 @@
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { available, mountShell, scratch } from './support.ts'
 
 for (const backend of ['bubblewrap', 'landlock'] as const) {
   describe.runIf(await available(backend))(backend, () => {
+    it('names the limit when the working folder is hidden', async () => {
+      const { workspace, home, write } = scratch()
+      write('home/.ssh/deep/id', 'x')
+      const { run } = await mountShell(workspace, { sandbox: { backend } })
+      const { sandbox } = await run('cat id', { workdir: join(home, '.ssh/deep') })
+      expect([sandbox?.denial?.limit, sandbox?.runnerFailed]).toEqual(['hidden', undefined])
+    })
+
+    it('recovers from a command that locks its temp folder', async () => {
+      const { run } = await mountShell(scratch().workspace, { sandbox: { backend } })
+      const tempDir = (await run('echo "$TMPDIR"; chmod 500 "$TMPDIR"')).stdout.text.trim()
+      for (const word of ['a', 'b']) expect((await run(`echo ${word}`)).stdout.text).toBe(`${word}\n`)
+      expect(statSync(tempDir).mode & 0o777).toBe(0o700)
+    })
+
     it('holds a command back while an attached reader is slow, and loses nothing', async () => {
       const { workspace } = scratch()
       const { run } = await mountShell(workspace, { sandbox: { backend } })

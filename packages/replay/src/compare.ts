@@ -53,7 +53,10 @@ function* stepPairs(was: RecordedStep, is: RecordedStep, notes: readonly [Notes,
   // A crash can cut a step before its request is logged, and a snapshot may leave out the prompt and the schemas.
   if (was.system !== undefined && was.system !== '{{system}}') yield ['the system prompt', was.system, is.system ?? '']
   if (Array.isArray(was.tools)) yield* schemaPairs(was.tools, is.tools ?? [])
-  if (was.chunks) yield ['the messages added to the prompt', notes[0].fresh(was.entered), notes[1].fresh(is.entered)]
+  const [before = [], after = []] = [was, is].map(({ entered }) =>
+    was.system === '{{system}}' ? entered.filter((message) => !isRuntimeContext(message)) : entered,
+  )
+  if (was.chunks) yield ['the messages added to the prompt', notes[0].fresh(before), notes[1].fresh(after)]
   for (const call of was.calls.filter((each) => !wasCutShort(each))) {
     yield [`the result of ${call.name} (${call.id})`, outcome(call), outcome(is.calls.find(({ id }) => id === call.id))]
   }
@@ -80,19 +83,22 @@ class Notes {
     return messages.flatMap((message) => this.#textOf(message) ?? []).join('\n\n') || NOTHING
   }
 
-  #textOf({ source, content }: Message): string | undefined {
+  #textOf(message: Message): string | undefined {
+    const { source, content } = message
     if (source.kind === 'user') return shown(content)
     // When a background job ends is chance.
     if (source.kind === 'plugin' && source.plugin === 'tool-jobs') return undefined
     // A replay sets its own sandbox, and does not compact, after which standing messages are sent again.
-    const text =
-      source.kind === 'plugin' && source.form === 'snapshot'
-        ? shown(content).replace(/^Sandbox: .*\n*/m, '')
-        : shown(content)
+    const text = isRuntimeContext(message) ? shown(content).replace(/^Sandbox: .*\n*/m, '') : shown(content)
     if (!text || this.#seen.has(text)) return undefined
     this.#seen.add(text)
     return text
   }
+}
+
+/** The part of the prompt that is sent as a message, because it changes. */
+function isRuntimeContext({ source }: Message): boolean {
+  return source.kind === 'plugin' && source.form === 'snapshot'
 }
 
 function shown(content: readonly ContentBlock[]): string {

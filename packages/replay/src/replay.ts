@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@dsh-keel/dsh-approval/permission'
 import { HarnessError, sessionTempDir, withPluginName } from '@dsh-keel/dsh-common'
 import { realRoot, sandboxLayout } from '@dsh-keel/dsh-sandbox'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
@@ -40,6 +41,8 @@ export async function replay(
   const { meta, events } = moveTo(cwd, log)
   const record = readTurns(events)
   if (record.length === 0) throw new HarnessError('The session has no turn to replay.', 'NOT_REPLAYABLE')
+
+  if (meta.origin === 'subagent') useParentPolicy(ctx, record)
 
   const replayed = await play(ctx, meta, record, policyOnly)
   const turns = readTurns(replayed.events)
@@ -83,6 +86,18 @@ async function play(
     await dispose()
     await fiber.dispose()
     rmSync(sessionTempDir(agent.id), { recursive: true, force: true })
+  }
+}
+
+/**
+ * A subagent logs the policy `never`, which keeps it from people, while rules and the reviewer answer it under its
+ * parent's preset. A replay runs it with no parent, and the refusals in its record stand in for the people.
+ */
+function useParentPolicy(ctx: Context, record: readonly RecordedTurn[]): void {
+  const presets = ctx.get('permission')?.list() ?? []
+  for (const step of record.flatMap((turn) => turn.steps)) {
+    const policy = presets.find(({ name }) => name === step.settings.preset)?.approval ?? 'ask'
+    step.settings = { ...step.settings, policy }
   }
 }
 

@@ -14,7 +14,7 @@ import {
   type SandboxPolicy,
   type SandboxPolicyResolver,
 } from '@dsh-keel/dsh-sandbox'
-import { covers, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 
 export interface SandboxPolicyConfig {
@@ -61,6 +61,12 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
       readOnlyPaths: config.readOnlyPaths.map(locate),
       hiddenPaths: hiddenPaths(config, locate),
       allowEnv: config.allowEnv,
+    }
+
+    for (const key of ['writableRoots', 'readOnlyPaths'] as const) {
+      for (const path of this.limits[key].filter((each) => !exists(each))) {
+        ctx.logger.warn('%s', `${path} is in ${key} and does not exist. The entry holds for commands once it does.`)
+      }
     }
 
     // A permission plugin logs the mode itself, together with its preset.
