@@ -8,8 +8,8 @@ const FILE = 'lent/zod.js'
 
 /** Entries for the installation's table of files. */
 export const LENT_FILES: [name: string, file: string][] = [
-  ['lent:zod', FILE],
-  ['lent:zod/v4', FILE],
+  ['@dsh-keel/dsh/lent/zod', FILE],
+  ['@dsh-keel/dsh/lent/zod/v4', FILE],
 ]
 
 export async function buildLent(options: BuildOptions): Promise<Metafile> {

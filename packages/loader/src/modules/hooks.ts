@@ -138,7 +138,7 @@ export class ModuleHooks {
 
     const profiles = join(home, 'profiles')
     const isOurScope = isInstallationScope(specifier)
-    const lent = files[`lent:${specifier}`]
+    const lent = files[`@dsh-keel/dsh/lent/${specifier}`]
     if (!isOurScope && !lent && !isInside(profiles, dir)) return undefined
     const found = findModulesDir(specifier, dir)
     if (lent && (!found || found === join(profiles, 'node_modules'))) return lent
