@@ -544,9 +544,6 @@ importers:
       '@deepseek-ai/cordis':
         specifier: ^4.0.1
         version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
-      '@deepseek-ai/schemastery':
-        specifier: ^3.18.1
-        version: 3.18.4
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../agent
@@ -707,9 +704,6 @@ importers:
       '@deepseek-ai/cordis':
         specifier: ^4.0.1
         version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
-      '@deepseek-ai/schemastery':
-        specifier: ^3.18.1
-        version: 3.18.4
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
