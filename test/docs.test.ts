@@ -10,11 +10,38 @@ const TUTORIAL = 'docs/writing-plugins.md'
 /** Declarations that a page's sample leaves to its reader. */
 const GIVENS: Record<string, string> = {
   'packages/testkit/README.md': `import * as myPlugin from './src/index.ts'`,
+  'packages/tool-bash/README.md': `const deployment = { finished: Promise.resolve(), cancel() {}, takeLog: () => '' }`,
   'packages/loader/README.md': `import { Context } from '@deepseek-ai/cordis'
     import { compose, Importer, Tree, type Installation } from '@dsh-keel/dsh-loader'
     const home = 'loader-home'
     const bundles = { '@dsh-keel/dsh-base': [], '@dsh-keel/dsh-headless': [] }
     const installation: Installation = { build: '', files: {}, bundles, hooksFile: '', load: Object, import: Object }`,
+}
+
+/** Makes a sample that uses `ctx` and imports nothing the body of a tool. */
+const asTool = (body: string): string => `import type { Context } from '@deepseek-ai/cordis'
+  import type {} from '@dsh-keel/dsh-fs'
+  import type {} from '@dsh-keel/dsh-sandbox-policy'
+  import type {} from '@dsh-keel/dsh-tool-bash/jobs'
+  export const inject = ['tools', 'fs', 'backgroundJobs']
+  export const apply = (ctx: Context) => ctx.tools.register({
+    name: 'sample', description: '', parameters: {}, output: { schema: {}, render: () => [] },
+    async execute(_args, exec) {
+      if (!exec.agent) throw new Error('There is no agent.')
+      ${body}
+      return null
+    },
+  })`
+
+function sampleOf(page: string, text: string, index: number): { file: string; text: string; command: string } {
+  const file = `${page.replace(/\W/g, '-')}-${index}.ts`
+  const whole = `${GIVENS[page] ?? ''}\n${text}`
+  if (!/^import /m.test(whole) && /\bctx\./.test(text)) {
+    const command = `echo '- insert: [{ name: ./${file} }]' > tool.yml && dsh tools call sample --patch tool.yml`
+    return { file, text: asTool(whole), command }
+  }
+  const isPlugin = /^export (?:default|(?:async )?function apply|const apply)/m.test(text)
+  return { file, text: whole, command: `dsh plugin ${isPlugin ? 'check' : 'test'} ${file}` }
 }
 
 function pages(): string[] {
@@ -106,10 +133,7 @@ it('every other TypeScript sample compiles and runs', { timeout: 240_000 }, asyn
   const samples = pages().flatMap((page) =>
     blocksOf(page)
       .filter(({ language }) => language === 'ts' && page !== TUTORIAL)
-      .map(({ text }, index) => ({
-        file: `${page.replace(/\W/g, '-')}-${index}.ts`,
-        text: `${GIVENS[page] ?? ''}\n${text}`,
-      })),
+      .map(({ text }, index) => sampleOf(page, text, index)),
   )
   expect(samples.length).toBeGreaterThan(3)
 
@@ -117,17 +141,17 @@ it('every other TypeScript sample compiles and runs', { timeout: 240_000 }, asyn
   const box = scratch()
   const shell = shellOf(box)
   const setUp = `dsh plugin new sample && cd sample && cp demo.patch.yml plugin.patch.yml && echo [] > mine.yml &&
+    touch notes.md &&
     dsh --patch plugin.patch.yml greet-them && dsh sessions export --output test/greet.jsonl`
   expect(await shell(setUp, box.cwd)).toMatchObject({ code: 0 })
   const dir = join(box.cwd, 'sample')
   box.write(Object.fromEntries(samples.map(({ file, text }) => [join(dir, file), text])))
   await expectToCompile(box, shell, dir)
 
-  for (const { file, text } of samples) {
+  for (const { file, text, command } of samples) {
     // The two runners agree on `it` and `test`.
     box.write({ [join(dir, file)]: text.replace("from 'vitest'", "from 'node:test'") })
-    const isPlugin = /^export (?:default|(?:async )?function apply|const apply)/m.test(text)
-    const { code, output } = await shell(`dsh plugin ${isPlugin ? 'check' : 'test'} ${file}`, dir)
+    const { code, output } = await shell(command, dir)
     expect(code, `${file}\n${output}`).toBe(0)
   }
 })
