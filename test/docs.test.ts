@@ -11,6 +11,8 @@ const TUTORIAL = 'docs/writing-plugins.md'
 const GIVENS: Record<string, string> = {
   'packages/testkit/README.md': `import * as myPlugin from './src/index.ts'`,
   'packages/tool-bash/README.md': `const deployment = { finished: Promise.resolve(), cancel() {}, takeLog: () => '' }`,
+  'packages/frontend/README.md': `import { mount } from '@dsh-keel/dsh-testkit'
+    const { agent } = await mount()`,
   'packages/loader/README.md': `import { Context } from '@deepseek-ai/cordis'
     import { compose, Importer, Tree, type Installation } from '@dsh-keel/dsh-loader'
     const home = 'loader-home'
@@ -142,7 +144,8 @@ it('every other TypeScript sample compiles and runs', { timeout: 240_000 }, asyn
   const shell = shellOf(box)
   const setUp = `dsh plugin new sample && cd sample && cp demo.patch.yml plugin.patch.yml && echo [] > mine.yml &&
     touch notes.md &&
-    dsh --patch plugin.patch.yml greet-them && dsh sessions export --output test/greet.jsonl`
+    dsh --patch plugin.patch.yml greet-them && dsh sessions export --output test/greet.jsonl &&
+    dsh sessions export --format jsonl --output run.jsonl`
   expect(await shell(setUp, box.cwd)).toMatchObject({ code: 0 })
   const dir = join(box.cwd, 'sample')
   box.write(Object.fromEntries(samples.map(({ file, text }) => [join(dir, file), text])))

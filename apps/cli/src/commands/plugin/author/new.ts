@@ -41,6 +41,9 @@ export async function create(cli: Cli, args: string[]): Promise<number> {
 
 /** A plugin called `tools` must not take the id of the stock row. */
 function freeRowId(wanted: string): string {
-  const stock = JSON.stringify(Object.values(installation.bundles).flatMap((files) => files.map(({ value }) => value)))
-  return stock.includes(`"id":"${wanted}"`) || wanted === 'offline-model' ? `${wanted}-plugin` : wanted
+  const entries = Object.values(installation.bundles)
+    .flat()
+    .flatMap(({ value }) => value as { insert?: { id: string }[] }[])
+  const taken = ['offline-model', ...entries.flatMap(({ insert = [] }) => insert.map(({ id }) => id))]
+  return taken.includes(wanted) ? `${wanted}-plugin` : wanted
 }

@@ -23,6 +23,7 @@ const HOST_EVENTS: readonly string[] = [
   'agent/turn-stopping',
   'approval/request',
   'approval/screen',
+  'commands/change',
   'domain/changed',
   'fs/edit-intent',
   'fs/observed',
@@ -37,6 +38,7 @@ const HOST_EVENTS: readonly string[] = [
   'internal/status',
   'internal/update',
   'launch/stopping',
+  'llm/adapters-updated',
   'llm/stream',
   'session/created',
   'session/disposed',
@@ -44,6 +46,8 @@ const HOST_EVENTS: readonly string[] = [
   'session/flush',
   'skills/change',
   'system-prompt/assemble',
+  'system-prompt/change',
+  'tools/change',
   'tools/execute',
   'tools/post-execute',
   'tools/pre-execute',
@@ -103,8 +107,7 @@ function adviceFor(name: string, custom: ReadonlySet<string>): string | undefine
   // A plugin's own names are often alike on purpose, so only a slip of one or two letters counts.
   const near = [...custom].find((event) => isSameArea(name, event) && nearestName(lastPart(name), [lastPart(event)]))
   if (near) return didYouMean(near)
-  // Upstream has a few notifications more, named for a change.
-  if (!/^(?:tools|agent|session|llm)\//.test(name) || /change|updated/.test(name)) return RETIRED.get(name)
+  if (!/^(?:tools|agent|session|llm)\//.test(name)) return RETIRED.get(name)
   const siblings = HOST_EVENTS.filter((event) => event.split('/')[0] === name.split('/')[0])
   return `Its area has ${siblings.join(', ')}.`
 }
