@@ -41,5 +41,5 @@ export const HOST_PACKAGES: ReadonlySet<string> = new Set([
   ...UPSTREAM_SUFFIXES.trim()
     .split(/\s+/)
     .map((suffix) => `@deepseek-ai/dsh-${suffix}`),
-  ...Object.keys(installation.files).map((specifier) => specifier.split('/', 2).join('/')),
+  ...Object.keys(installation.files).flatMap((name) => /^@(?:deepseek-ai|dsh-keel)\/[^/]+/.exec(name)?.[0] ?? []),
 ])
