@@ -2,8 +2,11 @@
 import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import { Importer } from '@dsh-keel/dsh-loader'
 import { installation } from './installation.ts'
+import { installPolyfills } from './polyfills.ts'
 
 export { main } from './main.ts'
+
+installPolyfills()
 
 /** What the launcher hands to the bundle. */
 export interface Launcher {

@@ -183,3 +183,18 @@ describe('rows', () => {
     }
   })
 })
+
+it("gives plugins the kernel's timer and Node 22's collection helpers on every Node", async () => {
+  const result = await runWiring({
+    'p.mjs': `
+      export const inject = ['timer']
+      export async function apply(ctx) {
+        await ctx.timeout(1)
+        const parity = (n) => n % 2
+        const doubled = await Array.fromAsync((async function* () { yield 1; yield 2 })(), async (n) => n * 2)
+        console.log(JSON.stringify([Object.groupBy([1, 2, 3], parity), [...Map.groupBy([1, 2, 3], parity)], doubled]))
+      }`,
+    'cordis.yml': "- name: '@deepseek-ai/cordis-plugin-timer'\n- name: ./p.mjs\n",
+  })
+  expect(result).toEqual(printed('[{"0":[2],"1":[1,3]},[[1,[1,3]],[0,[2]]],[2,4]]'))
+})
