@@ -3,11 +3,18 @@ import { didYouMean, printable } from '@dsh-keel/dsh-common'
 import { HOST_FLAGS, usageError } from '../args.ts'
 import type { Cli } from './index.ts'
 
-export type OptionTypes = Readonly<Record<string, 'boolean' | 'string'>>
+/** An option of type `strings` may be repeated. */
+export type OptionTypes = Readonly<Record<string, keyof OptionValues>>
+
+interface OptionValues {
+  boolean: boolean
+  string: string
+  strings: string[]
+}
 
 export interface ParsedOptions<Types extends OptionTypes> {
   readonly words: string[]
-  readonly options: { [Name in keyof Types]?: Types[Name] extends 'boolean' ? boolean : string }
+  readonly options: { [Name in keyof Types]?: OptionValues[Types[Name]] }
 }
 
 /** Splits a subcommand's arguments into words and the given options. `--json` is always allowed. */
@@ -17,7 +24,12 @@ export function parseOptions<const Types extends OptionTypes>(
   given: Types,
 ): ParsedOptions<Types> {
   const types = new Map(Object.entries<OptionTypes[string]>({ ...given, json: 'boolean' }))
-  const options = Object.fromEntries([...types].map(([name, type]) => [name, { type }]))
+  const options = Object.fromEntries(
+    [...types].map(([name, type]) => [
+      name,
+      { type: type === 'boolean' ? type : ('string' as const), multiple: type === 'strings' },
+    ]),
+  )
   const { values, positionals, tokens } = parseArgs({ args: [...args], options, strict: false, tokens: true })
   for (const token of tokens) {
     if (token.kind !== 'option') continue
@@ -28,7 +40,7 @@ export function parseOptions<const Types extends OptionTypes>(
       throw usageError(`dsh ${command} has no option ${rawName}.${hint}`)
     }
     if (types.get(name) === 'boolean' && value !== undefined) throw usageError(`${rawName} takes no value.`)
-    if (types.get(name) === 'string' && (!value || value.startsWith('--')))
+    if (types.get(name) !== 'boolean' && (!value || value.startsWith('--')))
       throw usageError(`${rawName} needs a value.`)
   }
   return { words: positionals, options: values as ParsedOptions<Types>['options'] }

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { parseArgs } from 'node:util'
 import { errorCode, errorMessage, HarnessError, printable, writeFileAtomic } from '@dsh-keel/dsh-common'
 import { BootError } from '@dsh-keel/dsh-loader'
 import { describeReport, type ReplayReport } from '@dsh-keel/dsh-replay'
 import { usageError } from '../../args.ts'
 import type { Cli } from '../index.ts'
+import { parseOptions } from '../options.ts'
 import { pathKind, readSession } from '../sessions/sources.ts'
 import { replayInSandbox, type ReplayRequest } from './boot.ts'
 
@@ -20,13 +20,7 @@ copy of the workspace. Exits 0 if they agree with the record. Otherwise shows th
   --policy-only    Run no tool, and list the calls that today's rules and guards decide differently
   --json           Print one object for each session`
 
-const OPTIONS = {
-  fixture: { type: 'string' },
-  mask: { type: 'string', multiple: true },
-  update: { type: 'boolean' },
-  'policy-only': { type: 'boolean' },
-  json: { type: 'boolean' },
-} as const
+const OPTIONS = { fixture: 'string', mask: 'strings', update: 'boolean', 'policy-only': 'boolean' } as const
 
 export async function run(cli: Cli): Promise<number> {
   const { words, update, ...request } = parse(cli.args)
@@ -83,15 +77,15 @@ function refuseUpdate(name: string, report: ReplayReport): never {
 }
 
 function parse(args: readonly string[]): ReplayRequest & { words: string[]; update: boolean } {
+  const { words, options } = parseOptions('replay', args, OPTIONS)
+  const { fixture, mask = [], update = false, 'policy-only': policyOnly } = options
+  if (words.length === 0) throw usageError('dsh replay needs a log, a session id or a folder of snapshots.')
+  if (policyOnly && (update || fixture))
+    throw usageError('--policy-only runs no tool, so it takes neither --update nor --fixture.')
   try {
-    const { values, positionals: words } = parseArgs({ args: [...args], options: OPTIONS, allowPositionals: true })
-    const { fixture, mask = [], update = false, 'policy-only': policyOnly } = values
-    if (words.length === 0) throw new Error('Name a log, a session id or a folder of snapshots')
-    if (policyOnly && (update || fixture))
-      throw new Error('--policy-only runs no tool, so it takes neither --update nor --fixture')
     return { words, update, fixture, policyOnly, masks: mask.map((pattern) => new RegExp(pattern, 'gm')) }
   } catch (error) {
-    throw usageError(`${errorMessage(error).split(/\.(?: |$)/)[0]}. See dsh replay --help.`)
+    throw usageError(`--mask: ${errorMessage(error)}`)
   }
 }
 
