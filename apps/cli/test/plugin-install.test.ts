@@ -76,6 +76,13 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
       expect((await add('@deepseek-ai/dsh-tools@0.1.0-rc.8')).stderr).toContain('is a part of the harness')
     })
 
+    it("installs a local package that depends on upstream's packages", async () => {
+      const { box, add, call, requests } = await setUp()
+      const manifest = { name: 'local', dependencies: { '@deepseek-ai/dsh-tools': '^0.1.0-rc.6' } }
+      expect(await add(writePackage(box, 'local', manifest, `'local'`))).toMatchObject({ code: 0, stderr: '' })
+      expect([await call('local'), requests]).toEqual(['local', []])
+    })
+
     it('runs scripts only when asked, those of git dependencies included', async () => {
       const { box, add, requests } = await setUp()
       const ran = join(box.root, 'ran')

@@ -28,12 +28,28 @@ export interface NpmOptions {
 
 /** Makes `dir` an npm project in which every host package, however deep, is an empty stand-in. */
 export function createProject(dir: string): void {
-  const standIn = join(dir, 'stand-in')
-  mkdirSync(standIn, { recursive: true })
-  writeFileSync(join(standIn, 'package.json'), '{"name":"dsh-stand-in","version":"0.0.0"}')
+  // An archive, because npm 11 misplaces a folder that overrides a dependency of a local package.
+  const standIn = join(dir, 'stand-in.tar')
+  mkdirSync(dir, { recursive: true })
+  writeFileSync(standIn, tarOf('package/package.json', '{"name":"dsh-stand-in","version":"0.0.0"}'))
   const overrides = Object.fromEntries([...HOST_PACKAGES].map((name) => [name, `file:${standIn}`]))
   writeFileSync(join(dir, 'package.json'), JSON.stringify({ name: 'dsh-install', private: true, overrides }))
   writeFileSync(join(dir, 'no-scripts.cjs'), NO_SCRIPTS)
+}
+
+/** A tar archive of one ASCII file of at most 512 bytes: its header, its content and two empty blocks. */
+function tarOf(path: string, content: string): Buffer {
+  const archive = Buffer.alloc(4 * 512)
+  const octal = (value: number, digits: number): string => value.toString(8).padStart(digits, '0')
+  archive.write(path, 0)
+  archive.write(octal(0o644, 7), 100)
+  archive.write(octal(content.length, 11), 124)
+  // The checksum covers the header with spaces in its own place. The 0 after them means a regular file.
+  archive.write(`${' '.repeat(8)}0`, 148)
+  const checksum = archive.reduce((sum, byte) => sum + byte, 0)
+  archive.write(`${octal(checksum, 6)}\0`, 148)
+  archive.write(content, 512)
+  return archive
 }
 
 /** Installs into a project. Each package holds all its dependencies in its own folder, so it can be moved. */
