@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { Dispatcher, errorMessage } from '@dsh-keel/dsh-common'
+import { direct, Dispatcher, errorMessage } from '@dsh-keel/dsh-common'
 import { LoopFactory } from './loop/factory.ts'
 import type { AgentOptions } from './types.ts'
 
@@ -29,15 +29,14 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
 })
 
 export function apply(ctx: Context, { maxParallelToolCalls, agents }: Config): void {
-  const { llm, sessions, systemPrompt, tools } = ctx
-  const events = new Dispatcher(ctx)
+  const { systemPrompt } = ctx
   const factory = new LoopFactory(ctx, {
     agents: ctx.agents,
-    events,
-    llm,
-    sessions,
-    systemPrompt,
-    tools,
+    events: new Dispatcher(ctx),
+    llm: direct(ctx.llm),
+    sessions: direct(ctx.sessions),
+    systemPrompt: direct(systemPrompt),
+    tools: direct(ctx.tools),
     maxParallelToolCalls,
   })
   ctx.agents.setFactory(factory)

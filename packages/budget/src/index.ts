@@ -1,6 +1,7 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
+import { direct } from '@dsh-keel/dsh-common'
 import { LlmError, type TokenUsage } from '@dsh-keel/dsh-llm'
 import type { LimitReached } from '@dsh-keel/dsh-session'
 import { Accounts } from './accounts.ts'
@@ -51,7 +52,7 @@ export class Budget extends Service {
   constructor(ctx: Context, config: BudgetConfig) {
     super(ctx, 'budget')
     this.prices = config.prices
-    this.accounts = new Accounts(ctx.agents, config)
+    this.accounts = new Accounts(direct(ctx.agents), config)
     ctx.effect(() => () => this.accounts.dispose(), 'budget clocks')
     ctx.on('agent/status', ({ agent }) => this.accounts.noteStatus(agent))
     limitSteps(ctx, this.accounts)
@@ -100,7 +101,7 @@ function limitSteps(ctx: Context, accounts: Accounts): void {
 }
 
 function limitRequests(ctx: Context, accounts: Accounts, { prices, maxCost, maxTokens }: BudgetConfig): void {
-  const { agents } = ctx
+  const agents = direct(ctx.agents)
   ctx.on('llm/stream', (request, next) => {
     const { provider, model, sessionId } = request
     const ledger = accounts.ledgerOf(sessionId === undefined ? undefined : agents.get(sessionId))

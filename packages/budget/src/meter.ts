@@ -1,6 +1,7 @@
 import {
   BlockAssembler,
   estimateTokens,
+  tapStream,
   type GenerateOptions,
   type StreamChunk,
   type TokenUsage,
@@ -10,24 +11,24 @@ import {
  * Passes a stream through and reports its usage when it ends, however it ends. With `estimate`,
  * a reply that reports none is counted from its text, so that a limit holds on any server.
  */
-export async function* meter(
+export function meter(
   request: GenerateOptions,
   stream: AsyncIterable<StreamChunk>,
   estimate: boolean,
   report: (usage: TokenUsage) => void,
 ): AsyncIterable<StreamChunk> {
   const assembler = new BlockAssembler()
-  try {
-    for await (const chunk of stream) {
+  return tapStream(() => stream, {
+    chunk(chunk) {
       if (estimate || chunk?.type === 'usage') assembler.push(chunk)
-      yield chunk
-    }
-  } finally {
-    const { usage } = assembler
-    const content = assembler.blocks()
-    if (usage && usage.inputTokens + usage.outputTokens + (usage.cacheReadTokens ?? 0) > 0) report(usage)
-    else if (content.length > 0) report({ inputTokens: promptTokens(request), outputTokens: estimateTokens(content) })
-  }
+    },
+    end() {
+      const { usage } = assembler
+      const content = assembler.blocks()
+      if (usage && usage.inputTokens + usage.outputTokens + (usage.cacheReadTokens ?? 0) > 0) report(usage)
+      else if (content.length > 0) report({ inputTokens: promptTokens(request), outputTokens: estimateTokens(content) })
+    },
+  })
 }
 
 function promptTokens({ system = '', tools = [], messages }: GenerateOptions): number {

@@ -25,6 +25,9 @@ export interface WaterfallOptions<T> {
   readonly report?: (listener: ListenerReport<T>) => void
 }
 
+/** A context's scope never changes, and reading it goes through a proxy. */
+const hookScopes = new WeakMap<Hook, Scope | undefined>()
+
 /**
  * Dispatches Cordis events for a service. It differs from `ctx.emit` and its kin in three ways:
  * a listener added through `agent.ctx` hears only that agent's events, a failing observer cannot
@@ -161,7 +164,8 @@ export class Dispatcher {
 
   #listeners(scope: Scope | undefined, name: keyof Events): Hook[] {
     return (this.#hooks[name] ?? []).filter((hook) => {
-      const own = scopeOf(hook.ctx)
+      if (!hookScopes.has(hook)) hookScopes.set(hook, scopeOf(hook.ctx))
+      const own = hookScopes.get(hook)
       return own === undefined || own === scope || hook.global
     })
   }

@@ -6,7 +6,16 @@ export type JsonValue = null | boolean | number | string | JsonValue[] | { [key:
 export const MAX_JSON_DEPTH = 256
 
 /** Results of {@link snapshotJson}. They are immutable, so a later snapshot shares them. */
-const snapshots = new WeakMap<object, number>()
+const snapshots = new WeakMap<object, Extent>()
+
+interface Extent {
+  depth: number
+  /** Of the strings and keys, with an allowance for every value. */
+  chars: number
+}
+
+/** Enough for a number and its punctuation, at six bytes for each character that is counted. */
+const CHARS_PER_VALUE = 6
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
@@ -18,27 +27,35 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
  * @throws HarnessError `NOT_JSON`, naming the place, for anything else that JSON would alter.
  */
 export function snapshotJson<T>(value: T): T {
-  const walk: Walk = { path: [], deepest: 0 }
+  const walk: Walk = { path: [], depth: 0, chars: 0 }
   const copy = copyFrozen(value, walk)
-  if (typeof copy === 'object' && copy !== null) snapshots.set(copy, walk.deepest)
+  if (typeof copy === 'object' && copy !== null) snapshots.set(copy, { depth: walk.depth, chars: walk.chars })
   return copy as T
 }
 
-interface Walk {
+/** Whether a value takes more than `maxBytes` as UTF-8 JSON. A snapshot that is well below is not serialised. */
+export function exceedsJsonBytes(value: object, maxBytes: number): boolean {
+  // No character takes more than the six bytes of an escape.
+  if ((snapshots.get(value)?.chars ?? Infinity) * 6 <= maxBytes) return false
+  return Buffer.byteLength(JSON.stringify(value)) > maxBytes
+}
+
+interface Walk extends Extent {
   path: (string | number)[]
-  deepest: number
 }
 
 function copyFrozen(value: unknown, walk: Walk): unknown {
+  walk.chars += CHARS_PER_VALUE + (typeof value === 'string' ? value.length : 0)
   if (typeof value === 'string') return value.toWellFormed()
   if (typeof value === 'boolean' || value === null) return value
   if (typeof value === 'number' && Number.isFinite(value)) return value === 0 ? 0 : value
   if (typeof value !== 'object') throw notJson(walk, typeof value === 'number' ? `${value}` : typeof value)
 
-  const sharedDepth = snapshots.get(value)
-  walk.deepest = Math.max(walk.deepest, walk.path.length + (sharedDepth ?? 1))
-  if (walk.deepest > MAX_JSON_DEPTH) throw notJson(walk, `circular, or nested more than ${MAX_JSON_DEPTH} levels deep`)
-  if (sharedDepth !== undefined) return value
+  const shared = snapshots.get(value)
+  walk.chars += shared?.chars ?? 0
+  walk.depth = Math.max(walk.depth, walk.path.length + (shared?.depth ?? 1))
+  if (walk.depth > MAX_JSON_DEPTH) throw notJson(walk, `circular, or nested more than ${MAX_JSON_DEPTH} levels deep`)
+  if (shared) return value
   return Object.freeze(Array.isArray(value) ? copyArray(value, walk) : copyObject(value, walk))
 }
 
@@ -62,6 +79,7 @@ function copyObject(source: object, walk: Walk): object {
   for (const key of Object.keys(source)) {
     const item = (source as Record<string, unknown>)[key]
     if (item === undefined) continue
+    walk.chars += key.length
     walk.path.push(key)
     const value = copyFrozen(item, walk)
     walk.path.pop()
@@ -100,10 +118,14 @@ export function snapshotJsonValue<T>(value: T): T | undefined {
 export function deepFreeze<T>(value: T): T {
   if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value
   if (Array.isArray(value)) {
-    for (const item of Object.freeze(value)) deepFreeze(item)
-  } else if (!(value instanceof AbortSignal) && !ArrayBuffer.isView(value)) {
     Object.freeze(value)
-    for (const key in value) deepFreeze(value[key])
+    for (let index = 0; index < value.length; index++) deepFreeze(value[index])
+  } else if (
+    Object.getPrototypeOf(value) === Object.prototype ||
+    !(value instanceof AbortSignal || ArrayBuffer.isView(value))
+  ) {
+    Object.freeze(value)
+    for (const key in value) if (typeof value[key] === 'object') deepFreeze(value[key])
   }
   return value
 }

@@ -42,6 +42,14 @@ export function isYielding(ctx: Context): boolean {
   return Reflect.get(ctx, YIELDING) === true
 }
 
+/**
+ * The service behind a context's proxy, whose calls are many times cheaper. It no longer knows who calls it,
+ * so use it on hot paths to read, and never to register.
+ */
+export function direct<T extends object>(service: T): T {
+  return (Reflect.get(service, Symbol.for('cordis.original')) as T | undefined) ?? service
+}
+
 export interface Registration<T> {
   readonly value: T
   readonly plugin: string

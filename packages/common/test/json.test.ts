@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { deepFreeze, isJsonValue, MAX_JSON_DEPTH, sameJson, snapshotJson } from '../src/index.ts'
+import { deepFreeze, exceedsJsonBytes, isJsonValue, MAX_JSON_DEPTH, sameJson, snapshotJson } from '../src/index.ts'
 
 const nest = (depth, leaf = 1) => Array.from({ length: depth }).reduce((inner) => [inner], leaf)
 
@@ -11,6 +11,18 @@ it('makes snapshots that survive JSON unchanged', () => {
     expect(sameJson(snapshot, value)).toBe(true)
   }
   fc.assert(fc.property(fc.jsonValue(), check), { seed: 1 })
+})
+
+it('tells exactly whether a snapshot is over a size', () => {
+  const awkward = fc.constantFrom(-1.2345678901234567e-100, -0.0000012345678901234567, '\0\0\0\0\0\0\0\0', {
+    '\0\0\0\0\0\0\0\0': [],
+  })
+  const check = (items) => {
+    const snapshot = snapshotJson([snapshotJson(items), items])
+    const bytes = Buffer.byteLength(JSON.stringify(snapshot))
+    expect([exceedsJsonBytes(snapshot, bytes - 1), exceedsJsonBytes(snapshot, bytes)]).toEqual([true, false])
+  }
+  fc.assert(fc.property(fc.array(fc.oneof(awkward, fc.jsonValue())), check), { seed: 1 })
 })
 
 it('copies and freezes, and shares what is already a snapshot', () => {

@@ -127,7 +127,10 @@ export function createTextMessage(text: string, source: MessageSource = { kind: 
 
 /** The text blocks, joined. Reasoning and the content of tool results are not included. */
 export function textOf(content: readonly ContentBlock[], separator = ''): string {
-  return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join(separator)
+  let text: string | undefined
+  for (const block of content)
+    if (block.type === 'text') text = text === undefined ? block.text : text + separator + block.text
+  return text ?? ''
 }
 
 export function contentHasImage(content: readonly ContentBlock[]): boolean {

@@ -23,6 +23,7 @@ import type {
 import { failedFinish, readReply, type Reply } from './reply.ts'
 import { resolveRetryPolicy, retryDelayMs, type RetryPolicy } from './retry.ts'
 import { Routes } from './routes.ts'
+import { tapStream } from './tap.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -164,10 +165,8 @@ export class LlmRuntime extends Service {
   }
 }
 
-async function* streamFromAdapter(routes: Routes, options: GenerateOptions): AsyncIterable<StreamChunk> {
-  try {
-    yield* routes.get(options.provider).stream(options)
-  } catch (error) {
-    yield { type: 'finish', reason: failedFinish(error, options.signal) }
-  }
+function streamFromAdapter(routes: Routes, options: GenerateOptions): AsyncIterable<StreamChunk> {
+  return tapStream(() => routes.get(options.provider).stream(options), {
+    recover: (error) => ({ type: 'finish', reason: failedFinish(error, options.signal) }),
+  })
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
-import { deepFreeze, HarnessError, snapshotJson } from '@dsh-keel/dsh-common'
+import { deepFreeze, exceedsJsonBytes, HarnessError, snapshotJson } from '@dsh-keel/dsh-common'
 import { textOf, type Message } from '@dsh-keel/dsh-llm'
 import {
   deriveEventMessage,
@@ -205,10 +205,8 @@ function currentForm(op: SurfaceOp | { op: 'replace'; start: number; end: number
 function admit(draft: SessionEvent): SessionEvent {
   if (draft.data === undefined) throw new HarnessError(`A ${draft.type} event needs data.`, 'NOT_JSON')
   const event = snapshotJson(isCoreEventType(draft.type) ? draft : { ...draft, ignorable: true as const })
-  const json = JSON.stringify(event)
-  // A UTF-16 unit takes at most three bytes, so most events need no count.
-  if (json.length * 3 > MAX_EVENT_BYTES && Buffer.byteLength(json) > MAX_EVENT_BYTES) {
-    const message = `A ${draft.type} event of ${Buffer.byteLength(json)} bytes exceeds the limit of ${MAX_EVENT_BYTES}.`
+  if (exceedsJsonBytes(event, MAX_EVENT_BYTES)) {
+    const message = `A ${draft.type} event exceeds the limit of ${MAX_EVENT_BYTES} bytes.`
     throw new HarnessError(message, 'EVENT_TOO_LARGE')
   }
   return event

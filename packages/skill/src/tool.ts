@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { clip, didYouMean, HarnessError, sameJson } from '@dsh-keel/dsh-common'
+import { clip, didYouMean, direct, HarnessError, sameJson } from '@dsh-keel/dsh-common'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import { trackLastMessage } from '@dsh-keel/dsh-session'
 import { defineTool, type ToolDefinition } from '@dsh-keel/dsh-tools'
@@ -29,8 +29,8 @@ const MENTION = /(?<=^|\s)\/([a-z0-9-]+)(?=$|[\s.,:;!?])/g
 const lastCatalog = trackLastMessage(({ source }) => source.kind === 'skill-catalog')
 
 export function apply(ctx: Context): void {
-  const { skills, tools } = ctx
-  tools.register(skillTool(skills))
+  const [skills, tools] = [direct(ctx.skills), direct(ctx.tools)]
+  ctx.tools.register(skillTool(skills))
   ctx.on('agent/pre-step', async ({ agent, signal }, next) => {
     const decision = await next()
     if (decision.kind !== 'enter') return decision

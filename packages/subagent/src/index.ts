@@ -101,14 +101,10 @@ export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
     ),
   )
 
-  ctx.inject(['agentPresets'], ({ agentPresets, systemPrompt, tools }) => {
+  ctx.inject(['agentPresets'], ({ agentPresets, systemPrompt }) => {
     const presets = agentPresets.list().filter((preset) => preset.name !== 'standard')
     if (presets.length === 0) return
     const text = `Presets for subagents:\n${presets.map((preset) => `- ${preset.name}: ${preset.description ?? ''}`).join('\n')}`
-    systemPrompt.section({
-      name: 'tool:subagent',
-      order: 170,
-      text: ({ agent }) => (tools.get('subagent', agent) ? text : ''),
-    })
+    systemPrompt.section({ name: 'tool:subagent', order: 170, tool: 'subagent', text, interpolate: false })
   })
 }

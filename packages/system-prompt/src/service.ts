@@ -40,6 +40,8 @@ export interface PromptContext {
 export interface PromptSection extends PromptContext {
   /** This section is the whole prompt. */
   complete?: boolean
+  /** The section is about this tool, and is left out for an agent that lacks it. */
+  tool?: string
 }
 
 export interface SystemPromptConfig {
@@ -134,10 +136,10 @@ export class SystemPrompt extends Service {
     const scope = given.agent ?? given.scope
     const context = { ...given, agent: scope, scope }
 
-    const sections = partsOf(this.sections, context)
     const variables = [...this.variables.visible(scope)].map(([name, { value }]) => [name, value(context)])
     const schemas = [...this.toolSources.visible(scope).values()].flatMap(({ value }) => value(context).schemas)
     const tools = orderTools(schemas, config.toolOrder)
+    const sections = partsOf(this.sections, context, ({ tool }) => !tool || tools.some(({ name }) => name === tool))
     const hasContexts = config.includeRuntimeContext !== false && this.suppressions.visible(scope).size === 0
     const complete = sections.findLast(({ name }) => this.sections.get(name, scope)?.value.complete)
     const assembly: PromptAssembly = {
@@ -160,8 +162,13 @@ function addPart<Part extends PromptContext>(registry: ScopedRegistry<Part>, ctx
   throw new HarnessError(message, 'INVALID_PROMPT_PART')
 }
 
-function partsOf(registry: ScopedRegistry<PromptContext>, context: AssembleContext): PromptPart[] {
+function partsOf<Part extends PromptContext>(
+  registry: ScopedRegistry<Part>,
+  context: AssembleContext,
+  applies: (part: Part) => boolean = () => true,
+): PromptPart[] {
   return [...registry.visible(context.scope)]
+    .filter(([, { value }]) => applies(value))
     .sort(([, a], [, b]) => a.value.order - b.value.order)
     .map(([name, { value: part, plugin }]) => {
       const interpolate = part.interpolate ?? typeof part.text === 'string'

@@ -10,7 +10,7 @@ import type {} from '@dsh-keel/dsh-system-prompt'
 import { defineTool, ToolArgsError, type InferArgs, type ToolExecution } from '@dsh-keel/dsh-tools'
 import { runCommand, startCommand } from './command.ts'
 import type { BackgroundJobs } from './job-registry.ts'
-import { describePolicy } from './policy-context.ts'
+import { policyText } from './policy-context.ts'
 import { renderResult, RESULT, terminalView, type BashResult } from './result.ts'
 
 export interface Config {
@@ -73,19 +73,8 @@ export function apply(ctx: Context, config: Config): void {
         isError || args.run_in_background ? undefined : terminalView(textOf(content)),
     }),
   )
-  ctx.systemPrompt.section({
-    name: 'tool:bash',
-    order: 120,
-    text: ({ agent }) => (ctx.tools.get('bash', agent) ? GUIDANCE : ''),
-  })
-  ctx.systemPrompt.context({
-    name: 'sandbox:policy',
-    order: 100,
-    text({ agent }) {
-      const policy = ctx.get('sandboxPolicy')?.resolve({ session: agent?.session })
-      return policy && describePolicy(policy)
-    },
-  })
+  ctx.systemPrompt.section({ name: 'tool:bash', order: 120, tool: 'bash', text: GUIDANCE })
+  ctx.systemPrompt.context({ name: 'sandbox:policy', order: 100, text: policyText(ctx) })
 }
 
 async function execute(ctx: Context, config: Config, args: Args, exec: ToolExecution): Promise<BashResult> {

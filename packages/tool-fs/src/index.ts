@@ -28,6 +28,7 @@ export function apply(ctx: Context, { requireRead }: Config): void {
   ctx.systemPrompt.section({
     name: 'tool:fs',
     order: 100,
-    text: ({ agent }) => (ctx.tools.get('edit', agent) ? GUIDANCE + (requireRead ? READ_RULE : '') : ''),
+    tool: 'edit',
+    text: GUIDANCE + (requireRead ? READ_RULE : ''),
   })
 }

@@ -24,9 +24,5 @@ export function apply(ctx: Context, { timeoutMs, sampleOverCapGlobResults }: Con
   if (sampleOverCapGlobResults)
     ctx.logger.warn('sampleOverCapGlobResults is not supported: glob lists the first paths.')
   for (const tool of [globTool(ctx, timeoutMs), grepTool(ctx, timeoutMs)]) ctx.tools.register(tool)
-  ctx.systemPrompt.section({
-    name: 'tool:fs-search',
-    order: 110,
-    text: ({ agent }) => (ctx.tools.get('grep', agent) ? GUIDANCE : ''),
-  })
+  ctx.systemPrompt.section({ name: 'tool:fs-search', order: 110, tool: 'grep', text: GUIDANCE })
 }
