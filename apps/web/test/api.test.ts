@@ -160,3 +160,15 @@ it('gives a step’s request exactly as the model got it', async () => {
   })
   expect(await api(`sessions/${id}/steps/2`)).toMatchObject({ status: 404 })
 })
+
+describe('a fork', () => {
+  it('keeps the model and the permission that its parent has now', async () => {
+    const { api, idle, agent } = await startWeb({ model: () => say('ok') })
+    const { id } = await api('sessions', { text: 'one', permission: 'danger-full-access' })
+    await idle(id)
+    const settings = { model: `${agent.options.provider}/other`, permission: 'read-only' }
+    await api(`sessions/${id}/settings`, settings)
+    const fork = await api(`sessions/${id}/fork`, { atTurn: 0 })
+    expect((await idle(fork.id)).settings).toEqual(settings)
+  })
+})

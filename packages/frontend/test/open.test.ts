@@ -82,6 +82,28 @@ describe('openAgent', () => {
     expect(app.warnings).toEqual([expect.stringContaining('not in this folder'), expect.stringContaining('no longer')])
   })
 
+  it.each([0, 1])('gives a fork at turn %i the permission that its parent has now', async (atTurn) => {
+    const app = await stored()
+    const { session } = app.agent
+    session.append('sandbox/mode', { mode: 'danger-full-access' })
+    await app.run('a')
+    await app.run('b')
+    session.append('sandbox/mode', { mode: 'read-only' })
+    const fork = await talk(app, { sessionId: session.id, fork: true, atTurn }, ['c'])
+    const { events } = await app.ctx.sessionPersistence.inspect(fork.id)
+    expect(events.findLast(({ type }) => type === 'sandbox/mode')?.data).toEqual({ mode: 'read-only' })
+  })
+
+  it("says how to go on when no adapter serves the session's model", async () => {
+    const app = await stored()
+    const { session } = app.agent
+    await app.run('a')
+    session.append('request/header', { header: { config: { provider: 'gone', model: 'm' } }, reason: 'change' })
+    const agentOptions = { provider: 'gone', model: 'm' }
+    await openAgent(app.ctx, { sessionId: session.id, fork: true }, { cwd: app.cwd, agentOptions })
+    expect(app.warnings).toEqual([expect.stringMatching(/gone\/m.*--model/)])
+  })
+
   it('does not start afresh when there is nothing to continue', async () => {
     const app = await stored()
     for (const request of [{ continue: true }, { fork: true }, { sessionId: 'nope' }]) {

@@ -7,7 +7,7 @@ import { wholeNumber, type Exchange, type Routes } from '../http/router.ts'
 import { entryDetail, requestOf, stepDetail } from './inspection.ts'
 import { listSessions, listSubagents } from './listing.ts'
 import type { Services } from './services.ts'
-import { choicesOf } from './state.ts'
+import { choicesOf, settingsOf } from './state.ts'
 import { streamSession, updateOf } from './stream.ts'
 
 const DEFAULT_LIST_LIMIT = 100
@@ -29,7 +29,7 @@ export function apiRoutes(services: Services): Routes {
 }
 
 function sessionRoutes(services: Services): Routes {
-  const { ctx, chats, feeds } = services
+  const { chats, feeds } = services
   return {
     'GET /api/sessions': ({ query, signal }) =>
       listSessions(services, {
@@ -42,9 +42,7 @@ function sessionRoutes(services: Services): Routes {
     'GET /api/sessions/:id/export': (exchange, id) => exportSession(services, id, exchange),
     'POST /api/sessions/:id/fork': async ({ request }, id) => {
       const { atTurn } = await readJson(request, FORK_BODY)
-      const { session } = await chats.open({ sessionId: id, fork: true, atTurn: atTurn ?? undefined })
-      await ctx.sessions.flush(session)
-      return { id: session.id }
+      return { id: await chats.fork(id, atTurn ?? undefined, settingsOf(services, await feeds.get(id))) }
     },
     'POST /api/sessions/:id/release': (_, id) => chats.release(id),
     'DELETE /api/sessions/:id': (_, id) => deleteSession(services, id),

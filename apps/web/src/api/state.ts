@@ -39,7 +39,7 @@ export async function choicesOf({ ctx, chats, feeds }: Services, id: string | nu
   }
 }
 
-function settingsOf({ ctx }: Services, { header, view: { status }, holder }: Feed): Settings {
+export function settingsOf({ ctx }: Services, { header, view: { status }, holder }: Feed): Settings {
   const agent = ctx.agents.get(header.id)
   if (agent) return { model: nameOf(agent.options), permission: ctx.get('permission')?.current(agent.session).name }
   if (holder) return { model: status.model, permission: status.permission }

@@ -51,6 +51,19 @@ export class Chats {
     return handle.agent
   }
 
+  /** Resolves to the id of the copy, which has the settings that the page showed for its parent, if they still exist. */
+  async fork(id: string, atTurn: number | undefined, { model, permission }: Settings): Promise<string> {
+    const agent = await this.open({ sessionId: id, fork: true, atTurn })
+    const presets = this.#ctx.get('permission')
+    const hasProvider = this.#ctx.llm.listProviders().some((provider) => model?.startsWith(`${provider.id}/`))
+    const hasPreset = presets?.list().some(({ name }) => name === permission)
+    await this.configure(agent.id, {
+      model: hasProvider && model !== `${agent.options.provider}/${agent.options.model}` ? model : undefined,
+      permission: hasPreset && permission !== presets?.current(agent.session).name ? permission : undefined,
+    })
+    return agent.id
+  }
+
   /** Resolves to the session's id once the message is in its log. With no `id` it starts a session. */
   send(id: string | undefined, message: NewMessage): Promise<string> {
     const rpcId = message.rpcId || randomUUID()

@@ -1,11 +1,18 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import type { AgentHandle, CreateAgentOptions } from '@dsh-keel/dsh-agent'
+import type { Agent, AgentHandle, CreateAgentOptions } from '@dsh-keel/dsh-agent'
 import { HarnessError, printable } from '@dsh-keel/dsh-common'
-import { eventsThroughTurn, type CreateSessionOptions, type SessionHeader } from '@dsh-keel/dsh-session'
+import {
+  eventsThroughTurn,
+  type CreateSessionOptions,
+  type SessionEvent,
+  type SessionHeader,
+} from '@dsh-keel/dsh-session'
 import type { SessionPersistence, StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { checkRequest, continuesSession, type SessionRequest } from './flags.ts'
+
+const PERMISSION_EVENTS = ['permission/preset', 'sandbox/mode', 'approval/policy']
 
 export interface OpenAgentOptions extends Pick<CreateAgentOptions, 'agentOptions' | 'setup' | 'signal'> {
   /** The folder of a new session, and the one whose latest session is continued. By default, the process's. */
@@ -31,6 +38,7 @@ export async function openAgent(
     ? await ctx.agents.create({ ...start, ...planFork(await readSession(ctx, id), request, cwd) })
     : await ctx.agents.resume({ ...start, resumeSessionId: id })
   warnOfOtherFolder(ctx, handle.agent.session.header, cwd)
+  warnOfMissingProvider(ctx, handle.agent)
   return handle
 }
 
@@ -41,13 +49,20 @@ export function planFork(
   cwd: string,
 ): Required<CreateSessionOptions> {
   return {
-    seed: atTurn === undefined ? events : eventsThroughTurn(events, atTurn),
+    seed: atTurn === undefined ? events : withLatestPermission(eventsThroughTurn(events, atTurn), events),
     meta: {
       cwd: parent.cwd !== undefined && existsSync(parent.cwd) ? parent.cwd : cwd,
       agentPreset: preset ?? parent.agentPreset,
       parentSession: parent.id,
     },
   }
+}
+
+/** Going back in time must not bring back a wider permission. */
+function withLatestPermission(kept: readonly SessionEvent[], all: readonly SessionEvent[]): SessionEvent[] {
+  const latest = PERMISSION_EVENTS.flatMap((type) => all.findLast((event) => event.type === type) ?? [])
+  const later = latest.filter(({ seq }) => seq >= kept.length).sort((a, b) => a.seq - b.seq)
+  return kept.concat(later.map((event, index) => ({ ...event, seq: kept.length + index })))
 }
 
 /** A stored session may outlive its preset, but one that is asked for by name must exist. */
@@ -85,4 +100,18 @@ function warnOfOtherFolder(ctx: Context, { id, cwd: own }: SessionHeader, cwd: s
   if (own === undefined || own === cwd) return
   const rest = existsSync(own) ? 'not in this folder.' : 'which no longer exists. Add --fork to work in this folder.'
   ctx.logger.warn('%s', printable(`Session ${id} works in ${own}, ${rest}`))
+}
+
+/** A session keeps its model, which a log from elsewhere may have had from a plugin that is not here. */
+function warnOfMissingProvider(ctx: Context, { options: { provider, model }, session }: Agent): void {
+  if (provider === undefined || provider !== session.requestHeader()?.config.provider) return
+  if (
+    ctx
+      .get('llm')
+      ?.listProviders()
+      .some(({ id }) => id === provider)
+  )
+    return
+  const fix = 'Choose another model with --model or /model.'
+  ctx.logger.warn('%s', printable(`This session last used ${provider}/${model}, and no adapter serves it. ${fix}`))
 }
