@@ -191,3 +191,23 @@ describe('a session view', () => {
     ])
   })
 })
+
+describe('events whose fields have the wrong types', () => {
+  const types = `session/title todo/write command/run command/done approval/asked approval/decided request/context
+    llm/retry compaction/start compaction/summary compaction/prune compaction/end prompt/parts permission/preset`
+  const fields = 'title todos name args text reason model failure summary usage error parts preset'
+  const event = fc.record({
+    type: fc.constantFrom(...types.split(/\s+/)),
+    data: fc.dictionary(fc.constantFrom(...fields.split(' ')), fc.constantFrom(null, 5, 'x', {}, [null], [{ a: 1 }])),
+  })
+
+  it('are shown without those fields', () => {
+    const property = fc.property(fc.array(event), (events) => {
+      const view = new SessionView(events)
+      expect(toMarkdown({ id: 's' }, view)).not.toContain('[object')
+      expect(view.status.title ?? '').toBeTypeOf('string')
+      expect(view.status.todos).toEqual([])
+    })
+    fc.assert(property, { seed: 1, numRuns: 300 })
+  })
+})

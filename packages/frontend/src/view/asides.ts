@@ -20,7 +20,7 @@ export class AsideTracker {
         return void transcript.add({ kind: 'retry', retry, maxRetries, delayMs, failure })
       }
       case 'command/run': {
-        const line = `/${data.name} ${data.args?.trim() ?? ''}`.trimEnd()
+        const line = `/${data.name ?? 'unknown'} ${data.args?.trim() ?? ''}`.trimEnd()
         const entry = transcript.add<CommandEntry>({ kind: 'command', line, state: 'running', text: '' })
         return void this.#commands.set(data.commandId, entry)
       }

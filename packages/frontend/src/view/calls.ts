@@ -61,7 +61,12 @@ export class CallTracker {
     const { approval, time, toolName, call } = asked
     Object.assign(approval, { outcome, waitedMs: elapsedMs(time, this.#transcript.now.time) })
     if (call) this.#transcript.update(call, call.state === 'waiting' ? { state: 'running' } : {})
-    else this.#transcript.add({ kind: 'notice', topic: 'approval', text: `Approval for ${toolName}: ${outcome}` })
+    else
+      this.#transcript.add({
+        kind: 'notice',
+        topic: 'approval',
+        text: `Approval for ${toolName}: ${outcome ?? 'unknown'}`,
+      })
   }
 
   note(note: CallNote): void {

@@ -1,4 +1,5 @@
 import type { FileDiff, ToolCallView, ToolDefinition, ToolResultView } from '@dsh-keel/dsh-tools'
+import { fieldsOf, type Fields } from './fields.ts'
 import { displayText } from './log.ts'
 import type { CallEntry } from './types.ts'
 
@@ -19,8 +20,6 @@ export interface CallCard {
 }
 
 export type Presenter = Pick<ToolDefinition, 'presentCall' | 'presentResult'>
-
-type Fields = Record<string, unknown>
 
 /** The arguments that say most about a call, best first. */
 const TELLING_KEYS = ['command', 'pattern', 'file_path', 'path', 'url', 'query', 'description', 'name']
@@ -80,10 +79,6 @@ function proposedDiffs(name: string, args: Fields): CardDiff[] {
   return diffsIn({
     diffs: [{ path: args.file_path, oldText: args.old_string, newText: args.new_string ?? args.content }],
   })
-}
-
-function fieldsOf(value: unknown): Fields {
-  return typeof value === 'object' && value !== null ? (value as Fields) : {}
 }
 
 function stringOf(value: unknown): string | undefined {

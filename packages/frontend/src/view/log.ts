@@ -1,6 +1,7 @@
 import type {} from '@dsh-keel/dsh-agent'
 import type { ContentBlock } from '@dsh-keel/dsh-llm'
 import type { SessionEventMap, SurfaceOp } from '@dsh-keel/dsh-session'
+import { showableData } from './fields.ts'
 
 /** An event of a log or of a snapshot, which may lack `seq`, `time` and any field of its data. */
 export interface LogEvent {
@@ -28,7 +29,7 @@ export type KnownEvent = {
 /** `position` is the event's place in the log, which stands in for a missing `seq`. */
 export function readEvent({ type, seq, time, data, surfaceOp }: LogEvent, position: number): KnownEvent {
   const replaces = typeof surfaceOp === 'object' ? surfaceOp : undefined
-  return { type, seq: seq ?? position, time, data: data ?? {}, replaces } as KnownEvent
+  return { type, seq: seq ?? position, time, data: showableData(type, data), replaces } as KnownEvent
 }
 
 /** The list, or an empty one where a snapshot has left it out or put a placeholder such as `{{tools}}`. */
