@@ -2,10 +2,11 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { runTask } from '@dsh-keel/dsh-agent'
 import * as deepseek from '@dsh-keel/dsh-llm-deepseek'
-import { MAX_EVENT_BYTES } from '@dsh-keel/dsh-session'
+import { MAX_EVENT_BYTES, SessionId } from '@dsh-keel/dsh-session'
 import { startStrictServer } from '@dsh-keel/dsh-testkit/strict-server'
 import fc from 'fast-check'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { LogAppender } from '../src/store/appender.ts'
 import { linesOf, mountStore, plant, record, type StoreApp } from './support.ts'
 
 /** A store whose resumed sessions talk to the strict server, through the real DeepSeek adapter. */
@@ -216,4 +217,25 @@ describe('limits', () => {
     expect(await app.store.summaries()).toMatchObject([{ id: 'new', unreadable: refusal.message }])
     expect([readdirSync(dirname(path)), readFileSync(path, 'utf8')]).toEqual([[name], content])
   })
+})
+
+describe('a log whose header is lost', () => {
+  it('is a session of its folder again after a repair', async () => {
+    const { root, id, path, lines } = await record()
+    const { cwd } = JSON.parse(lines[0]!)
+    writeFileSync(path, `x${lines.join('')}`)
+    const { store } = await mountStore({ root })
+    await store.create({ ...JSON.parse(lines[0]!), id: 'neighbour' })
+    expect((await store.repair(id)).changes).toContain(`Wrote a new header, which names the folder ${cwd}.`)
+    expect((await store.summaries({ cwd })).map((summary) => summary.id)).toContain(id)
+  })
+})
+
+it('leaves no folder behind when a new log cannot be written', async () => {
+  const { store, agent } = await mountStore()
+  const header = { ...agent.session.header, id: SessionId('unwritten') }
+  const failing = vi.spyOn(LogAppender, 'create').mockRejectedValue(new Error('ENOSPC'))
+  onTestFinished(() => failing.mockRestore())
+  await expect(store.create(header)).rejects.toThrow('ENOSPC')
+  expect(existsSync(dirname(store.locate(header)!.path))).toBe(false)
 })

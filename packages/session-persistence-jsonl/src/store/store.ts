@@ -1,15 +1,21 @@
 import { mkdirSync, rmdirSync, rmSync } from 'node:fs'
 import { copyFile, open } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { errorCode, HarnessError, printable } from '@dsh-keel/dsh-common'
-import { Session, SESSION_FORMAT_VERSION, type SessionEvent, type SessionHeader } from '@dsh-keel/dsh-session'
+import { HarnessError, printable } from '@dsh-keel/dsh-common'
+import {
+  Session,
+  SESSION_FORMAT_VERSION,
+  SessionId,
+  type SessionEvent,
+  type SessionHeader,
+} from '@dsh-keel/dsh-session'
 import { sessionNotFound, type RepairReport } from '@dsh-keel/dsh-session/persistence'
 import { DamagedLogError, unsupportedVersion } from '../format/errors.ts'
 import { cannotRead, decodeLog, fileChunks, refuseDamage, restoreLog, type DecodedLog } from '../format/read.ts'
 import { encodeHeader } from '../format/version3.ts'
 import { cannotSave, DRAFT_NAME, LogAppender, syncDir } from './appender.ts'
 import { findEntries, findEntry, LOG_NAME, readEntry, sessionDir, statsOf, TITLE_NAME, type Entry } from './layout.ts'
-import { MAX_HEAD_BYTES } from './listing.ts'
+import { listSessions, MAX_HEAD_BYTES } from './listing.ts'
 import { WriterLock } from './lock.ts'
 
 /** A stored log whose events have passed every check. */
@@ -56,6 +62,9 @@ export class LogStore {
       return withNewLock(dir, header.id, async (lock) => {
         if (readEntry(dir)) throw alreadyStored(header.id)
         return LogAppender.create(dir, lock, header, events)
+      }).catch((error: unknown) => {
+        removeIfEmpty(dir)
+        throw error
       })
     })
   }
@@ -81,11 +90,16 @@ export class LogStore {
         return { changes: [] }
       }
       const { header, events, changes } = await salvageLog(entry.path)
-      const session = Session.restore({ ...(header ?? Session.create(id).header), id } as SessionHeader, events)
+      const cwd = header ? header.cwd : await this.#folderOf(id, entry)
+      const session = Session.restore(
+        { ...(header ?? Session.create(id, { meta: { cwd } }).header), id } as SessionHeader,
+        events,
+      )
       const original = entry.upstream ? entry.path : await keepOriginal(entry)
       const appender = await LogAppender.create(entry.dir, lock, session.header, events)
       appender.close()
-      return { original, changes: header ? changes : [...changes, 'Wrote a new header, which names no folder.'] }
+      const newHeader = `Wrote a new header, which names ${cwd === undefined ? 'no folder' : `the folder ${cwd}`}.`
+      return { original, changes: header ? changes : [...changes, newHeader] }
     })
   }
 
@@ -110,11 +124,13 @@ export class LogStore {
     } finally {
       lock.release()
     }
-    try {
-      rmdirSync(dir)
-    } catch (error) {
-      if (errorCode(error) !== 'ENOTEMPTY' && errorCode(error) !== 'ENOTDIR') throw error
-    }
+    removeIfEmpty(dir)
+  }
+
+  /** A project's name does not spell out its folder, so this looks for a known folder that has that name. */
+  async #folderOf(id: string, { dir }: Entry): Promise<string | undefined> {
+    const known = (await listSessions(this.root, {})).flatMap(({ header }) => header?.cwd ?? [])
+    return [process.cwd(), ...known].find((cwd) => sessionDir(this.root, { id: SessionId(id), cwd }) === dir)
   }
 
   async #isSound(id: string, entry: Entry): Promise<boolean> {
@@ -149,6 +165,14 @@ export function alreadyStored(id: string): HarnessError {
 function refuseUnreadable(entry: Entry): void {
   if (entry.version > SESSION_FORMAT_VERSION) throw unsupportedVersion(entry.path, entry.version)
   if (statsOf(entry)?.isFile() === false) throw cannotRead(entry.path, 'it is not a file')
+}
+
+function removeIfEmpty(dir: string): void {
+  try {
+    rmdirSync(dir)
+  } catch {
+    // Other files are in it. In any case, a folder without a log is no session.
+  }
 }
 
 async function withNewLock<T>(dir: string, id: string, work: (lock: WriterLock) => Promise<T>): Promise<T> {
