@@ -149,6 +149,8 @@ describe('dsh sessions', () => {
       code: 1,
       stdout: expect.stringContaining('line 9 has seq 6'),
     })
+    const mixed = await box.dsh(['sessions', 'verify', 'nope', id])
+    expect(mixed.stdout).toMatch(/FAILED nope[^]*line 9 has seq 6[^]*2 logs checked/)
     expect((await box.dsh(['sessions', 'repair', id])).stdout).toMatch(/^Line 9 repeats event 6: dropped it.\nRepaired/)
     expect(await json(box, 'repair', 'copy.jsonl')).toMatchObject({
       original: 'copy.jsonl',
@@ -177,6 +179,7 @@ describe('dsh sessions', () => {
     ['show --folow', 'Did you mean "--follow"?'],
     ['show missing.jsonl', 'There is no file missing.jsonl.'],
     ['show nope', 'There is no session "nope".'],
+    ['list --limit 0', '--limit needs a number from 1 up'],
     ['list --limit x', '--limit needs a whole number'],
     ['rm', 'needs a session id'],
   ])('refuses %s in one line', async (line, message) => {

@@ -67,7 +67,9 @@ function Changes({ detail: { diff, tools, messageCount }, isFirst }: { detail: S
       <p class="hint">
         {isFirst
           ? `This is the first request, so all of it is new: the system prompt, ${count(tools.length, 'tool')} and these messages.`
-          : `${samePrefix ? 'The system prompt, the tools and the' : 'The'} first ${count(diff.sharedPrefix, 'message')} of ${messageCount} are as in the step before.`}
+          : diff.sharedPrefix === 0
+            ? 'The history differs from the step before, from its first message on.'
+            : `${samePrefix ? 'The system prompt, the tools and the' : 'The'} first ${count(diff.sharedPrefix, 'message')} of ${messageCount} are as in the step before.`}
       </p>
       {!isFirst && <PrefixChanges diff={diff} />}
       {diff.removedCount > 0 && (

@@ -10,14 +10,14 @@ type Verdict = Target &
   ({ ok: true; warnings: readonly string[] } | { ok: false; error: string; code: string | undefined })
 
 export async function verify(call: Invocation): Promise<number> {
-  const targets: Target[] =
-    call.words.length > 0
-      ? await Promise.all(call.words.map((word) => resolveTarget(call.cli, word)))
-      : (await (await call.store()).summaries()).map(({ id }) => ({ id }))
+  const isNamed = call.words.length > 0
+  const words = isNamed ? call.words : (await (await call.store()).summaries()).map(({ id }) => id)
 
   const verdicts: Verdict[] = []
-  for (const target of targets) {
+  for (const word of words) {
+    let target: Target = { id: word }
     try {
+      if (isNamed) target = await resolveTarget(call.cli, word)
       const { kind, warnings } = await readTarget(call.cli, target)
       const notes = kind === 'abridged' ? ['An abridged snapshot: it can be shown, but not loaded.'] : []
       verdicts.push({ ...target, ok: true, warnings: [...warnings, ...notes] })

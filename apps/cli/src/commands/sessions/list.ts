@@ -1,5 +1,6 @@
 import { clip } from '@dsh-keel/dsh-common'
 import type { SessionFilter, SessionSummary } from '@dsh-keel/dsh-session/persistence'
+import { usageError } from '../../args.ts'
 import type { Invocation } from './invocation.ts'
 import { formatTime } from './printer.ts'
 
@@ -32,7 +33,9 @@ export async function search(call: Invocation): Promise<number> {
 }
 
 function filterOf(call: Invocation): SessionFilter {
-  return { cwd: call.options.here ? process.cwd() : undefined, limit: call.count('limit') }
+  const limit = call.count('limit')
+  if (limit === 0) throw usageError('--limit needs a number from 1 up. Leave it out to see every session.')
+  return { cwd: call.options.here ? process.cwd() : undefined, limit }
 }
 
 function asJson({ header, revision: _revision, ...summary }: SessionSummary): object {
