@@ -68,7 +68,7 @@ describe('version 0, as DeepSeek Harness 0.1.0-rc.8 wrote it', () => {
     expect([meta, warnings]).toMatchObject([{ version: 3, cwd: '/project', isSeeded: false }, []])
     expect(session.systemPrompt()).toBe('You are a test agent.\n\nBe brief.')
     expect(session.eventAt(session.surface.nodes[0]!)!.type).toBe('system/message')
-    expect(session.requestHeader()).not.toHaveProperty('system')
+    expect(session.latest('request/header')!.data.header).not.toHaveProperty('system')
     expect(session.deriveMessages().map(({ content }) => textOf(content))).toEqual([
       'Echo a greeting, please',
       '',

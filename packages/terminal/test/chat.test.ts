@@ -178,6 +178,11 @@ it('stays usable when a plugin logs what cannot be shown', async () => {
   session.append('todo/write', { todos: [null] as never })
   session.append('command/run', { commandId: 'c', name: 'odd', source: { kind: 'user' } })
   session.append('command/done', { commandId: 'c', kind: 'success', text: 42 as never })
+  const { status, entries } = chat.conversation.view
+  expect([status.todos, entries.at(-1)]).toMatchObject([[], { text: '' }])
+  // The view drops what it knows to be wrong. This stands for whatever it lets through.
+  Object.assign(status, { todos: [null] })
+  Object.assign(entries.at(-1)!, { text: 42 })
   send('go')
   await see(/An entry cannot be shown[^]*Still here[^]*Part of the session cannot be shown[^]*❯ Message/)
 })
