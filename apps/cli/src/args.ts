@@ -52,6 +52,7 @@ const SHORT_FLAGS: ReadonlyMap<string, string> = new Map([
 
 /** The front ends' flags that take a value, which must not be mistaken for a task or a subcommand. */
 const FRONT_END_VALUE_FLAGS = ['--session-id', '--resume', '--at-turn', '--preset', '--output-schema', '--port']
+const FRONT_END_SWITCHES = ['--continue', '--fork', '--json', '--no-open']
 
 export const HOST_FLAGS: readonly string[] = [...VALUE_FLAGS, ...SWITCHES].map((name) => `--${name}`)
 
@@ -103,8 +104,9 @@ export function namesSession(args: readonly string[]): boolean {
 
 /** Refuses a misspelling of one of `dsh`'s own flags. The front end that would get it does not know them. */
 export function checkSpelling(args: readonly string[]): void {
+  const known = [...HOST_FLAGS, ...FRONT_END_VALUE_FLAGS, ...FRONT_END_SWITCHES]
   for (const option of optionsIn(args)) {
-    const hint = didYouMean(option, HOST_FLAGS)
+    const hint = !known.includes(option) && didYouMean(option, known)
     if (hint) throw usageError(`Unknown option ${option}.${hint}`)
   }
 }
