@@ -5,10 +5,11 @@ import { readFile } from 'node:fs/promises'
 import { join, relative } from 'node:path'
 import { isInside } from '@dsh-keel/dsh-common'
 import { parseYaml } from '@dsh-keel/dsh-loader/yaml'
-import { build, type BuildOptions, type Plugin } from 'esbuild'
+import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild'
 import { writeFacades } from './facades.ts'
 import { buildLent, LENT_FILES } from './lent.ts'
 import { CLI, CLI_DIR, DIST, PACKAGES } from './packages.ts'
+import { isOffBootPath, linkPlugin, tableOf } from './split.ts'
 import { buildLibraries, vendorPlugin, writeLicences, type Libraries } from './vendor.ts'
 
 /** The files in `bundles/` that make up each stock bundle. */
@@ -105,18 +106,44 @@ const workspace: BuildOptions = {
   supported: { 'dynamic-import': false },
 }
 
-const [main, hooks] = await Promise.all([
-  build({
+const PRELUDE = `"use strict";
+const $urlOf = (path) => require("node:url").pathToFileURL($launcher.dist + "/" + path).href;
+const $now = () => process.uptime() * 1000;`
+
+/** One of the two files of the bundle, as a function for the launcher to call. */
+async function buildPart(source: string, link: Plugin, head: string): Promise<{ code: string; metafile: Metafile }> {
+  const { outputFiles, metafile } = await build({
     ...workspace,
-    entryPoints: ['src/bundle.ts'],
-    banner: {
-      js: `(function (module, require, $launcher) { "use strict";
-const $urlOf = (path) => require("node:url").pathToFileURL($launcher.dist + "/" + path).href;`,
-    },
+    plugins: [link, ...workspace.plugins!],
+    stdin: { contents: source, resolveDir: CLI_DIR },
+    // The global `performance` loads nine modules of Node's.
+    define: { 'performance.now': '$now' },
+    banner: { js: `(function (module, require, $launcher) { ${PRELUDE}\n${head}` },
     footer: { js: '})' },
     write: false,
     metafile: true,
-  }),
+  })
+  return { code: toAscii(restoreClassNames(outputFiles[0]!.text)), metafile }
+}
+
+const [inRest, inBoot] = [new Set<string>(), new Set<string>()]
+const buildBoot = (): ReturnType<typeof buildPart> =>
+  buildPart(
+    `export * from './src/bundle.ts'; export const files = ${tableOf(inBoot)}`,
+    linkPlugin('$fromRest', isOffBootPath, inRest),
+    'const $fromRest = (file) => $launcher.evaluate("rest.cjs").files[file]();',
+  )
+
+// The first build finds where the boot path ends, and the second learns what the rest needs from it.
+const { inputs: bootFiles } = (await buildBoot()).metafile
+const rest = await buildPart(
+  `export const files = ${tableOf(inRest)}`,
+  linkPlugin('$fromBoot', (file) => file in bootFiles && !isOffBootPath(file), inBoot),
+  'const $fromBoot = (file) => $launcher.evaluate("keel.cjs").files[file]();',
+)
+if ('generated:keel:generated' in rest.metafile.inputs) throw new Error('Only the boot path may import keel:generated.')
+const [boot, hooks] = await Promise.all([
+  buildBoot(),
   build({
     ...workspace,
     entryPoints: ['@dsh-keel/dsh-loader/hooks'],
@@ -125,7 +152,6 @@ const $urlOf = (path) => require("node:url").pathToFileURL($launcher.dist + "/" 
     write: false,
   }),
 ])
-const code = toAscii(restoreClassNames(main.outputFiles[0]!.text))
 
 rmSync(DIST, { recursive: true, force: true })
 const [libraryMetafiles, lent] = await Promise.all([
@@ -133,11 +159,17 @@ const [libraryMetafiles, lent] = await Promise.all([
   buildLent(common),
   writeFacades(workspace),
 ])
-writeFileSync(join(DIST, 'keel.cjs'), code)
+writeFileSync(join(DIST, 'keel.cjs'), boot.code)
+writeFileSync(join(DIST, 'rest.cjs'), rest.code)
 writeFileSync(join(DIST, 'hooks.mjs'), hooks.outputFiles[0]!.text)
-writeLicences([main.metafile, lent, ...libraryMetafiles])
+writeLicences([boot.metafile, rest.metafile, lent, ...libraryMetafiles])
 
-const buildId = createHash('sha256').update(code).update(JSON.stringify(libraryMetafiles)).digest('hex').slice(0, 16)
+const buildId = createHash('sha256')
+  .update(boot.code)
+  .update(rest.code)
+  .update(JSON.stringify(libraryMetafiles))
+  .digest('hex')
+  .slice(0, 16)
 await build({
   ...common,
   entryPoints: ['src/launcher.ts'],

@@ -57,7 +57,10 @@ export async function buildLibraries(libraries: Libraries, options: BuildOptions
 
 /** Collects the licence of every package of which some code was bundled. */
 export function writeLicences(metafiles: readonly Metafile[]): void {
-  const inputs = metafiles.flatMap((metafile) => Object.keys(metafile.inputs))
+  // An input with a namespace stands for a file that is listed elsewhere.
+  const inputs = metafiles
+    .flatMap((metafile) => Object.keys(metafile.inputs))
+    .filter((input) => !/^[\w-]+:/.test(input))
   const dirs = inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [])
   const notices = [...new Set(dirs.map((dir) => resolve(CLI_DIR, dir)))].map((dir) => {
     const { name, version, license } = readPackageJson(dir)

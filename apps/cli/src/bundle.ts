@@ -14,6 +14,8 @@ export interface Launcher {
   /** The folder of the built files. */
   readonly dist: string
   import(specifier: string): Promise<object>
+  /** The exports of one of the bundle's two files, which is evaluated the first time. */
+  evaluate(file: string): object
   /** Saves the code compiled so far, unless the cache already covers this kind of run. */
   saveCodeCache(kind: string): void
 }

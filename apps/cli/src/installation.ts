@@ -4,6 +4,8 @@ import { dirname, join } from 'node:path'
 import type { Installation } from '@dsh-keel/dsh-loader'
 import { bundles, dependencies, files, launcher, modules } from 'keel:generated'
 
+export { launcher, version } from 'keel:generated'
+
 const { dist } = launcher
 const root = dirname(dist)
 

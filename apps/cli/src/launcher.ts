@@ -34,7 +34,7 @@ function readCache(): { kinds: string[]; data: Buffer } | undefined {
 }
 
 const cache = readCache()
-const script = new Script(readFileSync(bundleFile, 'utf8'), { filename: bundleFile, cachedData: cache?.data })
+const script = new Script(readFileSync(bundleFile, 'latin1'), { filename: bundleFile, cachedData: cache?.data })
 const coveredKinds = cache && !script.cachedDataRejected ? cache.kinds : []
 
 function saveCodeCache(kind: string): void {
@@ -49,8 +49,40 @@ function saveCodeCache(kind: string): void {
   }
 }
 
-const launcher: Launcher = { build: BUILD_ID, dist: __dirname, import: (specifier) => import(specifier), saveCodeCache }
-const loaded = { exports: {} as Bundle }
-script.runInThisContext()(loaded, createRequire(bundleFile), launcher)
+const requireFromDist = createRequire(bundleFile)
 
-export const bundle: Bundle = loaded.exports
+/** Many files import it, and a short run calls nothing in it. */
+const LAZY_BUILTIN = 'node:fs/promises'
+const builtins = new Map<string, unknown>()
+
+/** The bundle asks for a built-in once for each source file that imports it, and `require` is slow at that. */
+function requireInBundle(id: string): unknown {
+  if (!id.startsWith('node:')) return requireFromDist(id)
+  if (!builtins.has(id)) {
+    const load = (): object => process.getBuiltinModule(id)!
+    builtins.set(id, id === LAZY_BUILTIN ? new Proxy({}, { get: (_, key) => Reflect.get(load(), key) }) : load())
+  }
+  return builtins.get(id)
+}
+
+const evaluated = new Map<string, { exports: object }>()
+
+function evaluate(file: string): object {
+  if (!evaluated.has(file)) {
+    const filename = join(__dirname, file)
+    const source = filename === bundleFile ? script : new Script(readFileSync(filename, 'latin1'), { filename })
+    evaluated.set(file, { exports: {} })
+    source.runInThisContext()(evaluated.get(file), requireInBundle, launcher)
+  }
+  return evaluated.get(file)!.exports
+}
+
+const launcher: Launcher = {
+  build: BUILD_ID,
+  dist: __dirname,
+  import: (specifier) => import(specifier),
+  evaluate,
+  saveCodeCache,
+}
+
+export const bundle: Bundle = evaluate('keel.cjs') as Bundle

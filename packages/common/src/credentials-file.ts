@@ -15,7 +15,7 @@ interface ParsedFile {
 
 /** The keys in a `.credentials.yaml`, or none if it is absent. */
 export async function readCredentialsFile(path: string): Promise<Map<string, string>> {
-  const file = await readIfFile(path)
+  const file = readIfFile(path)
   if (!file) return new Map()
   if (file.mode & 0o077 && process.platform !== 'win32') {
     throw new HarnessError(`${path} is open to other users. Run: chmod 600 "${path}"`, 'INVALID_CREDENTIALS')
@@ -28,7 +28,7 @@ export async function writeCredential(path: string, name: string, value: string)
   if (!VARIABLE_NAME.test(name) || !value) {
     throw new HarnessError('A credential needs a variable name and a value that is not empty.', 'INVALID_CREDENTIALS')
   }
-  const { document, keysAt } = await parse(path, (await readIfFile(path))?.text ?? '')
+  const { document, keysAt } = await parse(path, readIfFile(path)?.text ?? '')
   if (document.getIn(keysAt) == null) {
     const empty = document.createNode({})
     if (keysAt.length > 0) document.setIn(keysAt, empty)

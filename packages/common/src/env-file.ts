@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises'
+import { readFileSync, statSync } from 'node:fs'
 import { errorCode, errorMessage, HarnessError } from './errors.ts'
 import { decodeText } from './text.ts'
 
@@ -7,19 +7,19 @@ const LAUNCH_VARIABLE =
   /^(?:(?:DSH|LD|DYLD)_.*|PATH|HOME|SHELL|BASH_ENV|NODE_(?:OPTIONS|PATH|EXTRA_CA_CERTS|TLS_REJECT_UNAUTHORIZED))$/i
 
 /** The text and mode of a regular file. Anything else counts as absent: `.env` is often a Python environment. */
-export async function readIfFile(path: string): Promise<{ text: string; mode: number } | undefined> {
+export function readIfFile(path: string): { text: string; mode: number } | undefined {
   try {
-    const stats = await stat(path)
-    return stats.isFile() ? { text: decodeText(await readFile(path)), mode: stats.mode } : undefined
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats?.isFile() ? { text: decodeText(readFileSync(path)), mode: stats.mode } : undefined
   } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined
+    if (errorCode(error) === 'ENOTDIR') return undefined
     throw new HarnessError(`Cannot read ${path}: ${errorMessage(error)}`, 'INVALID_CREDENTIALS')
   }
 }
 
 /** The variables of a `.env` file, or none if it is absent. Values are literal: `$NAME` is not expanded. */
 export async function readEnvFile(path: string): Promise<Map<string, string>> {
-  const file = await readIfFile(path)
+  const file = readIfFile(path)
   if (!file) return new Map()
   // Not `util.parseEnv`: on Node 20 it loses the variable that follows a malformed line.
   const { default: dotenv } = await import('dotenv')

@@ -79,9 +79,7 @@ function translateProperties(specs: unknown, path: string): Pick<JsonSchema, 'pr
     const { required: flag, ...rest } = expectRecord(spec, `${path}.${name}`)
     if (flag === true) required.push(name)
     else if (flag !== undefined) fail(`${path}.${name}.required`, 'must be true or left out')
-    const schema = translate(rest, `${path}.${name}`)
-    assertSupportedJsonSchema(schema, `${path}.${name}`)
-    return [name, schema]
+    return [name, translate(rest, `${path}.${name}`)]
   })
   return { properties: Object.fromEntries(entries), ...(required.length > 0 && { required }) }
 }
@@ -94,7 +92,10 @@ export function valueSchemaSpecToJsonSchema(spec: ValueSpec, path = 'schema'): J
 
 /** An open object schema: the model may send arguments that are not declared. */
 export function parameterSchemaSpecToJsonSchema(spec: ParametersSpec, path = 'parameters'): ObjectJsonSchema {
-  return { type: 'object', ...translateProperties(spec, path) }
+  const schema = { type: 'object', ...translateProperties(spec, path) } as const
+  for (const [name, property] of Object.entries(schema.properties ?? {}))
+    assertSupportedJsonSchema(property, `${path}.${name}`)
+  return schema
 }
 
 /** One sentence for each way in which `args` breaks the parameters; empty if they fit. */

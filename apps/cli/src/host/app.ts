@@ -38,7 +38,7 @@ export class App {
     this.#lifetime = lifetime
     this.#release = lifetime.defer((timeoutMs) => this.dispose(timeoutMs))
     this.#ready = new Promise((resolve) => (this.#resolveReady = resolve))
-    this.tree = new Tree(ctx, composition, treeOptions)
+    this.tree = new Tree(ctx, composition, { ...treeOptions, verbose: output.verbose })
 
     let folders: string[] | undefined
     const launch: Launch = {

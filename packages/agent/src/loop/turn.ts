@@ -1,4 +1,3 @@
-import { setImmediate as nextTick } from 'node:timers/promises'
 import { HarnessError, untilAborted } from '@dsh-keel/dsh-common'
 import { failureOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import type { CancelCause, LimitReached, TurnEndReason } from '@dsh-keel/dsh-session'
@@ -79,7 +78,7 @@ export class Turn {
         if (inbox.nextStep.length === 0) return ending
       }
       // A scripted model and instant tools never wait for I/O, and would keep signals and timers from firing.
-      await nextTick()
+      await new Promise(setImmediate)
     }
   }
 

@@ -35,6 +35,8 @@ export interface TreeOptions {
   warn(problem: Problem): void
   /** Picks rows whose services and config are checked, but whose code does not run. */
   isInert?(row: Row): boolean
+  /** Stack traces will be shown, so none may be skipped. */
+  readonly verbose?: boolean
 }
 
 /** The rows of a composition, running on a Cordis context. */
@@ -69,7 +71,10 @@ export class Tree {
       await untilAborted(this.import(this.entries), signal)
       const failed = this.entries.filter((entry) => entry.failure)
       if (failed.length && !options.despiteFailures) return this.problems(failed)
-      this.mount(this.entries)
+      const firstOther = this.entries.findIndex(({ row }) => row.layer.kind !== 'stock')
+      const stock = firstOther < 0 ? this.entries : this.entries.slice(0, firstOther)
+      await this.#withoutStacks(() => (this.mount(stock), untilAborted(this.settled(), signal)))
+      this.mount(this.entries.slice(stock.length))
       await untilAborted(this.settled(), signal)
     } catch (error) {
       if (!signal.aborted) throw error
@@ -167,8 +172,20 @@ export class Tree {
    * @returns the name of a row that did not finish in time.
    */
   async unload(timeoutMs: number): Promise<string | undefined> {
-    const stuck = await unloadEntries(this.ctx, this.entries, timeoutMs)
+    const stuck = await this.#withoutStacks(() => unloadEntries(this.ctx, this.entries, timeoutMs))
     return stuck && labelOf(stuck.row)
+  }
+
+  /** The kernel captures a stack for every effect and service look-up, which is about 5% of a short run. */
+  async #withoutStacks<T>(work: () => Promise<T>): Promise<T> {
+    const limit = Error.stackTraceLimit
+    if (this.#options.verbose || limit === 0) return work()
+    Error.stackTraceLimit = 0
+    try {
+      return await work()
+    } finally {
+      Error.stackTraceLimit = limit
+    }
   }
 
   #dirsFor(row: Row): string[] {

@@ -1,6 +1,7 @@
 import {
   closeSync,
   constants,
+  fsync,
   ftruncateSync,
   futimesSync,
   openSync,
@@ -9,8 +10,8 @@ import {
   writeFileSync,
   writeSync,
 } from 'node:fs'
-import { open } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
 import { errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import type { SessionEvent, SessionHeader } from '@dsh-keel/dsh-session'
 import { MIB } from '../format/errors.ts'
@@ -169,8 +170,8 @@ export function cannotSave(path: string, cause: unknown, fix?: string): HarnessE
 /** Makes the names in a folder durable, where the system has such a thing. */
 export async function syncDir(dir: string): Promise<void> {
   try {
-    const handle = await open(dir, 'r')
-    await handle.sync().finally(() => handle.close())
+    const fd = openSync(dir, 'r')
+    await promisify(fsync)(fd).finally(() => closeSync(fd))
   } catch (error) {
     if (!['EINVAL', 'ENOTSUP', 'EISDIR', 'EPERM', 'EACCES'].includes(errorCode(error) ?? '')) throw error
   }

@@ -1,6 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import { setImmediate as nextTick } from 'node:timers/promises'
 import { clip, errorMessage, headOf, HarnessError, isRecord } from '@dsh-keel/dsh-common'
 import { isContent } from '@dsh-keel/dsh-llm'
 import { SESSION_FORMAT_VERSION, type SessionHeader } from '@dsh-keel/dsh-session'
@@ -22,7 +21,7 @@ export async function listSessions(root: string, filter: SessionFilter): Promise
   const { cwd, rootsOnly, limit = Infinity } = filter
   const found: { entry: Entry; stats: Stats | undefined }[] = []
   for (const [index, dir] of sessionDirs(root, cwd).entries()) {
-    if (index % BATCH_SIZE === BATCH_SIZE - 1) await nextTick()
+    if (index % BATCH_SIZE === BATCH_SIZE - 1) await new Promise(setImmediate)
     const entry = readEntry(dir)
     if (entry) found.push({ entry, stats: statsOf(entry) })
   }
@@ -31,7 +30,7 @@ export async function listSessions(root: string, filter: SessionFilter): Promise
   const summaries: SessionSummary[] = []
   for (const [index, { entry, stats }] of found.entries()) {
     if (summaries.length >= limit) break
-    if (index % BATCH_SIZE === BATCH_SIZE - 1) await nextTick()
+    if (index % BATCH_SIZE === BATCH_SIZE - 1) await new Promise(setImmediate)
     const summary = await summarise(entry, stats)
     // Different folders can share a project name, as /a/b and /a-b do.
     if (cwd !== undefined && summary.header && summary.header.cwd !== cwd) continue

@@ -1,5 +1,5 @@
 // The files of a new plugin.
-import { version } from 'keel:generated'
+import { version } from '../../../installation.ts'
 import { BUILD_SCRIPT } from '../manifest.ts'
 
 export const FIRST_COMMANDS: readonly string[] = [
