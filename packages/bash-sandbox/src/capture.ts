@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto'
 import { closeSync, openSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { randomUUID } from '@dsh-keel/dsh-common'
 import type { ShellOutput } from '@dsh-keel/dsh-sandbox/shell'
 
 export interface CaptureLimits {

@@ -1,7 +1,6 @@
-import { randomUUID } from 'node:crypto'
 import { chmodSync, closeSync, constants, fstatSync, openSync, readSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { HarnessError, randomUUID } from '@dsh-keel/dsh-common'
 import { exists } from '@dsh-keel/dsh-sandbox/paths'
 
 const MKFIFO_PATHS = ['/usr/bin/mkfifo', '/bin/mkfifo', '/run/current-system/sw/bin/mkfifo']

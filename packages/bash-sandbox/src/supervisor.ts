@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto'
-import { errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import { errorCode, errorMessage, HarnessError, randomUUID } from '@dsh-keel/dsh-common'
 import { closePipe, PipeSupply, readPipe, type Sink } from './pipes.ts'
 import { killTree, MARK_VARIABLE, signal } from './process-tree.ts'
+import { Standby, type Started } from './standby.ts'
 import { Watchdog } from './watchdog.ts'
 
 const ABANDON_MS = 1000
@@ -38,6 +38,7 @@ interface Family {
   readonly groups: Set<number>
   /** Whether any command ran outside a process namespace. */
   exposed: boolean
+  standby?: Standby
 }
 
 /** Starts processes, and sees that none outlives its session or this process. */
@@ -50,27 +51,10 @@ export class Supervisor {
 
   spawn(launch: Launch): Child {
     if (this.#disposed) throw startFailure('the shell plugin has been unloaded.')
-    const { spawn } = process.getBuiltinModule('node:child_process')
-    const { argv, cwd, stdin, isolated } = launch
+    const { isolated } = launch
     const family = this.#family(launch.sessionId)
     const mark = `${family.mark}${this.#serial++}/`
-    const [stdout, stderr] = [family.pipes.take(launch.tempDir), family.pipes.take(launch.tempDir)]
-    let child: ReturnType<typeof spawn>
-    try {
-      child = spawn(argv[0] ?? '', argv.slice(1), {
-        cwd,
-        env: { ...launch.env, [MARK_VARIABLE]: mark },
-        // A terminal session of its own: no command can type into ours, or be hit by our Ctrl-C.
-        detached: true,
-        stdio: [typeof stdin === 'string' ? stdin : 'pipe', stdout.writeFd, stderr.writeFd],
-      })
-    } catch (error) {
-      closePipe(stdout)
-      closePipe(stderr)
-      throw startFailure(error)
-    }
-    // A command need not read its input.
-    if (typeof stdin !== 'string') child.stdin?.on('error', () => {}).end(stdin.text)
+    const { child, stdout, stderr } = start(family, launch, { ...launch.env, [MARK_VARIABLE]: mark })
     const drains = [readPipe(stdout, launch.onStdout), readPipe(stderr, launch.onStderr)]
     const groups = child.pid === undefined ? [] : [child.pid]
     if (!isolated) this.#watch(family, groups)
@@ -95,6 +79,7 @@ export class Supervisor {
       },
     }
     family.running.add(handle)
+    if (canUseStandby(launch)) prepareStandby(family, launch.tempDir)
     return handle
   }
 
@@ -103,6 +88,7 @@ export class Supervisor {
     const family = this.#families.get(sessionId)
     if (!family) return
     this.#families.delete(sessionId)
+    family.standby?.discard()
     family.pipes.close()
     const running = [...family.running]
     for (const child of running) child.kill()
@@ -132,6 +118,45 @@ export class Supervisor {
     family.exposed = true
     for (const group of started) family.groups.add(group)
     if (!this.#disposed) this.#watchdog.watch([...this.#families.values()].flatMap(liveGroups))
+  }
+}
+
+function canUseStandby({ isolated, stdin }: Launch): boolean {
+  return isolated && stdin === 'ignore'
+}
+
+function start(family: Family, launch: Launch, env: Record<string, string>): Started {
+  const { argv, cwd, stdin } = launch
+  if (family.standby && canUseStandby(launch)) {
+    const started = family.standby.become(argv, cwd, env)
+    family.standby = undefined
+    if (started) return started
+  }
+  const { spawn } = process.getBuiltinModule('node:child_process')
+  const [stdout, stderr] = [family.pipes.take(launch.tempDir), family.pipes.take(launch.tempDir)]
+  try {
+    const child = spawn(argv[0] ?? '', argv.slice(1), {
+      cwd,
+      env,
+      // A terminal session of its own: no command can type into ours, or be hit by our Ctrl-C.
+      detached: true,
+      stdio: [typeof stdin === 'string' ? stdin : 'pipe', stdout.writeFd, stderr.writeFd],
+    })
+    // A command need not read its input.
+    if (typeof stdin !== 'string') child.stdin?.on('error', () => {}).end(stdin.text)
+    return { child, stdout, stderr }
+  } catch (error) {
+    closePipe(stdout)
+    closePipe(stderr)
+    throw startFailure(error)
+  }
+}
+
+function prepareStandby(family: Family, tempDir: string): void {
+  try {
+    family.standby = new Standby(family.pipes.take(tempDir), family.pipes.take(tempDir))
+  } catch {
+    // The next command is started directly, and reports whatever is wrong.
   }
 }
 

@@ -35,17 +35,26 @@ for (const [name, usable, options] of setups) {
     })
 
     // Under bubblewrap, each of root's commands has a process list of its own.
-    it.skipIf(name === 'bubblewrap' && process.getuid?.() === 0)(
-      'lets a command stop what the last one left',
-      async () => {
-        const { run } = await mountShell(scratch().workspace, options)
-        const sleep = uniqueSleep()
-        const { stdout } = await run(`${sleep.command} & echo $!`)
-        await until(() => expect(sleep.count()).toBe(1))
-        expect((await run(`kill ${stdout.text}`)).exitCode).toBe(0)
-        await until(() => expect(sleep.count()).toBe(0))
-      },
-    )
+    const seesEarlier = name !== 'bubblewrap' || process.getuid?.() !== 0
+    it(`${seesEarlier ? 'lets' : 'does not let'} a command stop what the last one left`, async () => {
+      const { run } = await mountShell(scratch().workspace, options)
+      const sleep = uniqueSleep()
+      const { stdout } = await run(`${sleep.command} & echo $!`)
+      await until(() => expect(sleep.count()).toBe(1))
+      expect((await run(`kill ${stdout.text}`)).exitCode).toBe(seesEarlier ? 0 : 1)
+      await until(() => expect(sleep.count()).toBe(seesEarlier ? 0 : 1))
+    })
+
+    it('passes any text, folder and variable to a later command as it does to the first', async () => {
+      const { workspace, write } = scratch()
+      write("work/it's 中 $HOME/.keep", '')
+      const { run } = await mountShell(`${workspace}/it's 中 $HOME`, options)
+      const text = '\'"; }\n$(exit 9) \\ \u0081 😀'
+      for (const odd of [{}, {}, { 'not-a-name': '' }, {}]) {
+        const result = await run('printf %s "$TEXT|${PWD##*/}|$(cat)"', { env: { TEXT: text, ...odd } })
+        expect(result.stdout.text).toBe(`${text}|it's 中 $HOME|`)
+      }
+    })
 
     it('keeps a server started with & alive for the next commands, though it goes on printing', async () => {
       const { workspace, write } = scratch()
