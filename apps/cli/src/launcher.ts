@@ -1,23 +1,28 @@
 // Evaluates the bundle, once a process, with a V8 code cache. It is built apart from the bundle, and kept small.
-import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { Script } from 'node:vm'
+import { fingerprint } from '@dsh-keel/dsh-common/ids'
 import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import type { Bundle, Launcher } from './bundle.ts'
 
 declare const BUILD_ID: string
 
-const STAMP_BYTES = 20
+const STAMP_BYTES = 32
+const SAMPLE_STRIDE = 256
 
 const bundleFile = join(__dirname, 'keel.cjs')
-const cacheName = createHash('sha1').update([__dirname, process.version, process.arch].join()).digest('hex')
+const cacheName = fingerprint([__dirname, process.version, process.arch].join())
 const cacheFile = join(resolveDshHome(), 'cache', `v8-${cacheName}`)
 
-/** V8 checks only the length of the source, and may crash on damaged data. */
+/**
+ * V8 checks only the length of the source, and may crash on damaged data. A crash or a full disk damages whole
+ * sectors, so two bytes of each stand for it. Hashing every byte would cost several milliseconds.
+ */
 function stampOf(body: Uint8Array): Buffer {
-  return createHash('sha1').update(BUILD_ID).update(body).digest()
+  const samples = new Uint8Array(Math.ceil(body.length / SAMPLE_STRIDE)).map((_, index) => body[index * SAMPLE_STRIDE]!)
+  return Buffer.from(fingerprint(`${BUILD_ID} ${body.length}`) + fingerprint(samples))
 }
 
 /** The file holds a stamp, a line naming the kinds of run that it covers, and V8's data. */
@@ -51,8 +56,8 @@ function saveCodeCache(kind: string): void {
 
 const requireFromDist = createRequire(bundleFile)
 
-/** Many files import it, and a short run calls nothing in it. */
-const LAZY_BUILTIN = 'node:fs/promises'
+/** Many files import these, and a short run calls nothing in them. */
+const LAZY_BUILTINS = ['node:crypto', 'node:fs/promises']
 const builtins = new Map<string, unknown>()
 
 /** The bundle asks for a built-in once for each source file that imports it, and `require` is slow at that. */
@@ -60,7 +65,7 @@ function requireInBundle(id: string): unknown {
   if (!id.startsWith('node:')) return requireFromDist(id)
   if (!builtins.has(id)) {
     const load = (): object => process.getBuiltinModule(id)!
-    builtins.set(id, id === LAZY_BUILTIN ? new Proxy({}, { get: (_, key) => Reflect.get(load(), key) }) : load())
+    builtins.set(id, LAZY_BUILTINS.includes(id) ? new Proxy({}, { get: (_, key) => Reflect.get(load(), key) }) : load())
   }
   return builtins.get(id)
 }

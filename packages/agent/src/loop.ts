@@ -1,7 +1,6 @@
-import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { direct, Dispatcher, errorMessage } from '@dsh-keel/dsh-common'
+import { direct, Dispatcher, errorMessage, randomUUID } from '@dsh-keel/dsh-common'
 import { LoopFactory } from './loop/factory.ts'
 import type { AgentOptions } from './types.ts'
 

@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
-import { sleep } from '@dsh-keel/dsh-common'
+import { randomUUID, sleep } from '@dsh-keel/dsh-common'
 import { retryDelayMs } from '@dsh-keel/dsh-llm'
 import type {} from './types.ts'
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import {
@@ -6,6 +5,7 @@ import {
   errorMessage,
   HarnessError,
   isYielding,
+  randomUUID,
   ScopedRegistry,
   untilAborted,
   type Branded,

@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { lstatSync, mkdirSync, realpathSync } from 'node:fs'
 import { mkdir, open, rename, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { HarnessError } from './errors.ts'
+import { randomUUID } from './ids.ts'
 
 /** Whether `path` is `root` or lies below it. Links are not followed. */
 export function isInside(root: string, path: string): boolean {

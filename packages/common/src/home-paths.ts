@@ -1,4 +1,4 @@
-import { realpath } from 'node:fs/promises'
+import { realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { errorCode } from './errors.ts'
@@ -35,7 +35,7 @@ export function dshHomeDisplay(home: string): string {
 export async function canonicalizeWatchPath(path: string): Promise<string> {
   const absolute = resolve(path)
   try {
-    return await realpath(absolute)
+    return realpathSync.native(absolute)
   } catch (error) {
     if (errorCode(error) !== 'ENOENT' || dirname(absolute) === absolute) throw error
     return join(await canonicalizeWatchPath(dirname(absolute)), basename(absolute))

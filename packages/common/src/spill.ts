@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { errorMessage } from './errors.ts'
 import { sessionTempDir } from './files.ts'
+import { randomUUID } from './ids.ts'
 import { headOf, tailOf } from './text.ts'
 
 /** Of an oversized text, this share of the limit is kept at each end. */

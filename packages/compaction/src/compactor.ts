@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { clip, errorMessage, HarnessError, untilAborted } from '@dsh-keel/dsh-common'
+import { clip, errorMessage, HarnessError, randomUUID, untilAborted } from '@dsh-keel/dsh-common'
 import {
   createTextMessage,
   textOf,

@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
 import { runTask, type TaskOutcome } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-budget'
@@ -49,7 +50,7 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
   let outcome: TaskOutcome
   try {
     if (args.json) streamJsonEvents(agent, emit)
-    if (process.stderr.isTTY) showProgress(ctx, agent)
+    if (isTerminal('stderr')) showProgress(ctx, agent)
     if (input.attachment) agent.inject(await attachmentMessage(input.attachment, agent.id))
     if (schema) schema.enforce(agent)
     const stopped = AbortSignal.any([launch.signal, clock.signal])
@@ -67,9 +68,14 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
   try {
     const answer = !schema ? outcome.text : failure ? '' : schema.accept(outcome.text)
     if (args.json) emit({ type: 'final', text: answer })
-    else if (answer || !failure) launch.stdout.write(`${process.stdout.isTTY ? printable(answer) : answer}\n`)
+    else if (answer || !failure) launch.stdout.write(`${isTerminal('stdout') ? printable(answer) : answer}\n`)
   } finally {
-    if (process.stderr.isTTY) showSummary(agent.id, spent)
+    if (isTerminal('stderr')) showSummary(agent.id, spent)
   }
   return failure
+}
+
+/** Node makes a stream when it is first touched, which is slow, and a pipe or a file needs none to be told apart. */
+function isTerminal(name: 'stdout' | 'stderr'): boolean {
+  return fstatSync(name === 'stdout' ? 1 : 2).isCharacterDevice() && process[name].isTTY
 }

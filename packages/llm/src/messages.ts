@@ -1,5 +1,4 @@
-import { randomUUID } from 'node:crypto'
-import { clip, snapshotJson, type Branded } from '@dsh-keel/dsh-common'
+import { clip, randomUUID, snapshotJson, type Branded } from '@dsh-keel/dsh-common'
 
 export type CallId = Branded<'CallId'>
 export const CallId = (id: string): CallId => id as CallId

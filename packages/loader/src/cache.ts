@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { fingerprint } from '@dsh-keel/dsh-common'
 import { writeFileWhole } from './files.ts'
 
 export interface CacheOptions {
@@ -10,9 +10,7 @@ export interface CacheOptions {
   readonly build: string
 }
 
-const STAMP_LENGTH = 64
-
-const digest = (text: string): string => createHash('sha256').update(text).digest('hex')
+const STAMP_LENGTH = 16
 
 /** Text derived from a file, one entry a file. A stale, damaged or unwritable entry only costs time. */
 export class DerivedCache {
@@ -43,10 +41,10 @@ export class DerivedCache {
   }
 
   #path(key: string): string {
-    return join(this.#options.dir, digest(key).slice(0, 32))
+    return join(this.#options.dir, fingerprint(key))
   }
 
   #stamp(source: string, derived: string): string {
-    return digest(`${this.#options.build}\0${source}\0${derived}`)
+    return fingerprint(`${this.#options.build}\0${source}\0${derived}`)
   }
 }

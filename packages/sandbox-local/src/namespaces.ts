@@ -1,9 +1,8 @@
 import type { ChildProcess } from 'node:child_process'
-import { randomUUID } from 'node:crypto'
 import { closeSync, openSync, readdirSync, readSync, unlinkSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
-import { sessionTempRoot } from '@dsh-keel/dsh-common'
+import { randomUUID, sessionTempRoot } from '@dsh-keel/dsh-common'
 import { exists, readSmallFile } from '@dsh-keel/dsh-sandbox/paths'
 import { isRoot } from './backend.ts'
 

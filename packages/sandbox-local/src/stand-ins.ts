@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto'
 import { mkdirSync, renameSync, rmdirSync, statSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs'
-import { errorCode } from '@dsh-keel/dsh-common'
+import { errorCode, randomUUID } from '@dsh-keel/dsh-common'
 import type { SandboxLayout } from '@dsh-keel/dsh-sandbox'
 import { exists, lineage, linkTarget } from '@dsh-keel/dsh-sandbox/paths'
 

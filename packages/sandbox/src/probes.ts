@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import {
   existsSync,
@@ -13,7 +12,7 @@ import {
 import { createServer, type AddressInfo, type ListenOptions, type Server } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { HarnessError, randomUUID } from '@dsh-keel/dsh-common'
 import { tempDirOf } from './layout.ts'
 import type { SandboxPolicy } from './policy.ts'
 import type { SandboxGuarantee } from './provider.ts'

@@ -1,5 +1,4 @@
-import { randomUUID } from 'node:crypto'
-import { isRecord } from '@dsh-keel/dsh-common'
+import { isRecord, randomUUID } from '@dsh-keel/dsh-common'
 import type { SessionEvent, SessionHeader, StreamRecord } from '@dsh-keel/dsh-session'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { encodeEvent, encodeHeader } from './format/version3.ts'

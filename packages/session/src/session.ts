@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
-import { deepFreeze, exceedsJsonBytes, HarnessError, snapshotJson } from '@dsh-keel/dsh-common'
+import { deepFreeze, exceedsJsonBytes, HarnessError, randomUUID, snapshotJson } from '@dsh-keel/dsh-common'
 import { textOf, type Message } from '@dsh-keel/dsh-llm'
 import {
   deriveEventMessage,

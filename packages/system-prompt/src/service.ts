@@ -1,7 +1,14 @@
-import { randomUUID } from 'node:crypto'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { Dispatcher, errorMessage, HarnessError, pluginNameOf, ScopedRegistry, type Scope } from '@dsh-keel/dsh-common'
+import {
+  Dispatcher,
+  errorMessage,
+  HarnessError,
+  pluginNameOf,
+  randomUUID,
+  ScopedRegistry,
+  type Scope,
+} from '@dsh-keel/dsh-common'
 import type { ToolSchema } from '@dsh-keel/dsh-llm'
 import { VARIABLE_NAME, type PromptAssembly, type PromptPart } from './assembly.ts'
 

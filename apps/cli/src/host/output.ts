@@ -2,6 +2,7 @@ import { format, inspect } from 'node:util'
 import type { Message } from '@deepseek-ai/cordis'
 import { clip, errorCode, errorMessage, printable } from '@dsh-keel/dsh-common'
 import { BootError, describeProblem, type Problem } from '@dsh-keel/dsh-loader'
+import { StandardStream } from './standard-stream.ts'
 
 const MAX_LOG_CHARS = 10_000
 
@@ -12,24 +13,19 @@ export class Output {
   verbose = false
   /** Whether stdout is a stream of JSON events, which a failure must end with an `error` event. */
   emitsEvents = false
-  readonly #flush: () => Promise<unknown>
+  readonly #streams: readonly StandardStream[]
   readonly #warned = new Set<string>()
 
   /** @param onBroken Called when stdout can take no more, with the exit code that fits. */
   constructor(onBroken: (exitCode: number) => void) {
-    const { stdout, stderr } = process
-    const [writeOut, writeError] = [stdout.write.bind(stdout), stderr.write.bind(stderr)]
-    this.stdout = { write: (text) => writeOut(text) }
-    // A write's callback runs after all earlier writes are out, and a failed write's event a tick later.
-    this.#flush = () =>
-      Promise.all([writeOut, writeError].map((write) => new Promise((done) => write('', () => setImmediate(done)))))
-    stderr.on('error', () => {})
-    stdout.on('error', (error) => {
+    const stdout = new StandardStream('stdout', (error) => {
       // A reader that has seen enough, such as `head`, is not worth a message.
       if (errorCode(error) === 'EPIPE') return onBroken(141)
-      this.warnOnce(`Could not write the output: ${error.message}`)
+      this.warnOnce(`Could not write the output: ${errorMessage(error)}`)
       onBroken(1)
     })
+    this.stdout = { write: (text) => stdout.write(text) }
+    this.#streams = [stdout, new StandardStream('stderr', () => {})]
   }
 
   /** Sends whatever plugins print to stderr, so that stdout holds only what goes through `this.stdout`. */
@@ -38,7 +34,7 @@ export class Output {
   }
 
   async flush(): Promise<void> {
-    await this.#flush()
+    await Promise.all(this.#streams.map((stream) => stream.flush()))
   }
 
   say(text: string, cause?: unknown): void {

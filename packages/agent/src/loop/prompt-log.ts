@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto'
-import { sameJson } from '@dsh-keel/dsh-common'
+import { fingerprint, sameJson } from '@dsh-keel/dsh-common'
 import {
   createMessage,
   createTextMessage,
@@ -98,7 +97,7 @@ export class PromptLog {
       plugin: string | undefined,
       text: string,
     ): PromptPartRecord => {
-      const hash = createHash('sha256').update(text).digest('hex').slice(0, 12)
+      const hash = fingerprint(text)
       return { kind, name, plugin: plugin ?? listeners, hash }
     }
     return [

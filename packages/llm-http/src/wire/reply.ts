@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { randomUUID } from '@dsh-keel/dsh-common'
 import { CallId, EMPTY_RESPONSE_CODE, LlmError, type StreamChunk, type TokenUsage } from '@dsh-keel/dsh-llm'
 import { CallIds } from './names.ts'
 import type { Prompt } from './prompt.ts'

@@ -53,12 +53,14 @@ export class LogAppender {
     lock: WriterLock,
     header: SessionHeader,
     events: readonly SessionEvent[],
+    parentsSynced?: Promise<unknown>,
   ): Promise<LogAppender> {
     const [path, draft] = [join(dir, LOG_NAME), join(dir, DRAFT_NAME)]
     const fd = openSync(draft, APPEND | constants.O_CREAT | constants.O_TRUNC, 0o600)
     const appender = new LogAppender(path, fd, lock, 0)
     try {
       await appender.#commit(encodeHeader(header), events)
+      await parentsSynced
       // An import or a repair must not make an old session the one that --continue takes.
       const lastActive = new Date(events.at(-1)?.time || Date.now())
       if (Date.now() - lastActive.getTime() > RECENT_MS) futimesSync(fd, lastActive, lastActive)

@@ -1,8 +1,7 @@
-import { createHash, randomBytes } from 'node:crypto'
 import { readdirSync, readFileSync, readlinkSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
-import { errorCode, HarnessError, printable, sleep } from '@dsh-keel/dsh-common'
+import { errorCode, fingerprint, HarnessError, printable, randomUUID, sleep } from '@dsh-keel/dsh-common'
 import type { SessionHolder } from '@dsh-keel/dsh-session/persistence'
 
 /** `writer.<pid>.<start time>.<machine>.<random>.lock`. All of it is in the name, so a claim is never half written. */
@@ -36,7 +35,7 @@ export class WriterLock {
       if (holder) throw locked(id, holder)
 
       const { started, machine } = thisProcess()
-      const own = `writer.${process.pid}.${started}.${machine}.${randomBytes(6).toString('hex')}.lock`
+      const own = `writer.${process.pid}.${started}.${machine}.${randomUUID().slice(-12)}.lock`
       writeFileSync(join(dir, own), '', { flag: 'wx', mode: 0o600 })
       const others = readdirSync(dir).filter((name) => name !== own && isClaim(name))
       const rival = holderOf(dir, others)
@@ -115,7 +114,7 @@ function thisProcess(): { started: string; machine: string } {
   if (identity) return identity
   const boot = optional(() => readFileSync('/proc/sys/kernel/random/boot_id', 'latin1')) ?? hostname()
   const namespace = optional(() => readlinkSync('/proc/self/ns/pid'))
-  const machine = createHash('sha256').update(`${boot} ${namespace}`).digest('hex').slice(0, 12)
+  const machine = fingerprint(`${boot} ${namespace}`)
   return (identity = { started: processStatus('self')?.started ?? '', machine })
 }
 

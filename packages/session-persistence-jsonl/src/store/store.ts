@@ -58,10 +58,12 @@ export class LogStore {
     if (findEntry(this.root, header.id)) throw alreadyStored(header.id)
     const dir = sessionDir(this.root, header)
     return saving(dir, async () => {
-      await makeDurableDir(dir)
+      const parentsSynced = makeDurableDir(dir)
+      // Awaited below, so that the syncs share one commit of the file system's journal.
+      parentsSynced.catch(() => {})
       return withNewLock(dir, header.id, async (lock) => {
         if (readEntry(dir)) throw alreadyStored(header.id)
-        return LogAppender.create(dir, lock, header, events)
+        return LogAppender.create(dir, lock, header, events, parentsSynced)
       }).catch((error: unknown) => {
         removeIfEmpty(dir)
         throw error
@@ -195,11 +197,11 @@ async function saving<T>(dir: string, work: () => Promise<T>): Promise<T> {
 }
 
 /** A synced file is still lost in a power cut unless every new folder above it is in its parent on disk. */
-async function makeDurableDir(dir: string): Promise<void> {
+function makeDurableDir(dir: string): Promise<unknown> {
   const firstNew = mkdirSync(dir, { recursive: true, mode: 0o700 }) ?? dir
   const parents: string[] = []
   for (let child = dir; child.length >= firstNew.length; child = dirname(child)) parents.push(dirname(child))
-  await Promise.all(parents.map(syncDir))
+  return Promise.all(parents.map(syncDir))
 }
 
 async function keepOriginal({ dir, path }: Entry): Promise<string> {
