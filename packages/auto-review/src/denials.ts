@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { count, HarnessError } from '@dsh-keel/dsh-common'
 
-export const AUTO_REVIEW_DENIED = 'AUTO_REVIEW_DENIED'
+const AUTO_REVIEW_DENIED = 'AUTO_REVIEW_DENIED'
 
 /** It tells the model nothing of the reviewer's reasons, which it could argue with or work around. */
 export class AutoReviewDeniedError extends HarnessError {

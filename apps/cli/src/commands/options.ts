@@ -31,19 +31,24 @@ export function parseOptions<const Types extends OptionTypes>(
     ]),
   )
   const { values, positionals, tokens } = parseArgs({ args: [...args], options, strict: false, tokens: true })
-  for (const token of tokens) {
-    if (token.kind !== 'option') continue
-    const { name, rawName, value } = token
-    if (!types.has(name)) {
-      const flags = [...types.keys()].map((known) => `--${known}`)
-      const hint = didYouMean(rawName, [...flags, ...HOST_FLAGS]) || ` It takes ${flags.join(', ')}.`
-      throw usageError(`dsh ${command} has no option ${rawName}.${hint}`)
-    }
-    if (types.get(name) === 'boolean' && value !== undefined) throw usageError(`${rawName} takes no value.`)
-    if (types.get(name) !== 'boolean' && (!value || value.startsWith('--')))
-      throw usageError(`${rawName} needs a value.`)
-  }
+  for (const token of tokens) if (token.kind === 'option') checkOption(command, token, types)
   return { words: positionals, options: values as ParsedOptions<Types>['options'] }
+}
+
+/** @throws HarnessError `USAGE` unless the option is among `types`, with a value if and only if it takes one. */
+export function checkOption(
+  command: string,
+  { name, rawName, value }: { name: string; rawName: string; value?: string },
+  types: ReadonlyMap<string, OptionTypes[string]>,
+): void {
+  if (!types.has(name)) {
+    const flags = [...types.keys()].map((known) => `--${known}`)
+    const hint = didYouMean(rawName, [...flags, ...HOST_FLAGS]) || ` It takes ${flags.join(', ')}.`
+    throw usageError(`dsh ${command} has no option ${rawName}.${hint}`)
+  }
+  const takesValue = types.get(name) !== 'boolean'
+  if (!takesValue && value !== undefined) throw usageError(`${rawName} takes no value.`)
+  if (takesValue && (!value || value.startsWith('--'))) throw usageError(`${rawName} needs a value.`)
 }
 
 /** Runs the action that the first word names, with the other arguments. */

@@ -11,7 +11,7 @@ const CHUNK_BYTES = 256 * 1024
 const BINARY_PROBE_BYTES = 8000
 
 /** The most that is loaded whole, for `readText` or an edit. */
-export const MAX_TEXT_BYTES: number = 64 * 1024 * 1024
+const MAX_TEXT_BYTES: number = 64 * 1024 * 1024
 
 export function versionOf({ dev, ino, size, mtimeNs, ctimeNs }: BigIntStats): FsVersion {
   return FsVersion([dev, ino, size, mtimeNs, ctimeNs].join(':'))

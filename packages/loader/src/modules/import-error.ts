@@ -9,7 +9,7 @@ import { compileTypeScript, TYPESCRIPT_FILE } from './typescript.ts'
 const MAX_FILES_CHECKED = 20
 
 /** A failed import of a plugin, in words for its author. `files` are those that it had reached. */
-export class ImportError extends HarnessError {
+class ImportError extends HarnessError {
   readonly files: readonly string[]
 
   constructor(message: string, files: readonly string[], cause: unknown) {

@@ -70,7 +70,7 @@ export class WriterLock {
   }
 }
 
-export function isClaim(name: string): boolean {
+function isClaim(name: string): boolean {
   return CLAIM_PATTERN.test(name)
 }
 

@@ -11,7 +11,7 @@ const MAX_OUTPUT_BYTES = 8 * 1024 * 1024
 // The messages are about single files, and could quote one that the policy hides.
 const COMMON_FLAGS = ['--no-config', '--no-messages', '--no-ignore-messages', '--sort=path', '--null']
 
-export class SearchError extends HarnessError {
+class SearchError extends HarnessError {
   override name = 'SearchError'
 }
 

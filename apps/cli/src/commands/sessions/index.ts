@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util'
 import { didYouMean } from '@dsh-keel/dsh-common'
 import { usageError } from '../../args.ts'
 import type { Cli } from '../index.ts'
+import { checkOption } from '../options.ts'
 import { fork, remove } from './change.ts'
 import { repair, verify } from './check.ts'
 import { exportSession } from './export.ts'
@@ -73,27 +74,11 @@ export async function run(cli: Cli): Promise<number> {
     throw usageError(`dsh sessions has no command "${name}".${hint}`)
   }
 
-  const allowed = [...(action.options ?? []), 'json' as const]
-  for (const token of tokens) if (token.kind === 'option') checkOption(name, token, allowed)
+  const allowed = new Map(
+    [...(action.options ?? []), 'json' as const].map((option) => [option, OPTION_TYPES[option].type]),
+  )
+  for (const token of tokens) if (token.kind === 'option') checkOption(`sessions ${name}`, token, allowed)
   if (action.needs && !words[0]) throw usageError(`dsh sessions ${name} needs ${action.needs}.`)
   if (words.length > action.maxWords) throw usageError(`dsh sessions ${name} did not expect "${words.at(-1)}".`)
   return action.run(new Invocation(cli, words, values as Options))
-}
-
-function checkOption(
-  command: string,
-  { name, rawName, value }: { name: string; rawName: string; value?: string },
-  allowed: readonly (keyof Options)[],
-): void {
-  const option = allowed.find((known) => known === name)
-  if (!option) {
-    const flags = allowed.map((known) => `--${known}`)
-    const hint = didYouMean(rawName, flags) || ` It takes ${flags.join(', ')}.`
-    throw usageError(`dsh sessions ${command} has no option ${rawName}.${hint}`)
-  }
-  if (OPTION_TYPES[option].type === 'boolean') {
-    if (value !== undefined) throw usageError(`${rawName} takes no value.`)
-  } else if (!value || value.startsWith('--')) {
-    throw usageError(`${rawName} needs a value.`)
-  }
 }

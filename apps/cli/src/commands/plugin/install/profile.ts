@@ -16,7 +16,7 @@ import { createProfile, openProfile, profileDir, type Profile } from '@dsh-keel/
 import { usageError } from '../../../args.ts'
 import type { Cli } from '../../index.ts'
 
-export const DEFAULT_PROFILE = 'headless'
+const DEFAULT_PROFILE = 'headless'
 
 export interface PackageChange {
   readonly name: string
