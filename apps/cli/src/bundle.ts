@@ -1,4 +1,4 @@
-// The entry of `dist/keel.cjs`, which holds the CLI and every package of the workspace.
+// The entry of `dist/keel.cjs`, which holds the CLI and the workspace, less what `scripts/split.ts` moves out.
 import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import { Importer } from '@dsh-keel/dsh-loader'
 import { installation } from './installation.ts'

@@ -125,7 +125,8 @@ export function throwSite(error: unknown): string | undefined {
     /^\s+at (?:.*? \()?((?:file:\/\/)?\/.+?):(\d+):\d+\)?$/gm,
   )) {
     const file = location!.startsWith('file:') ? fileURLToPath(location!) : location!
-    if (!/\/dist\/(?:keel|launcher|hooks|vendor\/[^/]+)\.[cm]?js$/.test(file)) return `${displayPath(file)}:${line}`
+    if (!/\/dist\/(?:keel|rest|launcher|hooks|vendor\/[^/]+)\.[cm]?js$/.test(file))
+      return `${displayPath(file)}:${line}`
   }
   return throwSite(error.cause)
 }
