@@ -1,5 +1,5 @@
 import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
-import { takeSessionFlags, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
+import { SESSION_FLAGS, takeSessionFlags, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
 
 export interface HeadlessArguments {
   /** The words of the task, joined. Empty if there are none. */
@@ -11,7 +11,7 @@ export interface HeadlessArguments {
   session: SessionRequest
 }
 
-const FLAGS = ['--json', '--output-schema', '--continue', '--session-id', '--resume', '--fork', '--at-turn', '--preset']
+const FLAGS = ['--json', '--output-schema', ...SESSION_FLAGS]
 
 /** A task may start with a dash, as a Markdown list does. Only a single word can be a flag. */
 const FLAG = /^--?[a-z][\w-]*(?:=|$)/i

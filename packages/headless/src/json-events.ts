@@ -1,5 +1,5 @@
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { textOf } from '@dsh-keel/dsh-llm'
+import { parseCallArguments, textOf } from '@dsh-keel/dsh-llm'
 import type { SessionEvent } from '@dsh-keel/dsh-session'
 
 export type EmitJson = (event: { type: string; [field: string]: unknown }) => void
@@ -33,7 +33,7 @@ export function streamJsonEvents(agent: Agent, emit: EmitJson): void {
           type: 'tool_call',
           callId: event.data.callId,
           tool: event.data.name,
-          input: inputOf(event.data.arguments),
+          input: parseCallArguments(event.data.arguments),
         })
       case 'tool/result': {
         const [{ toolCallId: callId, content, isError }] = event.data.message.content
@@ -50,12 +50,4 @@ export function streamJsonEvents(agent: Agent, emit: EmitJson): void {
   }
   // A replacement, such as a pruned result, retells something that has been sent.
   agent.ctx.on('session/event', (_session, event) => typeof event.surfaceOp !== 'object' && translate(event))
-}
-
-function inputOf(text: string): unknown {
-  try {
-    return text.trim() ? JSON.parse(text) : {}
-  } catch {
-    return text
-  }
 }

@@ -132,6 +132,15 @@ export function textOf(content: readonly ContentBlock[], separator = ''): string
   return text ?? ''
 }
 
+/** A call's arguments as a value. None means `{}`, and text that is not JSON stays as it is, for the reader to explain. */
+export function parseCallArguments(text: string): unknown {
+  try {
+    return text.trim() ? JSON.parse(text) : {}
+  } catch {
+    return text
+  }
+}
+
 export function contentHasImage(content: readonly ContentBlock[]): boolean {
   return content.some((b) => b.type === 'image' || (b.type === 'tool-result' && contentHasImage(b.content)))
 }

@@ -5,6 +5,7 @@ import {
   createAssistantMessage,
   LlmError,
   markAgentLoopRequest,
+  parseCallArguments,
   textOf,
   withModelDefaults,
   type ContentBlock,
@@ -167,18 +168,9 @@ function normalizeCalls(
     let id = block.id.toWellFormed()
     for (let n = calls.length + 1; !id || ids.has(id); n++) id = `call_${turn}_${step}_${n}`
     ids.add(id)
-    const args = parseArguments(block.arguments)
+    const args = parseCallArguments(block.arguments)
     calls.push({ id: CallId(id), name: block.name, text: block.arguments, args })
     return { ...block, id: CallId(id), arguments: isRecord(args) && block.arguments.trim() ? block.arguments : '{}' }
   })
   return { content, calls }
-}
-
-/** Text that is not JSON is passed on as it is, for the pipeline to explain. */
-function parseArguments(text: string): unknown {
-  try {
-    return text.trim() ? JSON.parse(text) : {}
-  } catch {
-    return text
-  }
 }
