@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs'
 import { sleep } from '@dsh-keel/dsh-common'
 import { linkTarget } from '@dsh-keel/dsh-sandbox/paths'
 
@@ -26,8 +26,16 @@ interface ProcessInfo {
 
 /** Asks every process of the tree to end, kills those that do not, and resolves once they are gone. */
 export async function killTree(tree: ProcessTree): Promise<void> {
-  const find =
-    process.platform === 'linux' ? linuxFinder(tree) : () => tree.groups.map((id) => -id).filter((id) => signal(id, 0))
+  if (process.platform !== 'linux') return killAll(() => tree.groups.map((id) => -id).filter((id) => signal(id, 0)))
+  const namespaces = tree.isolated ? new HeldNamespaces() : undefined
+  try {
+    await killAll(linuxFinder(tree, namespaces))
+  } finally {
+    namespaces?.release()
+  }
+}
+
+async function killAll(find: () => number[]): Promise<void> {
   const startedAt = performance.now()
   let targets = find()
   for (const pid of targets) signal(pid, 'SIGTERM')
@@ -47,29 +55,49 @@ export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   }
 }
 
-/** A search that remembers the sessions it has seen, since parents die before their children do. */
-function linuxFinder({ mark, groups, isolated }: ProcessTree): () => number[] {
-  const sessions = new Set(groups)
-  const namespaces = new Set<string>()
-  const ownNamespace = linkTarget('/proc/self/ns/ipc')
-  const namespaceOf = (pid: number): string | undefined => {
-    const namespace = isolated ? linkTarget(`/proc/${pid}/ns/ipc`) : undefined
-    return namespace === ownNamespace ? undefined : namespace
+/** IPC namespaces other than ours. Each is held open, since the name of one that ends goes to the next that starts. */
+class HeldNamespaces {
+  readonly #own = linkTarget('/proc/self/ns/ipc')
+  readonly #held = new Map<string | undefined, number>()
+
+  addThatOf(pid: number): void {
+    let fd: number
+    try {
+      fd = openSync(`/proc/${pid}/ns/ipc`, 'r')
+    } catch {
+      // The process has ended.
+      return
+    }
+    const name = linkTarget(`/proc/self/fd/${fd}`)
+    if (name === undefined || name === this.#own || this.#held.has(name)) closeSync(fd)
+    else this.#held.set(name, fd)
   }
+
+  contain(pid: number): boolean {
+    return this.#held.has(linkTarget(`/proc/${pid}/ns/ipc`))
+  }
+
+  release(): void {
+    for (const fd of this.#held.values()) closeSync(fd)
+  }
+}
+
+/** A search that remembers the sessions and namespaces it has seen, since parents die before their children do. */
+function linuxFinder({ mark, groups }: ProcessTree, namespaces: HeldNamespaces | undefined): () => number[] {
+  const sessions = new Set(groups)
   return () => {
     const all = liveProcesses()
     const marked = all.filter(({ pid }) => readProc(pid, 'environ').includes(`${MARK_VARIABLE}=${mark}`))
     const members = new Set<number>()
     const belongs = ({ pid, parent, session }: ProcessInfo): boolean =>
-      members.has(parent) || sessions.has(session) || namespaces.has(namespaceOf(pid) ?? '')
+      members.has(parent) || sessions.has(session) || namespaces?.contain(pid) === true
 
     let found = [...marked, ...all.filter(belongs)]
     while (found.length > 0) {
       for (const { pid, session } of found) {
         members.add(pid)
         sessions.add(session)
-        const namespace = namespaceOf(pid)
-        if (namespace) namespaces.add(namespace)
+        namespaces?.addThatOf(pid)
       }
       found = all.filter((info) => !members.has(info.pid) && belongs(info))
     }

@@ -206,13 +206,18 @@ describe.runIf(await available('bubblewrap'))('inside the workspace', () => {
   })
 
   it('shares the loopback across modes, but not the process list', async () => {
-    const { ctx, run } = await mountShell(scratch().workspace, { sandbox })
-    const identify = 'readlink /proc/self/ns/net /proc/self/ns/pid'
-    const wide = (await run(identify)).stdout.text.split('\n')
-    const narrow = (
-      await run(identify, { sandboxPolicy: ctx.sandboxPolicy.resolve({ mode: 'read-only' }) })
-    ).stdout.text.split('\n')
-    expect([wide[0] === narrow[0], wide[1] === narrow[1]]).toEqual([true, false])
+    const { workspace, write } = scratch()
+    const { ctx, run } = await mountShell(workspace, { sandbox })
+    write(
+      'work/pong.cjs',
+      `const server = require('http').createServer((_, reply) => reply.end('pong'))
+       server.listen(0, '127.0.0.1', () => require('fs').writeFileSync('port', '' + server.address().port))`,
+    )
+    const look = 'curl -sS "http://127.0.0.1:$(cat port)"; cat /proc/*/cmdline | grep -qa "pong[.]cjs" && echo " seen"'
+    const first = `node "$(echo pong).cjs" & until [ -s port ]; do sleep 0.05; done; ${look}`
+    expect((await run(first)).stdout.text).toBe('pong seen\n')
+    const sandboxPolicy = ctx.sandboxPolicy.resolve({ mode: 'read-only' })
+    expect((await run(look, { sandboxPolicy })).stdout.text).toBe('pong')
   })
 
   it.runIf(process.getuid?.() === 0)("lets root work in another user's checkout", async () => {
