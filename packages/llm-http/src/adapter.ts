@@ -99,6 +99,11 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
     return encoder
   }
 
+  /** Has `createEncoder` called again, for a model whose format has changed. */
+  protected dropEncoder(model: ModelConfig): void {
+    this.#encoders.delete(model.id)
+  }
+
   protected warnOnce(message: string): void {
     if (this.#warned.has(message)) return
     this.#warned.add(message)

@@ -26,11 +26,15 @@ import type { Server } from './servers.ts'
 /** The model id that stands for whatever the server runs. */
 const AUTO = 'auto'
 const OLLAMA_PORT = '11434'
+/** How Mistral's and Gemma's chat templates, and Mistral's API, refuse a user message that is out of turn. */
+const OUT_OF_TURN = /roles must alternate|Unexpected role '\w+' after role/i
 
 export class OpenAiAdapter extends HttpAdapter<ServerConfig> {
   readonly #provider: string
   readonly #server: Server
   readonly #catalog: Catalog
+  /** The models that have refused a user message as out of turn. */
+  readonly #alternating = new Set<string>()
   #selected = false
 
   constructor(ctx: Context, provider: string, server: Server, config: ServerConfig) {
@@ -42,6 +46,21 @@ export class OpenAiAdapter extends HttpAdapter<ServerConfig> {
 
   async *stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
     const model = this.model(await this.#chooseModel(options.model, options.signal))
+    let mayResend = !this.#alternating.has(model.id)
+    try {
+      for await (const chunk of this.#request(options, model)) {
+        mayResend = false
+        yield chunk
+      }
+    } catch (error) {
+      if (!mayResend || !(error instanceof LlmError) || !OUT_OF_TURN.test(error.message)) throw error
+      this.#alternating.add(model.id)
+      this.dropEncoder(model)
+      yield* this.#request(options, model)
+    }
+  }
+
+  async *#request(options: GenerateOptions, model: OpenAiModel): AsyncIterable<StreamChunk> {
     const prompt = this.encoderFor(model).encode(options)
     const settings = { ...(await this.#settings(options, model, prompt)), ...this.config.extraBody }
     yield* streamChat(this.client, { ...options, model: model.id }, prompt, settings)
@@ -88,7 +107,7 @@ export class OpenAiAdapter extends HttpAdapter<ServerConfig> {
       const { reasoningField, reasoningDetails } = (source.replayState ?? {}) as ChatReplayState
       return { ...(reasoningField && { [reasoningField]: reasoning }), reasoning_details: reasoningDetails }
     }
-    return chatPrompt({ ...model, reasoningFields })
+    return chatPrompt({ ...model, reasoningFields, alternatesRoles: this.#alternating.has(model.id) })
   }
 
   async #chooseModel(asked: string, signal: AbortSignal | undefined): Promise<string> {

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest'
-import { delta, listen, sse, start, tool, user } from '../../llm-http/test/support.ts'
+import { assistant, delta, listen, result, sse, start, text, tool, user } from '../../llm-http/test/support.ts'
 
 describe('a local server', () => {
   it.each(['', '/', '/v1', '/v1/', '/v1/chat/completions'])('needs only its URL, ending in "%s"', async (path) => {
@@ -24,6 +24,38 @@ describe('a local server', () => {
     const { app } = await start('openai', { config: { baseURL: url }, select: { model: 'auto' } })
     expect([(await app.run('go')).text, (await app.run('go')).text]).toEqual(['hi', 'hi'])
     expect(paths).toEqual(['/v1/models', '/models', '/v1/chat/completions', '/chat/completions', '/chat/completions'])
+  })
+
+  it.each([
+    [400, 'Conversation roles must alternate user/assistant/user/assistant/...'],
+    [500, 'conversation roles must alternate user and assistant roles except for tool calls and results.'],
+    [400, "Unexpected role 'user' after role 'tool'"],
+  ])('gets alternating roles once it has answered %i: %s', async (status, message) => {
+    const fault = ({ body }) => {
+      const turns = body.messages.filter(({ role, tool_calls }) => role !== 'tool' && !tool_calls)
+      const alternates = turns.every(({ role }, index) => role === (index % 2 ? 'assistant' : 'user'))
+      return alternates ? undefined : { status, message }
+    }
+    const { ask, server, sent } = await start('openai', { fault })
+    const call = assistant([{ type: 'tool-call', id: 'c1', name: 'echo', arguments: '{}' }])
+    const messages = [user('task'), user('context'), call, result('c1', [text('done')]), user('steer'), user('more')]
+    for (const requests of [2, 3]) {
+      expect([(await ask({ messages })).finish.kind, server.requests.length]).toEqual(['stop', requests])
+    }
+    expect(sent().messages.map(({ role, content }) => [role, content])).toEqual([
+      ['user', 'task\ncontext'],
+      ['assistant', ''],
+      ['tool', 'done'],
+      ['assistant', '(no reply yet)'],
+      ['user', 'steer\nmore'],
+    ])
+    expect(server.violations()).toEqual([])
+  })
+
+  it('that refuses alternating roles too is not asked a third time', async () => {
+    const fault = () => ({ status: 400, message: 'roles must alternate' })
+    const { failure, server } = await start('openai', { fault })
+    expect([(await failure()).code, server.requests.length]).toEqual(['INVALID_REQUEST', 2])
   })
 
   it('lists its models', async () => {

@@ -5,6 +5,8 @@ import { PromptEncoder } from '../wire/prompt.ts'
 /** What differs between the servers that speak chat completions. */
 export interface ChatDialect extends ImageSupport {
   imageDetail?: string
+  /** Whether a user message may follow only the system prompt or an assistant message without calls. */
+  alternatesRoles?: boolean
   /** The fields that carry an assistant message's reasoning back. */
   reasoningFields(reasoning: string, message: Message): object
 }
@@ -48,7 +50,12 @@ function inputMessages({ calls, inputs }: Exchange, dialect: ChatDialect): objec
     const own = result.filter((part) => part.type === 'image')
     return own.length > 0 ? [{ type: 'text', text: `Images from tool call ${id}:` }, ...own] : []
   })
-  return [...results, ...(images.length > 0 ? [images, ...inputs] : inputs).map((parts) => userMessage(parts, dialect))]
+  const said = images.length > 0 ? [images, ...inputs] : inputs
+  if (!dialect.alternatesRoles || said.length === 0) {
+    return [...results, ...said.map((parts) => userMessage(parts, dialect))]
+  }
+  const bridge = results.length > 0 ? [{ role: 'assistant', content: '(no reply yet)' }] : []
+  return [...results, ...bridge, userMessage(said.flat(), dialect)]
 }
 
 function userMessage(parts: Part[], { imageDetail: detail }: ChatDialect): object {
