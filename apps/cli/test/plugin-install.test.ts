@@ -123,7 +123,7 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
         return `./${dir}`
       }
       const failures = [
-        [[writePackage(box, 'other', { name: 'other' }), 'absent'], '404'],
+        [[writePackage(box, 'other', { name: 'other' }), 'absent'], 'The registry has no absent@*'],
         [[broken('syntax', '- insert: [')], /good\/cordis\.patch\.yml:1/],
         [[broken('clash', '- insert: [{ id: tools, name: good }]')], 'The id "tools" is already used'],
         [

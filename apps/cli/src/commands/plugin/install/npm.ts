@@ -85,6 +85,10 @@ export function npmInstall(dir: string, specs: readonly string[], options: NpmOp
 }
 
 function tidy(output: string): string {
+  const [, missing] = /^npm \S+ 404 .*'(.+)' (?:could not be found|is not in)/m.exec(output) ?? []
+  if (missing) {
+    return `  The registry has no ${missing}, or you may not read it. Check the name, or give a git URL, a tarball or a folder.`
+  }
   const lines = output.split('\n').map((line) => line.replace(/^npm (?:error|ERR!) ?/, '').trim())
   return lines
     .filter((line) => line && !line.startsWith('A complete log'))
