@@ -1,4 +1,5 @@
-import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
+import { didYouMean, usageError } from '@dsh-keel/dsh-common'
+import { SESSION_FLAGS } from '@dsh-keel/dsh-frontend/open'
 
 /** The flags that `dsh` itself acts on. They may stand anywhere before `--`. */
 export interface Flags {
@@ -52,13 +53,9 @@ const SHORT_FLAGS: ReadonlyMap<string, string> = new Map([
 
 /** The front ends' flags that take a value, which must not be mistaken for a task or a subcommand. */
 const FRONT_END_VALUE_FLAGS = ['--session-id', '--resume', '--at-turn', '--preset', '--output-schema', '--port']
-const FRONT_END_SWITCHES = ['--continue', '--fork', '--json', '--no-open']
+const FRONT_END_FLAGS = [...SESSION_FLAGS, '--json', '--output-schema', '--port', '--no-open']
 
 export const HOST_FLAGS: readonly string[] = [...VALUE_FLAGS, ...SWITCHES].map((name) => `--${name}`)
-
-export function usageError(message: string): HarnessError {
-  return new HarnessError(message, 'USAGE')
-}
 
 export function parseCommandLine(argv: readonly string[]): CommandLine {
   const flags: Flags = { patch: [] }
@@ -104,7 +101,7 @@ export function namesSession(args: readonly string[]): boolean {
 
 /** Refuses a misspelling of one of `dsh`'s own flags. The front end that would get it does not know them. */
 export function checkSpelling(args: readonly string[]): void {
-  const known = [...HOST_FLAGS, ...FRONT_END_VALUE_FLAGS, ...FRONT_END_SWITCHES]
+  const known = [...HOST_FLAGS, ...FRONT_END_FLAGS]
   for (const option of optionsIn(args)) {
     const hint = !known.includes(option) && didYouMean(option, known)
     if (hint) throw usageError(`Unknown option ${option}.${hint}`)

@@ -1,7 +1,8 @@
-import { didYouMean, isRecord } from '@dsh-keel/dsh-common'
+import { didYouMean, isRecord, usageError } from '@dsh-keel/dsh-common'
 import { BUILT_IN_PROVIDERS } from '@dsh-keel/dsh-llm-openai'
 import { findRow, makeRows, type Row } from '@dsh-keel/dsh-loader'
-import { usageError, type Flags } from './args.ts'
+import { isSandboxMode, SANDBOX_MODES } from '@dsh-keel/dsh-sandbox'
+import type { Flags } from './args.ts'
 
 /** Keys that a flag or variable merges over one row's config, above settings and patches. */
 export interface Override {
@@ -21,7 +22,6 @@ const MODULES: Readonly<Record<string, string>> = {
   'llm-anthropic': '@dsh-keel/dsh-llm-anthropic',
 }
 
-const SANDBOX_MODES = ['read-only', 'workspace-write', 'danger-full-access']
 const PROVIDER_ROWS: ReadonlyMap<string, string> = new Map([
   ['deepseek-official', 'llm-deepseek'],
   ['anthropic', 'llm-anthropic'],
@@ -109,7 +109,7 @@ function permissionOverrides(flags: Flags, rows: readonly Row[]): Override[] {
   if (preset === undefined) return overrides
 
   const source = flags.permission ? '--permission' : 'DSH_PERMISSION_MODE'
-  const isMode = SANDBOX_MODES.includes(preset)
+  const isMode = isSandboxMode(preset)
   // Patches and plugins add presets, so the row that holds them checks the name if it is there.
   if (!isMode && preset !== 'auto' && !stockRow(rows, 'permission')) {
     const names = [...SANDBOX_MODES, 'auto']

@@ -1,4 +1,4 @@
-import { didYouMean, HarnessError, printable } from '@dsh-keel/dsh-common'
+import { didYouMean, printable, usageError } from '@dsh-keel/dsh-common'
 import { takeSessionFlags, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
 
 export interface WebFlags {
@@ -17,7 +17,7 @@ export function readFlags(args: readonly string[]): WebFlags {
     else if (word.startsWith('--port=')) flags.port = readPort(word.slice('--port='.length))
     else {
       const fix = word.startsWith('-') ? didYouMean(word, ['--port', '--no-open']) : ' Type tasks in the page.'
-      throw new HarnessError(printable(`dsh web does not take "${word}".${fix}`), 'USAGE')
+      throw usageError(printable(`dsh web does not take "${word}".${fix}`))
     }
   }
   return flags
@@ -25,8 +25,5 @@ export function readFlags(args: readonly string[]): WebFlags {
 
 function readPort(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text)
-  throw new HarnessError(
-    printable(`--port needs a number up to 65535, or 0 for any free port, not "${text}".`),
-    'USAGE',
-  )
+  throw usageError(printable(`--port needs a number up to 65535, or 0 for any free port, not "${text}".`))
 }

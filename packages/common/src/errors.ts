@@ -9,6 +9,11 @@ export class HarnessError extends Error {
   }
 }
 
+/** A mistake in what the user typed. */
+export function usageError(message: string): HarnessError {
+  return new HarnessError(message, 'USAGE')
+}
+
 /** The message of anything that can be thrown. Never throws itself. */
 export function errorMessage(error: unknown): string {
   try {

@@ -54,7 +54,7 @@ export class Gauge {
   }
 
   #toolTokens(): number {
-    const schemas = this.#session.requestHeader()?.tools
+    const schemas = this.#session.latest('request/header')?.data.header.tools
     if (schemas !== this.#tools.schemas)
       this.#tools = { schemas, tokens: estimateTokens(JSON.stringify(schemas ?? [])) }
     return this.#tools.tokens

@@ -1,5 +1,5 @@
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
-import { didYouMean, HarnessError, untilAborted } from '@dsh-keel/dsh-common'
+import { didYouMean, HarnessError, untilAborted, usageError } from '@dsh-keel/dsh-common'
 import type { LlmRuntime } from '@dsh-keel/dsh-llm'
 
 const LISTING_TIMEOUT_MS = 3000
@@ -16,7 +16,7 @@ export function parseModelName(llm: LlmRuntime, name: string, currentProvider = 
     const hint = didYouMean(provider, known) || ` The providers are: ${known.join(', ')}.`
     throw new HarnessError(`There is no provider "${provider}".${hint}`, 'NO_ADAPTER')
   }
-  if (!/^\S+$/.test(model)) throw new HarnessError(`"${name}" names no model. Write provider/id.`, 'USAGE')
+  if (!/^\S+$/.test(model)) throw usageError(`"${name}" names no model. Write provider/id.`)
   return { provider, model }
 }
 

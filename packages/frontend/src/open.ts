@@ -1,2 +1,8 @@
 export { openAgent, type OpenAgentOptions, planFork } from './open/agent.ts'
-export { continuesSession, SESSION_FLAGS, type SessionRequest, takeSessionFlags } from './open/flags.ts'
+export {
+  continuesSession,
+  refuseUnknownFlag,
+  SESSION_FLAGS,
+  type SessionRequest,
+  takeSessionFlags,
+} from './open/flags.ts'

@@ -1,5 +1,5 @@
-import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
-import { SESSION_FLAGS, takeSessionFlags, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
+import { usageError } from '@dsh-keel/dsh-common'
+import { refuseUnknownFlag, takeSessionFlags, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
 
 export interface HeadlessArguments {
   /** The words of the task, joined. Empty if there are none. */
@@ -10,11 +10,6 @@ export interface HeadlessArguments {
   outputSchema: string | undefined
   session: SessionRequest
 }
-
-const FLAGS = ['--json', '--output-schema', ...SESSION_FLAGS]
-
-/** A task may start with a dash, as a Markdown list does. Only a single word can be a flag. */
-const FLAG = /^--?[a-z][\w-]*(?:=|$)/i
 
 export function parseArguments(args: readonly string[]): HeadlessArguments {
   const { request: session, rest } = takeSessionFlags(args)
@@ -29,14 +24,10 @@ export function parseArguments(args: readonly string[]): HeadlessArguments {
     else if (flag === '--output-schema') {
       parsed.outputSchema = inlineValue ?? queue.shift()
       if (!parsed.outputSchema) throw usageError('--output-schema needs the path of a JSON Schema file.')
-    } else if (FLAG.test(arg)) {
-      const hint = didYouMean(flag, FLAGS) || ' See dsh --help, or put -- before a task that holds it.'
-      throw usageError(`Unknown option ${arg}.${hint}`)
-    } else words.push(arg)
+    } else {
+      refuseUnknownFlag(arg, ['--json', '--output-schema'])
+      words.push(arg)
+    }
   }
   return { ...parsed, task: words.join(' ') }
-}
-
-export function usageError(message: string): HarnessError {
-  return new HarnessError(message, 'USAGE')
 }

@@ -1,7 +1,7 @@
-import { boundText, decodeText, untilAborted } from '@dsh-keel/dsh-common'
+import { boundText, decodeText, untilAborted, usageError } from '@dsh-keel/dsh-common'
 import { continuesSession } from '@dsh-keel/dsh-frontend/open'
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
-import { usageError, type HeadlessArguments } from './arguments.ts'
+import type { HeadlessArguments } from './arguments.ts'
 
 const MAX_STDIN_BYTES = 64 * 1024 * 1024
 const MAX_TASK_CHARS = 4_000_000

@@ -1,11 +1,10 @@
 import { readFile } from 'node:fs/promises'
 import { dereference, Validator, type Schema, type SchemaDraft } from '@cfworker/json-schema'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { clip, decodeText, didYouMean, errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
+import { clip, decodeText, didYouMean, errorMessage, HarnessError, isRecord, usageError } from '@dsh-keel/dsh-common'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import { trackLastMessage } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-tools'
-import { usageError } from './arguments.ts'
 
 const MAX_RETRIES = 2
 const MAX_LISTED_ERRORS = 8

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util'
-import { didYouMean, printable } from '@dsh-keel/dsh-common'
-import { HOST_FLAGS, usageError } from '../args.ts'
+import { didYouMean, printable, usageError } from '@dsh-keel/dsh-common'
+import { HOST_FLAGS } from '../args.ts'
 import type { Cli } from './index.ts'
 
 /** An option of type `strings` may be repeated. */

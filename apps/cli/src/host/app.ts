@@ -1,7 +1,6 @@
 import { Context, type Message } from '@deepseek-ai/cordis'
-import { pluginNameOf, type Launch } from '@dsh-keel/dsh-common'
+import { pluginNameOf, usageError, type Launch } from '@dsh-keel/dsh-common'
 import { settlesWithin, Tree, type Composition, type TreeOptions } from '@dsh-keel/dsh-loader'
-import { usageError } from '../args.ts'
 import { installationFolders } from '../installation.ts'
 import type { Lifetime } from './lifetime.ts'
 

@@ -1,5 +1,5 @@
 import Schema from '@deepseek-ai/schemastery'
-import { errorCode, HarnessError } from '@dsh-keel/dsh-common'
+import { errorCode, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { listModelNames } from '@dsh-keel/dsh-frontend'
 import { toMarkdown } from '@dsh-keel/dsh-frontend/view'
 import { readJson, send } from '../http/messages.ts'
@@ -103,7 +103,7 @@ async function exportSession({ ctx, feeds }: Services, id: string, { query, resp
     const { header, view } = await feeds.get(id)
     return send(response, { type: 'text/markdown', body: toMarkdown(header, view) })
   }
-  if (format !== 'jsonl') throw new HarnessError('The format must be markdown or jsonl.', 'USAGE')
+  if (format !== 'jsonl') throw usageError('The format must be markdown or jsonl.')
   const open = ctx.sessions.get(id)
   if (open) await ctx.sessions.flush(open)
   send(response, { type: 'application/x-ndjson', body: (await ctx.sessionPersistence.readRaw(id)).content })

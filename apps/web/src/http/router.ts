@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { HarnessError, usageError } from '@dsh-keel/dsh-common'
 
 export interface Exchange {
   request: IncomingMessage
@@ -32,13 +32,13 @@ export function dispatch(routes: Routes, path: string, exchange: Exchange): unkn
 /** A whole number from a path or a query. */
 export function wholeNumber(text: string, what: string): number {
   if (/^\d{1,9}$/.test(text)) return Number(text)
-  throw new HarnessError(`${what} must be a whole number.`, 'USAGE')
+  throw usageError(`${what} must be a whole number.`)
 }
 
 function decode(segment: string): string {
   try {
     return decodeURIComponent(segment)
   } catch {
-    throw new HarnessError('The address holds a broken % escape.', 'USAGE')
+    throw usageError('The address holds a broken % escape.')
   }
 }

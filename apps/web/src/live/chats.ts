@@ -4,7 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent, AgentHandle } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-approval/permission'
 import { parseCommand } from '@dsh-keel/dsh-commands'
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { parseModelName } from '@dsh-keel/dsh-frontend'
 import { openAgent, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
 import { createTextMessage, textOf } from '@dsh-keel/dsh-llm'
@@ -143,10 +143,7 @@ export class Chats {
     const selection = model && parseModelName(this.#ctx.llm, model, agent.options.provider)
     const presets = this.#ctx.get('permission')
     if (permission && !presets) {
-      throw new HarnessError(
-        'There are no permission presets. Add the row @deepseek-ai/dsh-permission-presets.',
-        'USAGE',
-      )
+      throw usageError('There are no permission presets. Add the row @deepseek-ai/dsh-permission-presets.')
     }
     if (permission) presets?.set(agent.session, permission)
     if (selection) agent.selectModel(selection)

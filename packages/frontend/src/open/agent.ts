@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent, AgentHandle, CreateAgentOptions } from '@dsh-keel/dsh-agent'
-import { HarnessError, printable } from '@dsh-keel/dsh-common'
+import { HarnessError, printable, usageError } from '@dsh-keel/dsh-common'
 import {
   eventsThroughTurn,
   type CreateSessionOptions,
@@ -69,7 +69,7 @@ function withLatestPermission(kept: readonly SessionEvent[], all: readonly Sessi
 function checkPreset(ctx: Context, name: string | undefined): void {
   if (name === undefined || name === 'standard') return
   const presets: { get(name: string): unknown } | undefined = ctx.get('agentPresets' as string)
-  if (!presets) throw new HarnessError('--preset needs the row @deepseek-ai/dsh-agent-presets.', 'USAGE')
+  if (!presets) throw usageError('--preset needs the row @deepseek-ai/dsh-agent-presets.')
   presets.get(name)
 }
 

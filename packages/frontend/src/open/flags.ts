@@ -1,4 +1,4 @@
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { didYouMean, usageError } from '@dsh-keel/dsh-common'
 
 /** Which session a front end wants. The empty request asks for a new one. */
 export interface SessionRequest {
@@ -41,19 +41,19 @@ export function takeSessionFlags(args: readonly string[]): { request: SessionReq
     const [, flag, inline] = /^(--[a-z-]+)(?:=(.*))?$/s.exec(word) ?? []
     const value = (what: string): string => {
       const given = inline ?? (words[0]?.startsWith('--') ? undefined : words.shift())
-      if (!given) throw usage(`${flag} needs ${what}.`)
+      if (!given) throw usageError(`${flag} needs ${what}.`)
       return given
     }
 
     if (flag === '--continue' || flag === '--fork') {
-      if (inline !== undefined) throw usage(`${flag} takes no value. Name a session with --resume ID.`)
+      if (inline !== undefined) throw usageError(`${flag} takes no value. Name a session with --resume ID.`)
       request[flag === '--fork' ? 'fork' : 'continue'] = true
     } else if (flag === '--session-id' || flag === '--resume') {
-      if (request.sessionId !== undefined) throw usage('Give --resume or --session-id only once.')
+      if (request.sessionId !== undefined) throw usageError('Give --resume or --session-id only once.')
       request.sessionId = value('a session id, as "dsh sessions list" shows them. --continue takes the latest')
     } else if (flag === '--at-turn') {
       const turn = value('a turn number')
-      if (!/^\d+$/.test(turn)) throw usage(`--at-turn needs a turn number, not "${turn}".`)
+      if (!/^\d+$/.test(turn)) throw usageError(`--at-turn needs a turn number, not "${turn}".`)
       request.atTurn = Number(turn)
     } else if (flag === '--preset') {
       request.preset = value('the name of an agent preset')
@@ -65,17 +65,28 @@ export function takeSessionFlags(args: readonly string[]): { request: SessionReq
   return { request, rest: [...rest, ...words] }
 }
 
-export function checkRequest(request: SessionRequest): void {
-  if (request.continue && request.sessionId !== undefined) {
-    throw usage('--continue takes the latest session and --resume names one. Give only one of them.')
-  }
-  if (request.fork) return
-  if (request.atTurn !== undefined) throw usage('--at-turn needs --fork: a session is never cut short in place.')
-  if (request.preset !== undefined && continuesSession(request)) {
-    throw usage('A session keeps the preset that it started with. Add --fork to go on with another.')
-  }
+/** A task may start with a dash, as a Markdown list does. Only a single word can be a flag. */
+const FLAG = /^--?[a-z][\w-]*(?==|$)/i
+
+/**
+ * For a word that would otherwise become part of the task.
+ * @param known The front end's own flags, for the hint.
+ */
+export function refuseUnknownFlag(word: string, known: readonly string[] = []): void {
+  const [flag] = FLAG.exec(word) ?? []
+  if (!flag) return
+  const hint =
+    didYouMean(flag, [...known, ...SESSION_FLAGS]) || ' See dsh --help, or put -- before a task that holds it.'
+  throw usageError(`Unknown option ${flag}.${hint}`)
 }
 
-function usage(message: string): HarnessError {
-  return new HarnessError(message, 'USAGE')
+export function checkRequest(request: SessionRequest): void {
+  if (request.continue && request.sessionId !== undefined) {
+    throw usageError('--continue takes the latest session and --resume names one. Give only one of them.')
+  }
+  if (request.fork) return
+  if (request.atTurn !== undefined) throw usageError('--at-turn needs --fork: a session is never cut short in place.')
+  if (request.preset !== undefined && continuesSession(request)) {
+    throw usageError('A session keeps the preset that it started with. Add --fork to go on with another.')
+  }
 }

@@ -1,6 +1,6 @@
 // Decides what a submitted line is (the chat's command, a plugin's, a skill or a message), and runs commands.
 import { parseCommand, type CommandDescriptor } from '@dsh-keel/dsh-commands'
-import { didYouMean, errorMessage, HarnessError, untilAborted } from '@dsh-keel/dsh-common'
+import { didYouMean, errorMessage, HarnessError, untilAborted, usageError } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-skill'
 import { Picker } from '../dialogs/picker.ts'
 import { renderError, renderMessage, renderNote } from '../show/entries.ts'
@@ -88,7 +88,7 @@ export class CommandRunner {
       if (command.needsIdle && ui.conversation.busy) {
         throw new HarnessError(`/${command.name} cannot run during a turn. Wait, or cancel it with Esc.`, 'AGENT_BUSY')
       }
-      if (argument && !command.input) throw new HarnessError(`/${command.name} takes no argument.`, 'USAGE')
+      if (argument && !command.input) throw usageError(`/${command.name} takes no argument.`)
       const text = await command.run({ ...invocation, argument })
       ui.print(renderNote(text ?? '', ui.width), groupOf(this.#serial))
     })

@@ -1,5 +1,5 @@
 // Commands that move to another session.
-import { clip, count, HarnessError } from '@dsh-keel/dsh-common'
+import { clip, count, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import type { SessionRequest } from '@dsh-keel/dsh-frontend/open'
 import type { SessionSummary } from '@dsh-keel/dsh-session/persistence'
 import { Picker } from '../dialogs/picker.ts'
@@ -72,7 +72,7 @@ async function chooseTurn({ ui, argument, show }: Invocation): Promise<{ turn: n
   if (argument) {
     const named = turns.find(({ turn }) => `${turn}` === argument)
     if (named) return named
-    throw new HarnessError(`There is no turn "${argument}". This session has ${count(turns.length, 'turn')}.`, 'USAGE')
+    throw usageError(`There is no turn "${argument}". This session has ${count(turns.length, 'turn')}.`)
   }
   const choices = turns.map((turn) => ({
     value: turn,

@@ -2,8 +2,6 @@ import { readManifest, type Manifest } from '@dsh-keel/dsh-loader'
 
 /** The parts of a plugin's `package.json` that these commands read. */
 export interface PackageManifest extends Manifest {
-  main?: string
-  exports?: unknown
   scripts?: Record<string, string>
   peerDependencies?: Record<string, string>
   peerDependenciesMeta?: Record<string, { optional?: boolean }>

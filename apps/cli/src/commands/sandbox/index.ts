@@ -1,4 +1,4 @@
-import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
+import { didYouMean, usageError } from '@dsh-keel/dsh-common'
 import type { Cli } from '../index.ts'
 import { checkSandbox } from './check.ts'
 import { runInSandbox } from './run.ts'
@@ -25,12 +25,7 @@ export async function run(cli: Cli): Promise<number> {
       throw usageError('Give the command after --, as in: dsh sandbox run -- npm test.')
     return runInSandbox(cli, rest.slice(1))
   }
-  const problem = action
-    ? `dsh sandbox has no command "${action}".${didYouMean(action, ['check', 'run'])}`
-    : 'Say check or run.'
-  throw usageError(problem)
-}
-
-function usageError(problem: string): HarnessError {
-  return new HarnessError(`${problem} See dsh sandbox --help.`, 'USAGE')
+  if (!action) throw usageError('Say check or run. See dsh sandbox --help.')
+  const hint = didYouMean(action, ['check', 'run']) || ' See dsh sandbox --help.'
+  throw usageError(`dsh sandbox has no command "${action}".${hint}`)
 }

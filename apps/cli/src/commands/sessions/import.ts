@@ -1,7 +1,6 @@
 import { resolve } from 'node:path'
-import { errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import { errorCode, errorMessage, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { findLogs } from '@dsh-keel/dsh-session-persistence-jsonl/files'
-import { usageError } from '../../args.ts'
 import { asLoadable } from './change.ts'
 import type { Invocation } from './invocation.ts'
 import { pathKind, readSession } from './sources.ts'

@@ -1,6 +1,5 @@
 import { parseArgs } from 'node:util'
-import { didYouMean } from '@dsh-keel/dsh-common'
-import { usageError } from '../../args.ts'
+import { didYouMean, usageError } from '@dsh-keel/dsh-common'
 import type { Cli } from '../index.ts'
 import { checkOption } from '../options.ts'
 import { fork, remove } from './change.ts'

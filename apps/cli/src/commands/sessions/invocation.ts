@@ -1,6 +1,5 @@
-import { printable } from '@dsh-keel/dsh-common'
+import { printable, usageError } from '@dsh-keel/dsh-common'
 import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
-import { usageError } from '../../args.ts'
 import type { Cli } from '../index.ts'
 import { openStore } from './sources.ts'
 

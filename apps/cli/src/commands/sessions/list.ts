@@ -1,18 +1,20 @@
-import { clip } from '@dsh-keel/dsh-common'
+import { clip, usageError } from '@dsh-keel/dsh-common'
 import type { SessionFilter, SessionSummary } from '@dsh-keel/dsh-session/persistence'
-import { usageError } from '../../args.ts'
+import { align } from '../table.ts'
 import type { Invocation } from './invocation.ts'
 import { formatTime } from './printer.ts'
 
 const TITLE_CHARS = 60
-/** One long id or folder does not push every row to the right. */
 const MAX_PADDING = 46
 
 export async function list(call: Invocation): Promise<number> {
   const sessions = await (await call.store()).summaries(filterOf(call))
   call.report(sessions.map(asJson), () => {
     if (sessions.length === 0) return [call.options.here ? 'This folder has no sessions.' : 'No sessions yet.']
-    return [...table([['ID', 'UPDATED', 'FOLDER', 'TITLE'], ...sessions.map(rowOf)]), ...footnotes(sessions)]
+    return [
+      ...align([['ID', 'UPDATED', 'FOLDER', 'TITLE'], ...sessions.map(rowOf)], '', MAX_PADDING),
+      ...footnotes(sessions),
+    ]
   })
   return 0
 }
@@ -62,14 +64,4 @@ function footnotes(sessions: readonly SessionSummary[]): string[] {
       '[upstream]: written by DeepSeek Harness. "dsh --resume ID" continues it in a copy and leaves the original alone.',
   ].filter((note) => note !== false)
   return notes.length > 0 ? ['', ...notes] : []
-}
-
-function table(rows: readonly string[][]): string[] {
-  const widths = rows[0]!.map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]!.length), 0))
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(Math.min(widths[column]!, MAX_PADDING)))
-      .join('  ')
-      .trimEnd(),
-  )
 }

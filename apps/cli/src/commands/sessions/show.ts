@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
+import { usageError } from '@dsh-keel/dsh-common'
 import { SessionView, type LogEvent } from '@dsh-keel/dsh-frontend/view'
 import { fillSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
-import { usageError } from '../../args.ts'
 import type { Invocation } from './invocation.ts'
 import { headerLines, SessionPrinter } from './printer.ts'
 import { readSession, readTarget, resolveTarget } from './sources.ts'

@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs'
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { canonicalName } from '@dsh-keel/dsh-loader'
 import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
 import { findLogs, readLogFile, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
-import { usageError } from '../../args.ts'
 import type { Cli } from '../index.ts'
 
 /** What a word on the command line names. */

@@ -1,5 +1,4 @@
-import { count, errorMessage, isRecord } from '@dsh-keel/dsh-common'
-import { usageError } from '../../../args.ts'
+import { count, errorMessage, isRecord, usageError } from '@dsh-keel/dsh-common'
 import type { Cli } from '../../index.ts'
 import { parseOptions, report } from '../../options.ts'
 import { examine } from './examine.ts'

@@ -1,7 +1,6 @@
 import { join, resolve } from 'node:path'
 import { canonicalName, openProfile, type Profile } from '@dsh-keel/dsh-loader'
-import { version } from '../../../installation.ts'
-import { installation } from '../../../installation.ts'
+import { installation, version } from '../../../installation.ts'
 import type { Cli } from '../../index.ts'
 import { parseOptions, refuseExtraWords, report } from '../../options.ts'
 import { align } from '../../table.ts'

@@ -11,9 +11,8 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { errorCode } from '@dsh-keel/dsh-common'
+import { errorCode, usageError } from '@dsh-keel/dsh-common'
 import { createProfile, openProfile, profileDir, type Profile } from '@dsh-keel/dsh-loader'
-import { usageError } from '../../../args.ts'
 import type { Cli } from '../../index.ts'
 
 const DEFAULT_PROFILE = 'headless'

@@ -1,6 +1,5 @@
-import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
+import { didYouMean, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { allRows, openProfile } from '@dsh-keel/dsh-loader'
-import { usageError } from '../../../args.ts'
 import type { Cli } from '../../index.ts'
 import { parseOptions, report } from '../../options.ts'
 import { isPackageName } from '../manifest.ts'
