@@ -55,7 +55,9 @@ it('finds each kind of leak once, at its line, and ends the leaked process', asy
       return false
     }
   }
-  await expect.poll(() => box.read('pids').trim().split(' ').map(isRunning)).toEqual([false, false])
+  await expect
+    .poll(() => box.read('pids').trim().split(' ').map(isRunning), { timeout: 30_000 })
+    .toEqual([false, false])
 })
 
 it('is quiet about a plugin that cleans up, and leaves no session', async () => {

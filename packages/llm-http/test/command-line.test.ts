@@ -39,10 +39,10 @@ it.skipIf(!requireProgram('openssl'))('reaches an HTTPS server through HTTPS_PRO
   const { server } = await listen(undefined, createServer({ key: read('key.pem'), cert: read('cert.pem') }, answer))
   const { port } = server.address()
 
-  const tunnels = []
+  const tunnels = new Set()
   const proxy = await listen(() => {})
   proxy.server.on('connect', ({ url }, client) => {
-    tunnels.push(url)
+    tunnels.add(url)
     client.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n')
     client.pipe(connect(port, '127.0.0.1').on('error', () => {})).pipe(client)
   })
@@ -51,5 +51,6 @@ it.skipIf(!requireProgram('openssl'))('reaches an HTTPS server through HTTPS_PRO
   expect(await dsh([...HEADLESS, 'go'], { env: { ...env, NODE_EXTRA_CA_CERTS: `${cwd}/cert.pem` } })).toEqual(done)
   const distrustful = await dsh([...HEADLESS, 'go'], { env })
   expect(distrustful).toMatchObject({ code: 1, stderr: expect.stringContaining('NODE_EXTRA_CA_CERTS') })
-  expect(tunnels).toEqual([`127.0.0.1:${port}`, `127.0.0.1:${port}`])
+  expect([...tunnels]).toEqual([`127.0.0.1:${port}`])
+  expect((await dsh(['sessions', 'show'])).stdout).toMatch(/^(?![^]*Retry)[^]*UNTRUSTED_CERTIFICATE/)
 })

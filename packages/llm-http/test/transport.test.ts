@@ -47,10 +47,12 @@ describe('a connection', () => {
   })
 
   it('that fails names the host', async () => {
-    const { server, url } = await listen((incoming) => incoming.socket.destroy())
+    let received = 0
+    const { server, url } = await listen((incoming) => (received++, incoming.socket.destroy()))
     const { failure } = await start('deepseek', { config: { baseURL: url } })
     const host = `Cannot reach 127.0.0.1:${server.address().port}`
     expect(await failure()).toEqual({ code: 'TRANSPORT', message: expect.stringContaining(host) })
+    expect(received).toBe(1)
   })
 })
 
@@ -69,6 +71,20 @@ describe('a proxy', () => {
     expect(await failure()).toBeUndefined()
     expect(seen).toEqual([[`${server.url}/chat/completions`, `Basic ${btoa('me:p@ss')}`]])
     expect(server.requests).toHaveLength(2)
+  })
+
+  it.each([
+    [2, 'PROXY_REFUSED', 3],
+    [Infinity, 'TRANSPORT', 5],
+  ])('that resets %d connections before anything is sent is tried again at once', async (resets, code, tries) => {
+    const { failure } = await start('deepseek', { config: (url) => ({ baseURL: url.replace('http:', 'https:') }) })
+    const proxy = await listen(() => {})
+    let asked = 0
+    proxy.server.on('connect', (_request, client) =>
+      asked++ < resets ? client.resetAndDestroy() : client.end('HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n'),
+    )
+    vi.stubEnv('HTTPS_PROXY', proxy.url)
+    expect([(await failure()).code, asked]).toEqual([code, tries])
   })
 
   it.each([

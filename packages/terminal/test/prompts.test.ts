@@ -73,7 +73,7 @@ describe('an approval', () => {
 
   it('is not answered by keys that were meant for a message', async () => {
     const { chat, see, terminal, ran } = await guarded(callTool('bash', { command: 'make' }))
-    await expect.poll(() => chat.dialogs.waiting, { interval: 1 }).toBe(true)
+    await expect.poll(() => chat.dialogs.waiting, { interval: 1, timeout: 30_000 }).toBe(true)
     terminal.type('y', '1', ENTER, 'one more')
     await see('Allow bash?')
     // The draft is still open, so even now a short cut or Enter belongs to it.

@@ -10,6 +10,12 @@ const POOL = { keepAlive: true, timeout: 50_000 }
 /** How long a response may go on after its last event before we give up reusing its connection. */
 const DRAIN_MS = 1000
 
+/**
+ * Node 24.24 resets a connection that has bytes waiting when a request gets it, and a quick handshake through a
+ * tunnel looks like that. Nothing has been sent by then, so another is opened at once, up to this many times.
+ */
+const MAX_REOPENS = 4
+
 export interface HttpRequest {
   url: URL
   headers: OutgoingHttpHeaders
@@ -33,7 +39,8 @@ export class Transport {
   readonly #agents = new Map<string, Promise<Agent>>()
 
   /** @throws LlmError `TRANSPORT` or `TIMEOUT`, as does reading the body. An abort throws its reason. */
-  async send({ url, headers, body, idleTimeoutMs, signal }: HttpRequest): Promise<HttpResponse> {
+  async send(wanted: HttpRequest, reopens: number = MAX_REOPENS): Promise<HttpResponse> {
+    const { url, headers, body, idleTimeoutMs, signal } = wanted
     const proxy = await proxyFor(url)
     const peer = proxy ? `${url.host} (through the proxy ${proxy.host})` : url.host
     const length = body && { 'content-length': body.reduce((sum, piece) => sum + piece.length, 0) }
@@ -69,6 +76,8 @@ export class Transport {
       response = await untilAborted(responded, stop.signal)
     } catch (error) {
       release()
+      const wasNeverSent = !request.socket && !stop.signal.aborted && errorCode(error) === 'ECONNRESET'
+      if (wasNeverSent && reopens > 0) return this.send(wanted, reopens - 1)
       throw explain('Cannot reach', error)
     }
     idle.touch()
