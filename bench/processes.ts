@@ -46,7 +46,8 @@ export async function startup(bench: Bench): Promise<void> {
     'Bare Node',
     'JavaScript plugin',
     'TypeScript plugin',
-    'Empty cache',
+    'New home',
+    'First run',
   )
   for (const choice of [{}, ...(bench.otherNode ? [{ node: bench.otherNode }] : [])]) {
     const [js, ts, cold] = [
@@ -54,11 +55,12 @@ export async function startup(bench: Bench): Promise<void> {
       await bench.subject({ ...choice, typescript: true }),
       await bench.subject(choice),
     ]
-    const [bare, plain, typed, first] = await inTurn(bench.runs(15), [
+    const [bare, plain, typed, newHome, first] = await inTurn(bench.runs(15), [
       () => js.node(['-e', '']),
       fresh(js, 'steps 1'),
       fresh(ts, 'steps 1'),
-      () => (cold.clear('cache'), cold.work('steps 1')),
+      () => (cold.clear('.'), cold.work('steps 1')),
+      () => (cold.clear('.'), cold.clearCodeCache(), cold.work('steps 1')),
     ])
     const version = (await js.node(['--version'])).stdout.trim()
     row(
@@ -66,6 +68,7 @@ export async function startup(bench: Bench): Promise<void> {
       time(bare.ms),
       time(plain.ms),
       `${time(typed.ms)} (${(typed.ms / plain.ms).toFixed(2)} times)`,
+      time(newHome.ms),
       time(first.ms),
     )
   }

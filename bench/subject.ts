@@ -73,8 +73,14 @@ export class Subject {
     return { ms: performance.now() - startedAt, stdout }
   }
 
-  clear(folder: 'sessions' | 'cache'): void {
+  /** Removes a folder of the home, or all of it. */
+  clear(folder: 'sessions' | '.'): void {
     rmSync(join(this.home, folder), { recursive: true, force: true })
+  }
+
+  /** Makes the next run the first since the installation. */
+  clearCodeCache(): void {
+    rmSync(join(this.#bin, '../../dist/cache'), { recursive: true, force: true })
   }
 
   remove(): void {

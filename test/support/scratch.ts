@@ -16,6 +16,8 @@ export interface DshOptions {
   input?: string
   /** Relative to the workspace. */
   cwd?: string
+  /** Another installation's `dsh`. */
+  bin?: string
 }
 
 export interface DshResult {
@@ -75,7 +77,7 @@ export function scratch(files: Files = {}): Scratch {
   }
   const start = (args: readonly string[], options: DshOptions = {}): RunningDsh => {
     const node = process.env.DSH_TEST_NODE ?? process.execPath
-    const child = spawn(node, [DSH_BIN, ...args], {
+    const child = spawn(node, [options.bin ?? DSH_BIN, ...args], {
       cwd: resolve(cwd, options.cwd ?? ''),
       env: { ...env, ...options.env },
     })

@@ -46,7 +46,7 @@ describe('TypeScript plugins', () => {
 
     const cache = join(box.dshHome, 'cache')
     const entries = readdirSync(cache).map((name) => join(cache, name))
-    expect(entries).toHaveLength(3)
+    expect(entries).toHaveLength(2)
     for (const entry of entries) box.write({ [entry]: readFileSync(entry).fill(88, 70) })
     expect(await run()).toEqual(printed('two'))
 

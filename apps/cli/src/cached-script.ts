@@ -1,0 +1,78 @@
+// Built into the launcher, which is read on every start: keep its imports small.
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { Script } from 'node:vm'
+import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
+import { fingerprint } from '@dsh-keel/dsh-common/ids'
+
+const STAMP_BYTES = 32
+const SAMPLE_STRIDE = 256
+
+/** An entry holds a stamp, a line naming the kinds of run that it covers, and V8's data. */
+interface Entry {
+  readonly path: string
+  readonly kinds: readonly string[]
+  readonly data: Buffer
+}
+
+/**
+ * A built file with V8's compiled code for it. That is kept in the installation, which is trusted as much as the code
+ * itself and serves every home, such as the new one of a CI job. If the installation is read-only, it goes in the home.
+ */
+export class CachedScript {
+  readonly script: Script
+  readonly #build: string
+  readonly #places: readonly string[]
+  readonly #kinds: readonly string[]
+
+  constructor(filename: string, source: string, { dist, build }: { dist: string; build: string }) {
+    const name = `v8-${fingerprint([filename, process.version, process.arch].join())}`
+    const [shared, own] = [join(dist, 'cache', name), join(resolveDshHome(), 'cache', name)]
+    this.#build = build
+    const entry = this.#read(own) ?? this.#read(shared)
+    this.script = new Script(source, { filename, cachedData: entry?.data })
+    this.#kinds = entry && !this.script.cachedDataRejected ? entry.kinds : []
+    this.#places = entry?.path === own ? [own] : [shared, own]
+  }
+
+  /** Saves the code compiled so far, unless the cache already covers this kind of run. */
+  save(kind: string): void {
+    if (this.#kinds.includes(kind)) return
+    for (const path of this.#places) {
+      try {
+        return this.#write(path, [...this.#kinds, kind], path === this.#places.at(-1))
+      } catch {
+        // With nowhere to write, the next start is only slower.
+      }
+    }
+  }
+
+  #read(path: string): Entry | undefined {
+    try {
+      const file = readFileSync(path)
+      const body = file.subarray(STAMP_BYTES)
+      if (!this.#stampOf(body).equals(file.subarray(0, STAMP_BYTES))) return undefined
+      const end = body.indexOf('\n')
+      return { path, kinds: JSON.parse(body.toString('utf8', 0, end)), data: body.subarray(end + 1) }
+    } catch {
+      return undefined
+    }
+  }
+
+  #write(path: string, kinds: readonly string[], isPrivate: boolean): void {
+    const draft = `${path}.${process.pid}`
+    mkdirSync(dirname(path), { recursive: true, mode: isPrivate ? 0o700 : 0o755 })
+    const body = Buffer.concat([Buffer.from(`${JSON.stringify(kinds)}\n`), this.script.createCachedData()])
+    writeFileSync(draft, Buffer.concat([this.#stampOf(body), body]), { mode: isPrivate ? 0o600 : 0o644 })
+    renameSync(draft, path)
+  }
+
+  /**
+   * V8 checks only the length of the source, and may crash on damaged data. A crash or a full disk damages whole
+   * sectors, so two bytes of each stand for it. Hashing every byte would cost several milliseconds.
+   */
+  #stampOf(body: Uint8Array): Buffer {
+    const samples = new Uint8Array(Math.ceil(body.length / SAMPLE_STRIDE)).map((_, at) => body[at * SAMPLE_STRIDE]!)
+    return Buffer.from(fingerprint(`${this.#build} ${body.length}`) + fingerprint(samples))
+  }
+}
