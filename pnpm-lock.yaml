@@ -550,6 +550,9 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
+      '@dsh-keel/dsh-fs':
+        specifier: workspace:*
+        version: link:../fs
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
@@ -982,9 +985,6 @@ importers:
       '@dsh-keel/dsh-frontend':
         specifier: workspace:*
         version: link:../frontend
-      '@dsh-keel/dsh-fs':
-        specifier: workspace:*
-        version: link:../fs
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm

@@ -1,3 +1,4 @@
+import * as fsLocal from '@dsh-keel/dsh-fs/local'
 import { Session } from '@dsh-keel/dsh-session'
 import { callTool, say, ScriptedModel } from '@dsh-keel/dsh-testkit'
 import { describe, expect, it } from 'vitest'
@@ -91,9 +92,22 @@ describe('an approval', () => {
   }
 
   it('spells out what could disguise the command, and shows where it runs', async () => {
-    const { prompt } = await startAsking('ls \u202e\x1b[2K')
-    expect(prompt).toMatchObject({ command: 'ls \\u202e\\x1b[2K', reason: 'Ask first.' })
+    const { prompt } = await startAsking('l\u200bs \u202e\x1b[2K')
+    expect(prompt).toMatchObject({ command: 'l\\u{200b}s \\u{202e}\\x1b[2K', reason: 'Ask first.' })
     expect(JSON.parse(prompt.arguments)).toEqual({ workdir: '/else' })
+  })
+
+  it.each([
+    ['old.txt', 'precious\n'],
+    ['new.txt', null],
+  ])('shows what writing %s would replace', async (path, oldText) => {
+    const { api, until } = await startWeb({
+      plugins: [fsLocal, tool('write', () => 'written'), askFirst],
+      files: { 'old.txt': 'precious\n' },
+      model: [callTool('write', { file_path: path, content: 'fresh\n' })],
+    })
+    const { id } = await api('sessions', { text: 'go' })
+    expect((await until(id, asked)).prompts[0].diffs).toMatchObject([{ path, oldText, newText: 'fresh\n' }])
   })
 
   it('needs a decision, takes only one, and can cover the session', async () => {

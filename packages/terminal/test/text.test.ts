@@ -1,7 +1,8 @@
+import { revealHidden } from '@dsh-keel/dsh-frontend'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { fold, graphemes, lineWidth, truncate, wrap } from '../src/text/layout.ts'
-import { paint, plainText, revealHidden, span, type Line } from '../src/text/line.ts'
+import { paint, plainText, span, type Line } from '../src/text/line.ts'
 import { MarkdownStream, renderMarkdown } from '../src/text/markdown.ts'
 
 const texts = (rows: readonly Line[]): string[] => rows.map(plainText)

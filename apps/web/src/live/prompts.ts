@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { ApprovalOutcome, PendingApproval } from '@dsh-keel/dsh-approval'
 import type { UserAnswer, UserQuestionRequest } from '@dsh-keel/dsh-approval/questions'
 import { HarnessError, isRecord, onAbort, printable } from '@dsh-keel/dsh-common'
+import { revealHidden, withReplacedText } from '@dsh-keel/dsh-frontend'
 import { cardOf } from '@dsh-keel/dsh-frontend/view'
 import type { ApprovalPrompt, Prompt, PromptAnswer } from '../protocol.ts'
 
@@ -19,6 +20,7 @@ export class Prompts {
   onChange: () => void = () => {}
   readonly #ctx: Context
   readonly #pending = new Map<string, Pending>()
+  readonly #unloaded = new AbortController()
 
   constructor(ctx: Context) {
     this.#ctx = ctx
@@ -26,7 +28,7 @@ export class Prompts {
     ctx.inject(['userQuestions'], (scoped) => {
       scoped.userQuestions.registerProvider({ ask: (request) => this.#ask(request) })
     })
-    ctx.effect(() => () => this.#pending.forEach((pending) => pending.settle()), 'open prompts')
+    ctx.effect(() => () => this.#unloaded.abort(), 'open prompts')
   }
 
   of(sessionId: string): Prompt[] {
@@ -46,7 +48,7 @@ export class Prompts {
   }
 
   async #approve(request: PendingApproval): Promise<ApprovalOutcome> {
-    const answer = await this.#wait(request.agent.id, this.#describe(request), request.signal)
+    const answer = await this.#wait(request.agent.id, await this.#describe(request), request.signal)
     if (!answer) return 'cancelled'
     if (answer.decision === 'once') return 'allowed-once'
     return answer.decision === 'session'
@@ -74,11 +76,12 @@ export class Prompts {
       }
       this.#pending.set(prompt.id, { sessionId, prompt, settle })
       this.onChange()
-      stopListening = onAbort(signal, settle.bind(undefined, undefined))
+      const withdrawn = AbortSignal.any([this.#unloaded.signal, ...(signal ? [signal] : [])])
+      stopListening = onAbort(withdrawn, () => settle())
     }).finally(() => stopListening())
   }
 
-  #describe(request: PendingApproval): ApprovalPrompt {
+  async #describe(request: PendingApproval): Promise<ApprovalPrompt> {
     const { id, agent, toolName, reason, escalation, sessionScope, arguments: args = {} } = request
     const tool = this.#ctx.get('tools')?.get(toolName, agent)
     const { command, diffs } = cardOf({ name: toolName, arguments: JSON.stringify(args) }, tool)
@@ -89,11 +92,11 @@ export class Prompts {
       escalation,
       sessionScope,
       command,
-      diffs,
+      diffs: await Promise.all(diffs.map((diff) => withReplacedText(this.#ctx, request, diff))),
       arguments: JSON.stringify(rest, null, 2),
     }
     const spelt = JSON.stringify(shown, (_key, value: unknown) =>
-      typeof value === 'string' ? printable(value) : value,
+      typeof value === 'string' ? printable(revealHidden(value)) : value,
     )
     return { kind: 'approval', id, ...(JSON.parse(spelt) as typeof shown) }
   }

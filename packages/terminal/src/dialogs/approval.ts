@@ -1,13 +1,13 @@
 // Asks whether a call may go on. What it would do is printed whole, since a dialog has room for only a few rows.
 import type { ApprovalOutcome, PendingApproval } from '@dsh-keel/dsh-approval'
-import { count, decodeText, isRecord } from '@dsh-keel/dsh-common'
+import { count, isRecord } from '@dsh-keel/dsh-common'
+import { revealHidden, withReplacedText } from '@dsh-keel/dsh-frontend'
 import { cardOf, diffLines, type CardDiff } from '@dsh-keel/dsh-frontend/view'
-import type {} from '@dsh-keel/dsh-fs'
 import { hasLineNumbers } from '../show/calls.ts'
 import { renderDiff } from '../show/diff.ts'
 import { renderNote } from '../show/entries.ts'
 import { fold, hang, prefixRows } from '../text/layout.ts'
-import { linesOf, revealHidden, span, type Line } from '../text/line.ts'
+import { linesOf, span, type Line } from '../text/line.ts'
 import type { Ui } from '../ui.ts'
 import { textField } from './fields.ts'
 import { Picker, type Choice } from './picker.ts'
@@ -16,7 +16,6 @@ import { Picker, type Choice } from './picker.ts'
 const GUTTER: Line = [span('┃ ', 'yellow')]
 /** About what the dialog and the rows around it take. */
 const DIALOG_ROWS = 9
-const MAX_COMPARED_BYTES = 1024 * 1024
 /** Arguments that the reason already gives. */
 const ESCALATION_KEYS = ['sandbox_permissions', 'justification']
 const DIFF_KEYS = ['file_path', 'content', 'old_string', 'new_string']
@@ -75,7 +74,7 @@ async function describeRequest(ui: Ui, request: PendingApproval): Promise<Line[]
       ? typeof value === 'string' && (value === escalation || reason?.includes(value) === true)
       : (key === 'command' || DIFF_KEYS.includes(key)) && shownValues.includes(value as string)
   const fields = isRecord(args) ? Object.entries(args) : args === undefined ? [] : [['arguments', args] as const]
-  const diffs = await Promise.all(card.diffs.map((diff) => withReplacedText(ui, request, diff)))
+  const diffs = await Promise.all(card.diffs.map((diff) => withReplacedText(ui.ctx, request, diff)))
 
   return [
     ...hang([], [title], width),
@@ -86,19 +85,6 @@ async function describeRequest(ui: Ui, request: PendingApproval): Promise<Line[]
     ...(card.command === undefined ? [] : prefixRows(exactly(card.command, width - 2, 'bold'), [span('$ ', 'dim')])),
     ...diffs.flatMap((diff) => describeDiff(diff, width)),
   ]
-}
-
-/** A call that writes a whole file names only the new text, but what it would destroy matters as much. */
-async function withReplacedText({ ctx }: Ui, { agent, signal }: PendingApproval, diff: CardDiff): Promise<CardDiff> {
-  const fs = ctx.get('fs')
-  if (diff.oldText !== null || !fs) return diff
-  try {
-    const target = await fs.resolve(diff.path, { cwd: agent.session.header.cwd, signal })
-    if (!(await fs.stat(target, signal))) return diff
-    return { ...diff, oldText: decodeText(await fs.readBytes(target, signal, MAX_COMPARED_BYTES)), line: 1 }
-  } catch {
-    return { ...diff, path: `${diff.path} (what it holds now cannot be shown)` }
-  }
 }
 
 function describeField(key: string, value: unknown, width: number): Line[] {

@@ -27,13 +27,6 @@ export function linesOf(text: string, ...styles: Style[]): Line[] {
   return text.split(/\r?\n/).map((line) => [span(line, ...styles)])
 }
 
-/** Spells out characters that take no room, for text that a person is asked to vouch for. */
-export function revealHidden(text: string): string {
-  return text.replace(/[\r\p{Default_Ignorable_Code_Point}]/gu, (char) =>
-    char === '\r' ? '\\r' : `\\u{${char.codePointAt(0)!.toString(16)}}`,
-  )
-}
-
 export function plainText(line: Line): string {
   return line.map(({ text }) => text).join('')
 }
