@@ -68,6 +68,9 @@ importers:
       oxlint:
         specifier: 1.99.0
         version: 1.99.0
+      playwright-core:
+        specifier: ^1.64.1
+        version: 1.66.1
       pnpm:
         specifier: 10.34.10
         version: 10.34.10
@@ -268,9 +271,6 @@ importers:
       marked:
         specifier: ^18.4.2
         version: 18.4.2
-      playwright-core:
-        specifier: ^1.64.1
-        version: 1.66.1
       preact:
         specifier: ^11.3.0
         version: 11.3.0

@@ -3,11 +3,12 @@ import { availableParallelism, cpus, loadavg } from 'node:os'
 import { parseArgs } from 'node:util'
 import { adapter } from './adapter.ts'
 import type { Bench } from './measure.ts'
+import { page } from './page.ts'
 import { scale, startup, workloads } from './processes.ts'
 import { list, resume } from './sessions.ts'
 import { Subject } from './subject.ts'
 
-const PARTS = new Map(Object.entries({ workloads, startup, scale, adapter, resume, list }))
+const PARTS = new Map(Object.entries({ workloads, startup, scale, adapter, resume, list, page }))
 
 const USAGE = `Usage: pnpm bench [UPSTREAM_FOLDER] [options]
 

@@ -1,8 +1,10 @@
-import { spawn } from 'node:child_process'
+import { spawn, type ChildProcessByStdio } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { createInterface } from 'node:readline'
+import type { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 
 export interface Sample {
@@ -58,19 +60,28 @@ export class Subject {
     return this.node([this.#bin, ...args], env)
   }
 
-  async node(args: readonly string[], extra: Record<string, string> = {}): Promise<{ ms: number; stdout: string }> {
-    const settings = {
-      DSH_HOME: this.home,
-      DSH_MAX_STEPS: '0',
-      DSH_TELEMETRY_DISABLED: '1',
-      BENCH_PEAK_FILE: join(this.root, 'peak'),
-    }
-    const env = { PATH: process.env.PATH, HOME: this.root, ...settings, ...extra }
+  async node(args: readonly string[], env: Record<string, string> = {}): Promise<{ ms: number; stdout: string }> {
     const startedAt = performance.now()
-    const child = spawn(this.#node, args, { cwd: this.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
+    const child = this.#spawn(args, env)
     const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
     if (code !== 0) throw new Error(`${args.join(' ')} exited with ${code}:\n${stderr.slice(-2000)}`)
     return { ms: performance.now() - startedAt, stdout }
+  }
+
+  /** Runs `dsh web` for as long as `visit` takes. */
+  async serve<T>(visit: (url: string) => Promise<T>): Promise<T> {
+    const child = this.#spawn([this.#bin, 'web', '--no-open', '--port', '0'])
+    const [stderr, closed] = [text(child.stderr), once(child, 'close')]
+    try {
+      for await (const line of createInterface({ input: child.stdout })) {
+        const url = /http:\S+/.exec(line)?.[0]
+        if (url) return await visit(url)
+      }
+      throw new Error(`dsh web did not start:\n${await stderr}`)
+    } finally {
+      child.kill()
+      await closed
+    }
   }
 
   /** Removes a folder of the home, or all of it. */
@@ -85,6 +96,17 @@ export class Subject {
 
   remove(): void {
     rmSync(this.root, { recursive: true, force: true })
+  }
+
+  #spawn(args: readonly string[], extra: Record<string, string> = {}): ChildProcessByStdio<null, Readable, Readable> {
+    const settings = {
+      DSH_HOME: this.home,
+      DSH_MAX_STEPS: '0',
+      DSH_TELEMETRY_DISABLED: '1',
+      BENCH_PEAK_FILE: join(this.root, 'peak'),
+    }
+    const env = { PATH: process.env.PATH, HOME: this.root, ...settings, ...extra }
+    return spawn(this.#node, args, { cwd: this.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
   }
 }
 

@@ -1,26 +1,14 @@
-import { chromium } from 'playwright-core'
 import { afterAll, expect, onTestFinished } from 'vitest'
-import { requireProgram } from '../../../test/support/index.ts'
+import { launchChromium, requireChromium } from '../../../test/support/chromium.ts'
 
-/** `DSH_TEST_CHROMIUM` names a browser that is not on `PATH`. */
-export const CHROMIUM = process.env.DSH_TEST_CHROMIUM ?? requireProgram('chromium', 'chromium-browser', 'google-chrome')
-
-/** They keep the browser itself off the network. */
-const FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-]
+export const CHROMIUM = requireChromium()
 
 let browser
 afterAll(async () => (await browser)?.close())
 
 /** A page with storage of its own. The test fails if it throws, breaks its policy or asks another origin for anything. */
 export async function openPage(url, options = {}) {
-  browser ??= chromium.launch({ executablePath: CHROMIUM, args: FLAGS })
+  browser ??= launchChromium(CHROMIUM)
   const context = await (await browser).newContext(options)
   const page = await context.newPage()
   const faults = []
