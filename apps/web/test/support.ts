@@ -3,7 +3,7 @@ import { request as httpRequest } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import ApprovalService from '@dsh-keel/dsh-approval'
-import PermissionService from '@dsh-keel/dsh-approval/permission'
+import PermissionPresetService from '@dsh-keel/dsh-approval/permission'
 import UserQuestionService from '@dsh-keel/dsh-approval/questions'
 import * as askUser from '@dsh-keel/dsh-approval/tool-ask-user'
 import CommandRuntime from '@dsh-keel/dsh-commands'
@@ -22,7 +22,7 @@ export async function startWeb({ plugins = [], ...options } = {}) {
     CommandRuntime,
     [SandboxPolicyService, {}],
     ApprovalService,
-    PermissionService,
+    PermissionPresetService,
     UserQuestionService,
     askUser,
   ]

@@ -53,7 +53,7 @@ export class ApprovalDesk {
     ctx.effect(() => () => this.#closed.abort(), 'pending approvals')
   }
 
-  policyOf(session: Session): ApprovalPolicy {
+  effectivePolicy(session: Session): ApprovalPolicy {
     if (isSubagent(session)) return 'never'
     return session.latest('approval/policy')?.data.policy ?? this.#config.policy ?? 'ask'
   }
@@ -81,7 +81,7 @@ export class ApprovalDesk {
     const { session } = request.agent
     if (request.signal?.aborted) return { outcome: 'cancelled' }
     // A subagent's own policy keeps it from people. Its root's says whether anything else may answer.
-    if (this.policyOf(rootOf(this.#ctx, session) ?? session) === 'never') {
+    if (this.effectivePolicy(rootOf(this.#ctx, session) ?? session) === 'never') {
       return { outcome: 'rejected', by: 'policy', note: 'the approval policy of this session is "never"' }
     }
     if (session.openTurn === undefined) return { outcome: 'unavailable' }

@@ -39,7 +39,7 @@ export class ApprovalService extends Service {
     // Such a log grants full access by itself, and without the presets nothing else would notice.
     ctx.on('agent/pre-step', ({ agent }, next) => {
       const isAuto = agent.session.latest('permission/preset')?.data.preset === AUTO_PRESET
-      if (isAuto && !ctx.get('permission')) throw missingPreset(AUTO_PRESET, [])
+      if (isAuto && !ctx.get('permissionPresets')) throw missingPreset(AUTO_PRESET, [])
       return next()
     })
   }
@@ -58,13 +58,13 @@ export class ApprovalService extends Service {
     setApprovalPolicy(agent.session, policy)
   }
 
-  /** The policy that the session has logged, if any. `policyOf` gives the one in force. */
+  /** The policy that the session has logged, if any. `effectivePolicy` gives the one in force. */
   overrideOf(session: Session): ApprovalPolicy | undefined {
     return session.latest('approval/policy')?.data.policy
   }
 
-  policyOf(session: Session): ApprovalPolicy {
-    return this.desk.policyOf(session)
+  effectivePolicy(session: Session): ApprovalPolicy {
+    return this.desk.effectivePolicy(session)
   }
 }
 

@@ -2,26 +2,29 @@ import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { HarnessError } from '@dsh-keel/dsh-common'
 import { rejectUnknownSettings, SANDBOX_MODES } from '@dsh-keel/dsh-sandbox'
-import type { Session } from '@dsh-keel/dsh-session'
+import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 import { permissionCommand } from './permission/command.ts'
 import { PermissionKeeper } from './permission/keeper.ts'
 import { AUTO_PRESET, CUSTOM_PRESET, missingPreset, STOCK_PRESETS, type Preset } from './permission/presets.ts'
 import { checkAfterBoot, invalidConfig } from './settings.ts'
 
-export { AUTO_PRESET, type Preset } from './permission/presets.ts'
+export { AUTO_PRESET, CUSTOM_PRESET, type Preset } from './permission/presets.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
-    permission: PermissionService
+    permissionPresets: PermissionPresetService
   }
 }
 
 export interface PermissionConfig {
   /** For new sessions. By default, whatever `sandbox-policy.mode` and `approval.policy` say. */
   defaultPreset?: string
-  /** Added to the stock presets, or replacing one of the same name. `name` is a label for lists. */
-  presets?: Record<string, Omit<Preset, 'name'> & { name?: string }>
+  /** Added to the stock presets, or replacing one of the same name. */
+  presets?: Record<string, PresetSpec>
 }
+
+/** A preset as it is configured. `name` is a label for lists. */
+export type PresetSpec = Omit<Preset, 'name' | 'label'> & { name?: string }
 
 const presetSchema = Schema.object({
   sandbox: Schema.union(SANDBOX_MODES).required(),
@@ -30,8 +33,8 @@ const presetSchema = Schema.object({
   description: Schema.string(),
 })
 
-/** `ctx.permission`: the presets, and which of them each session runs under. */
-export class PermissionService extends Service {
+/** `ctx.permissionPresets`: the presets, and which of them each session runs under. */
+export class PermissionPresetService extends Service {
   static inject: string[] = ['approval', 'sandboxPolicy', 'sessions', 'tools']
 
   static Config: Schema<PermissionConfig> = Schema.object({
@@ -44,7 +47,7 @@ export class PermissionService extends Service {
   private readonly onPresetRemoved: () => void
 
   constructor(ctx: Context, config: PermissionConfig = {}) {
-    super(ctx, 'permission')
+    super(ctx, 'permissionPresets')
     const presets = (this.presets = configuredPresets(config))
     const keeper = (this.keeper = new PermissionKeeper(ctx, presets, config.defaultPreset))
     this.onPresetRemoved = orphanGuard(ctx, presets)
@@ -62,8 +65,34 @@ export class PermissionService extends Service {
     return [...this.presets.values()]
   }
 
-  /** What a session runs under, or without one, what a new session would. The name is `custom` if no preset fits. */
-  current(session?: Session): Preset {
+  get names(): string[] {
+    return [...this.presets.keys()]
+  }
+
+  /** The name of the preset that a new session would get. */
+  get defaultPreset(): string {
+    return this.keeper.initial().name
+  }
+
+  /** @throws HarnessError `UNKNOWN_PRESET` */
+  resolve(name: string): PresetSpec {
+    const { name: _key, label, ...values } = this.keeper.preset(name)
+    return { ...values, ...(label && { name: label }) }
+  }
+
+  /** A preset, or `custom`, as an entry of a menu. */
+  optionOf(value: string): { value: string; name: string; description?: string } {
+    const { name = value, description } = value === CUSTOM_PRESET ? {} : this.resolve(value)
+    return { value, name, ...(description && { description }) }
+  }
+
+  /** The name of a session's preset, or `custom` if none fits. Upstream 0.1.0 passes the session's events. */
+  current(source: Session | readonly SessionEvent[]): string {
+    return ('header' in source ? this.keeper.current(source) : this.keeper.after(source)).name
+  }
+
+  /** What a session runs under, or without one, what a new session would. */
+  inForce(session?: Session): Preset {
     return session ? this.keeper.current(session) : this.keeper.initial()
   }
 
@@ -93,16 +122,21 @@ export class PermissionService extends Service {
   }
 }
 
-export default PermissionService
+export default PermissionPresetService
+
+/** The last preset that these events name. */
+export function effectivePermissionPreset(events: readonly SessionEvent[]): string | undefined {
+  return events.findLast((event) => event.type === 'permission/preset')?.data.preset
+}
 
 function configuredPresets(config: PermissionConfig): Map<string, Preset> {
-  rejectUnknownSettings('permission', config, PermissionService.Config)
+  rejectUnknownSettings('permission', config, PermissionPresetService.Config)
   const presets = new Map(STOCK_PRESETS.map((preset) => [preset.name, preset]))
   for (const [name, given] of Object.entries(config.presets ?? {})) {
     if (name === AUTO_PRESET || name === CUSTOM_PRESET) throw invalidConfig(`The preset name "${name}" is reserved.`)
     rejectUnknownSettings(`Preset "${name}"`, given, presetSchema)
-    const description = given.description ?? given.name
-    presets.set(name, { name, sandbox: given.sandbox, approval: given.approval, ...(description && { description }) })
+    const { sandbox, approval, name: label, description = label } = given
+    presets.set(name, { name, sandbox, approval, ...(label && { label }), ...(description && { description }) })
   }
   return presets
 }

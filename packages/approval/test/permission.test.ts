@@ -46,7 +46,7 @@ describe('a new session', () => {
 
   it('takes the stricter values, and warns, when a default preset disagrees with a row', async () => {
     const app = await boot({ sandbox: { mode: 'read-only' }, permission: { defaultPreset: 'danger-full-access' } })
-    expect(app.ctx.permission.current(app.agent.session)).toEqual({
+    expect(app.ctx.permissionPresets.inForce(app.agent.session)).toEqual({
       name: 'custom',
       sandbox: 'read-only',
       approval: 'never',
@@ -86,7 +86,7 @@ describe('a continued session', () => {
   })
 
   it('finishes a change of preset that a crash cut short', async () => {
-    const cut = { prepare: ({ ctx, agent }) => ctx.permission.set(agent.session, 'read-only'), length: 4 }
+    const cut = { prepare: ({ ctx, agent }) => ctx.permissionPresets.set(agent.session, 'read-only'), length: 4 }
     expect(permissionOf(await reopen(await boot(), 'auto', cut))).toEqual(READ_ONLY)
   })
 
@@ -105,7 +105,7 @@ describe('a subagent', () => {
   it("starts with its parent's mode, not the default or its seed's", async () => {
     const app = await boot({ launch: { permission: 'danger-full-access' } })
     const seed = app.agent.session.events
-    app.ctx.permission.set(app.agent.session, 'read-only')
+    app.ctx.permissionPresets.set(app.agent.session, 'read-only')
     for (const options of [{}, { seed }]) {
       expect(permissionOf(await subagentOf(app, app.agent, options))).toEqual(['read-only', 'read-only', 'never'])
     }
@@ -114,10 +114,10 @@ describe('a subagent', () => {
   it('loses what its ancestors lose, and gains nothing', async () => {
     const app = await boot()
     const grandchild = await subagentOf(app, await subagentOf(app, app.agent))
-    app.ctx.permission.set(app.agent.session, 'read-only')
-    app.ctx.permission.set(app.agent.session, 'danger-full-access')
+    app.ctx.permissionPresets.set(app.agent.session, 'read-only')
+    app.ctx.permissionPresets.set(app.agent.session, 'danger-full-access')
     expect(permissionOf(grandchild)[1]).toBe('read-only')
-    expect(() => app.ctx.permission.set(grandchild.session, 'workspace-write')).toThrow('from its parent')
+    expect(() => app.ctx.permissionPresets.set(grandchild.session, 'workspace-write')).toThrow('from its parent')
   })
 
   it('can only read when its parent is unknown', async () => {
@@ -132,10 +132,11 @@ describe('presets', () => {
       tool('echo', () => 'ran'),
     )
     const preset = { name: 'watched', sandbox: 'danger-full-access', approval: 'ask' }
-    const plugin = { inject: ['permission'], apply: (ctx) => void ctx.permission.register(preset) }
+    const plugin = { inject: ['permissionPresets'], apply: (ctx) => void ctx.permissionPresets.register(preset) }
     const fiber = await app.use(plugin)
-    app.ctx.permission.set(app.agent.session, 'watched')
-    expect(app.ctx.permission.current(app.agent.session)).toEqual(preset)
+    app.ctx.permissionPresets.set(app.agent.session, 'watched')
+    expect(app.ctx.permissionPresets.current(app.agent.session)).toBe('watched')
+    expect(app.ctx.permissionPresets.inForce(app.agent.session)).toEqual(preset)
     await fiber.dispose()
     expect(await app.call('echo')).toMatchObject({ isError: true })
     await app.use(plugin)

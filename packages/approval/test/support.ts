@@ -1,5 +1,5 @@
 import ApprovalService from '@dsh-keel/dsh-approval'
-import PermissionService from '@dsh-keel/dsh-approval/permission'
+import PermissionPresetService from '@dsh-keel/dsh-approval/permission'
 import { escalatePolicy } from '@dsh-keel/dsh-sandbox'
 import SandboxPolicyService from '@dsh-keel/dsh-sandbox-policy'
 import { tool } from '../../../test/app.ts'
@@ -12,7 +12,7 @@ export function rows({ sandbox = {}, approval = {}, permission = {}, launch } = 
     ...(launch ? [host] : []),
     [SandboxPolicyService, sandbox],
     [ApprovalService, approval],
-    [PermissionService, permission],
+    [PermissionPresetService, permission],
   ]
 }
 

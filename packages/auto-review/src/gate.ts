@@ -56,7 +56,8 @@ export function reviewEscalations(ctx: Context, reviewer: Reviewer): void {
 
   ctx.on('approval/screen', async (request, next) => {
     const { agent, callId, toolName, escalation, signal } = request
-    if (escalation === undefined || ctx.permission.current(agent.session).sandbox !== 'workspace-write') return next()
+    if (escalation === undefined || ctx.permissionPresets.inForce(agent.session).sandbox !== 'workspace-write')
+      return next()
     // What a rule has settled needs no review, whichever row was loaded first.
     const settled = await next()
     if (settled !== undefined) return settled

@@ -12,7 +12,7 @@ export { isReviewRequest } from './policy.ts'
 export type { VerdictRecord } from './reviewer.ts'
 
 export const name = 'auto-review'
-export const inject: string[] = ['llm', 'permission', 'sessions', 'tools']
+export const inject: string[] = ['llm', 'permissionPresets', 'sessions', 'tools']
 
 export interface Config extends ReviewerConfig, DenialLimits {
   /** The reviewer also answers escalations under `workspace-write`. */
@@ -52,7 +52,7 @@ export function apply(ctx: Context, config: Config): void {
   ctx.on('session/event', (session, { type }) => type === 'permission/preset' && gate(session))
   ctx.sessions.list().forEach(gate)
 
-  ctx.permission.register({
+  ctx.permissionPresets.register({
     name: AUTO_PRESET,
     sandbox: 'danger-full-access',
     approval: 'never',

@@ -168,7 +168,7 @@ describe('under workspace-write', () => {
     const child = await subagentOf(app, app.agent)
     await app.run('look')
     expect(app.events('tool/trace')[0].data.entries.map(({ stage }) => stage)).toEqual(['body'])
-    app.ctx.permission.set(app.agent.session, 'auto')
+    app.ctx.permissionPresets.set(app.agent.session, 'auto')
     await runTask(child, 'look')
     expect([ran, reviews.map(({ sessionId }) => sessionId)]).toEqual([['rm 1'], [child.id]])
   })

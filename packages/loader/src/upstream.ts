@@ -60,6 +60,6 @@ export const UPSTREAM_ONLY_SERVICES: ReadonlySet<string> = new Set(
   words(`
     webServer webRuntime web subprocess sessionQuery workspaceRegistry settings attachments credentials typert jobs
     subagents tokenMeter sessionProjections sessionTitle goals planMode shellEnv spillStore launchEnvironment
-    permissionPresets workflowEngine connection apiProxy invariants
+    compaction workflowEngine connection apiProxy invariants
   `),
 )

@@ -94,7 +94,7 @@ async function play(
  * parent's preset. A replay runs it with no parent, and the refusals in its record stand in for the people.
  */
 function useParentPolicy(ctx: Context, record: readonly RecordedTurn[]): void {
-  const presets = ctx.get('permission')?.list() ?? []
+  const presets = ctx.get('permissionPresets')?.list() ?? []
   for (const step of record.flatMap((turn) => turn.steps)) {
     const policy = presets.find(({ name }) => name === step.settings.preset)?.approval ?? 'ask'
     step.settings = { ...step.settings, policy }

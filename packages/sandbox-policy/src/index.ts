@@ -71,7 +71,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
 
     // A permission plugin logs the mode itself, together with its preset.
     ctx.on('session/created', (session) => {
-      if (!ctx.get('permission') && !session.latest('sandbox/mode')) setSandboxMode(session, config.mode)
+      if (!ctx.get('permissionPresets') && !session.latest('sandbox/mode')) setSandboxMode(session, config.mode)
     })
   }
 

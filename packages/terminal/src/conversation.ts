@@ -49,7 +49,7 @@ export class Conversation {
   }
 
   get permission(): string | undefined {
-    return this.view.status.permission ?? this.#ctx.get('permission')?.current(this.agent.session).name
+    return this.view.status.permission ?? this.#ctx.get('permissionPresets')?.current(this.agent.session)
   }
 
   /** The agent or one of its subagents is at work. */

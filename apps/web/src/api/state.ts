@@ -26,12 +26,12 @@ export function stateOf(services: Services, feed: Feed): SessionState {
 
 export async function choicesOf({ ctx, chats, feeds }: Services, id: string | null): Promise<Choices> {
   const cwd = (id !== null && feeds.peek(id)?.header.cwd) || chats.cwd
-  const permission = ctx.get('permission')
+  const permission = ctx.get('permissionPresets')
   return {
     cwd,
     defaults: {
       model: nameOf(ctx.get('agentDefaultModel')?.currentSelection()),
-      permission: permission?.current().name,
+      permission: permission?.defaultPreset,
     },
     providers: ctx.llm.listProviders().map((provider) => provider.id),
     permissions: permission?.list().map(({ name, description }) => ({ name, description })) ?? [],
@@ -41,7 +41,7 @@ export async function choicesOf({ ctx, chats, feeds }: Services, id: string | nu
 
 export function settingsOf({ ctx }: Services, { header, view: { status }, holder }: Feed): Settings {
   const agent = ctx.agents.get(header.id)
-  if (agent) return { model: nameOf(agent.options), permission: ctx.get('permission')?.current(agent.session).name }
+  if (agent) return { model: nameOf(agent.options), permission: ctx.get('permissionPresets')?.current(agent.session) }
   if (holder) return { model: status.model, permission: status.permission }
 
   // Continuing the session would put the command line's choices in place of the log's.

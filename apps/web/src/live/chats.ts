@@ -54,12 +54,12 @@ export class Chats {
   /** Resolves to the id of the copy, which has the settings that the page showed for its parent, if they still exist. */
   async fork(id: string, atTurn: number | undefined, { model, permission }: Settings): Promise<string> {
     const agent = await this.open({ sessionId: id, fork: true, atTurn })
-    const presets = this.#ctx.get('permission')
+    const presets = this.#ctx.get('permissionPresets')
     const hasProvider = this.#ctx.llm.listProviders().some((provider) => model?.startsWith(`${provider.id}/`))
     const hasPreset = presets?.list().some(({ name }) => name === permission)
     await this.configure(agent.id, {
       model: hasProvider && model !== `${agent.options.provider}/${agent.options.model}` ? model : undefined,
-      permission: hasPreset && permission !== presets?.current(agent.session).name ? permission : undefined,
+      permission: hasPreset && permission !== presets?.current(agent.session) ? permission : undefined,
     })
     return agent.id
   }
@@ -141,7 +141,7 @@ export class Chats {
 
   #applySettings(agent: Agent, { model, permission }: Settings): void {
     const selection = model && parseModelName(this.#ctx.llm, model, agent.options.provider)
-    const presets = this.#ctx.get('permission')
+    const presets = this.#ctx.get('permissionPresets')
     if (permission && !presets) {
       throw usageError('There are no permission presets. Add the row @deepseek-ai/dsh-permission-presets.')
     }

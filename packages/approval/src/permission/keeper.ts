@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { HarnessError, sameJson } from '@dsh-keel/dsh-common'
 import type { SandboxMode } from '@dsh-keel/dsh-sandbox'
-import type { Session } from '@dsh-keel/dsh-session'
+import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 import type {} from '../index.ts'
 import { isSubagent, parentOf } from '../sessions.ts'
 import { CUSTOM_PRESET, missingPreset, narrower, type Preset } from './presets.ts'
@@ -55,10 +55,18 @@ export class PermissionKeeper {
 
   /** The values in force, named after the preset that they amount to. */
   current(session: Session): Preset {
-    const { name, sandbox, approval } = this.#inForce(session)
-    const preset = this.#presets.get(name)
-    const intact = preset?.sandbox === sandbox && (preset.approval === approval || isSubagent(session))
-    return intact ? { ...preset, approval } : this.#named({ sandbox, approval })
+    return this.#amountsTo(this.#inForce(session), isSubagent(session))
+  }
+
+  /** Like `current`, for a session of which only the events are at hand. */
+  after(events: readonly SessionEvent[]): Preset {
+    let { name, sandbox, approval } = this.initial()
+    for (const { type, data } of events) {
+      if (type === 'permission/preset') name = data.preset
+      else if (type === 'sandbox/mode') sandbox = data.mode
+      else if (type === 'approval/policy') approval = data.policy
+    }
+    return this.#amountsTo({ name, sandbox, approval }, false)
   }
 
   /** Settles the permission of an agent that is starting, whether its session is new, resumed or forked. */
@@ -123,7 +131,7 @@ export class PermissionKeeper {
     return {
       name: session.latest('permission/preset')?.data.preset ?? CUSTOM_PRESET,
       sandbox: session.latest('sandbox/mode')?.data.mode ?? this.#configuredMode(),
-      approval: this.#ctx.approval.policyOf(session),
+      approval: this.#ctx.approval.effectivePolicy(session),
     }
   }
 
@@ -137,6 +145,13 @@ export class PermissionKeeper {
     session.append('permission/preset', { preset: name })
     session.append('sandbox/mode', { mode: sandbox })
     session.append('approval/policy', { policy: approval })
+  }
+
+  /** A subagent never asks, whatever its preset says. */
+  #amountsTo({ name, sandbox, approval }: Preset, isDelegated: boolean): Preset {
+    const preset = this.#presets.get(name)
+    const intact = preset?.sandbox === sandbox && (preset.approval === approval || isDelegated)
+    return intact ? { ...preset, approval } : this.#named({ sandbox, approval })
   }
 
   /** Only the stock preset of a mode can be meant: another, such as `auto`, may stand for more than its values. */

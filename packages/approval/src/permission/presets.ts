@@ -8,6 +8,7 @@ export interface Preset {
   readonly name: string
   readonly sandbox: SandboxMode
   readonly approval: ApprovalPolicy
+  readonly label?: string
   readonly description?: string
 }
 

@@ -128,7 +128,7 @@ export class CommandRunner {
 
 /** A bare `/permission` only lists the presets, so the chat offers them as a menu. */
 async function choosePermission({ ui, show }: Invocation): Promise<string | undefined> {
-  const presets = ui.ctx.get('permission')?.list()
+  const presets = ui.ctx.get('permissionPresets')?.list()
   if (!presets) return '/permission'
   const choices = presets.map(({ name, description }) => ({ value: name, label: name, detail: description }))
   const selected = presets.findIndex(({ name }) => name === ui.conversation.permission)

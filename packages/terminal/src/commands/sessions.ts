@@ -62,7 +62,7 @@ export const startAfresh: ChatCommand = {
 async function branch(ui: Ui, request: SessionRequest, heading: string): Promise<void> {
   const { agent, permission } = ui.conversation
   await ui.switchTo(request, heading, agent.options)
-  const presets = ui.ctx.get('permission')
+  const presets = ui.ctx.get('permissionPresets')
   const known = presets?.list().find(({ name }) => name === permission)
   if (known && ui.conversation.permission !== permission) presets?.set(ui.conversation.agent.session, known.name)
 }

@@ -21,5 +21,5 @@ export async function bootSandbox(cli: Cli): Promise<SandboxServices> {
       'SANDBOX_UNAVAILABLE',
     )
   }
-  return { sandbox, shell, policy: policies.resolve({ mode: ctx.get('permission')?.current().sandbox }) }
+  return { sandbox, shell, policy: policies.resolve({ mode: ctx.get('permissionPresets')?.inForce().sandbox }) }
 }
