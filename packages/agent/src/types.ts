@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import type { Awaitable } from '@dsh-keel/dsh-common'
 import type { CallId, LlmCallConfig, LlmFailure, RetryPolicy, StreamChunk, UserMessage } from '@dsh-keel/dsh-llm'
 import type {
   CancelCause,
@@ -120,8 +121,6 @@ export interface RequestErrorPayload extends StepPayload {
 }
 
 export type RequestErrorDecision = { kind: 'retry' } | undefined
-
-type Awaitable<T> = T | Promise<T>
 
 declare module '@deepseek-ai/cordis' {
   interface Context {

@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { parseCallArguments } from '@dsh-keel/dsh-llm'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 
 export function isSubagent(session: Session): boolean {
@@ -31,12 +32,7 @@ export function loggedCall(session: Session, callId: string): { seq: number; nam
   for (let seq = session.seq - 1; seq > start; seq--) {
     const event: SessionEvent | undefined = session.eventAt(seq)
     if (event?.type !== 'tool/call' || event.data.callId !== callId) continue
-    const { name, arguments: text } = event.data
-    try {
-      return { seq, name, args: text.trim() ? JSON.parse(text) : {} }
-    } catch {
-      return { seq, name, args: text }
-    }
+    return { seq, name: event.data.name, args: parseCallArguments(event.data.arguments) }
   }
   return undefined
 }

@@ -1,4 +1,5 @@
 export * from './async.ts'
+export type * from './awaitable.ts'
 export * from './errors.ts'
 export * from './events.ts'
 export * from './files.ts'

@@ -1,4 +1,4 @@
-import type { Branded } from '@dsh-keel/dsh-common'
+import type { Awaitable, Branded } from '@dsh-keel/dsh-common'
 
 export type FsTargetKey = Branded<'FsTargetKey'>
 export const FsTargetKey = (key: string): FsTargetKey => key as FsTargetKey
@@ -58,8 +58,6 @@ export interface FsWriteOutcome extends Omit<FsEditOutcome, 'before'> {
 }
 
 export type FsObservation = { kind: 'present'; version: FsVersion } | { kind: 'absent' }
-
-type Awaitable<T> = T | Promise<T>
 
 // Tools raise these events, and pass their execution as `actor`. The service raises none.
 declare module '@deepseek-ai/cordis' {

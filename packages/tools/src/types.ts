@@ -1,4 +1,4 @@
-import type { JsonValue, Scope } from '@dsh-keel/dsh-common'
+import type { Awaitable, JsonValue, Scope } from '@dsh-keel/dsh-common'
 import type { CallId, ContentBlock, ToolSchema, UserMessage } from '@dsh-keel/dsh-llm'
 import type { JsonSchema } from './json-schema.ts'
 import type { ToolCallView, ToolResultView } from './views.ts'
@@ -21,8 +21,6 @@ declare module '@deepseek-ai/cordis' {
     'tools/change'(): void
   }
 }
-
-type Awaitable<T> = T | Promise<T>
 
 export interface ToolExecutionInput {
   readonly callId: CallId
