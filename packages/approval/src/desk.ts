@@ -8,6 +8,7 @@ import {
   randomUUID,
   startTimer,
   untilAborted,
+  type Awaitable,
   type ListenerReport,
 } from '@dsh-keel/dsh-common'
 import type { Session } from '@dsh-keel/dsh-session'
@@ -21,6 +22,9 @@ export interface ApprovalConfig {
   /** How long a request waits for its answer. 0 is for ever. */
   timeoutMs: number
 }
+
+type ApprovalEvent = `approval/${'screen' | 'request' | 'prompt'}`
+type Answer = ApprovalOutcome | undefined
 
 interface Decision {
   outcome: ApprovalOutcome
@@ -126,20 +130,22 @@ export class ApprovalDesk {
     const report = ({ plugin, action }: ListenerReport<unknown>): void => {
       if (action !== 'passed') said.by = plugin
     }
-    const ask = (event: 'approval/screen' | 'approval/request', fallback?: ApprovalOutcome): Promise<unknown> =>
-      untilAborted(
-        this.#events.waterfall(agent, event, [pending], () => fallback, { optional: true, report }),
-        signal,
-      )
+    const ask = (event: ApprovalEvent, otherwise: () => Awaitable<Answer>): Promise<Answer> =>
+      untilAborted(this.#events.waterfall(agent, event, [pending], otherwise, { optional: true, report }), signal)
+    const prompt = async (): Promise<Answer> => {
+      // A listener may pass the request on after it has expired.
+      signal.throwIfAborted()
+      return (await ask('approval/prompt', () => 'unavailable')) ?? 'unavailable'
+    }
 
-    let answer = await ask('approval/screen')
+    let answer = await ask('approval/screen', () => undefined)
     if (answer === undefined) {
       if (isSubagent(agent.session)) {
         return { outcome: 'rejected', by: 'policy', note: 'a subagent cannot ask a person, so report what you need' }
       }
       if (grant && covers(grants, grant)) return { outcome: 'allowed-once', by: 'session-grant' }
       said.by = undefined
-      answer = (await ask('approval/request', 'unavailable')) ?? 'unavailable'
+      answer = (await ask('approval/request', prompt)) ?? 'unavailable'
     }
     if (!OUTCOMES.includes(answer)) throw new TypeError(`plugin "${said.by}" must answer ${OUTCOMES.join(', ')}.`)
     if (answer !== 'allowed-once') return { outcome: answer as ApprovalOutcome, by: said.by, note: said.note }

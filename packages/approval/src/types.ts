@@ -40,8 +40,10 @@ declare module '@deepseek-ai/cordis' {
   interface Events {
     /** Waterfall for deciders that need no person, such as rules. It hears subagents too. `next()` abstains. */
     'approval/screen'(request: PendingApproval, next: () => Promise<Answer>): Answer | Promise<Answer>
-    /** Waterfall that puts a request to a person. No answer, or a throw, means `unavailable`. */
+    /** Waterfall for plugins that answer for a person. No answer, or a throw, means `unavailable`. */
     'approval/request'(request: PendingApproval, next: () => Promise<ApprovalOutcome>): Answer | Promise<Answer>
+    /** Waterfall for front ends, which is reached when every `approval/request` listener has called `next()`. */
+    'approval/prompt'(request: PendingApproval, next: () => Promise<ApprovalOutcome>): Answer | Promise<Answer>
   }
 }
 

@@ -34,6 +34,18 @@ describe('an ask', () => {
     ])
   })
 
+  it('reaches a front end only if the plugins pass it on, though the front end was mounted first', async () => {
+    const prompted = []
+    const frontEnd = listener('approval/prompt', (request) => (prompted.push(request.arguments.command), 'rejected'))
+    const reviewer = listener('approval/request', (request, next) =>
+      request.arguments.command === 'ls' ? 'allowed-once' : next(),
+    )
+    const calls = [{ command: 'ls' }, { command: 'rm x' }]
+    const { app, outcomes } = await setUp({ calls, plugins: [askAlways, frontEnd, reviewer] })
+    await app.run('go')
+    expect([prompted, outcomes()]).toEqual([['rm x'], ['allowed-once', 'rejected']])
+  })
+
   it.each([
     ['nobody listens', undefined, 0],
     ['the listener returns nothing', () => {}, 0],

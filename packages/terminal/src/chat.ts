@@ -98,7 +98,7 @@ export class Chat implements Ui {
     this.#display.print(hang([], [title, [span(hint, 'dim')]], this.width))
     this.#adopt(new Conversation(ctx, handle, this.#display))
 
-    ctx.on('approval/request', (request, next) => (this.#closed.signal.aborted ? next() : askApproval(this, request)))
+    ctx.on('approval/prompt', (request, next) => (this.#closed.signal.aborted ? next() : askApproval(this, request)))
     ctx.inject(['userQuestions'], ({ userQuestions }) => {
       userQuestions.registerProvider({ ask: (request) => askQuestions(this, request) })
     })

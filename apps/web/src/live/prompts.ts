@@ -24,7 +24,7 @@ export class Prompts {
 
   constructor(ctx: Context) {
     this.#ctx = ctx
-    ctx.on('approval/request', (request) => this.#approve(request))
+    ctx.on('approval/prompt', (request) => this.#approve(request))
     ctx.inject(['userQuestions'], (scoped) => {
       scoped.userQuestions.registerProvider({ ask: (request) => this.#ask(request) })
     })

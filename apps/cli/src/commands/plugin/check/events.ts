@@ -21,6 +21,7 @@ const HOST_EVENTS: readonly string[] = [
   'agent/session-start',
   'agent/status',
   'agent/turn-stopping',
+  'approval/prompt',
   'approval/request',
   'approval/screen',
   'commands/change',
