@@ -19,7 +19,7 @@ const printing = (imports: string, expression: string): string => `${imports}
 
 it.each([
   ['a service', "export const inject = ['webServer']", /"webServer"\. Upstream has that service and Keel does not/],
-  ['a row', "export const inject = ['storageDomain']", /Add a row that provides it: .*dsh-storage-domain/],
+  ['a row', "export const inject = ['storage']", /Add a row that provides it: .*dsh-storage'/],
   ['a module', "import '@deepseek-ai/dsh-typert-protocol'", /Keel does not provide @deepseek-ai\/dsh-typert-protocol/],
   ['an export', "import { renderToolsSdk } from '@deepseek-ai/dsh-tools'", /"renderToolsSdk" .* has no such export/],
 ])('names %s that is missing, and the plugin', async (_what, source, message) => {
@@ -27,6 +27,14 @@ it.each([
   expect(code).toBe(1)
   expect(stderr).toMatch(message)
   expect(stderr).toContain('"mine"')
+})
+
+it('gives a plugin that needs storage a patch with which it runs', async () => {
+  const source = `export const inject = ['storageDomain']
+    export function apply(ctx) { console.log('ran'); ctx.get('appExit')(0) }`
+  const { stderr } = await run(source)
+  const advised = stderr.split('\n').filter((line) => /^\s*- /.test(line))
+  expect(await run(source, advised.join('\n'))).toMatchObject({ code: 0, stdout: 'ran\n' })
 })
 
 it('does not hand over a provider name of a stock row that the user configured', async () => {
@@ -41,6 +49,11 @@ it('lends zod to a plugin that has none', async () => {
     printing("import { z } from 'zod'", 'z.object({ n: z.number().default(1) }).parse({}).n'),
   )
   expect(stdout).toBe('1\n')
+})
+
+it('lends yaml too', async () => {
+  const imports = "import YAML, { parse } from 'yaml'"
+  expect((await run(printing(imports, "YAML.stringify(parse('{ a: 1 }')).trim()"))).stdout).toBe('a: 1\n')
 })
 
 it("prefers a plugin's own zod", async () => {

@@ -162,7 +162,7 @@ const [libraryMetafiles, lent] = await Promise.all([
 writeFileSync(join(DIST, 'keel.cjs'), boot.code)
 writeFileSync(join(DIST, 'rest.cjs'), rest.code)
 writeFileSync(join(DIST, 'hooks.mjs'), hooks.outputFiles[0]!.text)
-writeLicences([boot.metafile, rest.metafile, lent, ...libraryMetafiles])
+writeLicences([boot.metafile, rest.metafile, ...lent, ...libraryMetafiles])
 
 const buildId = createHash('sha256')
   .update(boot.code)

@@ -1,20 +1,29 @@
-// Upstream's installation lets plugins import its own zod, and the schemas of storage domains are zod's.
-// A plugin that brings none gets this copy.
+// Upstream's installation lets plugins import its own libraries. The schemas of storage domains are zod's, and skill
+// bundles read front matter with yaml. A plugin that brings no copy of those two gets the one built here.
 import { join } from 'node:path'
 import { build, type BuildOptions, type Metafile } from 'esbuild'
 import { DIST, PACKAGES } from './packages.ts'
 
-const FILE = 'lent/zod.js'
+/** Each library, with a package that depends on it. */
+const LENDERS = { zod: '@dsh-keel/dsh-storage', yaml: '@dsh-keel/dsh-skill' }
+
+const fileOf = (library: string): string => `lent/${library}.js`
 
 /** Entries for the installation's table of files. */
 export const LENT_FILES: [name: string, file: string][] = [
-  ['@dsh-keel/dsh/lent/zod', FILE],
-  ['@dsh-keel/dsh/lent/zod/v4', FILE],
+  ['@dsh-keel/dsh/lent/zod', fileOf('zod')],
+  ['@dsh-keel/dsh/lent/zod/v4', fileOf('zod')],
+  ['@dsh-keel/dsh/lent/yaml', fileOf('yaml')],
 ]
 
-export async function buildLent(options: BuildOptions): Promise<Metafile> {
-  const { dir } = PACKAGES.find(({ manifest }) => manifest.name === '@dsh-keel/dsh-storage')!
-  const stdin = { contents: "export * from 'zod'; export { default } from 'zod'", resolveDir: dir }
-  const output = { format: 'esm', outfile: join(DIST, FILE), minifyWhitespace: true, lineLimit: 500 } as const
-  return (await build({ ...options, ...output, stdin, metafile: true })).metafile
+export function buildLent(options: BuildOptions): Promise<Metafile[]> {
+  const builds = Object.entries(LENDERS).map(async ([library, lender]) => {
+    const { dir } = PACKAGES.find(({ manifest }) => manifest.name === lender)!
+    const stdin = { contents: `export * from '${library}'; export { default } from '${library}'`, resolveDir: dir }
+    // For Node, yaml offers only CommonJS, whose names `export *` cannot list.
+    const output = { format: 'esm', platform: 'neutral', minifyWhitespace: true, lineLimit: 500 } as const
+    return (await build({ ...options, ...output, stdin, outfile: join(DIST, fileOf(library)), metafile: true }))
+      .metafile
+  })
+  return Promise.all(builds)
 }

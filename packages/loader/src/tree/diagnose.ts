@@ -8,6 +8,15 @@ import { UPSTREAM_ONLY_SERVICES } from '../upstream.ts'
 import { sourceOfValue } from './config.ts'
 import type { Entry } from './entry.ts'
 
+const STORAGE = '@dsh-keel/dsh-storage'
+
+/** The one row is of no use without the other two, and two of them need config. */
+const STORAGE_ADVICE = `This profile has no storage rows. Add them with a patch:
+- insert:
+    - { id: storage, name: '@deepseek-ai/dsh-storage' }
+    - { id: storage-json, name: '@deepseek-ai/dsh-storage-json', config: { root: !!js dshHomePath('storages') } }
+    - { id: storage-domain, name: '@deepseek-ai/dsh-storage-domain', config: { backend: json } }`
+
 export interface Diagnosis extends Problem {
   /** The row only waits for another that is broken. */
   readonly secondary?: boolean
@@ -90,6 +99,8 @@ function explainWait(entry: Entry, service: string, entries: readonly Entry[]): 
     if (provider.state === 'active') return problem(`${row}, but out of this row's reach. Check \`isolate\`.`)
     return { ...problem(`${row}, but is ${provider.state}.`), secondary: provider.state !== 'skipped' }
   }
+  if (service === 'storageDomain' && !entries.some(({ row }) => canonicalName(row.name).startsWith(STORAGE)))
+    return problem(STORAGE_ADVICE)
   if (module) return problem(`Add a row that provides it: { name: '${module}' }.`)
   if (UPSTREAM_ONLY_SERVICES.has(service))
     return problem('Upstream has that service and Keel does not, so this plugin cannot run here.')
