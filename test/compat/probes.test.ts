@@ -14,7 +14,7 @@ const DIFFERENT: Observations = {
   'kernel: loader entry id': 'probe-class',
   'kernel: name in a manifest': '@dsh-keel/dsh-tools',
   'llm: side request gets defaults': ['<undefined>', '<undefined>'],
-  'prompt: function section': false,
+  'prompt: stored text in a function section': false,
   'prompt: section with no text': false,
   'session: bare session': false,
   'session: flush': '<undefined>',

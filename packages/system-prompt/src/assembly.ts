@@ -5,8 +5,8 @@ import type { ToolSchema } from '@dsh-keel/dsh-llm'
 export interface PromptPart {
   name: string
   text: string
-  /** False marks text that is data, in which `{{name}}` stays as it is. */
-  interpolate?: boolean
+  /** False marks text that is data, in which `{{name}}` stays as it is. A list names the variables to expand even so. */
+  interpolate?: boolean | readonly string[]
   /** Who registered it. */
   plugin?: string
 }
@@ -23,8 +23,10 @@ const REFERENCE = /\{\{([a-z][a-z0-9_]*)\}\}/g
 
 /** The part's text with its variables expanded. Their values are not scanned again. */
 export function renderPart(part: PromptPart, variables: PromptAssembly['variables']): string {
-  if (part.interpolate === false) return part.text
-  return part.text.replace(REFERENCE, (_, name: string) => {
+  const { interpolate = true } = part
+  if (!interpolate) return part.text
+  return part.text.replace(REFERENCE, (reference, name: string) => {
+    if (interpolate !== true && !interpolate.includes(name)) return reference
     const known = Object.hasOwn(variables, name)
     const value = known ? variables[name] : undefined
     if (value !== undefined) return value

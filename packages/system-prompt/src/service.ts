@@ -7,6 +7,7 @@ import {
   pluginNameOf,
   randomUUID,
   ScopedRegistry,
+  type Registration,
   type Scope,
 } from '@dsh-keel/dsh-common'
 import type { ToolSchema } from '@dsh-keel/dsh-llm'
@@ -40,7 +41,10 @@ export interface PromptContext {
   /** Ascending. The identity is at -100, the persona at 0, and tool guidance from 100 to 199. */
   order: number
   text: string | ((context: AssembleContext) => string | undefined)
-  /** Whether `{{name}}` is expanded. By default it is in a string, and is not in text that a function returns. */
+  /**
+   * Whether `{{name}}` is expanded. By default it is in a string. In what a function returns, it is only if the
+   * same plugin defined the variable, or the function's own code spells it out.
+   */
   interpolate?: boolean
 }
 
@@ -61,6 +65,7 @@ export interface SystemPromptConfig {
 }
 
 type ToolSource = (context: AssembleContext) => { schemas: readonly ToolSchema[] }
+type Variables = ReadonlyMap<string, Registration<unknown>>
 
 const IDENTITY = 'You are an AI agent running in Keel, a harness that gives you tools and records what you do.'
 
@@ -143,15 +148,21 @@ export class SystemPrompt extends Service {
     const scope = given.agent ?? given.scope
     const context = { ...given, agent: scope, scope }
 
-    const variables = [...this.variables.visible(scope)].map(([name, { value }]) => [name, value(context)])
+    const defined = this.variables.visible(scope)
+    const variables = [...defined].map(([name, { value }]) => [name, value(context)])
     const schemas = [...this.toolSources.visible(scope).values()].flatMap(({ value }) => value(context).schemas)
     const tools = orderTools(schemas, config.toolOrder)
-    const sections = partsOf(this.sections, context, ({ tool }) => !tool || tools.some(({ name }) => name === tool))
+    const sections = partsOf(
+      this.sections,
+      context,
+      defined,
+      ({ tool }) => !tool || tools.some(({ name }) => name === tool),
+    )
     const hasContexts = config.includeRuntimeContext !== false && this.suppressions.visible(scope).size === 0
     const complete = sections.findLast(({ name }) => this.sections.get(name, scope)?.value.complete)
     const assembly: PromptAssembly = {
       sections: complete ? [complete] : sections,
-      contexts: hasContexts ? partsOf(this.contexts, context) : [],
+      contexts: hasContexts ? partsOf(this.contexts, context, defined) : [],
       // The schemas are frozen and shared between steps. A listener may edit them, so it gets copies.
       tools: events.hasListeners('system-prompt/assemble') ? structuredClone(tools) : tools,
       variables: Object.fromEntries(variables),
@@ -172,22 +183,33 @@ function addPart<Part extends PromptContext>(registry: ScopedRegistry<Part>, ctx
 function partsOf<Part extends PromptContext>(
   registry: ScopedRegistry<Part>,
   context: AssembleContext,
+  variables: Variables,
   applies: (part: Part) => boolean = () => true,
 ): PromptPart[] {
   return [...registry.visible(context.scope)]
     .filter(([, { value }]) => applies(value))
     .sort(([, a], [, b]) => a.value.order - b.value.order)
     .map(([name, { value: part, plugin }]) => {
-      const interpolate = part.interpolate ?? typeof part.text === 'string'
       try {
         const text = typeof part.text === 'string' ? part.text : (part.text(context) ?? '')
         if (typeof text !== 'string') throw new TypeError('its text function must return a string, and not a promise')
+        const interpolate =
+          part.interpolate ??
+          (typeof part.text === 'string' || (text.includes('{{') && authored(part.text, plugin, variables)))
         return { name, text, interpolate, plugin }
       } catch (cause) {
         const message = `Prompt part "${name}" of plugin "${plugin}" failed: ${errorMessage(cause)}`
         throw new HarnessError(message, 'INVALID_PROMPT_PART', { cause })
       }
     })
+}
+
+/** The variables that a text function's author means to have expanded. Other braces in its result are data. */
+function authored(text: PromptContext['text'], plugin: string, variables: Variables): string[] {
+  const code = String(text)
+  return [...variables].flatMap(([name, variable]) =>
+    variable.plugin === plugin || code.includes(`{{${name}}}`) ? name : [],
+  )
 }
 
 function orderTools(tools: readonly ToolSchema[], order: readonly string[] = []): ToolSchema[] {

@@ -1,5 +1,5 @@
 import { Context } from '@deepseek-ai/cordis'
-import { withScope } from '@dsh-keel/dsh-common'
+import { withPluginName, withScope } from '@dsh-keel/dsh-common'
 import { expect, it } from 'vitest'
 import SystemPrompt, { renderContexts, renderPrompt } from '../src/index.ts'
 
@@ -25,11 +25,25 @@ it('joins the non-empty sections in ascending order', async () => {
 })
 
 it('expands authored templates, and nothing in computed text or in a value', async () => {
-  const { prompt, render } = await start({ persona: 'Hi {{who}}, {{ msg }}' })
+  const { ctx, prompt, render } = await start({ persona: 'Hi {{who}}, {{ msg }}' })
   prompt.variable('who', () => '{{who}} $&')
-  prompt.section({ name: 'memory', order: 1, text: () => 'noted {{who}} {{msg}}' })
-  prompt.section({ name: 'opt-in', order: 2, text: () => '{{who}}', interpolate: true })
+  const memory = withPluginName(ctx, 'memory').systemPrompt
+  const [noted, template] = ['noted {{who}} {{msg}}', '{{who}}']
+  memory.section({ name: 'memory', order: 1, text: () => noted })
+  memory.section({ name: 'opt-in', order: 2, text: () => template, interpolate: true })
   expect(await render()).toBe('Hi {{who}} $&, {{ msg }}\n\nnoted {{who}} {{msg}}\n\n{{who}} $&')
+})
+
+it("expands in computed text the plugin's own variables, and those that the function spells out", async () => {
+  const { ctx, prompt, render } = await start({})
+  prompt.variable('cwd', () => '/work')
+  prompt.variable('model', () => 'm')
+  const memory = withPluginName(ctx, 'memory').systemPrompt
+  memory.variable('notes', () => 'a {{cwd}}')
+  const stored = '{{notes}} {{model}} {{msg}}'
+  memory.section({ name: 'memory', order: 1, text: () => `In {{cwd}} {{unknown}}: ${stored}` })
+  memory.section({ name: 'opt-out', order: 2, text: () => '{{notes}}', interpolate: false })
+  expect(await render()).toBe('In /work {{unknown}}: a {{cwd}} {{model}} {{msg}}\n\n{{notes}}')
 })
 
 it('names the section and the nearest variable for an unknown one', async () => {

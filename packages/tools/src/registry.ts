@@ -16,6 +16,12 @@ import type { ToolDefinition, ToolGuard } from './types.ts'
 /** No tool may have this name. Upstream's code mode uses it, and guards compare with it. */
 export const RUN_CODE_NAME = 'run_code'
 
+/** Upstream's stock tools that Keel lacks. A restriction written for upstream may name them, and is no typo. */
+const UPSTREAM_ONLY_TOOLS: ReadonlySet<string> = new Set(
+  `web_search web_fetch read_image str_replace_editor exit_plan_mode send_message interrupt_agent list_agents
+  get_goal create_goal update_goal workflow ralph`.split(/\s+/),
+)
+
 /** Hides global tools from one agent. Several restrictions intersect. */
 export interface ToolRestriction {
   allow?: readonly string[]
@@ -64,7 +70,7 @@ export class ToolRegistry {
     }
     const known = this.#tools.visible()
     for (const name of [...(allow ?? []), ...(deny ?? [])]) {
-      if (known.has(name)) continue
+      if (known.has(name) || UPSTREAM_ONLY_TOOLS.has(name)) continue
       const message = `Cannot restrict the unknown tool "${name}".${didYouMean(name, known.keys())}`
       throw new HarnessError(message, 'INVALID_RESTRICTION')
     }

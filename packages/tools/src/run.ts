@@ -220,7 +220,8 @@ export class CallRun implements ToolRun {
 
   #apply(decision: PostToolDecision, result: ToolResult): ToolResult {
     if (decision?.kind === 'block') return blockedResult(decision.feedback)
-    if (decision?.kind !== 'accept') {
+    // Upstream takes any other kind for `accept`. Only `allow`, the word of `tools/pre-execute`, is as clear a yes.
+    if (!['accept', 'allow'].includes(decision?.kind)) {
       const message = `A tools/post-execute listener returned ${describeValue(decision)} whose kind is not accept or block.`
       throw new HarnessError(message, 'INVALID_DECISION')
     }

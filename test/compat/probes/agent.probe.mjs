@@ -60,7 +60,7 @@ async function scope(ctx, see) {
   await see('agent.ctx.agent', [own.agent === mine.agent, ctx.agent])
 
   own.tools.register(tool('private', async () => 1))
-  own.tools.restrict({ deny: ['bash'] })
+  own.tools.restrict({ deny: ['bash', 'web_search', 'str_replace_editor'] })
   const sees = ({ agent }) => ['private', 'bash'].map((name) => !!ctx.tools.get(name, agent))
   await see('own tools', [sees(mine), sees(other)])
   await own.inject(

@@ -13,12 +13,19 @@ export async function probe(ctx, see) {
   systemPrompt.section({ name: 'probe:a', order: 50, text: 'A {{probe}}' })
   systemPrompt.context({ name: 'probe:context', order: 1, text: () => 'C' })
   await see('system-prompt/change', changes)
+  const [template, stored] = ['D {{probe}}', 'F {{model}}']
+  systemPrompt.section({ name: 'probe:d', order: 52, text: () => template })
+  systemPrompt.section({ name: 'probe:e', order: 53, text: () => 'E {{model}}' })
+  systemPrompt.section({ name: 'probe:f', order: 54, text: () => stored })
 
   const { agent, model, turn } = await startAgent(ctx)
   await turn()
   await see('text function is given', keys(given))
   await see('string section', model.requests[0].system.includes('A value\n\nB'))
   await see('function section', model.requests[0].system.includes('B value'))
+  await see('own variable in a function section', model.requests[0].system.includes('D value'))
+  await see('stock variable in a function section', model.requests[0].system.includes('E scripted'))
+  await see('stored text in a function section', model.requests[0].system.includes('F scripted'))
   const { source } = model.requests[0].messages.find(
     ({ content }) => content[0].text?.includes('\nC') || content[0].text?.startsWith('C\n'),
   )

@@ -136,6 +136,7 @@ async function listeners(ctx, see) {
   await see('listener edits the decision', () =>
     under('tools/post-execute', async (_exec, _result, next) => Object.assign(await next(), { content: text('new') })),
   )
+  await see('result is allowed, not accepted', () => under('tools/post-execute', () => ({ kind: 'allow' })))
   await see('listener edits the allow', () =>
     under('tools/pre-execute', async (_exec, next) => Object.assign(await next(), { note: 1 })),
   )
