@@ -37,6 +37,12 @@ it('gives a plugin that needs storage a patch with which it runs', async () => {
   expect(await run(source, advised.join('\n'))).toMatchObject({ code: 0, stdout: 'ran\n' })
 })
 
+it('says that a package which was never built lacks its entry file', async () => {
+  const files = { 'unbuilt/package.json': '{ "main": "lib/index.js" }' }
+  const { stderr } = await run('export function apply() {}', '- insert: [{ name: ./unbuilt }]', files)
+  expect(stderr).toContain('unbuilt lacks its entry file lib/index.js. Build it first.')
+})
+
 it('does not hand over a provider name of a stock row that the user configured', async () => {
   const source = `export const inject = ['llm']
     export function apply(ctx) { ctx.llm.registerAdapter(['anthropic'], { async *stream() {} }) }`

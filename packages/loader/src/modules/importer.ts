@@ -144,6 +144,10 @@ function locate(name: string, dirs: readonly string[]): [specifier: string, dir:
     if (manifest?.name && manifest.exports) return [manifest.name, candidate]
     const file = findSourceFile(join(candidate, manifest?.main ?? ''))
     if (file) return [pathToFileURL(file).href, dirname(file)]
+    if (manifest?.main) {
+      const message = `${displayPath(candidate)} lacks its entry file ${manifest.main}. Build it first.`
+      throw new HarnessError(message, 'PLUGIN_NOT_FOUND')
+    }
   }
   throw new HarnessError(`There is no file ${candidates.map(displayPath).join(' or ')}.`, 'PLUGIN_NOT_FOUND')
 }
