@@ -42,6 +42,15 @@ describe('a run', () => {
     expect(await box.dsh(box.args, { input: 'go' })).toEqual({ code: 0, stdout: 'answer from one\n', stderr: '' })
   })
 
+  it('lets a write that a plugin did not await finish, and is not held by an endless timer', async () => {
+    const source = `import { stat } from 'node:fs/promises'
+      export function apply(ctx) {
+        setInterval(() => {}, 1000)
+        ctx.on('agent/disposed', () => void setTimeout(() => stat('.').then(() => console.error('saved')), 100))
+      }`
+    expect(await runTask({ 'plugin.ts': source })).toEqual({ code: 0, stdout: 'answer from one\n', stderr: 'saved\n' })
+  })
+
   it('unloads dependants first, and waits for asynchronous clean-up', async () => {
     const cleanup = (text: string): string =>
       `ctx.effect(() => async () => { await new Promise((done) => setTimeout(done, 20)); console.log(${text}) })`

@@ -52,6 +52,7 @@ export class Cli {
     this.json = json
     this.lifetime = lifetime
     this.output = lifetime.output
+    lifetime.mayHaveLeftovers = () => this.importer.files().length > 0
   }
 
   /** Aborts when the process begins to shut down. */

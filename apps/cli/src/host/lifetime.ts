@@ -8,6 +8,8 @@ const SIGNAL_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 }
 const CLEANUP_MS = 15_000
 const SIGNAL_CLEANUP_MS = 3500
 const SIGNAL_EXIT_MS = 5000
+/** How long work that plugins started and did not await may go on once they have unloaded. */
+const LEFTOVER_MS = 2000
 /** A signal that comes again sooner than this is an echo, not a second key press. */
 const REPEAT_MS = 200
 
@@ -21,6 +23,8 @@ export class Lifetime {
   onSuccess: (() => void) | undefined
   /** What to say if the process runs out of work now, or `undefined` if that would be a proper end. */
   unfinished: () => string | undefined = () => STALLED
+  /** Whether code has run that may have left a write or a debounce timer behind. */
+  mayHaveLeftovers: () => boolean = () => false
   readonly #stopping = new AbortController()
   readonly #cleanups = new Set<(timeoutMs: number) => Promise<void>>()
   readonly #stallListeners = new Set<() => void>()
@@ -86,9 +90,18 @@ export class Lifetime {
         2 * timeoutMs,
       )
     }
+    if (!this.#signalled && this.mayHaveLeftovers()) await this.#drain()
     await this.output.flush()
     if (this.#code === 0) this.onSuccess?.()
     this.#leave()
+  }
+
+  /** Upstream exits when its event loop is empty, and plugins rely on that. The timer does not keep the loop alive. */
+  #drain(): Promise<void> {
+    return new Promise((resolve) => {
+      setTimeout(resolve, LEFTOVER_MS).unref()
+      this.onStall(resolve)
+    })
   }
 
   #leave(): never {

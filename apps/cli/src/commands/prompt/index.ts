@@ -44,8 +44,11 @@ export function run(cli: Cli): Promise<number> {
 function deadline(shutdown: AbortSignal): AbortSignal {
   const controller = new AbortController()
   const late = new HarnessError(`A plugin's listener did not answer in ${ASSEMBLY_TIMEOUT_MS / 1000} s.`, 'TIMEOUT')
-  startTimer(ASSEMBLY_TIMEOUT_MS, () => controller.abort(late))
-  onAbort(shutdown, () => controller.abort(shutdown.reason))
+  const stopTimer = startTimer(ASSEMBLY_TIMEOUT_MS, () => controller.abort(late))
+  onAbort(shutdown, () => {
+    stopTimer()
+    controller.abort(shutdown.reason)
+  })
   return controller.signal
 }
 
