@@ -192,6 +192,18 @@ it('takes the config from --with, a patch or the bundle', async () => {
   expect((await check(files, 'p')).findings).toEqual(like(/3000 ms/))
 })
 
+it('lets a bundle find its own package from baseUrl, as it could once installed', async () => {
+  const own = "process.getBuiltinModule('node:module').createRequire(baseUrl).resolve('@me/p/data.json')"
+  const files = {
+    'p/index.js': `import { readFileSync } from 'node:fs'
+      export const apply = (_, { file }) => void setInterval(() => {}, JSON.parse(readFileSync(file)))`,
+    'p/data.json': '4000',
+    'p/package.json': JSON.stringify({ name: '@me/p', main: 'index.js', dsh: { bundle: { patch: 'bundle.yml' } } }),
+    'p/bundle.yml': `- insert: [{ id: p, name: '@me/p', config: { file: !!js "${own}" } }]`,
+  }
+  expect((await check(files, 'p')).findings).toEqual(like(/4000 ms/))
+})
+
 describe('the plugins of the demos', () => {
   it.each(readdirSync(join(ROOT, 'demos')))('%s has no findings', async (demo) => {
     const box = scratch()

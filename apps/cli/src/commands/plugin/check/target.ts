@@ -1,13 +1,14 @@
 // Turns the paths on the command line into rows of a tree.
-import { existsSync, realpathSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { tmpdir } from 'node:os'
 import { dirname, join, resolve, sep } from 'node:path'
 import { isInside, usageError } from '@dsh-keel/dsh-common'
 import { allRows, compose, makeRows, statOf, type Composition, type Row, type Tree } from '@dsh-keel/dsh-loader'
 import { installation } from '../../../installation.ts'
 import { applyOverrides, overridesOf } from '../../../overrides.ts'
 import type { Cli } from '../../index.ts'
-import { bundlePatchOf, isBuiltByDsh, readPackage } from '../manifest.ts'
+import { bundlePatchOf, isBuiltByDsh, isPackageName, readPackage } from '../manifest.ts'
 
 export type Entry = Tree['entries'][number]
 
@@ -68,7 +69,21 @@ export async function composeTarget(cli: Cli, words: readonly string[], config: 
   if (config !== undefined) for (const row of checked) row.overlays.push({ config, origin: '--with' })
   // The notice of a safe start is for someone who asked for one.
   const problems = composed.problems.filter(({ message }) => flags.safe || !message.startsWith('--safe'))
-  return { composition: { ...composed, rows, problems }, rows: checked }
+  const baseDir = safe && bundles.length > 0 ? standInProfile(cli, folders) : composed.baseDir
+  return { composition: { ...composed, baseDir, rows, problems }, rows: checked }
+}
+
+/** A folder in which the packages look installed, for a bundle that finds its own files from `baseUrl`. */
+function standInProfile({ lifetime }: Cli, folders: readonly string[]): string {
+  const profile = mkdtempSync(join(tmpdir(), 'dsh-check-'))
+  lifetime.defer(async () => rmSync(profile, { recursive: true, force: true }))
+  for (const [name, folder] of new Map(folders.map((dir) => [readPackage(dir)?.name, dir]))) {
+    if (typeof name !== 'string' || !isPackageName(name)) continue
+    const link = join(profile, 'node_modules', name)
+    mkdirSync(dirname(link), { recursive: true })
+    symlinkSync(folder, link, 'junction')
+  }
+  return profile
 }
 
 /** A row's module as a path, if it is a local file or one of the packages being checked, which are not installed. */
