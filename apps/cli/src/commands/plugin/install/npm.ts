@@ -5,6 +5,8 @@ import { errorCode, HarnessError, onAbort, tailOf } from '@dsh-keel/dsh-common'
 import { HOST_PACKAGES } from './host-packages.ts'
 
 const TIMEOUT_MS = 15 * 60_000
+/** With npm's own back-off, a registry that is out of reach means 70 seconds of silence. */
+const RETRY_WAIT_MS = 2000
 const MAX_OUTPUT_CHARS = 4000
 
 /**
@@ -56,7 +58,8 @@ function tarOf(path: string, content: string): Buffer {
 export function npmInstall(dir: string, specs: readonly string[], options: NpmOptions): Promise<void> {
   const { allowScripts, verbose, signal } = options
   const flags = `install --install-strategy=shallow --install-links --legacy-peer-deps --save --save-prod --no-global
-    --no-dry-run --no-package-lock --no-audit --no-fund --no-update-notifier --ignore-scripts=${!allowScripts}`
+    --no-dry-run --no-package-lock --no-audit --no-fund --no-update-notifier --ignore-scripts=${!allowScripts}
+    --fetch-retry-mintimeout=${RETRY_WAIT_MS} --fetch-retry-maxtimeout=${RETRY_WAIT_MS}`
   const args = [...flags.split(/\s+/), `--loglevel=${verbose ? 'info' : 'error'}`, '--prefix', dir, '--', ...specs]
   const preload = `${process.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(join(dir, 'no-scripts.cjs'))}`
   const env = { ...process.env, npm_lifecycle_event: undefined, ...(!allowScripts && { NODE_OPTIONS: preload }) }
