@@ -101,6 +101,16 @@ describe('following', () => {
     await following
   })
 
+  it.each([0, 3, 5, 6])('goes on from seq %i after a read that ended at 5', async (fromSeq) => {
+    const { root, id, path, lines } = await record()
+    const { store } = await mountStore({ root })
+    writeFileSync(path, lines.slice(0, 6).join(''))
+    expect((await store.readFrom(id, 0)).events).toHaveLength(5)
+    appendFileSync(path, lines.slice(6).join(''))
+    const batches = store.follow(id, { fromSeq, signal: new AbortController().signal })[Symbol.asyncIterator]()
+    expect((await batches.next()).value).toEqual(lines.slice(1 + fromSeq).map((line) => JSON.parse(line)))
+  })
+
   it('waits for the rest of half a line, and fails once the session is deleted', async () => {
     const { root, id, path, lines } = await record()
     const { store } = await mountStore({ root })

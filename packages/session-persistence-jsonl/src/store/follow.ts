@@ -5,16 +5,10 @@ import { fileChunks, refuseDamage } from '../format/read.ts'
 import { RecordReader } from '../format/records.ts'
 import { decodeEvent } from '../format/version3.ts'
 import { readEntry, statsOf } from './layout.ts'
-import type { LogStore } from './store.ts'
+import type { LogStore, Position } from './store.ts'
 
 /** Polling works on every file system, and a stat this often costs nothing. */
 const POLL_MS = 100
-
-/** How far a file has been read. */
-interface Position {
-  readonly bytes: number
-  readonly nextSeq: number
-}
 
 export async function* followLog(
   store: LogStore,
@@ -25,18 +19,14 @@ export async function* followLog(
   let entry = store.entry(id)
   let seen: { ino?: number; size?: number; mtimeMs?: number } | undefined
   /** Absent while the file is not one that grows by plain lines. */
-  let position: Position | undefined
+  let position = store.lastPosition && store.lastPosition.nextSeq <= fromSeq ? store.lastPosition : undefined
   let wantedSeq = fromSeq
 
   while (!signal.aborted) {
     const stats = statsOf(entry)
     if (!seen || stats?.ino !== seen.ino || stats?.size !== seen.size || stats?.mtimeMs !== seen.mtimeMs) {
-      const onlyGrew = position && stats && stats.ino === seen?.ino && stats.size >= position.bytes
-      let read = onlyGrew ? await readFrom(entry.path, position!) : undefined
-      if (!read) {
-        const { events, tail, appendable } = await store.read(id, entry)
-        read = { events, position: appendable ? { bytes: tail.wholeBytes, nextSeq: events.length } : undefined }
-      }
+      const onlyGrew = position?.path === entry.path && stats?.ino === position.ino && stats.size >= position.bytes
+      const read = (onlyGrew && (await readFrom(position!))) || (await store.read(id, entry))
       seen = stats ?? {}
       position = read.position
       const fresh = read.events.filter(({ seq }) => seq >= wantedSeq)
@@ -49,10 +39,8 @@ export async function* followLog(
 }
 
 /** Undefined if the bytes do not continue the log. Reading all of it then tells what happened. */
-async function readFrom(
-  path: string,
-  { bytes, nextSeq }: Position,
-): Promise<{ events: SessionEvent[]; position: Position | undefined } | undefined> {
+async function readFrom(from: Position): Promise<{ events: SessionEvent[]; position: Position } | undefined> {
+  const { path, bytes, nextSeq } = from
   const events: SessionEvent[] = []
   const reader = new RecordReader(
     (record) => {
@@ -66,7 +54,7 @@ async function readFrom(
   try {
     for await (const chunk of fileChunks(path, bytes)) reader.push(chunk)
     const { wholeBytes } = reader.end()
-    return { events, position: { bytes: bytes + wholeBytes, nextSeq: nextSeq + events.length } }
+    return { events, position: { ...from, bytes: bytes + wholeBytes, nextSeq: nextSeq + events.length } }
   } catch {
     return undefined
   }

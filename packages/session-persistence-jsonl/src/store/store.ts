@@ -22,6 +22,15 @@ import { WriterLock } from './lock.ts'
 export interface LoadedLog extends DecodedLog {
   readonly header: SessionHeader
   readonly session: Session
+  readonly position: Position | undefined
+}
+
+/** How far a log that grows by plain lines has been read. */
+export interface Position {
+  readonly path: string
+  readonly ino: number
+  readonly bytes: number
+  readonly nextSeq: number
 }
 
 const ORIGINAL_PREFIX = `${LOG_NAME}.before-repair-`
@@ -29,6 +38,8 @@ const ORIGINAL_PREFIX = `${LOG_NAME}.before-repair-`
 /** The folder of sessions. It knows nothing of the sessions that are open in this process. */
 export class LogStore {
   readonly root: string
+  /** Where the latest read ended. Whoever reads a log and then follows it need not have it parsed twice. */
+  lastPosition: Position | undefined
 
   constructor(root: string) {
     this.root = root
@@ -44,10 +55,13 @@ export class LogStore {
   async read(id: string, entry: Entry = this.entry(id)): Promise<LoadedLog> {
     refuseUnreadable(entry)
     const fix = `"dsh sessions repair ${printable(id)}" keeps the original and saves what it can.`
+    const ino = statsOf(entry)?.ino
     const log = await decodeLog(entry.path, fileChunks(entry.path), refuseDamage(entry.path, fix))
     // The folder's name is the id, so a copied folder is a session of its own.
     const session = restoreLog(log, { ...log.header!, id } as SessionHeader, fix)
-    return { ...log, header: session.header, session }
+    const end = { path: entry.path, bytes: log.tail.wholeBytes, nextSeq: log.events.length }
+    this.lastPosition = log.appendable && ino !== undefined ? { ...end, ino } : undefined
+    return { ...log, header: session.header, session, position: this.lastPosition }
   }
 
   /** @throws HarnessError `SESSION_EXISTS` */
