@@ -60,16 +60,16 @@ export class JsonStorageBackend implements StorageBackend {
 
 class JsonUnit implements KvUnit {
   readonly #path: string
-  readonly #unit: { name: string; version: number }
+  readonly #descriptor: KvUnitDescriptor
   readonly #queue: WriteQueue
   #data: UnitData
 
-  constructor(path: string, { name, version, tables }: KvUnitDescriptor, stored: UnitData, closed: () => void) {
+  constructor(path: string, descriptor: KvUnitDescriptor, stored: UnitData | undefined, closed: () => void) {
+    const { name } = descriptor
     this.#path = path
-    this.#unit = { name, version }
+    this.#descriptor = descriptor
     this.#queue = new WriteQueue(() => new StorageError('closed', `The storage unit "${name}" is closed.`), closed)
-    // Tables that the descriptor does not name are kept as they were stored.
-    this.#data = { ...stored, tables: { ...Object.fromEntries(tables.map((table) => [table, {}])), ...stored.tables } }
+    this.#data = stored ?? withTables({ global: null, tables: {} }, descriptor)
   }
 
   loadAll(): Promise<UnitData> {
@@ -101,21 +101,29 @@ class JsonUnit implements KvUnit {
 
   #write(change: (data: UnitData) => UnitData): Promise<void> {
     return this.#queue.add(async () => {
-      const data = change(this.#data)
-      await writeFileAtomic(this.#path, `${JSON.stringify({ unit: this.#unit, ...data }, null, 2)}\n`, 0o600)
+      // Another process, such as a second chat, may have written since.
+      const data = change((await readUnit(this.#path, this.#descriptor)) ?? this.#data)
+      const { name, version } = this.#descriptor
+      await writeFileAtomic(this.#path, `${JSON.stringify({ unit: { name, version }, ...data }, null, 2)}\n`, 0o600)
       this.#data = data
     })
   }
 }
 
-async function readUnit(path: string, unit: KvUnitDescriptor): Promise<UnitData> {
+/** Tables that the descriptor does not name are kept as they were stored. */
+function withTables(data: UnitData, { tables }: KvUnitDescriptor): UnitData {
+  return { ...data, tables: { ...Object.fromEntries(tables.map((table) => [table, {}])), ...data.tables } }
+}
+
+/** Undefined if the unit was never written. */
+async function readUnit(path: string, unit: KvUnitDescriptor): Promise<UnitData | undefined> {
   const malformed = (why: string): StorageError =>
     new StorageError('malformed-medium', `${path} cannot be read: ${why}`)
   let file: unknown
   try {
     file = JSON.parse(decodeText(await readFile(path)))
   } catch (error) {
-    if (errorCode(error) === 'ENOENT') return { global: null, tables: {} }
+    if (errorCode(error) === 'ENOENT') return undefined
     throw error instanceof SyntaxError ? malformed(errorMessage(error)) : error
   }
   if (!isRecord(file) || !isRecord(file.unit) || file.unit.name !== unit.name)
@@ -128,5 +136,5 @@ async function readUnit(path: string, unit: KvUnitDescriptor): Promise<UnitData>
   }
   const { global = null, tables = {} } = file
   if (!isRecord(tables) || !Object.values(tables).every(isRecord)) throw malformed('its tables are not objects.')
-  return { global, tables: tables as UnitData['tables'] }
+  return withTables({ global, tables: tables as UnitData['tables'] }, unit)
 }

@@ -55,6 +55,16 @@ it('writes through in order, announces each change, and reads it back', async ()
   ])
 })
 
+it('keeps what another writer has stored since the domain was opened', async () => {
+  const { app, open } = await withStorage({ unit, tables: { counts: { old: 0 } } })
+  const mine = (await open()).table('counts')
+  const theirs = await new json.JsonStorageBackend(app.cwd).kv.open(domain.descriptorOf(spec))
+  await theirs.putRecord('counts', 'theirs', 1)
+  await theirs.deleteRecord('counts', 'old')
+  await mine.put('mine', 2)
+  expect(JSON.parse(await app.read('notes.json')).tables).toEqual({ counts: { theirs: 1, mine: 2 } })
+})
+
 it.each([
   ['{"unit":', 'malformed-medium'],
   [{ unit: { ...unit, version: 2 } }, 'version-mismatch'],
