@@ -110,6 +110,18 @@ describe('an approval', () => {
     expect((await until(id, asked)).prompts[0].diffs).toMatchObject([{ path, oldText, newText: 'fresh\n' }])
   })
 
+  it('is shown only if a plugin that answers approvals passes it on, even one loaded later', async () => {
+    const ran = []
+    const { api, until, use } = await startWeb({
+      plugins: [tool('bash', ({ command }) => String(ran.push(command))), askFirst],
+      model: ['ls', 'rm x'].map((command) => callTool('bash', { command })),
+    })
+    const allowLs = (request, next) => (request.arguments.command === 'ls' ? 'allowed-once' : next())
+    await use((ctx) => void ctx.on('approval/request', allowLs))
+    const { id } = await api('sessions', { text: 'go' })
+    expect([(await until(id, asked)).prompts[0].command, ran]).toEqual(['rm x', ['ls']])
+  })
+
   it('needs a decision, takes only one, and can cover the session', async () => {
     const { api, idle, id, ran, prompt } = await startAsking('ls', 2)
     for (const body of [{}, { decision: 'yes' }])
