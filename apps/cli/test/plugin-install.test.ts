@@ -144,6 +144,12 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
       expect([(await interrupted.done).code, contentsOf(profile)]).toEqual([130, before])
     })
 
+    it('says in a line that the registry cannot be reached', async () => {
+      const { add, server } = await setUp()
+      server.removeAllListeners('request').on('request', ({ socket }) => socket.destroy())
+      expect((await add('good')).stderr).toMatch(/^.*\n {2}http:\S+\/good cannot be reached .*\n.*is unchanged\.\n$/)
+    })
+
     it('undoes a swap that fails halfway', async () => {
       const { box, add, profile } = await setUp()
       await add(writePackage(box, 'v1', { name: 'good' }, `'old'`))

@@ -92,6 +92,8 @@ function tidy(output: string): string {
   if (missing) {
     return `  The registry has no ${missing}, or you may not read it. Check the name, or give a git URL, a tarball or a folder.`
   }
+  const [, url, reason] = /request to (\S+) failed, reason: (.*)/.exec(output) ?? []
+  if (url) return `  ${url} cannot be reached (${reason}). Check the network, and npm's registry and proxy settings.`
   const lines = output.split('\n').map((line) => line.replace(/^npm (?:error|ERR!) ?/, '').trim())
   return lines
     .filter((line) => line && !line.startsWith('A complete log'))
