@@ -1,9 +1,9 @@
 /** Node fires a longer timer at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1
+export const MAX_TIMER_DELAY_MS: number = 2 ** 31 - 1
 
 /** `setTimeout` that accepts any delay, `Infinity` included, and returns its canceller. */
 export function startTimer(delayMs: number, onExpiry: () => void): () => void {
-  const timer = setTimeout(onExpiry, Math.min(delayMs, MAX_TIMER_MS))
+  const timer = setTimeout(onExpiry, Math.min(delayMs, MAX_TIMER_DELAY_MS))
   return () => clearTimeout(timer)
 }
 

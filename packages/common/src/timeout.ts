@@ -1,7 +1,7 @@
 // Deadlines for plugins, in the form of upstream's `dsh-timeout`. They only abort a signal: the work must heed it.
+import { MAX_TIMER_DELAY_MS } from './async.ts'
 
-/** Node fires a longer timer at once. */
-export const MAX_TIMER_DELAY_MS: number = 2 ** 31 - 1
+export { MAX_TIMER_DELAY_MS }
 
 /** The reason with which a signal aborts when its time is up. `code` tells nested deadlines apart. */
 export class TimeoutReason extends Error {

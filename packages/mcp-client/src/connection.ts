@@ -1,4 +1,4 @@
-import { clip, errorMessage, HarnessError, startTimer, untilAborted } from '@dsh-keel/dsh-common'
+import { clip, errorMessage, HarnessError, MAX_TIMER_DELAY_MS, startTimer, untilAborted } from '@dsh-keel/dsh-common'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import {
@@ -14,7 +14,7 @@ const GOODBYE_MS = 1000
 const MAX_DETAIL_CHARS = 1000
 const MAX_PAGES = 1000
 /** Our own deadlines end a request. The SDK's would otherwise cut in at 60 seconds. */
-const NO_SDK_TIMEOUT = { timeout: 2 ** 31 - 1 }
+const NO_SDK_TIMEOUT = { timeout: MAX_TIMER_DELAY_MS }
 
 /**
  * One session with one server. Once it is `closed`, it stays so. Lists and results are returned
