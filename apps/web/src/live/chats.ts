@@ -56,7 +56,7 @@ export class Chats {
     const agent = await this.open({ sessionId: id, fork: true, atTurn })
     const presets = this.#ctx.get('permissionPresets')
     const hasProvider = this.#ctx.llm.listProviders().some((provider) => model?.startsWith(`${provider.id}/`))
-    const hasPreset = presets?.list().some(({ name }) => name === permission)
+    const hasPreset = permission !== undefined && presets?.names.includes(permission)
     await this.configure(agent.id, {
       model: hasProvider && model !== `${agent.options.provider}/${agent.options.model}` ? model : undefined,
       permission: hasPreset && permission !== presets?.current(agent.session) ? permission : undefined,

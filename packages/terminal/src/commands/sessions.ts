@@ -63,8 +63,8 @@ async function branch(ui: Ui, request: SessionRequest, heading: string): Promise
   const { agent, permission } = ui.conversation
   await ui.switchTo(request, heading, agent.options)
   const presets = ui.ctx.get('permissionPresets')
-  const known = presets?.list().find(({ name }) => name === permission)
-  if (known && ui.conversation.permission !== permission) presets?.set(ui.conversation.agent.session, known.name)
+  if (permission === undefined || !presets?.names.includes(permission)) return
+  if (ui.conversation.permission !== permission) presets.set(ui.conversation.agent.session, permission)
 }
 
 async function chooseTurn({ ui, argument, show }: Invocation): Promise<{ turn: number; prompt: string } | undefined> {
