@@ -14,8 +14,20 @@ export interface RowStatus {
   readonly children?: readonly RowStatus[]
 }
 
+/** The folders and the environment of one host. */
+export interface Places {
+  /** The folder that new sessions work in. */
+  readonly cwd: string
+  /** Keel's own folder, `$DSH_HOME`. */
+  readonly home: string
+  /** The user's home folder, which `~` stands for. */
+  readonly userHome: string
+  readonly env: Record<string, string | undefined>
+}
+
 /** What the host tells plugins about this run. A bare Cordis context has none, so use `ctx.get('launch')`. */
 export interface Launch {
+  readonly places: Places
   readonly profile: string | undefined
   readonly verbose: boolean
   /** Aborts when the process begins to shut down. A front end then cancels its agents. */

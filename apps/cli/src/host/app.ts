@@ -1,5 +1,5 @@
 import { Context, type Message } from '@deepseek-ai/cordis'
-import { pluginNameOf, usageError, type Launch } from '@dsh-keel/dsh-common'
+import { pluginNameOf, processPlaces, usageError, type Launch } from '@dsh-keel/dsh-common'
 import { settlesWithin, Tree, type Composition, type TreeOptions } from '@dsh-keel/dsh-loader'
 import { installationFolders } from '../installation.ts'
 import type { Lifetime } from './lifetime.ts'
@@ -41,6 +41,7 @@ export class App {
 
     let folders: string[] | undefined
     const launch: Launch = {
+      places: processPlaces(),
       profile: composition.profile,
       verbose: output.verbose,
       stdout: output.stdout,
