@@ -138,9 +138,9 @@ importers:
       '@dsh-keel/dsh-compaction':
         specifier: workspace:*
         version: link:../../packages/compaction
-      '@dsh-keel/dsh-frontend':
+      '@dsh-keel/dsh-conversation':
         specifier: workspace:*
-        version: link:../../packages/frontend
+        version: link:../../packages/conversation
       '@dsh-keel/dsh-fs':
         specifier: workspace:*
         version: link:../../packages/fs
@@ -186,6 +186,9 @@ importers:
       '@dsh-keel/dsh-session-persistence-jsonl':
         specifier: workspace:*
         version: link:../../packages/session-persistence-jsonl
+      '@dsh-keel/dsh-session-view':
+        specifier: workspace:*
+        version: link:../../packages/session-view
       '@dsh-keel/dsh-skill':
         specifier: workspace:*
         version: link:../../packages/skill
@@ -249,15 +252,18 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../../packages/common
-      '@dsh-keel/dsh-frontend':
+      '@dsh-keel/dsh-conversation':
         specifier: workspace:*
-        version: link:../../packages/frontend
+        version: link:../../packages/conversation
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../../packages/llm
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../../packages/session
+      '@dsh-keel/dsh-session-view':
+        specifier: workspace:*
+        version: link:../../packages/session-view
       '@dsh-keel/dsh-skill':
         specifier: workspace:*
         version: link:../../packages/skill
@@ -542,7 +548,7 @@ importers:
         specifier: workspace:*
         version: link:../session
 
-  packages/frontend:
+  packages/conversation:
     dependencies:
       '@deepseek-ai/cordis':
         specifier: ^4.0.1
@@ -562,12 +568,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
-      '@dsh-keel/dsh-tools':
+      '@dsh-keel/dsh-session-view':
         specifier: workspace:*
-        version: link:../tools
-      diff:
-        specifier: ^8.0.4
-        version: 8.0.4
+        version: link:../session-view
 
   packages/fs:
     dependencies:
@@ -604,9 +607,9 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
-      '@dsh-keel/dsh-frontend':
+      '@dsh-keel/dsh-conversation':
         specifier: workspace:*
-        version: link:../frontend
+        version: link:../conversation
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
@@ -874,6 +877,24 @@ importers:
         specifier: ^1.1.0
         version: 1.1.0
 
+  packages/session-view:
+    dependencies:
+      '@dsh-keel/dsh-agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@dsh-keel/dsh-tools':
+        specifier: workspace:*
+        version: link:../tools
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
+
   packages/skill:
     dependencies:
       '@deepseek-ai/cordis':
@@ -985,15 +1006,18 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
-      '@dsh-keel/dsh-frontend':
+      '@dsh-keel/dsh-conversation':
         specifier: workspace:*
-        version: link:../frontend
+        version: link:../conversation
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-session-view':
+        specifier: workspace:*
+        version: link:../session-view
       '@dsh-keel/dsh-skill':
         specifier: workspace:*
         version: link:../skill

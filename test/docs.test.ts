@@ -11,7 +11,7 @@ const TUTORIAL = 'docs/writing-plugins.md'
 const GIVENS: Record<string, string> = {
   'packages/testkit/README.md': `import * as myPlugin from './src/index.ts'`,
   'packages/tool-bash/README.md': `const deployment = { finished: Promise.resolve(), cancel() {}, takeLog: () => '' }`,
-  'packages/frontend/README.md': `import { mount } from '@dsh-keel/dsh-testkit'
+  'packages/session-view/README.md': `import { mount } from '@dsh-keel/dsh-testkit'
     const { agent } = await mount()`,
   'packages/loader/README.md': `import { Context } from '@deepseek-ai/cordis'
     import { compose, Importer, Tree, type Installation } from '@dsh-keel/dsh-loader'

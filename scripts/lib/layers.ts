@@ -27,7 +27,8 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'tool-fs',
     'tool-todo',
   ],
-  'front ends': ['frontend', 'headless', 'terminal'],
+  conversation: ['conversation', 'session-view'],
+  'front ends': ['headless', 'terminal'],
   composition: ['loader', 'replay', 'testkit'],
   apps: ['cli', 'web'],
 }

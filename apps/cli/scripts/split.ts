@@ -9,7 +9,7 @@ const OFF_BOOT_PATH = [
   /^src\/(?:commands\/\w+\/|help\.ts|watch\.ts)/,
   /^\.\.\/web\//,
   /\/packages\/(?:terminal|replay|storage|mcp-client)\//,
-  /\/packages\/frontend\/src\/(?:view|inspect)/,
+  /\/packages\/session-view\/src\//,
   /\/packages\/testkit\/src\/(?:strict-server|contracts|replay)/,
   /\/packages\/sandbox\/src\/probes/,
 ]

@@ -1,5 +1,5 @@
 import { didYouMean, usageError } from '@dsh-keel/dsh-common'
-import { SESSION_FLAGS } from '@dsh-keel/dsh-frontend/open'
+import { SESSION_FLAGS } from '@dsh-keel/dsh-conversation'
 
 /** The flags that `dsh` itself acts on. They may stand anywhere before `--`. */
 export interface Flags {

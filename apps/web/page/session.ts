@@ -1,4 +1,4 @@
-import type { StepView, TurnView } from '@dsh-keel/dsh-frontend/view'
+import type { StepView, TurnView } from '@dsh-keel/dsh-session-view'
 import { useEffect, useState } from 'preact/hooks'
 import type { Row, SessionState, Update } from '../src/protocol.ts'
 import { asApiError, post, readLines, sessionPath, type ApiError } from './api.ts'

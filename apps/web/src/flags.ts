@@ -1,5 +1,5 @@
 import { didYouMean, printable, usageError } from '@dsh-keel/dsh-common'
-import { takeSessionFlags, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
+import { takeSessionFlags, type SessionRequest } from '@dsh-keel/dsh-conversation'
 
 export interface WebFlags {
   port?: number

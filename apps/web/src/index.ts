@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { errorCode, errorMessage, printable, type Launch } from '@dsh-keel/dsh-common'
-import { continuesSession } from '@dsh-keel/dsh-frontend/open'
+import { continuesSession } from '@dsh-keel/dsh-conversation'
 import { apiRoutes } from './api/routes.ts'
 import { loadAssets } from './assets.ts'
 import { openBrowser } from './browser.ts'

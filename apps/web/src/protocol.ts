@@ -1,8 +1,8 @@
 // What the server and the page say to each other. Types only, so that both can import it.
 import type { UserAnswer, UserQuestion } from '@dsh-keel/dsh-approval/questions'
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
-import type { CallExplanation, LoggedRequest, RequestDiff } from '@dsh-keel/dsh-frontend/inspect'
-import type { CallCard, CallEntry, Entry, SessionStatus, StepView, TurnView } from '@dsh-keel/dsh-frontend/view'
+import type { CallExplanation, LoggedRequest, RequestDiff } from '@dsh-keel/dsh-session-view/inspect'
+import type { CallCard, CallEntry, Entry, SessionStatus, StepView, TurnView } from '@dsh-keel/dsh-session-view'
 import type { SessionHeader } from '@dsh-keel/dsh-session'
 
 export interface ApiFailure {

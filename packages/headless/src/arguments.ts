@@ -1,5 +1,5 @@
 import { usageError } from '@dsh-keel/dsh-common'
-import { refuseUnknownFlag, takeSessionFlags, type SessionRequest } from '@dsh-keel/dsh-frontend/open'
+import { refuseUnknownFlag, takeSessionFlags, type SessionRequest } from '@dsh-keel/dsh-conversation'
 
 export interface HeadlessArguments {
   /** The words of the task, joined. Empty if there are none. */

@@ -1,5 +1,5 @@
 import { boundText, decodeText, untilAborted, usageError } from '@dsh-keel/dsh-common'
-import { continuesSession } from '@dsh-keel/dsh-frontend/open'
+import { continuesSession } from '@dsh-keel/dsh-conversation'
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import type { HeadlessArguments } from './arguments.ts'
 

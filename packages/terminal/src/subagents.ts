@@ -1,6 +1,6 @@
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { clip, count } from '@dsh-keel/dsh-common'
-import { cardOf, displayText, SessionView } from '@dsh-keel/dsh-frontend/view'
+import { cardOf, displayText, SessionView } from '@dsh-keel/dsh-session-view'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 import { truncate } from './text/layout.ts'
 import { span, type Line } from './text/line.ts'

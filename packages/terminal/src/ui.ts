@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { AgentOptions } from '@dsh-keel/dsh-agent'
-import type { SessionRequest } from '@dsh-keel/dsh-frontend/open'
+import type { SessionRequest } from '@dsh-keel/dsh-conversation'
 import type { Conversation } from './conversation.ts'
 import type { Dialogs } from './dialogs/dialogs.ts'
 import type { Line } from './text/line.ts'

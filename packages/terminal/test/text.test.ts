@@ -1,4 +1,4 @@
-import { revealHidden } from '@dsh-keel/dsh-frontend'
+import { revealHidden } from '@dsh-keel/dsh-conversation'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { fold, graphemes, lineWidth, truncate, wrap } from '../src/text/layout.ts'

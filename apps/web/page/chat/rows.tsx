@@ -8,7 +8,7 @@ import {
   type CommandEntry,
   type TurnEndEntry,
   type UserEntry,
-} from '@dsh-keel/dsh-frontend/view'
+} from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import type { CallRow, EntryDetail, Row } from '../../src/protocol.ts'
 import { sessionPath } from '../api.ts'

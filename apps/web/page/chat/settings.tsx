@@ -1,4 +1,4 @@
-import { formatCost, formatTokens, type SessionStatus } from '@dsh-keel/dsh-frontend/view'
+import { formatCost, formatTokens, type SessionStatus } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Choices, Settings } from '../../src/protocol.ts'

@@ -1,4 +1,4 @@
-import type { SessionStatus } from '@dsh-keel/dsh-frontend/view'
+import type { SessionStatus } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { Fold } from '../parts/fold.tsx'
 import { Icon } from '../parts/icon.tsx'

@@ -1,5 +1,5 @@
-import type { CallExplanation } from '@dsh-keel/dsh-frontend/inspect'
-import { formatDuration, type Approval } from '@dsh-keel/dsh-frontend/view'
+import type { CallExplanation } from '@dsh-keel/dsh-session-view/inspect'
+import { formatDuration, type Approval } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import type { CallRow, EntryDetail } from '../../src/protocol.ts'
 import { sessionPath } from '../api.ts'

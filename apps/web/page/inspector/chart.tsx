@@ -1,4 +1,4 @@
-import { formatTokens, promptTokens, type StepView } from '@dsh-keel/dsh-frontend/view'
+import { formatTokens, promptTokens, type StepView } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 

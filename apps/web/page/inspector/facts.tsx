@@ -1,4 +1,4 @@
-import { formatDuration } from '@dsh-keel/dsh-frontend/view'
+import { formatDuration } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 
 /** Labelled figures in a row. Those without a value are left out. */

@@ -1,4 +1,4 @@
-import { cacheHitRate, formatCost, formatDuration, formatTokens, promptTokens } from '@dsh-keel/dsh-frontend/view'
+import { cacheHitRate, formatCost, formatDuration, formatTokens, promptTokens } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { navigate } from '../route.ts'
 import type { Session } from '../session.ts'

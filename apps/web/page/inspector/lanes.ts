@@ -1,4 +1,4 @@
-import type { StepView, TurnView } from '@dsh-keel/dsh-frontend/view'
+import type { StepView, TurnView } from '@dsh-keel/dsh-session-view'
 import type { CallRow, SessionItem } from '../../src/protocol.ts'
 import type { Session } from '../session.ts'
 

@@ -1,4 +1,4 @@
-import { displayText } from '@dsh-keel/dsh-frontend/view'
+import { displayText } from '@dsh-keel/dsh-session-view'
 import type { ContentBlock, Message } from '@dsh-keel/dsh-llm'
 import type { VNode } from 'preact'
 

@@ -1,6 +1,6 @@
 import { count } from '@dsh-keel/dsh-common/text'
-import type { LoggedRequest } from '@dsh-keel/dsh-frontend/inspect'
-import { describeCacheBreak, describeSpend, type StepView } from '@dsh-keel/dsh-frontend/view'
+import type { LoggedRequest } from '@dsh-keel/dsh-session-view/inspect'
+import { describeCacheBreak, describeSpend, type StepView } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { StepDetail } from '../../src/protocol.ts'

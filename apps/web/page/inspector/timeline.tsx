@@ -1,4 +1,4 @@
-import { describeTurnEnd, formatTokens, promptTokens } from '@dsh-keel/dsh-frontend/view'
+import { describeTurnEnd, formatTokens, promptTokens } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import type { SessionItem } from '../../src/protocol.ts'

@@ -1,4 +1,4 @@
-import { diffLines, parseArguments, type CardDiff, type DiffLine } from '@dsh-keel/dsh-frontend/view'
+import { diffLines, parseArguments, type CardDiff, type DiffLine } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 

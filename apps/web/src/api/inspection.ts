@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { HarnessError } from '@dsh-keel/dsh-common'
-import { diffRequests, explainCall, requestAt, type LoggedRequest } from '@dsh-keel/dsh-frontend/inspect'
+import { diffRequests, explainCall, requestAt, type LoggedRequest } from '@dsh-keel/dsh-session-view/inspect'
 import type { Feed } from '../live/feed.ts'
 import type { EntryDetail, StepDetail } from '../protocol.ts'
 import { cardMaker } from './rows.ts'

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { clip } from '@dsh-keel/dsh-common'
-import { cardOf, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-frontend/view'
+import { cardOf, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-session-view'
 import type {} from '@dsh-keel/dsh-tools'
 import type { CallRow, Row } from '../protocol.ts'
 

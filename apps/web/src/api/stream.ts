@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { onAbort, sleep } from '@dsh-keel/dsh-common'
-import type { Entry } from '@dsh-keel/dsh-frontend/view'
+import type { Entry } from '@dsh-keel/dsh-session-view'
 import type { Exchange } from '../http/router.ts'
 import type { Feed } from '../live/feed.ts'
 import type { Update } from '../protocol.ts'

@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { parseCommand, type CommandDefinition, type CommandDescriptor } from '@dsh-keel/dsh-commands'
 import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
-import { parseModelName } from '@dsh-keel/dsh-frontend'
+import { parseModelName } from '@dsh-keel/dsh-conversation'
 import type {} from '@dsh-keel/dsh-skill'
 
 /** The commands that the page adds to its agents. */

@@ -1,5 +1,5 @@
 import type { StreamFrame } from '@dsh-keel/dsh-agent'
-import { SessionView, type Entry, type ViewOptions } from '@dsh-keel/dsh-frontend/view'
+import { SessionView, type Entry, type ViewOptions } from '@dsh-keel/dsh-session-view'
 import type { SessionEvent, SessionHeader } from '@dsh-keel/dsh-session'
 import type { SessionHolder } from '@dsh-keel/dsh-session/persistence'
 

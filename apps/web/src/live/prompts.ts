@@ -3,8 +3,8 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { ApprovalOutcome, PendingApproval } from '@dsh-keel/dsh-approval'
 import type { UserAnswer, UserQuestionRequest } from '@dsh-keel/dsh-approval/questions'
 import { HarnessError, isRecord, onAbort, printable } from '@dsh-keel/dsh-common'
-import { revealHidden, withReplacedText } from '@dsh-keel/dsh-frontend'
-import { cardOf } from '@dsh-keel/dsh-frontend/view'
+import { revealHidden, withReplacedText } from '@dsh-keel/dsh-conversation'
+import { cardOf } from '@dsh-keel/dsh-session-view'
 import type { ApprovalPrompt, Prompt, PromptAnswer } from '../protocol.ts'
 
 interface Pending {

@@ -1,7 +1,7 @@
 // What /help and /cost print.
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
 import { count } from '@dsh-keel/dsh-common'
-import { describeSpend, formatTokens } from '@dsh-keel/dsh-frontend/view'
+import { describeSpend, formatTokens } from '@dsh-keel/dsh-session-view'
 import { hang, widthOf } from '../text/layout.ts'
 import { BLANK, linesOf, span, type Line } from '../text/line.ts'
 import type { ChatCommand } from './types.ts'

@@ -1,6 +1,6 @@
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
 import { resolveCredential } from '@dsh-keel/dsh-common/credentials'
-import { listModelNames, parseModelName } from '@dsh-keel/dsh-frontend'
+import { listModelNames, parseModelName } from '@dsh-keel/dsh-conversation'
 import { textField } from '../dialogs/fields.ts'
 import { Picker, type Choice } from '../dialogs/picker.ts'
 import type { ChatCommand, Invocation } from './types.ts'

@@ -1,6 +1,6 @@
 // Commands that move to another session.
 import { clip, count, HarnessError, usageError } from '@dsh-keel/dsh-common'
-import type { SessionRequest } from '@dsh-keel/dsh-frontend/open'
+import type { SessionRequest } from '@dsh-keel/dsh-conversation'
 import type { SessionSummary } from '@dsh-keel/dsh-session/persistence'
 import { Picker } from '../dialogs/picker.ts'
 import type { Ui } from '../ui.ts'

@@ -1,8 +1,8 @@
 // Asks whether a call may go on. What it would do is printed whole, since a dialog has room for only a few rows.
 import type { ApprovalOutcome, PendingApproval } from '@dsh-keel/dsh-approval'
 import { count, isRecord } from '@dsh-keel/dsh-common'
-import { revealHidden, withReplacedText } from '@dsh-keel/dsh-frontend'
-import { cardOf, diffLines, type CardDiff } from '@dsh-keel/dsh-frontend/view'
+import { revealHidden, withReplacedText } from '@dsh-keel/dsh-conversation'
+import { cardOf, diffLines, type CardDiff } from '@dsh-keel/dsh-session-view'
 import { hasLineNumbers } from '../show/calls.ts'
 import { renderDiff } from '../show/diff.ts'
 import { renderNote } from '../show/entries.ts'

@@ -8,7 +8,7 @@ import {
   type CallCard,
   type CallEntry,
   type CardDiff,
-} from '@dsh-keel/dsh-frontend/view'
+} from '@dsh-keel/dsh-session-view'
 import { hang, lineWidth, prefixRows, spaces, truncate } from '../text/layout.ts'
 import { linesOf, span, type Line, type Span } from '../text/line.ts'
 import { diffStat, moreLines, renderDiff } from './diff.ts'

@@ -1,5 +1,5 @@
 import { count } from '@dsh-keel/dsh-common'
-import type { DiffLine } from '@dsh-keel/dsh-frontend/view'
+import type { DiffLine } from '@dsh-keel/dsh-session-view'
 import { fold, lineWidth, prefixRows } from '../text/layout.ts'
 import { span, type Line, type Span, type Style } from '../text/line.ts'
 

@@ -7,7 +7,7 @@ import {
   type Entry,
   type SessionStatus,
   type TurnEndEntry,
-} from '@dsh-keel/dsh-frontend/view'
+} from '@dsh-keel/dsh-session-view'
 import { PROMPT } from '../input/composer.ts'
 import { hang, truncate } from '../text/layout.ts'
 import { linesOf, span, type Line, type Style } from '../text/line.ts'

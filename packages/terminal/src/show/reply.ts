@@ -1,5 +1,5 @@
 import { count, tailOf } from '@dsh-keel/dsh-common'
-import type { AssistantEntry } from '@dsh-keel/dsh-frontend/view'
+import type { AssistantEntry } from '@dsh-keel/dsh-session-view'
 import type { StreamChunk } from '@dsh-keel/dsh-llm'
 import { truncate } from '../text/layout.ts'
 import { BLANK, span, type Line } from '../text/line.ts'

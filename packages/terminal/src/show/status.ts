@@ -1,6 +1,6 @@
 // The rows around the editor: what is going on, what is waiting, and the state of the session.
 import { clip, count } from '@dsh-keel/dsh-common'
-import { formatCost, formatDuration, formatTokens, promptTokens } from '@dsh-keel/dsh-frontend/view'
+import { formatCost, formatDuration, formatTokens, promptTokens } from '@dsh-keel/dsh-session-view'
 import type { Conversation } from '../conversation.ts'
 import { lineWidth, truncate } from '../text/layout.ts'
 import { BLANK, span, type Line } from '../text/line.ts'

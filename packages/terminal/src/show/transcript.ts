@@ -9,7 +9,7 @@ import {
   type Entry,
   type Presenter,
   type SessionView,
-} from '@dsh-keel/dsh-frontend/view'
+} from '@dsh-keel/dsh-session-view'
 import type { StreamChunk } from '@dsh-keel/dsh-llm'
 import { fold, hang, truncate } from '../text/layout.ts'
 import { BLANK, linesOf, span, type Line } from '../text/line.ts'

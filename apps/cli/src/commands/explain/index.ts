@@ -1,6 +1,6 @@
 import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
-import { explainCall, findCalls } from '@dsh-keel/dsh-frontend/inspect'
-import { SessionView, type CallEntry } from '@dsh-keel/dsh-frontend/view'
+import { explainCall, findCalls } from '@dsh-keel/dsh-session-view/inspect'
+import { SessionView, type CallEntry } from '@dsh-keel/dsh-session-view'
 import type { Cli } from '../index.ts'
 import { parseOptions, refuseExtraWords, report } from '../options.ts'
 import { eventsToShow } from '../sessions/show.ts'

@@ -1,6 +1,6 @@
 import { clip } from '@dsh-keel/dsh-common'
-import type { CallExplanation } from '@dsh-keel/dsh-frontend/inspect'
-import { displayText, formatDuration, type Approval, type CallEntry, type CallNote } from '@dsh-keel/dsh-frontend/view'
+import type { CallExplanation } from '@dsh-keel/dsh-session-view/inspect'
+import { displayText, formatDuration, type Approval, type CallEntry, type CallNote } from '@dsh-keel/dsh-session-view'
 import type { TraceEntry } from '@dsh-keel/dsh-tools'
 import { align } from '../table.ts'
 

@@ -1,5 +1,5 @@
 import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
-import { planFork } from '@dsh-keel/dsh-frontend/open'
+import { planFork } from '@dsh-keel/dsh-conversation'
 import { Session } from '@dsh-keel/dsh-session'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { fillSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'

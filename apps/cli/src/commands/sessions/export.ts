@@ -1,7 +1,7 @@
 import { stat, writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { didYouMean, errorMessage, HarnessError, printable, usageError } from '@dsh-keel/dsh-common'
-import { SessionView, toMarkdown } from '@dsh-keel/dsh-frontend/view'
+import { SessionView, toMarkdown } from '@dsh-keel/dsh-session-view'
 import { encodeLog, readLogFile, toSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import { asLoadable } from './change.ts'
 import type { Invocation } from './invocation.ts'

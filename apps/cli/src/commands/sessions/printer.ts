@@ -13,7 +13,7 @@ import {
   type Entry,
   type LogEvent,
   type Spend,
-} from '@dsh-keel/dsh-frontend/view'
+} from '@dsh-keel/dsh-session-view'
 import type { SessionHeader } from '@dsh-keel/dsh-session'
 
 const EXCERPT_CHARS = 200

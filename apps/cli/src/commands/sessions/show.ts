@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { usageError } from '@dsh-keel/dsh-common'
-import { SessionView, type LogEvent } from '@dsh-keel/dsh-frontend/view'
+import { SessionView, type LogEvent } from '@dsh-keel/dsh-session-view'
 import { fillSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import type { Invocation } from './invocation.ts'
 import { headerLines, SessionPrinter } from './printer.ts'

@@ -3,7 +3,7 @@ import { callTool, failWith, say } from '@dsh-keel/dsh-testkit'
 import { describe, expect, it } from 'vitest'
 import { start, tool } from '../../../test/app.ts'
 import { diffRequests, explainCall, findCalls, requestAt } from '../src/inspect.ts'
-import { describeCacheBreak, SessionView } from '../src/view.ts'
+import { describeCacheBreak, SessionView } from '../src/index.ts'
 
 const echo = tool('echo', () => 'ok')
 const clock = {

@@ -5,7 +5,7 @@ import { callTool, failWith, reply, say, toolCall } from '@dsh-keel/dsh-testkit'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { aborted, deferred, start, tool } from '../../../test/app.ts'
-import { describeCompaction, SessionView, toMarkdown } from '../src/view.ts'
+import { describeCompaction, SessionView, toMarkdown } from '../src/index.ts'
 
 const echo = tool('echo', ({ text = 'ok' }) => text)
 

@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { decodeText } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-fs'
-import type { CardDiff } from './view.ts'
+import type { CardDiff } from '@dsh-keel/dsh-session-view'
 
 const MAX_COMPARED_BYTES = 1024 * 1024
 

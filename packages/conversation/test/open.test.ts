@@ -7,7 +7,7 @@ import Jsonl from '@dsh-keel/dsh-session-persistence-jsonl'
 import { say, type TestApp } from '@dsh-keel/dsh-testkit'
 import { describe, expect, it } from 'vitest'
 import { start } from '../../../test/app.ts'
-import { openAgent, takeSessionFlags, type SessionRequest } from '../src/open.ts'
+import { openAgent, takeSessionFlags, type SessionRequest } from '../src/index.ts'
 
 describe('the session flags', () => {
   it('are taken from anywhere before --', () => {

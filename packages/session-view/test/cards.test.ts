@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { cardOf, diffLines, formatDuration, formatTokens } from '../src/view.ts'
+import { cardOf, diffLines, formatDuration, formatTokens } from '../src/index.ts'
 
 const call = (name, args, rest = {}) => ({ name, arguments: JSON.stringify(args), ...rest })
 const edit = { file_path: 'a.txt', old_string: 'x', new_string: 'y' }

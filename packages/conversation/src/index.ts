@@ -1,2 +1,4 @@
 export * from './approval.ts'
+export * from './flags.ts'
 export * from './models.ts'
+export * from './open.ts'
