@@ -141,6 +141,9 @@ importers:
       '@dsh-keel/dsh-conversation':
         specifier: workspace:*
         version: link:../../packages/conversation
+      '@dsh-keel/dsh-credentials':
+        specifier: workspace:*
+        version: link:../../packages/credentials
       '@dsh-keel/dsh-fs':
         specifier: workspace:*
         version: link:../../packages/fs
@@ -517,12 +520,6 @@ importers:
       '@deepseek-ai/cordis':
         specifier: ^4.0.1
         version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
-      dotenv:
-        specifier: 16.6.1
-        version: 16.6.1
-      yaml:
-        specifier: 2.9.1
-        version: 2.9.1
 
   packages/compaction:
     dependencies:
@@ -571,6 +568,18 @@ importers:
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../session-view
+
+  packages/credentials:
+    dependencies:
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      dotenv:
+        specifier: 16.6.1
+        version: 16.6.1
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
 
   packages/fs:
     dependencies:
@@ -676,6 +685,9 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
+      '@dsh-keel/dsh-credentials':
+        specifier: workspace:*
+        version: link:../credentials
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
@@ -1009,6 +1021,9 @@ importers:
       '@dsh-keel/dsh-conversation':
         specifier: workspace:*
         version: link:../conversation
+      '@dsh-keel/dsh-credentials':
+        specifier: workspace:*
+        version: link:../credentials
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm

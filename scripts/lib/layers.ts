@@ -1,6 +1,6 @@
 /** From the bottom up. A package may import from its own layer and from those before it. */
 export const LAYERS: Readonly<Record<string, readonly string[]>> = {
-  common: ['common'],
+  common: ['command-line', 'common', 'credentials'],
   core: ['agent', 'llm', 'sandbox', 'session', 'system-prompt', 'tools'],
   providers: [
     'bash-sandbox',
@@ -29,6 +29,6 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
   ],
   conversation: ['conversation', 'session-view'],
   'front ends': ['headless', 'terminal'],
-  composition: ['loader', 'replay', 'testkit'],
+  composition: ['host', 'loader', 'plugin-tools', 'replay', 'testkit'],
   apps: ['cli', 'web'],
 }

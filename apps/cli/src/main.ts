@@ -1,5 +1,5 @@
 import { nearestName, usageError } from '@dsh-keel/dsh-common'
-import { loadHomeEnv } from '@dsh-keel/dsh-common/credentials'
+import { loadHomeEnv } from '@dsh-keel/dsh-credentials'
 import { launcher, version } from 'keel:generated'
 import { namesSession, parseCommandLine, wantsJson, type CommandLine } from './args.ts'
 import { COMMANDS } from './commands/index.ts'

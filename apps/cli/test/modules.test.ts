@@ -138,7 +138,7 @@ describe('rows', () => {
       'cordis.yml': '- name: ./pkg',
       'pkg/package.json': '{"name":"pkg","exports":"./main.mjs"}',
       'pkg/main.mjs':
-        "import '../helper.cjs'\nexport const apply = (ctx) => console.log(ctx.launch.loadedFiles().filter((file) => file.startsWith(process.cwd())).map((file) => file.split('/work/')[1]).sort().join())",
+        "import '../helper.cjs'\nexport const apply = (ctx) => console.log(ctx.keelLaunch.loadedFiles().filter((file) => file.startsWith(process.cwd())).map((file) => file.split('/work/')[1]).sort().join())",
       'helper.cjs': "require('./deep.cjs')",
       'deep.cjs': '',
     })

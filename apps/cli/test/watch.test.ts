@@ -45,7 +45,7 @@ it('refuses a change that would restart the loop, and finishes the task', async 
 
 it('follows a wiring and a CommonJS plugin while idle', async () => {
   const plugin = (word: string): string =>
-    `exports.apply = (ctx, { n }) => { ctx.launch.ready().then(() => console.log('${word}', n)); return () => console.log('down') }`
+    `exports.apply = (ctx, { n }) => { ctx.keelLaunch.ready().then(() => console.log('${word}', n)); return () => console.log('down') }`
   const box = scratch({ 'p.cjs': plugin('up'), 'cordis.yml': '- { name: ./p.cjs, config: { n: 1 } }' })
   const run = box.start(['--config', 'cordis.yml', '--watch'])
   await run.waitFor('up 1')

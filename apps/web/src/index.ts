@@ -38,7 +38,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
 
 /** Serves the page on 127.0.0.1. Under `dsh` it prints the address once every row is active. */
 export async function apply(ctx: Context, config: Config): Promise<void> {
-  const launch = ctx.get('launch')
+  const launch = ctx.get('keelLaunch')
   const announce = await start(ctx, config).catch((error: unknown) => {
     // A mistake on the command line is not this row's fault, so it is not reported as one.
     if (launch && ['USAGE', 'WEB_PORT'].includes(errorCode(error) ?? '')) return () => Promise.reject(error)

@@ -49,7 +49,7 @@ export function apply(ctx: Context, { maxParallelToolCalls, agents }: Config): v
   systemPrompt.variable('cwd', ({ agent }) => agent?.session.header.cwd ?? process.cwd())
 
   const startConfigured = async (): Promise<void> => {
-    await ctx.get('launch')?.ready()
+    await ctx.get('keelLaunch')?.ready()
     for (const { id, cwd, ...agentOptions } of agents) {
       await factory.create({ sessionId: `${id}-session-${randomUUID()}`, meta: { cwd }, agentOptions })
     }

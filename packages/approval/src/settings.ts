@@ -24,7 +24,7 @@ export function checkAfterBoot(ctx: Context, check: () => void): void {
   }
   // A boot that fails is the host's to report.
   ctx
-    .get('launch')
+    .get('keelLaunch')
     ?.ready()
     .then(run, () => {})
 }

@@ -112,7 +112,7 @@ describe('a mistake in the rules', () => {
   ])('ends the run once the tools are known: %j', async (rule, message) => {
     const [ready, exited] = [deferred(), deferred()]
     const host = (ctx) => {
-      ctx.provide('launch', { ready: () => ready.promise })
+      ctx.provide('keelLaunch', { ready: () => ready.promise })
       ctx.provide('appExit', exited.resolve)
     }
     const bash = tool('bash', () => '', { parameters: { command: { type: 'string' } } })

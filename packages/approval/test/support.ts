@@ -7,7 +7,7 @@ import { tool } from '../../../test/app.ts'
 /** The permission rows of the stock profile, with config by row. `launch` stands for the command line. */
 export function rows({ sandbox = {}, approval = {}, permission = {}, launch } = {}) {
   const host = (ctx) =>
-    void ctx.provide('launch', { ready: () => new Promise(() => {}), loadedFiles: () => [], ...launch })
+    void ctx.provide('keelLaunch', { ready: () => new Promise(() => {}), loadedFiles: () => [], ...launch })
   return [
     ...(launch ? [host] : []),
     [SandboxPolicyService, sandbox],

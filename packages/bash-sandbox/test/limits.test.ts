@@ -175,7 +175,7 @@ describe.runIf(await available('bubblewrap'))('inside the workspace', () => {
       write(`work/${name}`, 'A=1')
     const plugin = write('work/plugins/guard.ts', '')
     const { ctx, limitOn } = await confined(workspace, { sandbox })
-    ctx.provide('launch', { loadedFiles: () => [plugin] } as never)
+    ctx.provide('keelLaunch', { loadedFiles: () => [plugin] } as never)
 
     for (const path of ['state/home/cordis.patch.yml', 'plugins/guard.ts'])
       expect(await limitOn('write', path)).toBe('protected')

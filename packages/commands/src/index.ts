@@ -4,7 +4,7 @@ import {
   Dispatcher,
   errorMessage,
   HarnessError,
-  isYielding,
+  hasReplaceableNames,
   randomUUID,
   ScopedRegistry,
   untilAborted,
@@ -74,7 +74,7 @@ export class CommandRuntime extends Service {
       const message = `Command ${JSON.stringify(command?.name)} needs a handler, and a name that matches ${NAME}.`
       throw new HarnessError(message, 'INVALID_COMMAND')
     }
-    return (isYielding(this.ctx) ? this.fallbacks : this.commands).add(this.ctx, command.name, command)
+    return (hasReplaceableNames(this.ctx) ? this.fallbacks : this.commands).add(this.ctx, command.name, command)
   }
 
   /** The commands that an agent has, sorted by name. */

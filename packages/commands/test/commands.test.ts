@@ -1,5 +1,5 @@
 import { Context } from '@deepseek-ai/cordis'
-import { withYielding } from '@dsh-keel/dsh-common'
+import { withReplaceableNames } from '@dsh-keel/dsh-common'
 import { expect, it } from 'vitest'
 import { start } from '../../../test/app.ts'
 import CommandRuntime from '../src/index.ts'
@@ -50,7 +50,7 @@ it('lets a plugin replace a yielding command for as long as it is loaded', async
     ctx.commands.list().map(({ description }) => description),
     ctx.commands.find(undefined, 'cost').description,
   ]
-  withYielding(ctx).commands.register(command('stock'))
+  withReplaceableNames(ctx).commands.register(command('stock'))
   const remove = ctx.commands.register(command('plugin'))
   expect(visible()).toEqual([['plugin'], 'plugin'])
   remove()

@@ -15,7 +15,7 @@ import { showProgress, showSummary } from './progress.ts'
 
 /** Runs the task that the command line gives, reports how it went, and returns the exit code. */
 export async function runHeadless(ctx: Context): Promise<number> {
-  const { launch } = ctx
+  const launch = ctx.keelLaunch
   const emit: EmitJson = (event) => launch.stdout.write(`${JSON.stringify(event)}\n`)
   let failure: Failure | undefined
   try {
@@ -38,7 +38,7 @@ class TimedOut extends HarnessError {
 }
 
 async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | undefined> {
-  const { launch } = ctx
+  const launch = ctx.keelLaunch
   const args = parseArguments(ctx.cmdlineArgs.get())
   const clock = new AbortController()
   const spent = ctx.get('budget')?.beginRun((limit) => clock.abort(new TimedOut(limit)))

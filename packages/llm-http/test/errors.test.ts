@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises'
-import { storeCredential } from '@dsh-keel/dsh-common/credentials'
+import { storeCredential } from '@dsh-keel/dsh-credentials'
 import { describe, expect, it, vi } from 'vitest'
 import { KEY, PROTOCOLS, start } from './support.ts'
 

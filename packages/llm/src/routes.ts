@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { didYouMean, isYielding, pluginNameOf } from '@dsh-keel/dsh-common'
+import { didYouMean, hasReplaceableNames, pluginNameOf } from '@dsh-keel/dsh-common'
 import type { LlmAdapter } from './adapter.ts'
 import type { Replaceable } from './directory.ts'
 import { LlmError } from './failure.ts'
@@ -21,7 +21,7 @@ export class Routes {
   }
 
   add(ctx: Context, providers: readonly string[], adapter: LlmAdapter): Replaceable<string> {
-    const routes = isYielding(ctx) ? this.#fallbacks : this.#routes
+    const routes = hasReplaceableNames(ctx) ? this.#fallbacks : this.#routes
     const route: Route = { adapter, plugin: pluginNameOf(ctx) }
     let registered = true
     const serve = (names: readonly string[]): void => {

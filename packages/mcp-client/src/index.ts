@@ -13,7 +13,7 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
   const server = new McpServer(ctx, config)
   ctx.effect(() => () => server.stop(), 'MCP server')
   // A plugin cannot unload while it loads, so Ctrl-C would otherwise wait for a silent server.
-  const leaving = ctx.get('launch')?.signal
+  const leaving = ctx.get('keelLaunch')?.signal
   const unlink = onAbort(leaving, () => void server.stop())
   try {
     if (!leaving?.aborted) await server.connect()

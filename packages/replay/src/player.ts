@@ -41,7 +41,7 @@ export class Player {
     this.#agent = agent
     this.#turns = turns
     this.#policyOnly = policyOnly
-    this.#ownPermission = agent.ctx.get('launch')?.permission !== undefined
+    this.#ownPermission = agent.ctx.get('keelLaunch')?.permission !== undefined
   }
 
   /** `ctx` hears every request and call, the agent's or not, so that none gets past the record. */

@@ -79,7 +79,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     session,
     mode,
   }: { session?: PolicySession | undefined; mode?: SandboxMode | undefined } = {}): SandboxPolicy {
-    const loadedFiles = this.ctx.get('launch')?.loadedFiles() ?? []
+    const loadedFiles = this.ctx.get('keelLaunch')?.loadedFiles() ?? []
     const readOnlyPaths = [...this.limits.readOnlyPaths, ...loadedFiles.filter((path) => isAbsolute(path))]
     const mirrored = (paths: readonly string[]): string[] => [...this.mirrors].flatMap((mirror) => mirror(paths))
     return {

@@ -6,7 +6,7 @@ import { Chat } from './chat.ts'
 import { ProcessTerminal } from './tty/device.ts'
 
 export const name = 'terminal'
-export const inject: string[] = ['agents', 'llm', 'launch', 'cmdlineArgs', 'appExit']
+export const inject: string[] = ['agents', 'llm', 'keelLaunch', 'cmdlineArgs', 'appExit']
 
 export interface Config {
   /** How many earlier messages the history file keeps. With 0, no file is read or written. */
@@ -19,7 +19,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
 
 /** Opens a chat once every row is active. */
 export function apply(ctx: Context, config: Config): void {
-  const { launch, appExit } = ctx
+  const { keelLaunch: launch, appExit } = ctx
   const start = async (): Promise<void> => {
     const args = parseArguments(ctx.cmdlineArgs.get())
     requireTerminal()

@@ -51,7 +51,7 @@ export class App {
       rows: () => this.tree.status(),
       loadedFiles: () => [...this.tree.files(), ...(folders ??= installationFolders())],
     }
-    ctx.provide('launch', launch)
+    ctx.provide('keelLaunch', launch)
     ctx.provide('cmdlineArgs', { get: () => ((this.argsWereRead = true), args) })
     ctx.provide('appExit', (code = 0) => exit(Number.isInteger(code) && code >= 0 && code < 256 ? code : 1))
     ctx.logger.exporter({ levels: { default: 3 }, export: (message) => this.#log(message) })

@@ -74,7 +74,7 @@ function chatRoutes(services: Services): Routes {
 function inspectorRoutes(services: Services): Routes {
   const { ctx, feeds } = services
   return {
-    'GET /api/plugins': () => ctx.get('launch')?.rows() ?? [],
+    'GET /api/plugins': () => ctx.get('keelLaunch')?.rows() ?? [],
     'GET /api/sessions/:id/subagents': (_, id) => listSubagents(services, id),
     'GET /api/sessions/:id/entries/:index': async (_, id, index) =>
       entryDetail(ctx, await feeds.get(id), wholeNumber(index, 'An index')),

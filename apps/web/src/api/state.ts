@@ -48,7 +48,7 @@ export function settingsOf({ ctx }: Services, { header, view: { status }, holder
   const defaults = ctx.get('agentDefaultModel')
   return {
     model: (defaults?.pinned ? undefined : status.model) ?? nameOf(defaults?.currentSelection()),
-    permission: ctx.get('launch')?.permission ?? status.permission,
+    permission: ctx.get('keelLaunch')?.permission ?? status.permission,
   }
 }
 

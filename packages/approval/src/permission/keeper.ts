@@ -162,7 +162,7 @@ export class PermissionKeeper {
   }
 
   #chosenAtLaunch(): Preset | undefined {
-    const name = this.#ctx.get('launch')?.permission
+    const name = this.#ctx.get('keelLaunch')?.permission
     return name === undefined ? undefined : this.preset(name)
   }
 

@@ -1,4 +1,4 @@
-import { credentialFiles, resolveCredential } from '@dsh-keel/dsh-common/credentials'
+import { credentialFiles, resolveCredential } from '@dsh-keel/dsh-credentials'
 import { assertUsableApiKey, LlmError } from '@dsh-keel/dsh-llm'
 import type { ProviderConfig } from '../config.ts'
 import { isLoopback } from './proxy.ts'

@@ -48,6 +48,7 @@ export function isInstallationScope(specifier: string): boolean {
 /** Keel's name for a module. The result need not exist: look it up in the installation. */
 export function canonicalName(specifier: string): string {
   if (specifier === '@deepseek-ai/dsh/package.json') return '@dsh-keel/dsh/package.json'
+  if (specifier === `${KEEL}common/credentials`) return `${KEEL}credentials`
   if (!specifier.startsWith(UPSTREAM)) return specifier
   const [name = '', ...subpath] = specifier.slice(UPSTREAM.length).split('/')
   if (FALSE_FRIENDS.has(name)) return specifier

@@ -1,5 +1,5 @@
 import { Inject, type Context, type Fiber, type Plugin } from '@deepseek-ai/cordis'
-import { didYouMean, HarnessError, withPluginName, withYielding, type RowStatus } from '@dsh-keel/dsh-common'
+import { didYouMean, HarnessError, withPluginName, withReplaceableNames, type RowStatus } from '@dsh-keel/dsh-common'
 import { configLayers, isKeelOnlyRow, labelOf, originOf, type Row } from '../config/rows.ts'
 import { isExpression } from '../config/values.ts'
 import type { ImportedModule } from '../modules/importer.ts'
@@ -122,7 +122,7 @@ export class Entry {
     let ctx = withPluginName(root, this.#nameOf(plugin)).extend({ [ENTRY]: this })
     // Once the user has configured such a row, a clash is theirs to settle.
     const isUntouched = configLayers(this.row).every((layer) => layer.config === undefined)
-    if (isKeelOnlyRow(this.row) && isUntouched) ctx = withYielding(ctx)
+    if (isKeelOnlyRow(this.row) && isUntouched) ctx = withReplaceableNames(ctx)
     for (const row of this.#chain) {
       Inject.resolve(row.inject as Inject, inject)
       for (const [service, label] of Object.entries(row.isolate ?? {})) {

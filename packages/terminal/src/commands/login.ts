@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises'
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
 import { decodeText, errorCode, writeFileAtomic } from '@dsh-keel/dsh-common'
-import { credentialFiles, resolveCredential, storeCredential } from '@dsh-keel/dsh-common/credentials'
+import { credentialFiles, resolveCredential, storeCredential } from '@dsh-keel/dsh-credentials'
 import { canonicalizeWatchPath, dshHomePath } from '@dsh-keel/dsh-common/home-paths'
 import type { LlmProviderInfo } from '@dsh-keel/dsh-llm'
 import { secretField } from '../dialogs/fields.ts'

@@ -1,5 +1,5 @@
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
-import { resolveCredential } from '@dsh-keel/dsh-common/credentials'
+import { resolveCredential } from '@dsh-keel/dsh-credentials'
 import { listModelNames, parseModelName } from '@dsh-keel/dsh-conversation'
 import { textField } from '../dialogs/fields.ts'
 import { Picker, type Choice } from '../dialogs/picker.ts'

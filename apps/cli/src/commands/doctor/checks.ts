@@ -2,7 +2,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@dsh-keel/dsh-agent/default-model'
 import { didYouMean, errorMessage } from '@dsh-keel/dsh-common'
-import { resolveCredential } from '@dsh-keel/dsh-common/credentials'
+import { resolveCredential } from '@dsh-keel/dsh-credentials'
 import type {} from '@dsh-keel/dsh-llm'
 import type { Problem } from '@dsh-keel/dsh-loader'
 import { SANDBOX_GUARANTEES, type SandboxGuarantee } from '@dsh-keel/dsh-sandbox'

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { homedir } from 'node:os'
-import { resolveDshHome } from './home-paths.ts'
+import { resolveDshHome } from '../home-paths.ts'
 import type { Places } from './launch.ts'
 
 /** The places of this process, which a context without a host falls back on. */
@@ -10,5 +10,5 @@ export function processPlaces(): Places {
 
 /** Where a plugin works. Ask this and not the process, since several hosts can share one process. */
 export function placesOf(ctx: Context): Places {
-  return ctx.get('launch')?.places ?? processPlaces()
+  return ctx.get('keelLaunch')?.places ?? processPlaces()
 }

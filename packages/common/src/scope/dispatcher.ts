@@ -1,6 +1,6 @@
 import type { Context, Events, Hook } from '@deepseek-ai/cordis'
-import { startTimer } from './async.ts'
-import { errorMessage, HarnessError } from './errors.ts'
+import { startTimer } from '../async.ts'
+import { errorMessage, HarnessError } from '../errors.ts'
 import { pluginNameOf, scopeOf, type Scope } from './scope.ts'
 
 type Args<K extends keyof Events> = Events[K] extends (...args: infer A) => unknown ? A : never

@@ -1,6 +1,5 @@
 import { readFileSync, statSync } from 'node:fs'
-import { errorCode, errorMessage, HarnessError } from './errors.ts'
-import { decodeText } from './text.ts'
+import { decodeText, errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 
 /** Variables that decide what code runs, or with what permission. */
 const LAUNCH_VARIABLE =

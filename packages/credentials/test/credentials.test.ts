@@ -1,7 +1,7 @@
 import { chmod, lstat, mkdir, mkdtemp, readFile, rm, stat, symlink, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { credentialFiles, loadHomeEnv, resolveCredential, storeCredential } from '@dsh-keel/dsh-common/credentials'
+import { credentialFiles, loadHomeEnv, resolveCredential, storeCredential } from '@dsh-keel/dsh-credentials'
 import { describe, expect, it, onTestFinished } from 'vitest'
 
 async function setUp(contents: Record<string, string | Buffer> = {}, env: Record<string, string> = {}) {

@@ -1,8 +1,7 @@
+import { HarnessError, writeFileAtomic } from '@dsh-keel/dsh-common'
+import { canonicalizeWatchPath } from '@dsh-keel/dsh-common/home-paths'
 import type { Document } from 'yaml'
 import { readIfFile } from './env-file.ts'
-import { HarnessError } from './errors.ts'
-import { writeFileAtomic } from './files.ts'
-import { canonicalizeWatchPath } from './home-paths.ts'
 
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/
 

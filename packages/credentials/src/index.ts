@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
+import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import { readCredentialsFile, writeCredential } from './credentials-file.ts'
 import { readEnvFile, refuseLaunchVariables } from './env-file.ts'
-import { resolveDshHome } from './home-paths.ts'
 
 type Environment = Record<string, string | undefined>
 

@@ -25,7 +25,7 @@ export interface Places {
   readonly env: Record<string, string | undefined>
 }
 
-/** What the host tells plugins about this run. A bare Cordis context has none, so use `ctx.get('launch')`. */
+/** What the host tells plugins about this run. A bare Cordis context has none, so use `ctx.get('keelLaunch')`. */
 export interface Launch {
   readonly places: Places
   readonly profile: string | undefined
@@ -45,7 +45,7 @@ export interface Launch {
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
-    launch: Launch
+    keelLaunch: Launch
     /** The arguments that `dsh` left for the front end. */
     cmdlineArgs: { get(): readonly string[] }
     /** Unloads every plugin, then ends the process with `code`. */
