@@ -45,7 +45,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
 
   readonly defaultMode: SandboxMode
   readonly workspaceRoot: string
-  private readonly limits: Required<Omit<SandboxPolicy, 'mode' | 'workspaceRoot' | 'sessionId'>>
+  private readonly limits: Required<Omit<SandboxPolicy, 'mode' | 'workspaceRoot' | 'sessionId' | 'allowHosts'>>
   private readonly mirrors = new Set<(paths: readonly string[]) => string[]>()
 
   constructor(ctx: Context, config: SandboxPolicyConfig) {

@@ -13,6 +13,8 @@ export interface SandboxPolicy {
   readonly sessionId?: string
   /** Default `off`. Full access always has the network. */
   readonly network?: 'on' | 'off'
+  /** With the network off: the hosts that commands reach unasked through the proxy, as `HOST[:PORT]`. */
+  readonly allowHosts?: readonly string[]
   /** More folders that `workspace-write` may write in. */
   readonly writableRoots?: readonly string[]
   /** Paths that stay read-only inside a writable root, besides git's hooks and config and `$DSH_HOME`. */

@@ -1,5 +1,6 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import type { SandboxDenial } from './denial.ts'
+import type { AskingCall } from './grants.ts'
 import type { SandboxMode, SandboxPolicy } from './policy.ts'
 
 export interface ShellRequest {
@@ -16,6 +17,8 @@ export interface ShellRequest {
   /** Set on top of the allow-listed environment. */
   env?: Readonly<Record<string, string>> | undefined
   sandboxPolicy?: SandboxPolicy | undefined
+  /** The tool call that runs the command, for the questions that the command raises. */
+  call?: AskingCall | undefined
   /**
    * For a command that a person runs: it reads this process's stdin, and its output is also handed over as it comes.
    * While a returned promise is pending, no more of that stream is read.
@@ -49,6 +52,8 @@ export interface ShellSandboxReport {
   denied: boolean
   /** The limit that the command seems to have hit, be it on files or on the network. */
   denial?: SandboxDenial
+  /** A sentence for each connection that the proxy refused. */
+  refusals?: readonly string[]
   enforcement?: 'full' | 'partial'
   /** The launcher failed, so the command never ran. */
   runnerFailed?: boolean

@@ -1,0 +1,46 @@
+import type { Duplex } from 'node:stream'
+import type {} from '@deepseek-ai/cordis'
+import type { AskingCall } from './grants.ts'
+import type { SandboxPolicy } from './policy.ts'
+
+/** What a back end with a private loopback offers, so that commands can reach the proxy. It lasts as long as that loopback. */
+export interface LoopbackBridge {
+  /**
+   * Listens on 127.0.0.1 inside the sandbox, and hands each connection over. The streams allow half-open use.
+   * Port 0 is any free port. Resolves to undefined if a server of the sandbox has the port.
+   */
+  listen(port: number, accept: (connection: Duplex) => void): Promise<{ port: number; close(): void } | undefined>
+}
+
+export interface CommandNetworkRequest {
+  readonly policy: SandboxPolicy
+  readonly call?: AskingCall | undefined
+  /** Without one, commands share the host's loopback, and the proxy listens there. */
+  readonly bridge?: LoopbackBridge | undefined
+}
+
+/** One confined command's way to the hosts that are allowed. */
+export interface CommandNetwork {
+  /** Variables that point programs at the proxy. They replace those of the same name. */
+  readonly env: Readonly<Record<string, string>>
+  /** Without a bridge: the ports of the host's loopback that the back end must let the command connect to. */
+  readonly ports: readonly number[]
+  /**
+   * Call once the command has ended. Resolves to a sentence for each connection that was refused.
+   * @param failed The command failed by itself, perhaps by giving up on a connection that waited for an answer. An
+   *   open question is then awaited rather than taken back.
+   */
+  close(failed: boolean): Promise<string[]>
+}
+
+/** `ctx.keelNetwork`, as a shell executor uses it. */
+export interface NetworkGate {
+  /** Call before each confined command whose policy does not open the whole network. */
+  open(request: CommandNetworkRequest): Promise<CommandNetwork>
+}
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    keelNetwork: NetworkGate
+  }
+}
