@@ -478,6 +478,9 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@dsh-keel/dsh-sandbox-policy':
+        specifier: workspace:*
+        version: link:../sandbox-policy
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
@@ -595,6 +598,9 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@dsh-keel/dsh-sandbox-policy':
+        specifier: workspace:*
+        version: link:../sandbox-policy
 
   packages/headless:
     dependencies:
@@ -789,6 +795,9 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@dsh-keel/dsh-sandbox-policy':
+        specifier: workspace:*
+        version: link:../sandbox-policy
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
@@ -831,6 +840,9 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@dsh-keel/dsh-sandbox-policy':
+        specifier: workspace:*
+        version: link:../sandbox-policy
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
@@ -924,9 +936,9 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
-      '@dsh-keel/dsh-sandbox':
+      '@dsh-keel/dsh-sandbox-policy':
         specifier: workspace:*
-        version: link:../sandbox
+        version: link:../sandbox-policy
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
@@ -1073,6 +1085,9 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@dsh-keel/dsh-sandbox-local':
+        specifier: workspace:*
+        version: link:../sandbox-local
       '@dsh-keel/dsh-sandbox-policy':
         specifier: workspace:*
         version: link:../sandbox-policy
@@ -1136,6 +1151,9 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@dsh-keel/dsh-sandbox-policy':
+        specifier: workspace:*
+        version: link:../sandbox-policy
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt

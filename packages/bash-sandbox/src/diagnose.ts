@@ -1,12 +1,6 @@
 import { resolve } from 'node:path'
-import {
-  allowsNetwork,
-  pathDenial,
-  sandboxLayout,
-  type ConfinedCommand,
-  type SandboxDenial,
-  type SandboxLayout,
-} from '@dsh-keel/dsh-sandbox'
+import { allowsNetwork, type ConfinedCommand, type SandboxDenial, type SandboxLayout } from '@dsh-keel/dsh-sandbox'
+import { pathDenial, sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
 import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import type { ShellSpec } from '@dsh-keel/dsh-sandbox/shell'
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { once } from 'node:events'
 import { createServer, type AddressInfo } from 'node:net'
 import { join } from 'node:path'
-import { pathDenial } from '@dsh-keel/dsh-sandbox'
+import { pathDenial } from '@dsh-keel/dsh-sandbox-policy/layout'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { available, mountShell, scratch, type ShellOptions } from './support.ts'
 

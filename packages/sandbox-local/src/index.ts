@@ -3,7 +3,6 @@ import Schema from '@deepseek-ai/schemastery'
 import { errorMessage } from '@dsh-keel/dsh-common'
 import {
   rejectUnknownSettings,
-  sandboxLayout,
   SandboxProvider,
   SandboxUnavailableError,
   type ConfinedCommand,
@@ -12,6 +11,7 @@ import {
   type SandboxLayout,
   type SandboxPolicy,
 } from '@dsh-keel/dsh-sandbox'
+import { sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
 import type {} from '@dsh-keel/dsh-session'
 import { isWritable, type Backend, type ProbeContext } from './backend.ts'
 import { openBubblewrap } from './bubblewrap.ts'

@@ -3,7 +3,7 @@ import { copyFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { SANDBOX_GUARANTEES } from '@dsh-keel/dsh-sandbox'
-import { probeSandbox } from '@dsh-keel/dsh-sandbox/probes'
+import { probeSandbox } from '@dsh-keel/dsh-sandbox-local/probes'
 import { expect, it } from 'vitest'
 import { available, mountShell, scratch } from '../../bash-sandbox/test/support.ts'
 

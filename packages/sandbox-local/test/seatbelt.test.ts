@@ -7,6 +7,8 @@ const layout: SandboxLayout = {
   writable: ['/u/a "b"', '/t/dsh/1'],
   readOnly: [{ path: '/u/a "b"/.git/hooks' }],
   hidden: ['/u/.ssh', '/t/dsh'],
+  substitutes: new Map(),
+  binds: [],
   links: new Map(),
 }
 

@@ -4,9 +4,7 @@ import Schema from '@deepseek-ai/schemastery'
 import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
 import { expandHomePath, resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import {
-  DEFAULT_HIDDEN_PATHS,
   isSandboxMode,
-  realRoot,
   rejectUnknownSettings,
   SANDBOX_MODES,
   type PolicySession,
@@ -14,6 +12,8 @@ import {
   type SandboxPolicy,
   type SandboxPolicyResolver,
 } from '@dsh-keel/dsh-sandbox'
+import { realRoot } from './layout.ts'
+import { DEFAULT_HIDDEN_PATHS } from './secrets.ts'
 import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 

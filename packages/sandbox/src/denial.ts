@@ -1,5 +1,4 @@
 import { assertNever } from '@dsh-keel/dsh-common'
-import { tempDirOf } from './layout.ts'
 import type { SandboxMode, SandboxPolicy } from './policy.ts'
 
 /** The limit that refused something. */
@@ -48,9 +47,9 @@ export function denialForUser(denial: SandboxDenial, policy: SandboxPolicy): str
 function explain({ limit, path }: SandboxDenial, policy: SandboxPolicy): string {
   switch (limit) {
     case 'read-only':
-      return `The sandbox is read-only: only $TMPDIR (${tempDirOf(policy)}) can be written.`
+      return `The sandbox is read-only: only $TMPDIR can be written.`
     case 'outside-workspace':
-      return `${path ?? 'The path'} is outside the writable folders: ${[policy.workspaceRoot, ...(policy.writableRoots ?? [])].join(', ')} and, for temporary files, $TMPDIR (${tempDirOf(policy)}).`
+      return `${path ?? 'The path'} is outside the writable folders: ${[policy.workspaceRoot, ...(policy.writableRoots ?? [])].join(', ')} and, for temporary files, $TMPDIR.`
     case 'protected':
       return `${path ?? 'The path'} is protected: git's hooks and config, and the harness's own files, run later outside the sandbox.`
     case 'hidden':

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { decodeText } from '@dsh-keel/dsh-common'
-import { pathDenial } from '@dsh-keel/dsh-sandbox'
+import { pathDenial } from '@dsh-keel/dsh-sandbox-policy/layout'
 
 const MAX_FILE_BYTES = 1024 * 1024
 

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import { denialForModel, pathDenial, sandboxLayout, type SandboxMode, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import { denialForModel, type SandboxMode, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import { pathDenial, sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
 import { FsError } from '../error.ts'
 import type { FsTarget } from '../types.ts'
 

@@ -1,6 +1,6 @@
 import { printable } from '@dsh-keel/dsh-common'
 import { allowsNetwork, SANDBOX_GUARANTEES } from '@dsh-keel/dsh-sandbox'
-import { probeSandbox } from '@dsh-keel/dsh-sandbox/probes'
+import { probeSandbox } from '@dsh-keel/dsh-sandbox-local/probes'
 import type { Cli } from '../index.ts'
 import { bootSandbox } from './services.ts'
 

@@ -1,14 +1,8 @@
 import { homedir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
-import { entriesOf, exists, isFolder, lineage, linkTarget, readSmallFile, realPath } from './paths.ts'
-
-/** A path that must not change, and how a back end can stop it from being created while it is missing. */
-export interface ProtectedPath {
-  readonly path: string
-  /** An empty `folder` or `file` may stand in for it. With `remove`, even an empty one would do harm. */
-  readonly whenMissing?: 'folder' | 'file' | 'remove'
-}
+import { entriesOf, exists, isFolder, lineage, linkTarget, readSmallFile, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import type { ProtectedPath } from '@dsh-keel/dsh-sandbox'
 
 export interface Repository {
   /** The folder that a commit writes to, if it is known to belong to this checkout. */

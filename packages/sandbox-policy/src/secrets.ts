@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expandHomePath, resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
-import { readSmallFile } from './paths.ts'
-import type { SandboxPolicy } from './policy.ts'
+import { readSmallFile } from '@dsh-keel/dsh-sandbox/paths'
+import type { SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 
 /** The credential stores that confined calls cannot read, unless the policy has its own list. */
 export const DEFAULT_HIDDEN_PATHS: readonly string[] = [

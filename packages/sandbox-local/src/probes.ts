@@ -13,10 +13,9 @@ import { createServer, type AddressInfo, type ListenOptions, type Server } from 
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { HarnessError, randomUUID } from '@dsh-keel/dsh-common'
-import { tempDirOf } from './layout.ts'
-import type { SandboxPolicy } from './policy.ts'
-import type { SandboxGuarantee } from './provider.ts'
-import type { ShellExecutor, ShellResult } from './shell.ts'
+import { tempDirOf } from '@dsh-keel/dsh-sandbox-policy/layout'
+import type { SandboxGuarantee, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import type { ShellExecutor, ShellResult } from '@dsh-keel/dsh-sandbox/shell'
 
 export interface ProbeResult {
   readonly guarantee: SandboxGuarantee
