@@ -129,6 +129,9 @@ importers:
       '@dsh-keel/dsh-budget':
         specifier: workspace:*
         version: link:../../packages/budget
+      '@dsh-keel/dsh-command-line':
+        specifier: workspace:*
+        version: link:../../packages/command-line
       '@dsh-keel/dsh-commands':
         specifier: workspace:*
         version: link:../../packages/commands
@@ -505,6 +508,15 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+
+  packages/command-line:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
 
   packages/commands:
     dependencies:

@@ -1,8 +1,10 @@
+import { resolve } from 'node:path'
+import { hostFlags, namesOf, readNumber, type HostFlags as Flags } from '@dsh-keel/dsh-command-line'
 import { didYouMean, isRecord, usageError } from '@dsh-keel/dsh-common'
+import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
 import { BUILT_IN_PROVIDERS } from '@dsh-keel/dsh-llm-openai'
 import { findRow, makeRows, type Row } from '@dsh-keel/dsh-loader'
 import { isSandboxMode, SANDBOX_MODES } from '@dsh-keel/dsh-sandbox'
-import type { Flags } from './args.ts'
 
 /** Keys that a flag or variable merges over one row's config, above settings and patches. */
 export interface Override {
@@ -27,17 +29,13 @@ const PROVIDER_ROWS: ReadonlyMap<string, string> = new Map([
   ['anthropic', 'llm-anthropic'],
 ])
 
-const COUNT = { units: { '': 1, k: 1e3, m: 1e6 }, expected: 'a whole number, such as 200 or 50k' }
-const DOLLARS = { units: { '': 1 }, expected: 'an amount in dollars, such as 0.50' }
-const DURATION = { units: { '': 1e3, ms: 1, s: 1e3, m: 6e4, h: 36e5 }, expected: 'a duration, such as 90s, 10m or 2h' }
-
 /** The permission preset named by the flag or, failing that, the variable. */
 export function permissionOf(flags: Flags): string | undefined {
   return flags.permission ?? (process.env.DSH_PERMISSION_MODE || undefined)
 }
 
 export function overridesOf(flags: Flags, rows: readonly Row[]): Override[] {
-  return [...modelOverrides(flags, rows), ...permissionOverrides(flags, rows), ...budgetOverrides(flags)]
+  return [...modelOverrides(flags, rows), ...permissionOverrides(flags, rows), ...declaredOverrides(flags)]
 }
 
 /** Returns the rows with any that an override had to add. */
@@ -70,7 +68,7 @@ function stockRow(rows: readonly Row[], id: string): Row | undefined {
   return findRow(rows, id, moduleOf(id))
 }
 
-function modelOverrides({ model: name, 'base-url': baseURL }: Flags, rows: readonly Row[]): Override[] {
+function modelOverrides({ model: name, baseUrl: baseURL }: Flags, rows: readonly Row[]): Override[] {
   if (name === undefined && baseURL === undefined) return []
   if (name?.endsWith('/') || name?.startsWith('/')) throw usageError(`--model takes provider/id or id, not "${name}".`)
   const [, prefix, id = 'auto'] = (name && /^(?:([^/]+)\/)?(.+)$/s.exec(name)) || []
@@ -104,7 +102,6 @@ function openAiProviders(rows: readonly Row[]): string[] {
 
 function permissionOverrides(flags: Flags, rows: readonly Row[]): Override[] {
   const overrides: Override[] = []
-  if (flags.network) overrides.push({ source: '--network', id: 'sandbox-policy', config: { network: 'on' } })
   const preset = permissionOf(flags)
   if (preset === undefined) return overrides
 
@@ -127,21 +124,17 @@ function permissionOverrides(flags: Flags, rows: readonly Row[]): Override[] {
   return overrides
 }
 
-function budgetOverrides(flags: Flags): Override[] {
-  const limits = [
-    ['DSH_MAX_STEPS', 'maxSteps', process.env.DSH_MAX_STEPS || undefined, COUNT],
-    ['--max-steps', 'maxSteps', flags['max-steps'], COUNT],
-    ['--max-tokens', 'maxTokens', flags['max-tokens'], COUNT],
-    ['--max-cost', 'maxCost', flags['max-cost']?.replace(/^\$/, ''), DOLLARS],
-    ['--timeout', 'timeoutMs', flags.timeout, DURATION],
-  ] as const
-  return limits.flatMap(([source, key, text, kind]): Override[] => {
-    if (text === undefined) return []
-    const [, digits, unit = ''] = /^(\d*\.?\d+)([a-z]{0,2})$/.exec(text.trim().toLowerCase()) ?? []
-    const amount = Number((Number(digits) * ((kind.units as Record<string, number>)[unit] ?? NaN)).toPrecision(15))
-    if (Number.isNaN(amount) || (kind === COUNT && !Number.isInteger(amount))) {
-      throw usageError(`${source} needs ${kind.expected} (0 for no limit), not "${text}".`)
-    }
-    return [{ source, id: 'budget', config: { [key]: amount }, ifAbsent: source.startsWith('--') ? 'add' : 'ignore' }]
+/** The flags, and their variables, that name in the flag table which key of which row they set. */
+function declaredOverrides(flags: Flags): Override[] {
+  return hostFlags().flatMap(([name, flag]): Override[] => {
+    const { sets, variable = '', number } = flag
+    const text = process.env[variable] || undefined
+    const given = flags[name] ?? (text && number ? readNumber(number, text, variable) : text)
+    if (!sets || given === undefined || given === false) return []
+    const convert = (value: unknown): unknown => (sets.isPath ? resolve(expandHomePath(String(value))) : value)
+    const config = { [sets.key]: sets.to ?? (Array.isArray(given) ? given.map(convert) : convert(given)) }
+    // A variable is set for a whole shell, and must not break a wiring that lacks the row.
+    if (flags[name] === undefined) return [{ source: variable, id: sets.row, config, ifAbsent: 'ignore' }]
+    return [{ source: namesOf(name, flag)[0]!, id: sets.row, config, ifAbsent: sets.addsRow ? 'add' : undefined }]
   })
 }

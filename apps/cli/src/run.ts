@@ -1,9 +1,10 @@
 import type {} from '@dsh-keel/dsh-agent'
 import { allRows, dumpRows, makeRows, type Composition, type Row } from '@dsh-keel/dsh-loader'
-import { checkSpelling } from './args.ts'
+import { namesSession, type CommandLine } from './args.ts'
 import type { App } from './host/app.ts'
 import { isFrontEnd, type Cli } from './host/cli.ts'
 import { STALLED } from './host/lifetime.ts'
+import { refuseMistypedCommand } from './mistyped.ts'
 import { missingRow } from './overrides.ts'
 
 /** The runner, and a budget so that the default step cap holds, for a tree that has a task but no front end. */
@@ -14,19 +15,21 @@ function runnerRows(rows: readonly Row[]): Row[] {
 }
 
 /** Boots a profile or a flat wiring with its front end. The front end, a signal or idleness ends the process. */
-export async function runTree(cli: Cli, defaultProfile: string, hasTask: boolean): Promise<void> {
+export async function runTree(cli: Cli, line: CommandLine, defaultProfile: string): Promise<void> {
+  const hasTask = line.firstWord >= 0 || namesSession(line.rest)
   const { flags, lifetime } = cli
   const compose = (): Promise<Composition> =>
     cli.compose(defaultProfile, flags.config && hasTask ? runnerRows : undefined)
   const composition = await compose()
-  if (flags['dump-config'] || flags['dump-default-config']) {
+  if (flags.dumpConfig || flags.dumpDefaultConfig) {
     cli.check(composition.problems)
     cli.output.stdout.write(await dumpRows(composition.rows))
     return lifetime.exit(0)
   }
 
-  // A plugin that reads the command line itself may have any flags.
-  if (allRows(composition.rows).some((row) => isFrontEnd(row) && !row.disabled)) checkSpelling(cli.args)
+  // A plugin that reads the command line itself may take any words.
+  const hasOurFrontEnd = allRows(composition.rows).some((row) => isFrontEnd(row) && !row.disabled)
+  if (hasOurFrontEnd && defaultProfile !== 'web') await refuseMistypedCommand(line)
   const app = cli.createApp(composition, { args: cli.args, exit: (code) => lifetime.exit(code) })
   lifetime.unfinished = () => whatIsUnfinished(app, cli.args)
   await cli.start(app)

@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
 import { describe, expect, it } from 'vitest'
 import { parse } from 'yaml'
 import { scratch } from '../../../test/support/index.ts'
-import { checkSpelling, HOST_FLAGS, parseCommandLine } from '../src/args.ts'
-import { HELP } from '../src/help.ts'
+import { parseCommandLine } from '../src/args.ts'
 
 async function dumped(
   args: string[],
@@ -20,20 +21,22 @@ describe('the command line', () => {
     expect(
       parseCommandLine(['--resume', 'ab', 'sessions', '--patch=a', 'list', '--patch', 'b', '--', '--profile', 'x']),
     ).toEqual({
-      flags: { patch: ['a', 'b'] },
+      flags: { patches: ['a', 'b'] },
       rest: ['--resume', 'ab', 'sessions', 'list', '--', '--profile', 'x'],
       firstWord: 2,
       json: false,
     })
   })
 
-  it('has every flag in the help', () => {
-    expect(HOST_FLAGS.filter((flag) => !HELP.includes(flag))).toEqual([])
-  })
-
-  it("takes no front end's flag for a misspelling", () => {
-    const others = HELP.match(/--[a-z-]+/g).filter((flag) => !HOST_FLAGS.includes(flag))
-    expect(() => checkSpelling(others)).not.toThrow()
+  it('completes commands, actions, flags and values in bash', async () => {
+    const { stdout: script } = await scratch().dsh(['completion', 'bash'])
+    const dsh = fileURLToPath(new URL('../bin/dsh.cjs', import.meta.url))
+    const lines = ['sess', 'sessions ex', 'sessions export --fo', '--permission re'].map(
+      (typed) => `COMP_WORDS=(dsh ${typed}); COMP_CWORD=${typed.split(' ').length}; _dsh; echo "\${COMPREPLY[@]}"`,
+    )
+    const program = [`dsh() { "${process.execPath}" "${dsh}" "$@"; }`, script, ...lines].join('\n')
+    const env = { ...process.env, DSH_HOME: scratch().home }
+    expect(execFileSync('bash', ['-c', program], { encoding: 'utf8', env })).toBe('sessions\nexport\n--format\nread-only\n')
   })
 
   it('ends with an error event under --json, even if it does not parse', async () => {
@@ -48,6 +51,10 @@ describe('the command line', () => {
     [['--permission', 'readonly', 'go'], 'Did you mean "read-only"?'],
     [['--profile', 'hedless', 'go'], 'Did you mean "headless"?'],
     [['sesions', 'list'], 'There is no command "sesions". Did you mean "sessions"?'],
+    [['--profile', 'headless', 'Doctor'], 'Did you mean "doctor"? To run it as a task, put -- before it.'],
+    [['wbe'], 'Did you mean "web"?'],
+    [['sess', 'list'], 'Did you mean "sessions list"?'],
+    [['plugins-add', 'x'], 'Did you mean "plugin add"?'],
     [['--config', 'empty.yml', '--network'], '--network sets the row "sandbox-policy", which this tree does not have.'],
   ])('refuses %j', async (args, message) => {
     const { code, stderr } = await scratch({ 'empty.yml': '[]' }).dsh(args)

@@ -1,23 +1,38 @@
+import type { Command } from '@dsh-keel/dsh-command-line'
 import type { Cli } from '../host/cli.ts'
 
-export type { App } from '../host/app.ts'
-export type { BootOptions, Cli } from '../host/cli.ts'
-
-/** The module of a subcommand. */
-export interface Command {
-  /** What `dsh NAME --help` prints. */
-  readonly usage: string
-  /** Resolves to the exit code. A thrown error is printed as one line, and exits 1. */
-  run(cli: Cli): Promise<number>
+export interface CommandEntry {
+  /** Its line in `dsh --help`. */
+  readonly summary: string
+  load(): Promise<{ command: Command<Cli> }>
 }
 
-export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<string, () => Promise<Command>>([
-  ['doctor', () => import('./doctor/index.ts')],
-  ['explain', () => import('./explain/index.ts')],
-  ['plugin', () => import('./plugin/index.ts')],
-  ['prompt', () => import('./prompt/index.ts')],
-  ['replay', () => import('./replay/index.ts')],
-  ['sandbox', () => import('./sandbox/index.ts')],
-  ['sessions', () => import('./sessions/index.ts')],
-  ['tools', () => import('./tools/index.ts')],
-])
+/** The subcommands, in the order of the help. Each one's code is loaded only when it runs. */
+export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map(
+  Object.entries<CommandEntry>({
+    sessions: {
+      summary: 'List, show, search, fork, export, import, verify, repair or remove sessions',
+      load: () => import('./sessions/index.ts'),
+    },
+    replay: {
+      summary: "Run today's plugins against a recorded session and show the first difference",
+      load: () => import('./replay/index.ts'),
+    },
+    doctor: { summary: 'Check the plugin tree, the keys and the sandbox', load: () => import('./doctor/index.ts') },
+    sandbox: {
+      summary: 'Show what the sandbox enforces here, or run one command in it',
+      load: () => import('./sandbox/index.ts'),
+    },
+    plugin: { summary: 'Add, remove, list, create or check plugins', load: () => import('./plugin/index.ts') },
+    tools: { summary: 'List tools, or call one without a model', load: () => import('./tools/index.ts') },
+    explain: { summary: 'Show which plugins handled a tool call', load: () => import('./explain/index.ts') },
+    prompt: {
+      summary: 'Show the assembled prompt and what each plugin costs',
+      load: () => import('./prompt/index.ts'),
+    },
+    completion: {
+      summary: 'Print the script that completes dsh in bash, zsh or fish',
+      load: async () => ({ command: (await import('./completion/index.ts')).completionCommand(COMMANDS) }),
+    },
+  }),
+)

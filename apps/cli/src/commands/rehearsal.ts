@@ -6,8 +6,8 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { errorCode, HarnessError } from '@dsh-keel/dsh-common'
 import { findRow, type Composition } from '@dsh-keel/dsh-loader'
-import { isFrontEnd } from '../host/cli.ts'
-import type { App, Cli } from './index.ts'
+import type { App } from '../host/app.ts'
+import { isFrontEnd, type Cli } from '../host/cli.ts'
 
 const STOCK_STORE = '@dsh-keel/dsh-session-persistence-jsonl'
 

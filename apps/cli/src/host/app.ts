@@ -35,7 +35,7 @@ export class App {
     const { ctx } = this
     const { output, signal } = lifetime
     this.#lifetime = lifetime
-    this.#release = lifetime.defer((timeoutMs) => this.dispose(timeoutMs))
+    this.#release = lifetime.defer((timeoutMs) => this.close(timeoutMs))
     this.#ready = new Promise((resolve) => (this.#resolveReady = resolve))
     this.tree = new Tree(ctx, composition, { ...treeOptions, verbose: output.verbose })
 
@@ -79,7 +79,7 @@ export class App {
   }
 
   /** Lets agents close their turns, then unloads the rows, dependants first. */
-  dispose(timeoutMs = 15_000): Promise<void> {
+  close(timeoutMs = 15_000): Promise<void> {
     return (this.#disposal ??= this.#unload(timeoutMs).finally(this.#release))
   }
 

@@ -1,3 +1,5 @@
+import type { BootRequest, CommandContext, HostFlags } from '@dsh-keel/dsh-command-line'
+import { processPlaces, usageError, type Places } from '@dsh-keel/dsh-common'
 import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import {
   BootError,
@@ -9,7 +11,7 @@ import {
   type Problem,
   type Row,
 } from '@dsh-keel/dsh-loader'
-import type { CommandLine, Flags } from '../args.ts'
+import type { CommandLine } from '../args.ts'
 import { installation } from '../installation.ts'
 import { applyOverrides, overridesOf, permissionOf } from '../overrides.ts'
 import { App, type AppOptions } from './app.ts'
@@ -23,22 +25,17 @@ export function isFrontEnd(row: Row): boolean {
 }
 
 /** How a subcommand wants the user's tree changed. The front end is always left out. */
-export interface BootOptions {
+export interface BootOptions extends Omit<BootRequest, 'only'> {
   /** Keep only these rows: ids, or a test. */
   readonly only?: readonly string[] | ((row: Row) => boolean)
-  /** Rows to append, as in a `cordis.yml`. Relative names start at the working folder. */
-  readonly rows?: readonly object[]
-  /** Keys to merge over a row's config, by id, above all flags. An absent row is ignored. */
-  readonly overrides?: Readonly<Record<string, Record<string, unknown>>>
-  /** Replaces `launch.permission`. */
-  readonly permission?: string
 }
 
 /** One run of `dsh`, as a subcommand sees it. */
-export class Cli {
+export class Cli implements CommandContext {
   /** The arguments that `dsh` did not take, without the subcommand's name. `--json` is still among them. */
   readonly args: readonly string[]
-  readonly flags: Flags
+  readonly flags: HostFlags
+  readonly places: Places = processPlaces()
   /** With `--json`, only what goes through `print` reaches stdout. */
   readonly json: boolean
   readonly home: string = resolveDshHome()
@@ -70,19 +67,31 @@ export class Cli {
     this.output.say(text)
   }
 
+  reserveStdout(): { write(text: string): unknown } {
+    this.output.reserveStdout()
+    return this.output.stdout
+  }
+
+  defer(cleanup: () => Promise<void>): () => void {
+    return this.lifetime.defer(cleanup)
+  }
+
   /**
    * The rows that `--profile` or `--config`, the patches and the flags describe. Nothing is imported or printed.
    * @param extraRows Adds rows before the flags apply.
    */
   async compose(defaultProfile = 'headless', extraRows?: (rows: readonly Row[]) => Row[]): Promise<Composition> {
     const { flags } = this
-    const bundlesOnly = flags['dump-default-config']
+    if (flags.profile && flags.config) {
+      throw usageError('--profile and --config each name a whole tree. Use one, and --patch to change it.')
+    }
+    const bundlesOnly = flags.dumpDefaultConfig
     const base = flags.config ? { config: flags.config } : { profile: flags.profile ?? defaultProfile }
     const composition = await compose({
       home: this.home,
       installation,
       base,
-      patches: flags.patch,
+      patches: flags.patches,
       safe: flags.safe,
       bundlesOnly,
     })
@@ -92,10 +101,10 @@ export class Cli {
   }
 
   /**
-   * Boots the user's tree without its front end. It is unloaded at exit, or earlier by `app.dispose()`.
+   * Boots the user's tree without its front end. It is unloaded at exit, or earlier by `app.close()`.
    * @throws BootError, which `dsh` reports if the subcommand lets it through.
    */
-  async boot({ only, rows: extra = [], overrides = {}, permission }: BootOptions = {}): Promise<App> {
+  async boot({ only, rows: extra = [], overrides = {} }: BootOptions = {}): Promise<App> {
     const composition = await this.compose()
     const isChosen = typeof only === 'function' ? only : (row: Row) => !only || only.includes(row.id ?? '')
     const keep = (rows: readonly Row[]): Row[] =>
@@ -106,7 +115,7 @@ export class Cli {
       [...keep(composition.rows), ...makeRows(extra, 'command line')],
       Object.entries(overrides).map(([id, config]) => ({ source: 'the command', id, config, ifAbsent: 'ignore' })),
     )
-    const app = this.createApp({ ...composition, rows }, { permission })
+    const app = this.createApp({ ...composition, rows })
     await this.start(app)
     app.announce()
     return app
@@ -137,7 +146,7 @@ export class Cli {
       this.check(app.tree.composition.problems)
       this.check(await app.load((signal) => app.tree.start(signal)))
     } catch (error) {
-      await app.dispose()
+      await app.close()
       throw error
     }
   }

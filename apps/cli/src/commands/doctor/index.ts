@@ -1,24 +1,21 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { format } from 'node:util'
-import { didYouMean, printable, usageError, type RowStatus } from '@dsh-keel/dsh-common'
+import type { Command } from '@dsh-keel/dsh-command-line'
+import { printable, type RowStatus } from '@dsh-keel/dsh-common'
 import { BootError, type Problem } from '@dsh-keel/dsh-loader'
 import { version } from '../../installation.ts'
-import { HOST_FLAGS } from '../../args.ts'
-import { isError, isFrontEnd } from '../../host/cli.ts'
-import type { Cli } from '../index.ts'
+import { isError, isFrontEnd, type Cli } from '../../host/cli.ts'
 import { checkKeys, checkModel, checkSandbox } from './checks.ts'
 import { renderReport, type Report } from './report.ts'
 
-export const usage = `Usage: dsh doctor [--profile NAME | --config FILE] [--patch FILE]... [--json]
-
-Boots the plugin tree without starting its front end, and shows each row's state and the line that it came from,
+export const command: Command<Cli> = {
+  help: `Boots the plugin tree without starting its front end, and shows each row's state and the line that it came from,
 what a pending plugin waits for, the model, where keys come from, and what the sandbox enforces.
-It runs no task and prints no key. It exits 1 if the tree cannot boot.`
+It runs no task and prints no key. It exits 1 if the tree cannot boot.`,
+  run,
+}
 
-export async function run(cli: Cli): Promise<number> {
-  const stray = cli.args.find((arg) => arg !== '--json')
-  if (stray) throw usageError(`\`dsh doctor\` does not take "${stray}".${didYouMean(stray, ['--json', ...HOST_FLAGS])}`)
-
+async function run(cli: Cli): Promise<number> {
   const problems: Problem[] = []
   const found = await examine(cli, problems).catch((error) => {
     if (!(error instanceof BootError)) throw error

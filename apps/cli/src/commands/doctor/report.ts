@@ -1,7 +1,7 @@
+import { align } from '@dsh-keel/dsh-command-line'
 import { count, type RowStatus } from '@dsh-keel/dsh-common'
 import { describeProblem, type Problem } from '@dsh-keel/dsh-loader'
 import { SANDBOX_GUARANTEES, type SandboxGuarantee } from '@dsh-keel/dsh-sandbox'
-import { align } from '../table.ts'
 
 export interface KeyStatus {
   readonly provider: string

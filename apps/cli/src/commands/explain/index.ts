@@ -1,23 +1,23 @@
+import { report, type ActionArgs, type Command } from '@dsh-keel/dsh-command-line'
 import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
 import { explainCall, findCalls } from '@dsh-keel/dsh-session-view/inspect'
 import { SessionView, type CallEntry } from '@dsh-keel/dsh-session-view'
-import type { Cli } from '../index.ts'
-import { parseOptions, refuseExtraWords, report } from '../options.ts'
+import type { Cli } from '../../host/cli.ts'
 import { eventsToShow } from '../sessions/show.ts'
 import { readSession } from '../sessions/sources.ts'
 import { callListLines, explanationLines } from './render.ts'
 
-export const usage = `Usage: dsh explain [SESSION [CALL]] [--json]
-
-Shows which plugin registered a call's tool, which listener, guard or rule changed or denied the call,
+export const command: Command<Cli> = {
+  words: '[SESSION [CALL]]',
+  help: `Shows which plugin registered a call's tool, which listener, guard or rule changed or denied the call,
 and how long each took. It reads the log, and runs nothing.
 
   SESSION  An id, a unique prefix, a log file, or "last" (the default) for the latest session of this folder
-  CALL     A call's id or its start, TURN.STEP, a tool's name, or "last". Without it, the calls are listed`
+  CALL     A call's id or its start, TURN.STEP, a tool's name, or "last". Without it, the calls are listed`,
+  run,
+}
 
-export async function run(cli: Cli): Promise<number> {
-  const { words } = parseOptions('explain', cli.args, {})
-  refuseExtraWords('explain', words, 2)
+async function run(cli: Cli, { words }: ActionArgs): Promise<number> {
   const [session, reference] = words
   const log = await readSession(cli, session === 'last' ? undefined : session)
   const view = new SessionView(eventsToShow(log))

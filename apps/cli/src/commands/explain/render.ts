@@ -1,8 +1,8 @@
+import { align } from '@dsh-keel/dsh-command-line'
 import { clip } from '@dsh-keel/dsh-common'
 import type { CallExplanation } from '@dsh-keel/dsh-session-view/inspect'
 import { displayText, formatDuration, type Approval, type CallEntry, type CallNote } from '@dsh-keel/dsh-session-view'
 import type { TraceEntry } from '@dsh-keel/dsh-tools'
-import { align } from '../table.ts'
 
 const MAX_TEXT_CHARS = 300
 

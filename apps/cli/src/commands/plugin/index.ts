@@ -1,5 +1,5 @@
-import type { Cli } from '../index.ts'
-import { runAction } from '../options.ts'
+import { defineAction, type Command } from '@dsh-keel/dsh-command-line'
+import type { Cli } from '../../host/cli.ts'
 import { build } from './author/build.ts'
 import { create } from './author/new.ts'
 import { test } from './author/test.ts'
@@ -8,21 +8,44 @@ import { add } from './install/add.ts'
 import { list } from './install/list.ts'
 import { remove } from './install/remove.ts'
 
-export const usage = `Usage: dsh plugin COMMAND [--json]
-
-Install (into --profile NAME, by default headless)
-  add SPEC... [--allow-scripts]  From a registry name, a git URL, a tarball or a folder. link:FOLDER links it
-  remove NAME...                 Uninstall, and stop applying the bundle
-  list                           The profile's bundles and packages
-
-Write
-  new NAME                       Make a folder with a typed plugin, a test and a patch
-  test [FILE|FOLDER]...          Run *.test.ts and *.test.js with Node's test runner. Nothing need be installed
-  check PATH... [--with JSON]    Mount, unmount and remount a plugin. Reports leaks, bad schemas and misspelt
-                                 events, and exits 1 on a finding. --with: the plugin's config
-  build [FOLDER]                 Compile src/ to JavaScript in lib/, as \`npm pack\` does for a new plugin`
-
-export function run(cli: Cli): Promise<number> {
-  const aliases = { install: add, rm: remove, uninstall: remove, ls: list }
-  return runAction(cli, 'plugin', { add, remove, list, new: create, test, check, build, ...aliases })
+export const command: Command<Cli> = {
+  defaultAction: 'list',
+  help: 'add, remove and list work on --profile NAME, by default headless.',
+  actions: {
+    add: defineAction({
+      aliases: ['install'],
+      words: 'SPEC...',
+      needs: 'a registry name, a git URL, a tarball or a folder',
+      help: 'Install from a registry name, a git URL, a tarball or a folder. link:FOLDER links it',
+      flags: { allowScripts: { help: "Run the packages' install scripts" } },
+      run: (cli, { words, flags }) => add(cli, words, flags),
+    }),
+    remove: {
+      aliases: ['rm', 'uninstall'],
+      words: 'NAME...',
+      needs: "a package's name. `dsh plugin list` shows them",
+      help: 'Uninstall, and stop applying the bundle',
+      run: remove,
+    },
+    list: { aliases: ['ls'], help: "The profile's bundles and packages", run: list },
+    new: {
+      words: 'NAME',
+      needs: 'a name, such as my-plugin',
+      help: 'Make a folder with a typed plugin, a test and a patch',
+      run: create,
+    },
+    test: {
+      words: '[FILE|FOLDER]...',
+      help: "Run *.test.ts and *.test.js with Node's test runner. Nothing need be installed",
+      run: test,
+    },
+    check: defineAction({
+      words: 'PATH...',
+      needs: "a plugin's file or folder, such as `.`",
+      help: 'Mount, unmount and remount a plugin\nReports leaks, bad schemas and misspelt events, and exits 1 on a finding',
+      flags: { with: { value: 'JSON', help: "The plugin's config" } },
+      run: (cli, { words, flags }) => check(cli, words, flags),
+    }),
+    build: { words: '[FOLDER]', help: 'Compile src/ to JavaScript in lib/, as `npm pack` does for a new plugin', run: build },
+  },
 }

@@ -1,17 +1,16 @@
+import { align, defineAction, FRONT_END_FLAGS, report, type Command } from '@dsh-keel/dsh-command-line'
 import { HarnessError, onAbort, startTimer } from '@dsh-keel/dsh-common'
-import type { Cli } from '../index.ts'
-import { parseOptions, refuseExtraWords, report } from '../options.ts'
+import type { Cli } from '../../host/cli.ts'
 import { rehearse, requireService } from '../rehearsal.ts'
-import { align } from '../table.ts'
 import { assembleFirstRequest, type Part } from './parts.ts'
 
-export const usage = `Usage: dsh prompt [--summary] [--preset NAME] [--profile NAME] [--patch FILE]... [--json]
-
-Shows what a new agent in this folder would send besides the task: the system prompt, runtime context,
+export const command: Command<Cli> = defineAction({
+  help: `Shows what a new agent in this folder would send besides the task: the system prompt, runtime context,
 instructions and tool schemas, each with its plugin, and then the estimated tokens of each plugin.
-It calls no model and keeps no session.
-
-  --summary  Only the table of tokens`
+It calls no model and keeps no session.`,
+  flags: { summary: { help: 'Only the table of tokens' }, preset: FRONT_END_FLAGS.preset },
+  run: (cli, { flags }) => showPrompt(cli, flags),
+})
 
 const ASSEMBLY_TIMEOUT_MS = 30_000
 
@@ -22,9 +21,7 @@ interface PluginCost {
   tokens: number
 }
 
-export function run(cli: Cli): Promise<number> {
-  const { words, options } = parseOptions('prompt', cli.args, { summary: 'boolean', preset: 'string' })
-  refuseExtraWords('prompt', words, 0)
+function showPrompt(cli: Cli, options: { summary?: boolean; preset?: string }): Promise<number> {
   return rehearse(cli, options.preset, async (ctx, agent) => {
     requireService(ctx, 'systemPrompt', 'system-prompt')
     const request = await assembleFirstRequest(ctx, agent, deadline(cli.signal))

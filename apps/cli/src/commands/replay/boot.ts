@@ -1,7 +1,7 @@
 import { allRows, canonicalName } from '@dsh-keel/dsh-loader'
 import { copyWorkspace, replay, type ReplayReport } from '@dsh-keel/dsh-replay'
 import type { LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
-import type { Cli } from '../index.ts'
+import type { Cli } from '../../host/cli.ts'
 import { pathKind } from '../sessions/sources.ts'
 
 export interface ReplayRequest {
@@ -52,7 +52,7 @@ export async function replayInSandbox(
       overrides: OVERRIDES,
     })
     cleanups.push(
-      () => app.dispose(),
+      () => app.close(),
       () => process.chdir(startedIn),
     )
     // What the policy hides or protects in the workspace must not lie open in its copy.

@@ -1,28 +1,32 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { defineAction, type ActionArgs, type Command, type FlagValues } from '@dsh-keel/dsh-command-line'
 import { errorCode, errorMessage, HarnessError, printable, usageError, writeFileAtomic } from '@dsh-keel/dsh-common'
 import { BootError } from '@dsh-keel/dsh-loader'
 import { describeReport, type ReplayReport } from '@dsh-keel/dsh-replay'
-import type { Cli } from '../index.ts'
-import { parseOptions } from '../options.ts'
+import type { Cli } from '../../host/cli.ts'
 import { pathKind, readSession } from '../sessions/sources.ts'
 import { replayInSandbox, type ReplayRequest } from './boot.ts'
 
-export const usage = `Usage: dsh replay LOG|ID|FOLDER... [--patch FILE]... [options]
+const FLAGS = {
+  fixture: { value: 'DIR', help: 'Start from a copy of DIR (default: NAME.fixture beside NAME.jsonl, else the workspace)' },
+  mask: { value: 'REGEX', repeat: 'all', help: 'Hide matching text on both sides' },
+  update: { help: 'Rewrite a snapshot from the replay' },
+  policyOnly: { help: "Run no tool, and list the calls that today's rules and guards decide differently" },
+} as const
 
-Runs today's plugins against a session's recorded model replies, with no key and no provider, in a scratch
+export const command: Command<Cli> = defineAction({
+  words: 'LOG|ID|FOLDER...',
+  needs: 'a log, a session id or a folder of snapshots',
+  help: `Runs today's plugins against a session's recorded model replies, with no key and no provider, in a scratch
 copy of the workspace. Exits 0 if they agree with the record. Otherwise shows the first difference and exits 1.
+--json prints one object for each session.`,
+  flags: FLAGS,
+  run,
+})
 
-  --fixture DIR    Start from a copy of DIR (default: NAME.fixture beside NAME.jsonl, else the workspace)
-  --mask REGEX     Hide matching text on both sides; may be repeated
-  --update         Rewrite a snapshot from the replay
-  --policy-only    Run no tool, and list the calls that today's rules and guards decide differently
-  --json           Print one object for each session`
-
-const OPTIONS = { fixture: 'string', mask: 'strings', update: 'boolean', 'policy-only': 'boolean' } as const
-
-export async function run(cli: Cli): Promise<number> {
-  const { words, update, ...request } = parse(cli.args)
+async function run(cli: Cli, { words, flags }: ActionArgs<typeof FLAGS>): Promise<number> {
+  const { update, ...request } = requestOf(flags)
   const names = words.flatMap((word) => (pathKind(word) === 'folder' ? logsIn(word) : word))
   let failed = 0
   for (const name of names) {
@@ -75,14 +79,12 @@ function refuseUpdate(name: string, report: ReplayReport): never {
   throw new HarnessError(message, 'NOT_REPLAYABLE')
 }
 
-function parse(args: readonly string[]): ReplayRequest & { words: string[]; update: boolean } {
-  const { words, options } = parseOptions('replay', args, OPTIONS)
-  const { fixture, mask = [], update = false, 'policy-only': policyOnly } = options
-  if (words.length === 0) throw usageError('dsh replay needs a log, a session id or a folder of snapshots.')
+function requestOf(flags: FlagValues<typeof FLAGS>): ReplayRequest & { update: boolean } {
+  const { fixture, mask = [], update = false, policyOnly } = flags
   if (policyOnly && (update || fixture))
     throw usageError('--policy-only runs no tool, so it takes neither --update nor --fixture.')
   try {
-    return { words, update, fixture, policyOnly, masks: mask.map((pattern) => new RegExp(pattern, 'gm')) }
+    return { update, fixture, policyOnly, masks: mask.map((pattern) => new RegExp(pattern, 'gm')) }
   } catch (error) {
     throw usageError(`--mask: ${errorMessage(error)}`)
   }

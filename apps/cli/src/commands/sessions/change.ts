@@ -7,7 +7,7 @@ import type { Invocation } from './invocation.ts'
 import { readSession } from './sources.ts'
 
 export async function fork(call: Invocation): Promise<number> {
-  const atTurn = call.count('at-turn')
+  const { atTurn } = call.options
   const parent = asLoadable(await readSession(call.cli, call.words[0]))
   const { id, header, events } = Session.create(undefined, planFork(parent, { atTurn }, process.cwd()))
   await (await call.store()).create(header, events)

@@ -12,7 +12,7 @@ const FORMATS = ['markdown', 'snapshot', 'jsonl']
 
 export async function exportSession(call: Invocation): Promise<number> {
   const { cli, options } = call
-  const { 'omit-prompt': omitPrompt } = options
+  const { omitPrompt } = options
   const output = options.output === '-' ? undefined : options.output
   const format = options.format === 'md' ? 'markdown' : (options.format ?? guessFormat(output))
   if (!FORMATS.includes(format)) {

@@ -1,20 +1,22 @@
-import { printable, usageError } from '@dsh-keel/dsh-common'
+import type { FlagValues } from '@dsh-keel/dsh-command-line'
+import { printable } from '@dsh-keel/dsh-common'
 import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
-import type { Cli } from '../index.ts'
+import type { Cli } from '../../host/cli.ts'
 import { openStore } from './sources.ts'
 
-export interface Options {
-  json?: boolean
-  here?: boolean
-  limit?: string
-  full?: boolean
-  follow?: boolean
-  'at-turn'?: string
-  format?: string
-  output?: string
-  'omit-prompt'?: boolean
-  cwd?: string
-}
+export const FLAGS = {
+  here: { help: "Only this folder's" },
+  limit: { value: 'N', number: 'whole', help: 'At most N' },
+  full: { help: 'Without shortening anything' },
+  follow: { names: ['--follow', '-f'], help: 'Go on as a live session grows' },
+  atTurn: { value: 'N', number: 'whole', help: 'Only its turns 1 to N' },
+  format: { value: 'FORMAT', choices: ['markdown', 'snapshot', 'jsonl'], help: 'markdown (the default), snapshot or jsonl' },
+  output: { names: ['--output', '-o'], value: 'FILE', help: 'To a file instead of stdout' },
+  omitPrompt: { help: 'A snapshot without the prompt and tool schemas' },
+  cwd: { value: 'DIR', help: 'Move them to this folder' },
+} as const
+
+type Options = FlagValues<typeof FLAGS>
 
 /** One `dsh sessions` command, with its arguments. */
 export class Invocation {
@@ -30,12 +32,6 @@ export class Invocation {
 
   store(): Promise<SessionPersistence> {
     return openStore(this.cli)
-  }
-
-  count(name: 'limit' | 'at-turn'): number | undefined {
-    const text = this.options[name]
-    if (text !== undefined && !/^\d+$/.test(text)) throw usageError(`--${name} needs a whole number, not "${text}".`)
-    return text === undefined ? undefined : Number(text)
   }
 
   /** Prints `data` under `--json`, and otherwise the lines, which may hold anybody's text. */

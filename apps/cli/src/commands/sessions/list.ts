@@ -1,6 +1,6 @@
+import { align } from '@dsh-keel/dsh-command-line'
 import { clip, usageError } from '@dsh-keel/dsh-common'
 import type { SessionFilter, SessionSummary } from '@dsh-keel/dsh-session/persistence'
-import { align } from '../table.ts'
 import type { Invocation } from './invocation.ts'
 import { formatTime } from './printer.ts'
 
@@ -35,7 +35,7 @@ export async function search(call: Invocation): Promise<number> {
 }
 
 function filterOf(call: Invocation): SessionFilter {
-  const limit = call.count('limit')
+  const { limit } = call.options
   if (limit === 0) throw usageError('--limit needs a number from 1 up. Leave it out to see every session.')
   return { cwd: call.options.here ? process.cwd() : undefined, limit }
 }

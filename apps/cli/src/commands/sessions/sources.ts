@@ -3,7 +3,7 @@ import { HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { canonicalName } from '@dsh-keel/dsh-loader'
 import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
 import { findLogs, readLogFile, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
-import type { Cli } from '../index.ts'
+import type { Cli } from '../../host/cli.ts'
 
 /** What a word on the command line names. */
 export type Target = { id: string; path?: undefined } | { path: string; id?: undefined }
@@ -22,7 +22,7 @@ async function bootStore(cli: Cli): Promise<SessionPersistence> {
   // The stock store needs two rows, so a broken plugin cannot keep anyone from their sessions.
   let app = await cli.boot({ only: (row) => STOCK_ROWS.includes(canonicalName(row.name)) })
   if (!app.ctx.get('sessionPersistence')) {
-    await app.dispose()
+    await app.close()
     app = await cli.boot()
   }
   const store = app.ctx.get('sessionPersistence')

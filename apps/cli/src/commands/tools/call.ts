@@ -1,23 +1,19 @@
 import { buffer } from 'node:stream/consumers'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
+import { report } from '@dsh-keel/dsh-command-line'
 import { decodeText, errorMessage, usageError } from '@dsh-keel/dsh-common'
 import { displayText } from '@dsh-keel/dsh-session-view'
 import { CallId, createToolResultMessage } from '@dsh-keel/dsh-llm'
 import type { ToolResult, TraceEntry } from '@dsh-keel/dsh-tools'
 import { traceLines } from '../explain/render.ts'
-import type { Cli } from '../index.ts'
-import { parseOptions, refuseExtraWords, report } from '../options.ts'
+import type { Cli } from '../../host/cli.ts'
 import { rehearse, requireService } from '../rehearsal.ts'
 
 const CALL_ID = CallId('call-1')
 const AT = { turn: 1, step: 1 }
 
-export async function call(cli: Cli, args: string[]): Promise<number> {
-  const { words, options } = parseOptions('tools call', args, { preset: 'string', trace: 'boolean' })
-  refuseExtraWords('tools call', words, 2)
-  const [name, given = '{}'] = words
-  if (!name) throw usageError("dsh tools call needs a tool's name. `dsh tools list` shows them.")
+export async function call(cli: Cli, [name = '', given = '{}']: string[], options: { preset?: string; trace?: boolean }): Promise<number> {
   const input = parseInput(given === '-' ? decodeText(await buffer(process.stdin)) : given)
 
   return rehearse(cli, options.preset, async (ctx, agent) => {

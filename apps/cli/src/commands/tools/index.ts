@@ -1,27 +1,33 @@
+import { align, defineAction, FRONT_END_FLAGS, report, type Command } from '@dsh-keel/dsh-command-line'
 import { clip } from '@dsh-keel/dsh-common'
-import type { Cli } from '../index.ts'
-import { parseOptions, refuseExtraWords, report, runAction } from '../options.ts'
+import type { Cli } from '../../host/cli.ts'
 import { rehearse, requireService } from '../rehearsal.ts'
-import { align } from '../table.ts'
 import { call } from './call.ts'
 
-export const usage = `Usage: dsh tools COMMAND [--preset NAME] [--profile NAME] [--patch FILE]... [--json]
+const { preset } = FRONT_END_FLAGS
 
-  list                          The tools that a new agent sees, and their plugins. --json has the schemas
-  call NAME [JSON|-] [--trace]  Call one through the real pipeline: rules, guards, the sandbox and --permission apply
-                                -: read the arguments from stdin. --trace: show who handled the call, on stderr
-
-No model is needed and no session is kept. \`call\` exits 1 if the call fails or is denied.`
+export const command: Command<Cli> = {
+  defaultAction: 'list',
+  help: 'No model is needed and no session is kept. `call` exits 1 if the call fails or is denied.',
+  actions: {
+    list: defineAction({
+      help: 'The tools that a new agent sees, and their plugins. --json has the schemas',
+      flags: { preset },
+      run: (cli, { flags }) => list(cli, flags),
+    }),
+    call: defineAction({
+      words: 'NAME [JSON|-]',
+      needs: "a tool's name. `dsh tools list` shows them",
+      help: 'Call one through the real pipeline: rules, guards, the sandbox and --permission apply\n- reads the arguments from stdin',
+      flags: { preset, trace: { help: 'Show who handled the call, on stderr' } },
+      run: (cli, { words, flags }) => call(cli, words, flags),
+    }),
+  },
+}
 
 const MAX_DESCRIPTION_CHARS = 70
 
-export function run(cli: Cli): Promise<number> {
-  return runAction(cli, 'tools', { list, call })
-}
-
-function list(cli: Cli, args: string[]): Promise<number> {
-  const { words, options } = parseOptions('tools list', args, { preset: 'string' })
-  refuseExtraWords('tools list', words, 0)
+function list(cli: Cli, options: { preset?: string }): Promise<number> {
   return rehearse(cli, options.preset, async (ctx, agent) => {
     requireService(ctx, 'tools', 'tools')
     const tools = ctx.tools

@@ -1,16 +1,14 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import type { ActionArgs } from '@dsh-keel/dsh-command-line'
 import { count, usageError } from '@dsh-keel/dsh-common'
 import { compileTypeScript, displayPath } from '@dsh-keel/dsh-loader'
-import type { Cli } from '../../index.ts'
-import { parseOptions, refuseExtraWords } from '../../options.ts'
+import type { Cli } from '../../../host/cli.ts'
 import { BUILD_SCRIPT, isBuiltByDsh, readPackage } from '../manifest.ts'
 
 const RELATIVE_IMPORT = /(\b(?:from|import)\s*\(?\s*['"]\.\.?\/[^'"\n]*\.m?)ts(?=['"])/g
 
-export async function build(cli: Cli, args: string[]): Promise<number> {
-  const { words } = parseOptions('plugin build', args, {})
-  refuseExtraWords('plugin build', words, 1)
+export async function build(cli: Cli, { words }: ActionArgs): Promise<number> {
   const dir = resolve(words[0] ?? '.')
   if (!isBuiltByDsh(readPackage(dir)) || !existsSync(join(dir, 'src'))) {
     const needs = `a src folder, and "prepack": "${BUILD_SCRIPT}" among the scripts of its package.json`

@@ -1,19 +1,16 @@
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import { report, type ActionArgs } from '@dsh-keel/dsh-command-line'
 import { HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { displayPath, statOf } from '@dsh-keel/dsh-loader'
 import { installation, launcher } from '../../../installation.ts'
-import type { Cli } from '../../index.ts'
-import { parseOptions, refuseExtraWords, report } from '../../options.ts'
+import type { Cli } from '../../../host/cli.ts'
 import { HOST_PACKAGES } from '../install/host-packages.ts'
 import { isPackageName } from '../manifest.ts'
 import { FIRST_COMMANDS, templateFiles } from './template.ts'
 
-export async function create(cli: Cli, args: string[]): Promise<number> {
-  const { words } = parseOptions('plugin new', args, {})
-  refuseExtraWords('plugin new', words, 1)
-  const [given] = words
-  if (!given) throw usageError('dsh plugin new needs a name, such as my-plugin.')
+export async function create(cli: Cli, { words }: ActionArgs): Promise<number> {
+  const given = words[0]!
   const isScoped = given.startsWith('@')
   const dir = resolve(isScoped ? basename(given) : given)
   const name = isScoped ? given : basename(dir)

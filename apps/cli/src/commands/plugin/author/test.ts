@@ -3,18 +3,17 @@ import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import type { ActionArgs } from '@dsh-keel/dsh-command-line'
 import { onAbort, usageError } from '@dsh-keel/dsh-common'
 import { statOf } from '@dsh-keel/dsh-loader'
 import { launcher } from '../../../installation.ts'
-import type { Cli } from '../../index.ts'
-import { parseOptions } from '../../options.ts'
+import type { Cli } from '../../../host/cli.ts'
 
 const TEST_FILE = /\.test\.[cm]?[jt]s$/
 const SKIPPED_FOLDER = /^(?:\.|(?:node_modules|lib|dist)$)/
 
 /** Runs `node --test` with this installation's module hooks, so that tests import what the plugin will. */
-export async function test(cli: Cli, args: string[]): Promise<number> {
-  const { words } = parseOptions('plugin test', args, {})
+export async function test(cli: Cli, { words }: ActionArgs): Promise<number> {
   if (cli.json) throw usageError('dsh plugin test has no --json. Its exit code says whether the tests passed.')
   const files = (words.length > 0 ? words : ['.']).flatMap((path) => {
     const stat = statOf(path)

@@ -1,13 +1,11 @@
+import { report } from '@dsh-keel/dsh-command-line'
 import { count, errorMessage, isRecord, usageError } from '@dsh-keel/dsh-common'
-import type { Cli } from '../../index.ts'
-import { parseOptions, report } from '../../options.ts'
+import type { Cli } from '../../../host/cli.ts'
 import { examine } from './examine.ts'
 import type { Finding } from './finding.ts'
 import { composeTarget } from './target.ts'
 
-export async function check(cli: Cli, args: string[]): Promise<number> {
-  const { words, options } = parseOptions('plugin check', args, { with: 'string' })
-  if (words.length === 0) throw usageError("dsh plugin check needs a plugin's file or folder, such as `.`.")
+export async function check(cli: Cli, words: string[], options: { with?: string }): Promise<number> {
   const all = await examine(cli, await composeTarget(cli, words, parseConfig(options.with)))
 
   // Each mount finds the same things again.

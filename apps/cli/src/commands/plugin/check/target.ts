@@ -7,7 +7,7 @@ import { isInside, usageError } from '@dsh-keel/dsh-common'
 import { allRows, compose, makeRows, statOf, type Composition, type Row, type Tree } from '@dsh-keel/dsh-loader'
 import { installation } from '../../../installation.ts'
 import { applyOverrides, overridesOf } from '../../../overrides.ts'
-import type { Cli } from '../../index.ts'
+import type { Cli } from '../../../host/cli.ts'
 import { bundlePatchOf, isBuiltByDsh, isPackageName, readPackage } from '../manifest.ts'
 
 export type Entry = Tree['entries'][number]
@@ -45,7 +45,7 @@ export async function composeTarget(cli: Cli, words: readonly string[], config: 
   })
   const safe = flags.safe || !(flags.profile ?? flags.config)
   const base = flags.config ? { config: flags.config } : { profile: flags.profile ?? FULLEST_PROFILE }
-  const composed = await compose({ home, installation, base, safe, patches: [...bundles, ...flags.patch] })
+  const composed = await compose({ home, installation, base, safe, patches: [...bundles, ...(flags.patches ?? [])] })
 
   const locateAll = (rows: readonly Row[]): Row[] =>
     rows.map((row) => ({ ...row, name: locate(row, folders), children: row.children && locateAll(row.children) }))

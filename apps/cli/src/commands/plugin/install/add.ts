@@ -1,26 +1,24 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { report } from '@dsh-keel/dsh-command-line'
 import { errorCode, errorMessage, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { listProfiles, profileDir } from '@dsh-keel/dsh-loader'
-import { isError } from '../../../host/cli.ts'
-import type { Cli } from '../../index.ts'
-import { parseOptions, report } from '../../options.ts'
+import { isError, type Cli } from '../../../host/cli.ts'
 import { bundlePatchOf } from '../manifest.ts'
 import { fetchPackage, type FetchedPackage } from './fetch.ts'
 import { commit, profileName } from './profile.ts'
 import { newProblems } from './trial.ts'
 
-export async function add(cli: Cli, args: string[]): Promise<number> {
-  const { words, options } = parseOptions('plugin add', args, { 'allow-scripts': 'boolean' })
-  if (words.length === 0 || words.includes(''))
+export async function add(cli: Cli, words: string[], options: { allowScripts?: boolean }): Promise<number> {
+  if (words.includes(''))
     throw usageError('dsh plugin add needs a registry name, a git URL, a tarball or a folder.')
   const profile = profileName(cli)
   const dir = profileDir(cli.home, profile)
   const isNew = !listProfiles(cli.home).includes(profile)
 
   const stage = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-install-')))
-  const work = install(cli, profile, words, stage, !!options['allow-scripts'])
+  const work = install(cli, profile, words, stage, !!options.allowScripts)
   cli.lifetime.defer(async () => {
     await work.catch(() => {})
     rmSync(stage, { recursive: true, force: true })

@@ -1,9 +1,8 @@
 import { join, resolve } from 'node:path'
+import { align, report } from '@dsh-keel/dsh-command-line'
 import { canonicalName, openProfile, type Profile } from '@dsh-keel/dsh-loader'
 import { installation, version } from '../../../installation.ts'
-import type { Cli } from '../../index.ts'
-import { parseOptions, refuseExtraWords, report } from '../../options.ts'
-import { align } from '../../table.ts'
+import type { Cli } from '../../../host/cli.ts'
 import { readPackage } from '../manifest.ts'
 import { profileName } from './profile.ts'
 
@@ -15,8 +14,7 @@ export interface ListedPackage {
   readonly source?: string
 }
 
-export async function list(cli: Cli, args: string[]): Promise<number> {
-  refuseExtraWords('plugin list', parseOptions('plugin list', args, {}).words, 0)
+export async function list(cli: Cli): Promise<number> {
   const profile = openProfile(cli.home, profileName(cli))
   const packages = packagesOf(profile)
   const cells = packages.map(({ name, version = '', kind, source = '' }) => [name, version, kind, source])

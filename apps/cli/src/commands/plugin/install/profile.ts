@@ -13,7 +13,7 @@ import {
 import { dirname, join } from 'node:path'
 import { errorCode, usageError } from '@dsh-keel/dsh-common'
 import { createProfile, openProfile, profileDir, type Profile } from '@dsh-keel/dsh-loader'
-import type { Cli } from '../../index.ts'
+import type { Cli } from '../../../host/cli.ts'
 
 const DEFAULT_PROFILE = 'headless'
 
@@ -24,7 +24,7 @@ export interface PackageChange {
 }
 
 export function profileName({ flags }: Cli): string {
-  if (flags.config || flags.patch.length > 0)
+  if (flags.config || flags.patches)
     throw usageError('Packages belong to a profile, so --config and --patch do not apply. Use --profile NAME.')
   return flags.profile ?? DEFAULT_PROFILE
 }

@@ -1,14 +1,13 @@
+import { report, type ActionArgs } from '@dsh-keel/dsh-command-line'
 import { didYouMean, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { allRows, openProfile } from '@dsh-keel/dsh-loader'
-import type { Cli } from '../../index.ts'
-import { parseOptions, report } from '../../options.ts'
+import type { Cli } from '../../../host/cli.ts'
 import { isPackageName } from '../manifest.ts'
 import { packagesOf } from './list.ts'
 import { commit, profileName } from './profile.ts'
 
-export async function remove(cli: Cli, args: string[]): Promise<number> {
-  const names = [...new Set(parseOptions('plugin remove', args, {}).words)]
-  if (names.length === 0) throw usageError("dsh plugin remove needs a package's name. `dsh plugin list` shows them.")
+export async function remove(cli: Cli, { words }: ActionArgs): Promise<number> {
+  const names = [...new Set(words)]
   const profile = openProfile(cli.home, profileName(cli))
   const kinds = new Map(packagesOf(profile).map(({ name, kind }) => [name, kind]))
   for (const name of names) {

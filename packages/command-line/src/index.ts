@@ -1,0 +1,6 @@
+export * from './columns.ts'
+export * from './command.ts'
+export * from './flags.ts'
+export * from './front-end.ts'
+export * from './parse.ts'
+export * from './values.ts'
