@@ -48,7 +48,8 @@ async function dispatch(argv: readonly string[], lifetime: Lifetime): Promise<vo
   }
 
   const profile = word === 'web' ? 'web' : chooseProfile(line)
-  const kind = flags.dumpConfig || flags.dumpDefaultConfig ? 'dump' : flags.config ? 'wiring' : (flags.profile ?? profile)
+  const kind =
+    flags.dumpConfig || flags.dumpDefaultConfig ? 'dump' : flags.config ? 'wiring' : (flags.profile ?? profile)
   lifetime.onSuccess = () => launcher.saveCodeCache(kind)
   await runTree(cli, line, profile)
 }

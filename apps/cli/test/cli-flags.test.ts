@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
+import { flagReference } from '@dsh-keel/dsh-command-line/help'
 import { describe, expect, it } from 'vitest'
 import { parse } from 'yaml'
 import { scratch } from '../../../test/support/index.ts'
@@ -28,6 +30,10 @@ describe('the command line', () => {
     })
   })
 
+  it('is in the manual as it is in the table (`npm run docs` rewrites it)', () => {
+    expect(readFileSync(new URL('../../../docs/cli.md', import.meta.url), 'utf8')).toContain(flagReference())
+  })
+
   it('completes commands, actions, flags and values in bash', async () => {
     const { stdout: script } = await scratch().dsh(['completion', 'bash'])
     const dsh = fileURLToPath(new URL('../bin/dsh.cjs', import.meta.url))
@@ -36,7 +42,9 @@ describe('the command line', () => {
     )
     const program = [`dsh() { "${process.execPath}" "${dsh}" "$@"; }`, script, ...lines].join('\n')
     const env = { ...process.env, DSH_HOME: scratch().home }
-    expect(execFileSync('bash', ['-c', program], { encoding: 'utf8', env })).toBe('sessions\nexport\n--format\nread-only\n')
+    expect(execFileSync('bash', ['-c', program], { encoding: 'utf8', env })).toBe(
+      'sessions\nexport\n--format\nread-only\n',
+    )
   })
 
   it('ends with an error event under --json, even if it does not parse', async () => {

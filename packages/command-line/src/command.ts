@@ -81,7 +81,12 @@ export function findAction<Cli>({ actions }: ActionGroup<Cli>, name: string): Ac
 }
 
 /** Checks the arguments against what the command declares, and runs it. */
-export function runCommand<Cli>(name: string, command: Command<Cli>, args: readonly string[], cli: Cli): Promise<number> {
+export function runCommand<Cli>(
+  name: string,
+  command: Command<Cli>,
+  args: readonly string[],
+  cli: Cli,
+): Promise<number> {
   if ('actions' in command) {
     const at = firstWordAt(args, Object.assign({}, ...Object.values(command.actions).map(({ flags }) => flags)))
     const chosen = at < 0 || args[at] === '--' ? undefined : args[at]

@@ -4,20 +4,21 @@ import { usageError } from '@dsh-keel/dsh-common'
 /** `count`, `dollars` and `duration` are limits. A duration is read as milliseconds, and a bare number as seconds. */
 export type NumberKind = 'whole' | 'port' | 'count' | 'dollars' | 'duration'
 
-const KINDS: Record<NumberKind, { expected: string; units?: Record<string, number>; fits?(amount: number): boolean }> = {
-  whole: { expected: 'a whole number', fits: Number.isInteger },
-  port: { expected: 'a number up to 65535, or 0 for any free port', fits: (n) => Number.isInteger(n) && n <= 65_535 },
-  count: {
-    expected: 'a whole number, such as 200 or 50k (0 for no limit)',
-    units: { '': 1, k: 1e3, m: 1e6 },
-    fits: Number.isInteger,
-  },
-  dollars: { expected: 'an amount in dollars, such as 0.50 (0 for no limit)' },
-  duration: {
-    expected: 'a duration, such as 90s, 10m or 2h (0 for no limit)',
-    units: { '': 1e3, ms: 1, s: 1e3, m: 6e4, h: 36e5 },
-  },
-}
+const KINDS: Record<NumberKind, { expected: string; units?: Record<string, number>; fits?(amount: number): boolean }> =
+  {
+    whole: { expected: 'a whole number', fits: Number.isInteger },
+    port: { expected: 'a number up to 65535, or 0 for any free port', fits: (n) => Number.isInteger(n) && n <= 65_535 },
+    count: {
+      expected: 'a whole number, such as 200 or 50k (0 for no limit)',
+      units: { '': 1, k: 1e3, m: 1e6 },
+      fits: Number.isInteger,
+    },
+    dollars: { expected: 'an amount in dollars, such as 0.50 (0 for no limit)' },
+    duration: {
+      expected: 'a duration, such as 90s, 10m or 2h (0 for no limit)',
+      units: { '': 1e3, ms: 1, s: 1e3, m: 6e4, h: 36e5 },
+    },
+  }
 
 /** @param source The flag or variable that gave the text, for the message. */
 export function readNumber(kind: NumberKind, text: string, source: string): number {

@@ -46,6 +46,10 @@ export const command: Command<Cli> = {
       flags: { with: { value: 'JSON', help: "The plugin's config" } },
       run: (cli, { words, flags }) => check(cli, words, flags),
     }),
-    build: { words: '[FOLDER]', help: 'Compile src/ to JavaScript in lib/, as `npm pack` does for a new plugin', run: build },
+    build: {
+      words: '[FOLDER]',
+      help: 'Compile src/ to JavaScript in lib/, as `npm pack` does for a new plugin',
+      run: build,
+    },
   },
 }

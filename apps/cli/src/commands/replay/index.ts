@@ -9,7 +9,10 @@ import { pathKind, readSession } from '../sessions/sources.ts'
 import { replayInSandbox, type ReplayRequest } from './boot.ts'
 
 const FLAGS = {
-  fixture: { value: 'DIR', help: 'Start from a copy of DIR (default: NAME.fixture beside NAME.jsonl, else the workspace)' },
+  fixture: {
+    value: 'DIR',
+    help: 'Start from a copy of DIR (default: NAME.fixture beside NAME.jsonl, else the workspace)',
+  },
   mask: { value: 'REGEX', repeat: 'all', help: 'Hide matching text on both sides' },
   update: { help: 'Rewrite a snapshot from the replay' },
   policyOnly: { help: "Run no tool, and list the calls that today's rules and guards decide differently" },

@@ -21,7 +21,12 @@ export const command: Command<Cli> = {
 To continue a session: dsh --continue, or dsh --resume ID.`,
   actions: {
     list: { help: 'Stored sessions, latest first', flags: { here, limit }, run: invoke(list) },
-    show: { words: '[ID|FILE]', help: 'Turns, steps, calls, timings and tokens', flags: { full, follow }, run: invoke(show) },
+    show: {
+      words: '[ID|FILE]',
+      help: 'Turns, steps, calls, timings and tokens',
+      flags: { full, follow },
+      run: invoke(show),
+    },
     search: {
       words: 'TEXT...',
       needs: 'the text to look for',
@@ -30,7 +35,12 @@ To continue a session: dsh --continue, or dsh --resume ID.`,
       run: invoke(search),
     },
     fork: { words: '[ID|FILE]', help: 'Copy a session, and print the new id', flags: { atTurn }, run: invoke(fork) },
-    export: { words: '[ID|FILE]', help: 'Write a session out', flags: { format, output, omitPrompt }, run: invoke(exportSession) },
+    export: {
+      words: '[ID|FILE]',
+      help: 'Write a session out',
+      flags: { format, output, omitPrompt },
+      run: invoke(exportSession),
+    },
     import: {
       words: 'FILE|FOLDER|ID...',
       needs: 'a log file or a folder of them',
@@ -38,7 +48,11 @@ To continue a session: dsh --continue, or dsh --resume ID.`,
       flags: { cwd },
       run: invoke(importSessions),
     },
-    verify: { words: '[ID|FILE...]', help: 'Read whole logs, by default all. Exits 1 if one cannot be loaded', run: invoke(verify) },
+    verify: {
+      words: '[ID|FILE...]',
+      help: 'Read whole logs, by default all. Exits 1 if one cannot be loaded',
+      run: invoke(verify),
+    },
     repair: {
       words: 'ID|FILE',
       needs: 'a session id or a log file',

@@ -10,7 +10,11 @@ export const FLAGS = {
   full: { help: 'Without shortening anything' },
   follow: { names: ['--follow', '-f'], help: 'Go on as a live session grows' },
   atTurn: { value: 'N', number: 'whole', help: 'Only its turns 1 to N' },
-  format: { value: 'FORMAT', choices: ['markdown', 'snapshot', 'jsonl'], help: 'markdown (the default), snapshot or jsonl' },
+  format: {
+    value: 'FORMAT',
+    choices: ['markdown', 'snapshot', 'jsonl'],
+    help: 'markdown (the default), snapshot or jsonl',
+  },
   output: { names: ['--output', '-o'], value: 'FILE', help: 'To a file instead of stdout' },
   omitPrompt: { help: 'A snapshot without the prompt and tool schemas' },
   cwd: { value: 'DIR', help: 'Move them to this folder' },

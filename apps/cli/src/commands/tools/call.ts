@@ -13,7 +13,11 @@ import { rehearse, requireService } from '../rehearsal.ts'
 const CALL_ID = CallId('call-1')
 const AT = { turn: 1, step: 1 }
 
-export async function call(cli: Cli, [name = '', given = '{}']: string[], options: { preset?: string; trace?: boolean }): Promise<number> {
+export async function call(
+  cli: Cli,
+  [name = '', given = '{}']: string[],
+  options: { preset?: string; trace?: boolean },
+): Promise<number> {
   const input = parseInput(given === '-' ? decodeText(await buffer(process.stdin)) : given)
 
   return rehearse(cli, options.preset, async (ctx, agent) => {

@@ -11,8 +11,7 @@ import { commit, profileName } from './profile.ts'
 import { newProblems } from './trial.ts'
 
 export async function add(cli: Cli, words: string[], options: { allowScripts?: boolean }): Promise<number> {
-  if (words.includes(''))
-    throw usageError('dsh plugin add needs a registry name, a git URL, a tarball or a folder.')
+  if (words.includes('')) throw usageError('dsh plugin add needs a registry name, a git URL, a tarball or a folder.')
   const profile = profileName(cli)
   const dir = profileDir(cli.home, profile)
   const isNew = !listProfiles(cli.home).includes(profile)
