@@ -1,5 +1,8 @@
+import type { Socket } from 'node:net'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import { HarnessError } from '@dsh-keel/dsh-common'
+import type { AskingCall } from './grants.ts'
+import type { LoopbackBridge } from './network.ts'
 import type { SandboxPolicy } from './policy.ts'
 
 /** What a back end can promise, each with the words that users see. */
@@ -46,6 +49,66 @@ export interface ConfinedCommand {
 /** Upstream's name. */
 export type ConfinedArgv = ConfinedCommand
 
+export interface ProcessExit {
+  readonly exitCode: number | null
+  readonly signal: NodeJS.Signals | null
+}
+
+/** A program for a session's sandbox to start. */
+export interface SandboxSpawnRequest {
+  readonly argv: readonly string[]
+  readonly cwd: string
+  /** The whole environment. */
+  readonly env: Readonly<Record<string, string>>
+  /** Without it, the program reads from /dev/null. */
+  readonly hasStdin: boolean
+  /** Where there is no private loopback: the host's loopback ports that the program may connect to. */
+  readonly ports: readonly number[]
+}
+
+/** A program that a session's sandbox has started. */
+export interface SandboxProcess {
+  /** Its id, if the sandbox shares the host's process list. */
+  readonly pid: number | undefined
+  /** The "Max file locks" limit that it and all its descendants have and cannot change. Linux ignores that limit. */
+  readonly tag: number
+  readonly stdin: Socket
+  readonly stdout: Socket
+  readonly stderr: Socket
+  /** Rejects if the program could not be started. With the code `SANDBOX_STALE`, enter the sandbox again and retry. */
+  readonly exited: Promise<ProcessExit>
+}
+
+/** A port on which a server of the session listens, and the port of the host's loopback that leads to it. */
+export interface PublishedPort {
+  readonly port: number
+  readonly hostPort: number
+}
+
+export interface SandboxEntryRequest {
+  readonly policy: SandboxPolicy
+  /** The command line as text. The user's files in /tmp that it names are copied into the session's /tmp. */
+  readonly text: string
+  readonly call?: AskingCall | undefined
+  readonly signal?: AbortSignal | undefined
+}
+
+/** One command's use of the sandbox that its session keeps. */
+export interface SandboxEntry {
+  readonly enforcement: ConfinedCommand['enforcement']
+  readonly enforces: readonly SandboxGuarantee[]
+  readonly denialSignatures: readonly string[]
+  /** Variables that point programs at the caches and temp folders which they can write. */
+  readonly env: Readonly<Record<string, string>>
+  readonly bridge: LoopbackBridge | undefined
+  /** Starts a program without building a sandbox for it. Undefined where `wrap` is the only way. */
+  readonly spawn: ((request: SandboxSpawnRequest) => Promise<SandboxProcess>) | undefined
+  /** Like `confine`, for a command that may connect to these ports of the host's loopback. */
+  wrap(argv: readonly string[], ports: readonly number[]): ConfinedCommand
+  /** Call once the command has ended. `restored` are the protected paths that it changed, which have been put back. */
+  leave(): Promise<{ restored: string[]; published: PublishedPort[] }>
+}
+
 export const SANDBOX_UNAVAILABLE = 'SANDBOX_UNAVAILABLE'
 
 export class SandboxUnavailableError extends HarnessError {
@@ -71,6 +134,15 @@ export abstract class SandboxProvider extends Service {
    * @throws SandboxUnavailableError when the command cannot be confined.
    */
   abstract confine(argv: readonly string[], policy: SandboxPolicy): ConfinedCommand | Promise<ConfinedCommand>
+
+  /**
+   * Enters the sandbox that the session keeps. A provider without one leaves this out, and `confine` serves instead.
+   * It is asynchronous only when a person must first accept a limit that does not hold.
+   */
+  enter?(request: SandboxEntryRequest): SandboxEntry | Promise<SandboxEntry>
+
+  /** Where this process finds the file that confined commands know as `path`. The two differ in the session's /tmp. */
+  hostPath?(path: string, policy: SandboxPolicy): string
 
   /** The back end that `confine` would use. A provider that does not say promises only to confine writes. */
   describe(_policy: SandboxPolicy): SandboxBackendInfo | Promise<SandboxBackendInfo> {

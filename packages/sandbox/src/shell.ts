@@ -2,6 +2,7 @@ import { Service, type Context } from '@deepseek-ai/cordis'
 import type { SandboxDenial } from './denial.ts'
 import type { AskingCall } from './grants.ts'
 import type { SandboxMode, SandboxPolicy } from './policy.ts'
+import type { PublishedPort } from './provider.ts'
 
 export interface ShellRequest {
   command: string
@@ -54,6 +55,8 @@ export interface ShellSandboxReport {
   denial?: SandboxDenial
   /** A sentence for each connection that the proxy refused. */
   refusals?: readonly string[]
+  /** The session's servers that the user's browser can open. */
+  published?: readonly PublishedPort[]
   enforcement?: 'full' | 'partial'
   /** The launcher failed, so the command never ran. */
   runnerFailed?: boolean
