@@ -4,11 +4,14 @@ import type { Agent } from '@dsh-keel/dsh-agent'
 import { HarnessError } from '@dsh-keel/dsh-common'
 import { rejectUnknownSettings } from '@dsh-keel/dsh-sandbox'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
-import { ApprovalDesk, type ApprovalConfig } from './desk.ts'
+import { ApprovalDecider, type ApprovalConfig } from './decider.ts'
+import { grantsCommand } from './grants/command.ts'
+import { GrantService } from './grants/service.ts'
+import { GrantStore } from './grants/store.ts'
 import { AUTO_PRESET, missingPreset } from './permission/presets.ts'
 import type { ApprovalOutcome, ApprovalPolicy, ApprovalRequest } from './types.ts'
 
-export type { ApprovalConfig } from './desk.ts'
+export type { ApprovalConfig } from './decider.ts'
 export { loggedCall, rootOf } from './sessions.ts'
 export * from './types.ts'
 
@@ -28,15 +31,18 @@ export class ApprovalService extends Service {
   })
 
   readonly config: Readonly<ApprovalConfig>
-  private readonly desk: ApprovalDesk
+  private readonly decider: ApprovalDecider
 
   constructor(ctx: Context, given: Partial<ApprovalConfig> = {}) {
     super(ctx, 'approval')
     rejectUnknownSettings('approval', given, ApprovalService.Config)
     this.config = ApprovalService.Config(given)
-    this.desk = new ApprovalDesk(ctx, this.config)
+    const store = new GrantStore(ctx)
+    this.decider = new ApprovalDecider(ctx, this.config, store)
+    ctx.provide('keelGrants', new GrantService(ctx, store, this.decider))
+    ctx.inject(['commands'], (scoped) => void scoped.commands.register(grantsCommand(store)))
 
-    // Such a log grants full access by itself, and without the presets nothing else would notice.
+    // A log made under `auto` records full access. Without the presets row, it would resume with no reviewer.
     ctx.on('agent/pre-step', ({ agent }, next) => {
       const isAuto = agent.session.latest('permission/preset')?.data.preset === AUTO_PRESET
       if (isAuto && !ctx.get('permissionPresets')) throw missingPreset(AUTO_PRESET, [])
@@ -45,13 +51,13 @@ export class ApprovalService extends Service {
   }
 
   /** Logs the request and its outcome. Outside a turn nobody is asked, and the outcome is `unavailable`. */
-  request(request: ApprovalRequest): Promise<ApprovalOutcome> {
-    return this.desk.request(request)
+  async request(request: ApprovalRequest): Promise<ApprovalOutcome> {
+    return (await this.decider.decide(request)).outcome
   }
 
   /** Why a call of the current step was refused, in words for the model. */
   refusalNote(agent: Agent, callId: string): string | undefined {
-    return this.desk.refusalNote(agent, callId)
+    return this.decider.refusalNote(agent, callId)
   }
 
   setPolicy(agent: Agent, policy: ApprovalPolicy): void {
@@ -64,7 +70,7 @@ export class ApprovalService extends Service {
   }
 
   effectivePolicy(session: Session): ApprovalPolicy {
-    return this.desk.effectivePolicy(session)
+    return this.decider.effectivePolicy(session)
   }
 }
 

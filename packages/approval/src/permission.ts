@@ -4,7 +4,7 @@ import { HarnessError } from '@dsh-keel/dsh-common'
 import { rejectUnknownSettings, SANDBOX_MODES } from '@dsh-keel/dsh-sandbox'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 import { permissionCommand } from './permission/command.ts'
-import { PermissionKeeper } from './permission/keeper.ts'
+import { SessionPermissions } from './permission/session-permissions.ts'
 import { AUTO_PRESET, CUSTOM_PRESET, missingPreset, STOCK_PRESETS, type Preset } from './permission/presets.ts'
 import { checkAfterBoot, invalidConfig } from './settings.ts'
 
@@ -43,22 +43,23 @@ export class PermissionPresetService extends Service {
   })
 
   private readonly presets: Map<string, Preset>
-  private readonly keeper: PermissionKeeper
+  private readonly permissions: SessionPermissions
   private readonly onPresetRemoved: () => void
 
   constructor(ctx: Context, config: PermissionConfig = {}) {
     super(ctx, 'permissionPresets')
     const presets = (this.presets = configuredPresets(config))
-    const keeper = (this.keeper = new PermissionKeeper(ctx, presets, config.defaultPreset))
-    this.onPresetRemoved = orphanGuard(ctx, presets)
+    const permissions = (this.permissions = new SessionPermissions(ctx, presets, config.defaultPreset))
+    this.onPresetRemoved = guardAgainstMissingPresets(ctx, presets)
 
-    ctx.on('agent/created', ({ agent }) => keeper.open(agent.session), { prepend: true })
+    ctx.on('session/created', (session) => permissions.confineFork(session))
+    ctx.on('agent/created', ({ agent }) => permissions.open(agent.session), { prepend: true })
     ctx.on('session/event', (session, { type }) => {
-      // A preset is always followed by its mode.
-      if (type === 'sandbox/mode') keeper.confineChildren(session)
+      // Every change of preset logs a mode, so this event covers both.
+      if (type === 'sandbox/mode') permissions.confineChildren(session)
     })
-    ctx.inject(['commands'], (scoped) => void scoped.commands.register(permissionCommand(keeper, presets)))
-    checkAfterBoot(ctx, () => keeper.initial())
+    ctx.inject(['commands'], (scoped) => void scoped.commands.register(permissionCommand(permissions, presets)))
+    checkAfterBoot(ctx, () => permissions.initial())
   }
 
   list(): Preset[] {
@@ -71,12 +72,12 @@ export class PermissionPresetService extends Service {
 
   /** The name of the preset that a new session would get. */
   get defaultPreset(): string {
-    return this.keeper.initial().name
+    return this.permissions.initial().name
   }
 
   /** @throws HarnessError `UNKNOWN_PRESET` */
   resolve(name: string): PresetSpec {
-    const { name: _key, label, ...values } = this.keeper.preset(name)
+    const { name: _key, label, ...values } = this.permissions.preset(name)
     return { ...values, ...(label && { name: label }) }
   }
 
@@ -88,12 +89,12 @@ export class PermissionPresetService extends Service {
 
   /** The name of a session's preset, or `custom` if none fits. Upstream 0.1.0 passes the session's events. */
   current(source: Session | readonly SessionEvent[]): string {
-    return ('header' in source ? this.keeper.current(source) : this.keeper.after(source)).name
+    return ('header' in source ? this.permissions.current(source) : this.permissions.after(source)).name
   }
 
   /** What a session runs under, or without one, what a new session would. */
   inForce(session?: Session): Preset {
-    return session ? this.keeper.current(session) : this.keeper.initial()
+    return session ? this.permissions.current(session) : this.permissions.initial()
   }
 
   /**
@@ -101,7 +102,7 @@ export class PermissionPresetService extends Service {
    * @throws HarnessError `UNKNOWN_PRESET`, with the nearest name.
    */
   set(session: Session, name: string): void {
-    this.keeper.set(session, name)
+    this.permissions.set(session, name)
   }
 
   /** Adds a preset. While its plugin is unloaded, the sessions that use it can call no tool. */
@@ -141,8 +142,8 @@ function configuredPresets(config: PermissionConfig): Map<string, Preset> {
   return presets
 }
 
-/** Returns a function that, once a session has lost its preset, starts denying the calls of such sessions. */
-function orphanGuard(ctx: Context, presets: ReadonlyMap<string, Preset>): () => void {
+/** Returns a function to call when a preset is removed. It makes sure that sessions under that preset can call no tool. */
+function guardAgainstMissingPresets(ctx: Context, presets: ReadonlyMap<string, Preset>): () => void {
   const { sessions, tools } = ctx
   const complaint = (session: Session | undefined): string | undefined => {
     const name = session?.latest('permission/preset')?.data.preset

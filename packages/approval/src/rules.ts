@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
+import { placesOf } from '@dsh-keel/dsh-common'
 import { rejectUnknownSettings } from '@dsh-keel/dsh-sandbox'
 import type { Session } from '@dsh-keel/dsh-session'
 import type { ToolExecution } from '@dsh-keel/dsh-tools'
@@ -40,7 +41,7 @@ export function apply(ctx: Context, config: Config): void {
 
   ctx.on('approval/screen', ({ agent, toolName, arguments: args, escalation }, next) => {
     if (escalation === undefined) return next()
-    const rule = firstMatch(rules, { name: toolName, arguments: args, cwd: cwdOf(agent) })
+    const rule = firstMatch(rules, { name: toolName, arguments: args, cwd: cwdOf(ctx, agent) })
     return rule?.escalate.includes(escalation) ? 'allowed-once' : next()
   })
 }
@@ -51,7 +52,7 @@ function enforce(ctx: Context, rules: readonly Rule[]): void {
   const match = (exec: ToolExecution): { rule: Rule | undefined; seq: number } => {
     if (!matches.has(exec)) {
       const { agent, callId, name: toolName } = exec
-      const rule = firstMatch(rules, { name: toolName, arguments: exec.arguments, cwd: cwdOf(agent) })
+      const rule = firstMatch(rules, { name: toolName, arguments: exec.arguments, cwd: cwdOf(ctx, agent) })
       matches.set(exec, { rule, seq: agent?.session.seq ?? 0 })
       if (rule) {
         const { number, action, reason } = rule
@@ -66,7 +67,7 @@ function enforce(ctx: Context, rules: readonly Rule[]): void {
     async (exec, next) => {
       const { rule } = match(exec)
       if (rule?.action === 'deny') return { kind: 'deny', reason: denial(exec, rule) }
-      // An allow only ends the search of the list. Other plugins keep their say.
+      // An allow only skips the later rules. Other plugins may still ask or deny.
       const decision = await next()
       if (rule?.action !== 'ask') return decision
       const reason = rule.reason ?? `rule ${rule.number} asks first`
@@ -76,7 +77,7 @@ function enforce(ctx: Context, rules: readonly Rule[]): void {
     { prepend: true },
   )
 
-  // A listener ahead of ours could skip it or overrule it. Nothing overrules a guard.
+  // An earlier listener could skip the one above or overrule it, so a guard checks again. Guards have the last word.
   ctx.tools.guard((exec) => {
     const { rule, seq } = match(exec)
     if (rule?.action === 'deny') return denial(exec, rule)
@@ -97,6 +98,6 @@ function wasApproved(session: Session, callId: string, sinceSeq: number): boolea
   return events.some((e) => e.type === 'approval/decided' && asked.has(e.data.id) && e.data.outcome === 'allowed-once')
 }
 
-function cwdOf(agent: Agent | undefined): string {
-  return agent?.session.header.cwd ?? process.cwd()
+function cwdOf(ctx: Context, agent: Agent | undefined): string {
+  return agent?.session.header.cwd ?? placesOf(ctx).cwd
 }

@@ -7,7 +7,7 @@ import { AutoReviewDeniedError } from './denials.ts'
 import type { Reviewer } from './reviewer.ts'
 import type { Verdict } from './verdict.ts'
 
-/** A subagent's log names its parent's preset, so this holds for both. */
+/** Whether the session's calls are reviewed. A subagent logs its parent's preset, so it is reviewed when its parent is. */
 export function isUnderReview(session: Session): boolean {
   return session.latest('permission/preset')?.data.preset === AUTO_PRESET
 }
@@ -36,7 +36,7 @@ export function reviewCalls(ctx: Context, reviewer: Reviewer): void {
     { prepend: true },
   )
 
-  // A listener ahead of ours could skip it or overrule it. Nothing overrules a guard.
+  // An earlier listener could skip the one above or overrule it, so a guard checks again. Guards have the last word.
   ctx.tools.guard((exec) => {
     const { agent, callId, name: toolName } = exec
     const verdict = verdicts.get(exec)
@@ -55,7 +55,11 @@ export function reviewEscalations(ctx: Context, reviewer: Reviewer): void {
   const denied = new WeakMap<Agent, Map<string | undefined, Verdict>>()
 
   ctx.on('approval/screen', async (request, next) => {
-    const { agent, callId, toolName, escalation, signal } = request
+    const { agent, callId, toolName, grants, signal } = request
+    // The reviewer must know which host or folder is meant, since the call's arguments may not show it.
+    const escalation = grants?.map(({ kind, value }) => `${kind} ${value}`).join(', ') ?? request.escalation
+    // Whether to run without a limit is a choice about this machine, which only its user can make.
+    if (grants?.some(({ kind }) => kind === 'limit')) return next()
     if (escalation === undefined || ctx.permissionPresets.inForce(agent.session).sandbox !== 'workspace-write')
       return next()
     // What a rule has settled needs no review, whichever row was loaded first.
@@ -63,7 +67,8 @@ export function reviewEscalations(ctx: Context, reviewer: Reviewer): void {
     if (settled !== undefined) return settled
     const verdict = await reviewer.review({ agent, callId, toolName, arguments: request.arguments, escalation, signal })
     if (verdict.decision === 'allow') return 'allowed-once'
-    denied.set(agent, (denied.get(agent) ?? new Map()).set(callId, verdict))
+    // A command whose connection is refused still ran, and its own result says what was refused.
+    if (!grants) denied.set(agent, (denied.get(agent) ?? new Map()).set(callId, verdict))
     return 'rejected'
   })
 

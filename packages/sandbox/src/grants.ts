@@ -51,8 +51,8 @@ export interface GrantRequest {
 export type GrantDecision =
   /** The service keeps `session` and `project`. For `once`, the caller lets this one action through. */
   | { readonly allowed: true; readonly scope: GrantScope }
-  /** `message` says what was not allowed and why. If nobody could be asked, it names the flag that allows it. */
-  | { readonly allowed: false; readonly message: string }
+  /** `message` says what was not allowed and why. If nobody could be asked (`unattended`), it names the flag that allows it. */
+  | { readonly allowed: false; readonly message: string; readonly unattended: boolean }
 
 /** `ctx.keelGrants`: what a person has allowed beyond the configured policy. */
 export interface Grants {

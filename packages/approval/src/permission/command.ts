@@ -1,17 +1,17 @@
 import type { CommandDefinition } from '@dsh-keel/dsh-commands'
-import type { PermissionKeeper } from './keeper.ts'
+import type { SessionPermissions } from './session-permissions.ts'
 import type { Preset } from './presets.ts'
 
 /** `/permission` lists the presets, and `/permission NAME` switches to one. */
-export function permissionCommand(keeper: PermissionKeeper, presets: ReadonlyMap<string, Preset>): CommandDefinition {
+export function permissionCommand(permissions: SessionPermissions, presets: ReadonlyMap<string, Preset>): CommandDefinition {
   return {
     name: 'permission',
     description: 'Show or change what the agent may do',
     input: { hint: '[preset]' },
     handler({ agent, rawInput }) {
       const wanted = rawInput.trim()
-      if (wanted) keeper.set(agent.session, wanted)
-      const current = keeper.current(agent.session)
+      if (wanted) permissions.set(agent.session, wanted)
+      const current = permissions.current(agent.session)
       const summary = `Permission: ${current.name} (${valuesOf(current)})`
       if (wanted) return { kind: 'success', text: summary }
 

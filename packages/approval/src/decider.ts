@@ -12,9 +12,11 @@ import {
   type ListenerReport,
 } from '@dsh-keel/dsh-common'
 import type { Session } from '@dsh-keel/dsh-session'
-import { covers, grantFor, type Grant } from './grants.ts'
+import { coversCall, offersFor, type Offer } from './grants/offers.ts'
+import type { GrantStore, LastingScope } from './grants/store.ts'
+import { describeGrants } from './grants/wording.ts'
 import { isSubagent, loggedCall, rootOf } from './sessions.ts'
-import type { ApprovalOutcome, ApprovalPolicy, ApprovalRequest, PendingApproval } from './types.ts'
+import type { ApprovalChoice, ApprovalOutcome, ApprovalPolicy, ApprovalRequest, PendingApproval } from './types.ts'
 
 export interface ApprovalConfig {
   /** For sessions whose log names none. By default, `ask`. */
@@ -26,31 +28,36 @@ export interface ApprovalConfig {
 type ApprovalEvent = `approval/${'screen' | 'request' | 'prompt'}`
 type Answer = ApprovalOutcome | undefined
 
-interface Decision {
+export interface Decision {
   outcome: ApprovalOutcome
-  by?: string
-  note?: string
-  sessionScope?: string
+  by?: string | undefined
+  note?: string | undefined
+  /** For an answer that lasts: how long, and what it covers. */
+  scope?: LastingScope
+  covers?: string
 }
 
-interface AgentState {
-  readonly grants: Grant[]
-  /** What was said with the refusals of one step, by call id. */
-  notes: { stepSeq: number | undefined; byCall: Map<string | undefined, string> }
+/** The reasons that were given with the refusals of one step, by call id. */
+interface StepNotes {
+  stepSeq: number | undefined
+  byCall: Map<string | undefined, string>
 }
 
+const ONCE: ApprovalChoice = Object.freeze({ id: 'once', label: 'Allow once' })
 const OUTCOMES: readonly unknown[] = ['allowed-once', 'rejected', 'cancelled', 'unavailable']
 const MAX_TEXT_CHARS = 10_000
 
 /** Takes each request to whoever may decide it, and logs the question and the answer. */
-export class ApprovalDesk {
+export class ApprovalDecider {
   readonly #ctx: Context
   readonly #config: ApprovalConfig
   readonly #events: Dispatcher
-  readonly #states = new WeakMap<Agent, AgentState>()
+  readonly #store: GrantStore
+  readonly #notes = new WeakMap<Agent, StepNotes>()
   readonly #closed = new AbortController()
 
-  constructor(ctx: Context, config: ApprovalConfig) {
+  constructor(ctx: Context, config: ApprovalConfig, store: GrantStore) {
+    this.#store = store
     this.#ctx = ctx
     this.#config = config
     this.#events = new Dispatcher(ctx)
@@ -62,29 +69,33 @@ export class ApprovalDesk {
     return session.latest('approval/policy')?.data.policy ?? this.#config.policy ?? 'ask'
   }
 
-  async request(request: ApprovalRequest): Promise<ApprovalOutcome> {
-    const { agent, toolName, callId } = request
+  async decide(request: ApprovalRequest): Promise<Decision> {
+    const { agent, toolName, callId, grants } = request
     const { session } = agent
     const id = randomUUID()
-    session.append('approval/asked', { id, toolName, callId, reason: bounded(request.reason) })
+    const reason = grants ? `allow ${describeGrants(grants)}` : request.reason
+    session.append('approval/asked', { id, toolName, callId, reason: bounded(reason) })
 
-    const { outcome, by, note, sessionScope } = await this.#decide(id, withArguments(request))
-    const notes = this.#stateOf(agent).notes.byCall
+    const decision = await this.#awaitAnswer(id, withArguments(request))
+    const { outcome, by, note, scope, covers } = decision
+    const notes = this.#notesOf(agent)
     if (note && outcome !== 'allowed-once') notes.set(callId, note)
     else notes.delete(callId)
-    if (by) session.append('approval/answered', { id, by, note, sessionScope })
+    const lasting = scope === 'project' ? { projectScope: covers } : { sessionScope: covers }
+    if (by) session.append('approval/answered', { id, by, note, ...lasting })
     session.append('approval/decided', { id, outcome })
-    return outcome
+    return decision
   }
 
   refusalNote(agent: Agent, callId: string): string | undefined {
-    return this.#stateOf(agent).notes.byCall.get(callId)
+    return this.#notesOf(agent).get(callId)
   }
 
-  async #decide(id: string, request: ApprovalRequest): Promise<Decision> {
+  async #awaitAnswer(id: string, request: ApprovalRequest): Promise<Decision> {
     const { session } = request.agent
     if (request.signal?.aborted) return { outcome: 'cancelled' }
-    // A subagent's own policy keeps it from people. Its root's says whether anything else may answer.
+    // A subagent never asks a person. Rules and the reviewer may still approve its call,
+    // unless the top-level session's approval policy is "never".
     if (this.effectivePolicy(rootOf(this.#ctx, session) ?? session) === 'never') {
       return { outcome: 'rejected', by: 'policy', note: 'the approval policy of this session is "never"' }
     }
@@ -109,19 +120,24 @@ export class ApprovalDesk {
   }
 
   async #consult(id: string, request: ApprovalRequest, signal: AbortSignal): Promise<Decision> {
-    const { agent } = request
-    const { grants } = this.#stateOf(agent)
-    const grant = grantFor(request)
-    const said: { by?: string; note?: string; remember?: boolean } = {}
+    const { agent, toolName, grants } = request
+    const subject = this.#store.subjectOf(agent.session)
+    const modeWhenAsked = agent.session.latest('sandbox/mode')
+    const offers = offersFor(request, subject.workspaceRoot)
+    const said: { by?: string; note?: string; offer?: Offer } = {}
+    const allow = (choice: string): 'allowed-once' => {
+      said.offer = offers.find((offer) => offer.id === choice)
+      return 'allowed-once'
+    }
     const pending: PendingApproval = Object.freeze({
       ...request,
       id,
       signal,
-      sessionScope: grant?.scope,
-      allowForSession: () => {
-        said.remember = true
-        return 'allowed-once' as const
-      },
+      title: `Allow ${grants ? describeGrants(grants) : toolName}?`,
+      choices: [ONCE, ...offers.map((offer) => ({ id: offer.id, label: offer.label }))],
+      sessionScope: offers.find((offer) => offer.id === 'session')?.covers,
+      allow,
+      allowForSession: () => allow('session'),
       refuse: (reason?: string) => {
         said.note = bounded(reason)?.trim() || undefined
         return 'rejected' as const
@@ -143,25 +159,31 @@ export class ApprovalDesk {
       if (isSubagent(agent.session)) {
         return { outcome: 'rejected', by: 'policy', note: 'a subagent cannot ask a person, so report what you need' }
       }
-      if (grant && covers(grants, grant)) return { outcome: 'allowed-once', by: 'session-grant' }
+      const earlier = this.#store
+        .list(subject)
+        .find(({ grant, active }) => active && !grants && coversCall(grant, request, subject.workspaceRoot))
+      if (earlier) return { outcome: 'allowed-once', by: `${earlier.scope}-grant` }
       said.by = undefined
       answer = (await ask('approval/request', prompt)) ?? 'unavailable'
     }
     if (!OUTCOMES.includes(answer)) throw new TypeError(`plugin "${said.by}" must answer ${OUTCOMES.join(', ')}.`)
     if (answer !== 'allowed-once') return { outcome: answer as ApprovalOutcome, by: said.by, note: said.note }
 
-    const kept = said.remember ? grant : undefined
-    if (kept) grants.push(kept)
-    return { outcome: answer, by: said.by, sessionScope: kept?.scope }
+    const { by, offer } = said
+    // If the mode changed while the question was open, the answer was meant for the old mode and is not kept.
+    if (!offer || agent.session.latest('sandbox/mode') !== modeWhenAsked) return { outcome: answer, by }
+    let { scope } = offer
+    for (const grant of offer.grants) scope = await this.#store.add(subject, grant, scope)
+    return { outcome: answer, by, scope, covers: offer.covers }
   }
 
-  #stateOf(agent: Agent): AgentState {
+  #notesOf(agent: Agent): Map<string | undefined, string> {
     const stepSeq = agent.session.latest('step/start')?.seq
-    const state: AgentState = this.#states.get(agent) ?? { grants: [], notes: { stepSeq, byCall: new Map() } }
+    const known = this.#notes.get(agent)
     // Call ids are unique only within a step.
-    if (state.notes.stepSeq !== stepSeq) state.notes = { stepSeq, byCall: new Map() }
-    this.#states.set(agent, state)
-    return state
+    const notes = known && known.stepSeq === stepSeq ? known : { stepSeq, byCall: new Map() }
+    this.#notes.set(agent, notes)
+    return notes.byCall
   }
 }
 

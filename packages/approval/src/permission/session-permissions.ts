@@ -7,7 +7,7 @@ import { isSubagent, parentOf } from '../sessions.ts'
 import { CUSTOM_PRESET, missingPreset, narrower, type Preset } from './presets.ts'
 
 /** Decides which permission each session has, and writes it to the session's log. */
-export class PermissionKeeper {
+export class SessionPermissions {
   readonly #ctx: Context
   readonly #presets: ReadonlyMap<string, Preset>
   readonly #defaultName: string | undefined
@@ -37,7 +37,7 @@ export class PermissionKeeper {
     }
 
     const preset = this.preset(this.#defaultName)
-    // The stock profile says workspace-write, so only another mode shows that someone chose it.
+    // The stock profile sets the mode workspace-write, so that value is not taken as the user's choice.
     const [mode, approval] = [sandbox === 'workspace-write' ? preset.sandbox : sandbox, policy ?? preset.approval]
     if (mode === preset.sandbox && approval === preset.approval) return preset
     const strictest: Preset = {
@@ -81,18 +81,34 @@ export class PermissionKeeper {
     this.#write(session, this.preset(name))
   }
 
-  /** Keeps running subagents within what their parent has now. Their own events carry this on downwards. */
+  /** Keeps running subagents within what their parent has now. Each change is logged, and so reaches their subagents too. */
   confineChildren(parent: Session): void {
     for (const session of this.#ctx.sessions.list()) {
       if (parentOf(this.#ctx, session) === parent) this.open(session)
     }
   }
 
+  /** A fork that is cut before a switch to a narrower permission must not get the wider one back from its log. */
+  confineFork(session: Session): void {
+    const parent = session.eventAt(session.seq - 1)?.type === 'session/end-seed' && this.#forkedFrom(session)
+    if (!parent) return
+    const [own, limit] = [this.#inForce(session), this.#inForce(parent)]
+    if (narrower(own.sandbox, limit.sandbox) === limit.sandbox) this.#write(session, limit)
+  }
+
+  /** The open session from which this one has just been forked. */
+  #forkedFrom(session: Session): Session | undefined {
+    const { parentSession } = session.header
+    if (parentSession === undefined || isSubagent(session)) return undefined
+    return session.latest('session/end-seed')?.data.inherited ? this.#ctx.sessions.get(parentSession) : undefined
+  }
+
   #forRoot(session: Session): Preset {
-    const chosen = this.#chosenAtLaunch()
+    // The flag was applied to the parent of a fork when it started, and the person may have narrowed it since.
+    const chosen = this.#forkedFrom(session) ? undefined : this.#chosenAtLaunch()
     const base = chosen ?? this.#logged(session) ?? this.initial()
-    // A mode or policy logged since this start is the choice of the agent's `setup`, and stays.
-    // So does an older one in a log that names no preset, unless a flag says otherwise.
+    // A mode or policy that was logged since this start was chosen by the agent's `setup`, and is kept.
+    // An older one is kept only if the log names no preset and no flag names one.
     const startSeq = session.latest('session/end-seed')?.seq ?? -1
     const since = chosen || session.latest('permission/preset') ? startSeq : -1
     const [mode, policy] = [session.latest('sandbox/mode'), session.latest('approval/policy')]
@@ -154,7 +170,7 @@ export class PermissionKeeper {
     return intact ? { ...preset, approval } : this.#named({ sandbox, approval })
   }
 
-  /** Only the stock preset of a mode can be meant: another, such as `auto`, may stand for more than its values. */
+  /** Names a mode and a policy after the stock preset that has them. Never `auto`, which also promises a reviewer. */
   #named(values: Pick<Preset, 'sandbox' | 'approval'>): Preset {
     const preset = this.#presets.get(values.sandbox)
     const matches = preset?.sandbox === values.sandbox && preset.approval === values.approval
