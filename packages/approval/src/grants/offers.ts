@@ -100,7 +100,9 @@ function widerGrant(request: ApprovalRequest, workspace: string): Grant | undefi
 function workspaceCommand({ toolName, arguments: args }: ApprovalRequest, workspace: string): string | undefined {
   if (toolName !== 'bash' || !isRecord(args) || typeof args.command !== 'string') return undefined
   const workdir = String(args.workdir ?? '.')
-  return !workdir.startsWith('~') && isInside(workspace, realPath(resolve(workspace, workdir))) ? args.command : undefined
+  return !workdir.startsWith('~') && isInside(workspace, realPath(resolve(workspace, workdir)))
+    ? args.command
+    : undefined
 }
 
 /** Where a `write` or `edit` really lands. A path that starts with `~` is kept as it is, and so lies in no folder. */

@@ -68,7 +68,15 @@ export class GrantService implements Grants {
     const askedAt = (queue.askedAt = performance.now())
     try {
       const escalation = escalationOf(grants)
-      const decision = await this.#decider.decide({ toolName: 'bash', ...call, agent, reason, escalation, grants, signal })
+      const decision = await this.#decider.decide({
+        toolName: 'bash',
+        ...call,
+        agent,
+        reason,
+        escalation,
+        grants,
+        signal,
+      })
       return decision.outcome === 'allowed-once'
         ? { allowed: true, scope: decision.scope ?? 'once' }
         : refusal(grants, decision)

@@ -30,13 +30,17 @@ export interface HeldGrant {
 export class GrantStore {
   readonly #ctx: Context
   readonly #saved: SavedGrants
-  /** By top-level session, each with the place in the log at which it was given. */
-  readonly #bySession = new WeakMap<Session, Map<AnyGrant, number>>()
+  /** By top-level session. */
+  readonly #bySession = new WeakMap<Session, Set<AnyGrant>>()
   readonly #projects = new WeakMap<Session, string>()
 
   constructor(ctx: Context) {
     this.#ctx = ctx
     this.#saved = new SavedGrants(placesOf(ctx).home, (message) => ctx.logger.warn('%s', message))
+    ctx.on('session/event', (session, { type }) => {
+      const given = type === 'sandbox/mode' && isReadOnly(session) ? this.#bySession.get(session) : undefined
+      for (const grant of given ?? []) if (changesThings(grant)) given?.delete(grant)
+    })
   }
 
   subjectOf(session: Session): GrantSubject {
@@ -53,16 +57,10 @@ export class GrantStore {
       return { grant, scope: 'project', active: !readOnly || !!grant.underReadOnly || !changesThings(grant), revoke }
     })
     const given = root && this.#bySession.get(root)
-    if (!given) return held
-
-    const narrowedAt = root.eventsOfType('sandbox/mode').findLast(({ data }) => data.mode === 'read-only')?.seq ?? -1
-    for (const [grant, seq] of given) {
-      if (changesThings(grant) && seq <= narrowedAt) given.delete(grant)
-      else {
-        // A read-only subagent gains nothing from what its parent may change.
-        const active = session === root || !readOnly || !changesThings(grant)
-        held.push({ grant, scope: 'session', active, revoke: () => void given.delete(grant) })
-      }
+    for (const grant of given ?? []) {
+      // A read-only subagent gains nothing from what its parent may change.
+      const active = session === root || !readOnly || !changesThings(grant)
+      held.push({ grant, scope: 'session', active, revoke: () => void given?.delete(grant) })
     }
     return held
   }
@@ -78,7 +76,7 @@ export class GrantStore {
         this.#ctx.logger.warn('Your answer could not be saved, and lasts for this session: %s', errorMessage(error))
       }
     }
-    if (root) this.#bySession.set(root, (this.#bySession.get(root) ?? new Map()).set(grant, root.seq))
+    if (root) this.#bySession.set(root, (this.#bySession.get(root) ?? new Set<AnyGrant>()).add(grant))
     return 'session'
   }
 

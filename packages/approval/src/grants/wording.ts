@@ -24,7 +24,10 @@ const WORDING: Record<GrantKind, Wording> = {
   },
   folder: { action: (folders) => `changes in ${folders}`, flag: (folder) => `--add-dir ${folder}` },
   variable: { action: (names) => `commands to read ${names} from your environment` },
-  limit: { action: (names) => `commands to run without these limits: ${names}`, flag: (name) => `--accept-limit ${name}` },
+  limit: {
+    action: (names) => `commands to run without these limits: ${names}`,
+    flag: (name) => `--accept-limit ${name}`,
+  },
   command: { action: (prefixes) => `commands that start with ${prefixes}` },
   tool: { action: (names) => `every call of ${names}` },
 }

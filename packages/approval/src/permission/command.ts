@@ -3,7 +3,10 @@ import type { SessionPermissions } from './session-permissions.ts'
 import type { Preset } from './presets.ts'
 
 /** `/permission` lists the presets, and `/permission NAME` switches to one. */
-export function permissionCommand(permissions: SessionPermissions, presets: ReadonlyMap<string, Preset>): CommandDefinition {
+export function permissionCommand(
+  permissions: SessionPermissions,
+  presets: ReadonlyMap<string, Preset>,
+): CommandDefinition {
   return {
     name: 'permission',
     description: 'Show or change what the agent may do',
