@@ -159,6 +159,9 @@ importers:
       '@dsh-keel/dsh-llm-anthropic':
         specifier: workspace:*
         version: link:../../packages/llm-anthropic
+      '@dsh-keel/dsh-llm-catalog':
+        specifier: workspace:*
+        version: link:../../packages/llm-catalog
       '@dsh-keel/dsh-llm-deepseek':
         specifier: workspace:*
         version: link:../../packages/llm-deepseek
@@ -676,6 +679,12 @@ importers:
       '@dsh-keel/dsh-llm-http':
         specifier: workspace:*
         version: link:../llm-http
+
+  packages/llm-catalog:
+    dependencies:
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
 
   packages/llm-deepseek:
     dependencies:

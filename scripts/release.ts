@@ -52,6 +52,8 @@ function applyChangesets(stage: string): string {
     )
   }
   if (git(stage, 'status', '--porcelain')) {
+    // Each new version has the models and prices of its day.
+    run(stage, 'pnpm', ['run', 'catalog'])
     git(stage, 'add', '--all')
     git(stage, 'commit', '--message', `Release ${version}`)
   }

@@ -6,6 +6,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'bash-sandbox',
     'fs',
     'llm-anthropic',
+    'llm-catalog',
     'llm-deepseek',
     'llm-http',
     'llm-openai',

@@ -2,31 +2,31 @@ import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { direct } from '@dsh-keel/dsh-common'
-import { LlmError, type TokenUsage } from '@dsh-keel/dsh-llm'
+import { costAt, type Price, type TokenUsage } from '@dsh-keel/dsh-llm'
 import type { LimitReached } from '@dsh-keel/dsh-session'
 import { Accounts } from './accounts.ts'
 import type { Limits, Spending } from './ledger.ts'
-import { meter } from './meter.ts'
-import { costAt, priceOf, type Prices } from './prices.ts'
 import { remindOfRepeats } from './repeats.ts'
+import { limitRequests } from './requests.ts'
 
 export type { Spending } from './ledger.ts'
-export type { Price } from './prices.ts'
+export type { Price }
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
-    budget: Budget
+    keelBudget: Budget
   }
 }
 
 export interface BudgetConfig extends Limits {
-  prices: Prices
+  /** By `provider/model`, or by model alone. They beat the prices that adapters know. */
+  prices: Record<string, Price>
   repeatThreshold: number
 }
 
 const dollars = (): Schema<number> => Schema.number().min(0)
 
-/** `ctx.budget`: counts what a task spends, with its subagents and side requests, and stops it at a limit. */
+/** `ctx.keelBudget`: counts what a task spends, with its subagents and side requests, and stops it at a limit. */
 export class Budget extends Service {
   static inject: string[] = ['agents']
 
@@ -47,16 +47,19 @@ export class Budget extends Service {
   })
 
   private readonly accounts: Accounts
-  private readonly prices: Prices
+  private readonly priceOf: (provider: string, model: string) => Price | undefined
 
   constructor(ctx: Context, config: BudgetConfig) {
-    super(ctx, 'budget')
-    this.prices = config.prices
+    super(ctx, 'keelBudget')
+    this.priceOf = (provider, model) => {
+      const key = [`${provider}/${model}`, model].find((name) => Object.hasOwn(config.prices, name))
+      return key === undefined ? ctx.get('llm')?.modelPrice(provider, model) : config.prices[key]
+    }
     this.accounts = new Accounts(direct(ctx.agents), config)
     ctx.effect(() => () => this.accounts.dispose(), 'budget clocks')
     ctx.on('agent/status', ({ agent }) => this.accounts.noteStatus(agent))
     limitSteps(ctx, this.accounts)
-    limitRequests(ctx, this.accounts, config)
+    limitRequests(ctx, this.accounts, config, this.priceOf)
     if (config.repeatThreshold > 0) remindOfRepeats(ctx, config.repeatThreshold)
   }
 
@@ -73,9 +76,9 @@ export class Budget extends Service {
     return this.accounts.ledgerOf(agent)
   }
 
-  /** In dollars, or undefined if the model has no price. */
+  /** What one request costs in dollars, or undefined if the model has no price. */
   costOf(provider: string, model: string, usage: TokenUsage): number | undefined {
-    const price = priceOf(this.prices, provider, model)
+    const price = this.priceOf(provider, model)
     return price && costAt(price, usage)
   }
 }
@@ -98,27 +101,4 @@ function limitSteps(ctx: Context, accounts: Accounts): void {
     },
     { prepend: true },
   )
-}
-
-function limitRequests(ctx: Context, accounts: Accounts, { prices, maxCost, maxTokens }: BudgetConfig): void {
-  const agents = direct(ctx.agents)
-  ctx.on('llm/stream', (request, next) => {
-    const { provider, model, sessionId } = request
-    const ledger = accounts.ledgerOf(sessionId === undefined ? undefined : agents.get(sessionId))
-    if (!ledger) return next()
-
-    const price = priceOf(prices, provider, model)
-    if (maxCost > 0 && !price) {
-      const message = `A cost limit is set, but ${provider}/${model} has no price. Add one under "prices" in the budget row's config.`
-      throw new LlmError(message, 'NO_PRICE')
-    }
-    const limit = ledger.limitOnRequests()
-    if (limit) {
-      accounts.halt(ledger, limit)
-      throw new LlmError(limit.message, 'LIMIT_REACHED')
-    }
-    return meter(request, next(), maxTokens > 0 || maxCost > 0, (usage) =>
-      ledger.add(usage, price && costAt(price, usage)),
-    )
-  })
 }

@@ -1,5 +1,6 @@
-import { addUsage, type TokenUsage } from '@dsh-keel/dsh-llm'
+import { addUsage, totalTokens, type TokenUsage } from '@dsh-keel/dsh-llm'
 import type { LimitReached } from '@dsh-keel/dsh-session'
+import { Reservations, type Amount } from './reservations.ts'
 
 /** Zero means no limit. */
 export interface Limits {
@@ -28,6 +29,8 @@ export class Ledger implements Spending {
     cacheWriteTokens: 0,
     reasoningTokens: 0,
   }
+  /** Decides when each request may start, so that those under way cannot together pass a limit. */
+  readonly reservations: Reservations = new Reservations(() => this.#remaining())
   readonly #limits: Limits
 
   constructor(limits: Limits) {
@@ -42,8 +45,7 @@ export class Ledger implements Spending {
   /** The limit that forbids another request, if one does. */
   limitOnRequests(): LimitReached | undefined {
     const { maxTokens, maxCost, timeoutMs } = this.#limits
-    const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = this.usage
-    const tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
+    const tokens = totalTokens(this.usage)
     if (this.timedOut) return reached('time', `${timeoutMs / 1000} s`, '--timeout')
     if (maxTokens > 0 && tokens >= maxTokens)
       return reached('tokens', `${maxTokens}, with ${tokens} used`, '--max-tokens')
@@ -57,6 +59,14 @@ export class Ledger implements Spending {
     return maxSteps > 0 && this.steps >= maxSteps
       ? reached('steps', `${maxSteps}`, '--max-steps')
       : this.limitOnRequests()
+  }
+
+  #remaining(): Partial<Amount> {
+    const { maxTokens, maxCost } = this.#limits
+    return {
+      ...(maxTokens > 0 && { tokens: maxTokens - totalTokens(this.usage) }),
+      ...(maxCost > 0 && { cost: maxCost - (this.cost ?? 0) }),
+    }
   }
 }
 

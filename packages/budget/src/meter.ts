@@ -2,7 +2,9 @@ import {
   BlockAssembler,
   estimateTokens,
   tapStream,
+  totalTokens,
   type GenerateOptions,
+  type Message,
   type StreamChunk,
   type TokenUsage,
 } from '@dsh-keel/dsh-llm'
@@ -13,25 +15,34 @@ import {
  */
 export function meter(
   request: GenerateOptions,
-  stream: AsyncIterable<StreamChunk>,
+  open: () => AsyncIterable<StreamChunk>,
   estimate: boolean,
   report: (usage: TokenUsage) => void,
 ): AsyncIterable<StreamChunk> {
   const assembler = new BlockAssembler()
-  return tapStream(() => stream, {
+  return tapStream(open, {
     chunk(chunk) {
       if (estimate || chunk?.type === 'usage') assembler.push(chunk)
     },
     end() {
       const { usage } = assembler
       const content = assembler.blocks()
-      if (usage && usage.inputTokens + usage.outputTokens + (usage.cacheReadTokens ?? 0) > 0) report(usage)
+      if (usage && totalTokens(usage) > 0) report(usage)
       else if (content.length > 0) report({ inputTokens: promptTokens(request), outputTokens: estimateTokens(content) })
     },
   })
 }
 
-function promptTokens({ system = '', tools = [], messages }: GenerateOptions): number {
-  const fixed = estimateTokens(system) + estimateTokens(JSON.stringify(tools))
-  return messages.reduce((sum, message) => sum + estimateTokens(message.content), fixed)
+/** Messages are frozen and shared between requests, so each is measured once. */
+const sizes = new WeakMap<Message, number>()
+
+/** An estimate of the size of the request's prompt. */
+export function promptTokens({ system = '', tools = [], messages }: GenerateOptions): number {
+  let tokens = estimateTokens(system) + estimateTokens(JSON.stringify(tools))
+  for (const message of messages) {
+    const size = sizes.get(message) ?? estimateTokens(message.content)
+    if (Object.isFrozen(message)) sizes.set(message, size)
+    tokens += size
+  }
+  return tokens
 }

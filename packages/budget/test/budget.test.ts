@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { reply, say, toolCall } from '@dsh-keel/dsh-testkit'
 import { expect, it } from 'vitest'
 import { aborted, start, tool, transcript } from '../../../test/app.ts'
@@ -39,7 +40,7 @@ it.each([
 
 it('prices cached tokens apart', async () => {
   const { ctx } = await withBudget({ prices: { m: { input: 2, output: 8, cacheRead: 0.5 } } })
-  expect([ctx.budget.costOf('any', 'm', usage), ctx.budget.costOf('any', 'constructor', usage)]).toEqual([
+  expect([ctx.keelBudget.costOf('any', 'm', usage), ctx.keelBudget.costOf('any', 'constructor', usage)]).toEqual([
     0.001025,
     undefined,
   ])
@@ -62,10 +63,36 @@ it('counts side requests', async () => {
   }
   const app = await withBudget({ maxTokens: 2000 }, forEver, work)
   await app.run('go')
-  expect(app.ctx.budget.spent(app.agent)).toMatchObject({
+  expect(app.ctx.keelBudget.spent(app.agent)).toMatchObject({
     steps: 1,
     usage: { inputTokens: 200, cacheReadTokens: 1700 },
   })
+})
+
+it.each([
+  ['has no known output limit', undefined, 1],
+  ['has one', 1000, 3],
+])('lets 16 requests at once pass the limit by one at most, if the model %s', async (_name, maxTokens, expected) => {
+  let running = 0
+  let most = 0
+  const model = async ({ purpose }) => {
+    if (!purpose) return reply([toolCall('work')], { usage: { inputTokens: 1, outputTokens: 0 } })
+    most = Math.max(most, ++running)
+    await setImmediate()
+    running--
+    return reply([{ type: 'text', text: 'a' }], { usage: { inputTokens: 1, outputTokens: 1000 } })
+  }
+  const work = async (_args, { agent }) => {
+    const request = { provider: 'scripted', model: 'scripted', sessionId: agent.id, purpose: 'test', maxTokens }
+    finished = Promise.all(Array.from({ length: 16 }, () => app.ctx.llm.attempt({ ...request, messages: [] })))
+    await finished
+    return 'ok'
+  }
+  let finished
+  const app = await withBudget({ maxCost: 2.5, prices: { scripted: { input: 0, output: 1000 } } }, model, work)
+  expect((await app.run('go')).reason.limit).toBe('cost')
+  await finished
+  expect([app.ctx.keelBudget.spent(app.agent).cost, most]).toEqual([3, expected])
 })
 
 it('cancels a running call when the time is up', async () => {
@@ -75,6 +102,6 @@ it('cancels a running call when the time is up', async () => {
 
 it('does not start afresh for a second task once a run has begun', async () => {
   const app = await withBudget({ maxSteps: 1 }, () => say('ok'))
-  app.ctx.budget.beginRun()
+  app.ctx.keelBudget.beginRun()
   expect([(await app.run('a')).reason.kind, (await app.run('b')).reason.kind]).toEqual(['completed', 'limit'])
 })

@@ -5,12 +5,21 @@ import {
   textOf,
   type LlmResolvedModelInfo,
   type LlmRuntime,
+  type Reply,
+  type TokenUsage,
   type UserMessage,
 } from '@dsh-keel/dsh-llm'
 import { Gauge, tokensOf } from './measure.ts'
 import { pruneResults } from './prune.ts'
 import { largestPendingData, oldSpan, shadowed, totalTokens, type Node, type Retention } from './span.ts'
 import { summarize } from './summarize.ts'
+
+declare module '@dsh-keel/dsh-session' {
+  interface SessionEventMap {
+    /** A request of a compaction that its `compaction/summary` does not count. With no `usage`, the cost is unknown. */
+    'compaction/spent': { compactionId: string; provider: string; model: string; usage?: TokenUsage }
+  }
+}
 
 export interface CompactionConfig {
   auto: boolean
@@ -30,6 +39,8 @@ const WORTHWHILE_SHARE = 0.1
 
 /** Pruning is enough if it gets this far below the threshold. Stopping just under it would break the cache at every step. */
 const RELIEF_RATIO = 0.75
+
+const LIGHT_EFFORTS = new Set(['off', 'minimal', 'low'])
 
 /** Compacts one agent's history. Each method prunes old results first, and summarises if that is not enough. */
 export class Compactor {
@@ -116,9 +127,11 @@ export class Compactor {
   ): Promise<void> {
     const agent = this.#agent
     const { session } = agent
-    const { provider, model } = this.#model()
+    const info = await this.#describeModel(signal)
+    const { provider, model: asked } = this.#model()
+    const model = asked === 'auto' ? (info?.id ?? asked) : asked
     // Reasoning counts towards the output limit, and could leave no room for the summary.
-    const effort = (await this.#describeModel(signal))?.reasoning?.efforts?.find(({ id }) => id === 'off')
+    const effort = info?.reasoning?.efforts?.find(({ id }) => LIGHT_EFFORTS.has(id))
     const maxTokens = Math.ceil(Math.min(this.#config.maxTokens, window * SUMMARY_SHARE))
     const settings = { provider, model, maxTokens, ...(effort && { reasoningEffort: effort.id }) }
     const request = { ...settings, purpose: 'compaction', sessionId: session.id, signal }
@@ -126,11 +139,18 @@ export class Compactor {
     const { compactionId } = frame
 
     const start = session.append('compaction/start', frame)
+    // One entry for each request that was billed, since a price can depend on the size of a request.
+    const billed: (TokenUsage | undefined)[] = []
+    const noteFailure = ({ usage, content }: Reply): void => void ((usage || content.length > 0) && billed.push(usage))
     try {
-      const { text, usage } = await summarize({
+      const text = await summarize({
         messages: span.map((node) => node.message),
         pieceTokens: (window * PIECE_SHARE) / this.#gauge.scale,
-        generate: (prompt) => this.#llm.generate({ ...request, ...prompt }, agent),
+        generate: async (prompt) => {
+          const reply = await this.#llm.generate({ ...request, ...prompt }, agent, noteFailure)
+          billed.push(reply.usage)
+          return reply
+        },
       })
       signal.throwIfAborted()
       const source = { kind: 'plugin', plugin: 'compact', compactionId } as const
@@ -138,6 +158,7 @@ export class Compactor {
       if (mustShrink && tokensOf(message) >= totalTokens(span)) {
         throw new HarnessError('the summary is no shorter than what it would replace', 'USELESS_SUMMARY')
       }
+      const usage = billed.pop()
       const replaced = shadowed(span)
       const summary = session.append('compaction/summary', {
         compactionId,
@@ -155,6 +176,8 @@ export class Compactor {
     } catch (error) {
       session.append('compaction/end', { ...frame, error: signal.aborted ? 'cancelled' : errorMessage(error) })
       throw error
+    } finally {
+      for (const usage of billed) session.append('compaction/spent', { compactionId, provider, model, usage })
     }
   }
 

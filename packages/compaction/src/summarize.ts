@@ -1,6 +1,5 @@
 import { errorCode, HarnessError, headOf } from '@dsh-keel/dsh-common'
 import {
-  addUsage,
   CONTEXT_WINDOW_EXCEEDED_CODE,
   createTextMessage,
   estimateTokens,
@@ -9,7 +8,6 @@ import {
   type GenerateOptions,
   type Message,
   type Reply,
-  type TokenUsage,
 } from '@dsh-keel/dsh-llm'
 
 const INSTRUCTIONS = `You write the summary that replaces the earlier part of a conversation between a user and an AI agent.
@@ -34,16 +32,11 @@ export interface SummaryRequest {
  * Folds the messages into one summary, a piece at a time. A piece that the provider finds too long
  * is halved, so the same oversized request is never sent twice.
  */
-export async function summarize({
-  messages,
-  pieceTokens,
-  generate,
-}: SummaryRequest): Promise<{ text: string; usage: TokenUsage }> {
+export async function summarize({ messages, pieceTokens, generate }: SummaryRequest): Promise<string> {
   // As text, the history needs no tools and is valid for any provider, wherever it is cut.
   let remaining = messages.map(render).join('\n\n')
   let summary = ''
   let budget = Math.max(MIN_PIECE_TOKENS, pieceTokens)
-  const usage: TokenUsage = { inputTokens: 0, outputTokens: 0 }
 
   while (remaining) {
     const piece = takePiece(remaining, budget)
@@ -62,10 +55,9 @@ export async function summarize({
     }
     summary = textOf(reply.content).trim()
     if (!summary) throw new HarnessError('the model returned an empty summary', 'EMPTY_SUMMARY')
-    if (reply.usage) addUsage(usage, reply.usage)
     remaining = remaining.slice(piece.length)
   }
-  return { text: summary, usage }
+  return summary
 }
 
 function takePiece(text: string, maxTokens: number): string {

@@ -41,7 +41,7 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
   const launch = ctx.keelLaunch
   const args = parseArguments(ctx.cmdlineArgs.get())
   const clock = new AbortController()
-  const spent = ctx.get('budget')?.beginRun((limit) => clock.abort(new TimedOut(limit)))
+  const spent = ctx.get('keelBudget')?.beginRun((limit) => clock.abort(new TimedOut(limit)))
   const schema = args.outputSchema && (await (await import('./output-schema.ts')).OutputSchema.load(args.outputSchema))
   const input = await readInput(args, clock.signal)
 

@@ -1,3 +1,4 @@
+import type { Price } from './prices.ts'
 import type { GenerateOptions, LlmModelInfo, LlmProviderInfo, LlmResolvedModelInfo, StreamChunk } from './protocol.ts'
 import type { RetryPolicy } from './retry.ts'
 
@@ -23,6 +24,18 @@ export abstract class LlmAdapter {
   async resolveModel(provider: string, model: string, _signal?: AbortSignal): Promise<LlmResolvedModelInfo> {
     return { provider, id: model, name: model }
   }
+
+  /** What the model costs, if that is known. It must not contact the provider. */
+  modelPrice?(provider: string, model: string): Price | undefined
+
+  /** Asks the provider for its models, and keeps the answer for later runs. */
+  refreshModels?(provider: string, signal?: AbortSignal): Promise<void>
+
+  /**
+   * Tries a key with a request that costs nothing. It resolves to false if the provider offers no such request.
+   * @throws LlmError `AUTH` if the provider refuses the key.
+   */
+  checkApiKey?(provider: string, key: string, signal?: AbortSignal): Promise<boolean>
 }
 
 /** Headers that name the harness to a provider. They say nothing about the user or the machine. */

@@ -19,14 +19,27 @@ export class LlmError extends HarnessError {
   }
 }
 
-const OVERFLOW =
-  /context_length_exceeded|exceed_context_size_error|maximum context length|exceeds? (?:the )?(?:available )?context (?:window|size|limit)|prompt is too long/i
+/** How providers word an overflow. */
+const OVERFLOW = [
+  /context_length_exceeded|maximum context length/i, // OpenAI, DeepSeek, Mistral, OpenRouter and vLLM
+  /exceed_context_size_error|exceeds? (?:the )?(?:available )?context (?:window|size|limit)/i, // llama.cpp and OpenAI
+  /prompt (?:is )?too long|prompt exceeds max length/i, // Anthropic, z.ai and Ollama
+  /input token count.{0,40}exceeds the maximum/i, // Gemini
+  /maximum prompt length is/i, // xAI
+  /input is too long for requested model/i, // Bedrock
+  /(?:longer|greater) than the (?:model'?s )?context length/i, // Together and LM Studio
+  /exceeded model token limit/i, // Kimi
+  /range of input length should be/i, // Qwen
+  /context window exceed(?:s limit|ed)/i, // MiniMax and LiteLLM
+  /reduce the length of the messages/i, // Groq
+  /exceeds the maximum allowed input length/i, // Some providers behind OpenRouter
+]
 const OUT_OF_CREDIT =
   /insufficient[_ ](?:quota|balance|credits)|billing_(?:error|hard_limit)|credit balance is too low/i
 
 /** Whether a provider's error code or message says that the request was too long. Few have a status for it. */
 export function isContextWindowExceededError(detail: string): boolean {
-  return OVERFLOW.test(detail)
+  return OVERFLOW.some((wording) => wording.test(detail))
 }
 
 /** Whether it says that the account has run out, which some providers report as a rate limit. */

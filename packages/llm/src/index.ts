@@ -14,11 +14,13 @@ export {
   type LlmErrorOptions,
   QUOTA_EXCEEDED_CODE,
 } from './failure.ts'
+export * from './efforts.ts'
 export * from './messages.ts'
+export * from './prices.ts'
 export * from './protocol.ts'
 export type { Reply } from './reply.ts'
 export * from './retry.ts'
 export * from './runtime.ts'
 export { LlmRuntime as default } from './runtime.ts'
 export * from './tap.ts'
-export { addUsage, estimateTokens } from './tokens.ts'
+export { addUsage, estimateTokens, totalTokens } from './tokens.ts'

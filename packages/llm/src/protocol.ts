@@ -1,5 +1,6 @@
 import type { Branded } from '@dsh-keel/dsh-common'
 import type { CallId, ContentBlock, Message } from './messages.ts'
+import type { Price } from './prices.ts'
 
 export type ReasoningEffortId = Branded<'ReasoningEffortId'>
 export const ReasoningEffortId = (id: string): ReasoningEffortId => id as ReasoningEffortId
@@ -79,17 +80,25 @@ export interface LlmProviderInfo {
   name: string
   /** The variable whose key this provider needs. Absent if it can work without one. */
   apiKeyEnv?: string
+  /** The variable whose key is sent if it is set, to a provider that can work without one. */
+  optionalKeyEnv?: string
 }
 
+/** A model in a listing. An adapter gives as much as it knows without asking the provider. */
 export interface LlmModelInfo {
   provider: string
   id: string
   name: string
+  context?: { contextWindow: number }
+  /** The output limit that is sent when a request sets none. */
+  defaultMaxTokens?: number
+  /** The most that the model can write in one reply. */
+  maxOutputTokens?: number
+  inputModalities?: readonly string[]
+  /** The efforts go from the least to the most. */
+  reasoning?: { efforts: readonly { id: string; name: string }[]; defaultEffort?: string }
+  price?: Price
 }
 
-export interface LlmResolvedModelInfo extends LlmModelInfo {
-  context?: { contextWindow: number }
-  defaultMaxTokens?: number
-  inputModalities?: readonly string[]
-  reasoning?: { efforts: readonly { id: string; name: string }[]; defaultEffort?: string }
-}
+/** The model that will answer. Its `id` differs from the one asked for if that was `auto`. */
+export interface LlmResolvedModelInfo extends LlmModelInfo {}

@@ -20,8 +20,8 @@ export class Routes {
     this.#changed = changed
   }
 
-  add(ctx: Context, providers: readonly string[], adapter: LlmAdapter): Replaceable<string> {
-    const routes = hasReplaceableNames(ctx) ? this.#fallbacks : this.#routes
+  add(ctx: Context, providers: readonly string[], adapter: LlmAdapter, isFallback = false): Replaceable<string> {
+    const routes = isFallback || hasReplaceableNames(ctx) ? this.#fallbacks : this.#routes
     const route: Route = { adapter, plugin: pluginNameOf(ctx) }
     let registered = true
     const serve = (names: readonly string[]): void => {

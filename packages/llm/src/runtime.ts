@@ -12,9 +12,11 @@ import {
   type Replaceable,
 } from './directory.ts'
 import { LlmError } from './failure.ts'
+import type { Price } from './prices.ts'
 import type {
   GenerateOptions,
   LlmCallConfig,
+  LlmFailure,
   LlmModelInfo,
   LlmProviderInfo,
   LlmResolvedModelInfo,
@@ -34,7 +36,16 @@ declare module '@deepseek-ai/cordis' {
     'llm/stream'(options: GenerateOptions, next: () => AsyncIterable<StreamChunk>): AsyncIterable<StreamChunk>
     /** The providers that are served, or that can be configured, have changed. */
     'llm/adapters-updated'(): void
+    /** A side request has failed, and is sent again after a wait. An agent's own steps log `llm/retry` instead. */
+    'llm/retry-wait'(wait: RetryWait): void
   }
+}
+
+export interface RetryWait extends Pick<GenerateOptions, 'provider' | 'model' | 'sessionId' | 'purpose'> {
+  /** From 1. */
+  retry: number
+  delayMs: number
+  failure: LlmFailure
 }
 
 export interface LlmConfig {
@@ -77,6 +88,11 @@ export class LlmRuntime extends Service {
     return this.routes.add(this.ctx, providers, adapter)
   }
 
+  /** Serves each of these providers only while no other plugin does. */
+  registerFallbackAdapter(providers: readonly string[], adapter: LlmAdapter): AdapterRegistration {
+    return this.routes.add(this.ctx, providers, adapter, true)
+  }
+
   registerConfigurableProviders(entries: readonly LlmConfigurableProvider[]): Replaceable<LlmConfigurableProvider> {
     return this.directory.add(this.ctx, entries)
   }
@@ -104,6 +120,24 @@ export class LlmRuntime extends Service {
   async resolveModelInfo(provider: string, model: string, signal?: AbortSignal): Promise<LlmResolvedModelInfo> {
     const info = await this.routes.get(provider).resolveModel?.(provider, model, signal)
     return info ?? { provider, id: model, name: model }
+  }
+
+  /** The price that the model's adapter knows. It contacts no provider. */
+  modelPrice(provider: string, model: string): Price | undefined {
+    return this.routes.find(provider)?.modelPrice?.(provider, model)
+  }
+
+  /** Asks the provider for its models, so that later listings and runs have its answer. */
+  async refreshModels(provider: string, signal?: AbortSignal): Promise<void> {
+    await this.routes.get(provider).refreshModels?.(provider, signal)
+  }
+
+  /**
+   * Resolves to true if the provider accepts the key, and to false if it has no way to tell.
+   * @throws LlmError `AUTH` if it refuses the key, or whatever else kept it from answering.
+   */
+  async checkApiKey(provider: string, key: string, signal?: AbortSignal): Promise<boolean> {
+    return (await this.routes.get(provider).checkApiKey?.(provider, key, signal)) ?? false
   }
 
   /** Fills in the model's defaults for a side request, and checks its reasoning effort. */
@@ -150,15 +184,19 @@ export class LlmRuntime extends Service {
 
   /**
    * A whole reply, retried with back-off by the provider's policy: the call for side requests.
+   * `onFailure` hears of each failed attempt, whose usage is billed too.
    * @throws LlmError with the last failure.
    */
-  async generate(options: GenerateOptions, scope?: Scope): Promise<Reply> {
+  async generate(options: GenerateOptions, scope?: Scope, onFailure?: (attempt: Reply) => void): Promise<Reply> {
+    const { provider, model, sessionId, purpose } = options
     for (let retry = 1; ; retry++) {
       const reply = await this.attempt(options, { scope })
       if (!('failure' in reply.finish)) return reply
+      onFailure?.(reply)
       const { failure } = reply.finish
-      const delayMs = retryDelayMs(this.providerRetryPolicy(options.provider), failure, retry)
+      const delayMs = retryDelayMs(this.providerRetryPolicy(provider), failure, retry)
       if (delayMs === undefined) throw new LlmError(failure.message, failure.code, failure)
+      this.events.broadcast('llm/retry-wait', { provider, model, sessionId, purpose, retry, delayMs, failure })
       // An abort cuts the wait short, and the next attempt reports it.
       await sleep(delayMs, options.signal).catch(() => {})
     }

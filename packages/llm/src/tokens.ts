@@ -42,3 +42,9 @@ export const USAGE_KEYS: readonly (keyof TokenUsage)[] = [
 export function addUsage(total: TokenUsage, usage: TokenUsage): void {
   for (const key of USAGE_KEYS) if (usage[key]) total[key] = (total[key] ?? 0) + usage[key]
 }
+
+/** The tokens of the prompt, cached or not, and of the reply. */
+export function totalTokens(usage: TokenUsage): number {
+  const { inputTokens = 0, outputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0 } = usage
+  return inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
+}

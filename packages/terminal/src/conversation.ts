@@ -30,7 +30,7 @@ export class Conversation {
   constructor(ctx: Context, handle: AgentHandle, display: Display) {
     const { agent } = handle
     const costOf = (...request: [string, string, TokenUsage]): number | undefined =>
-      ctx.get('budget')?.costOf(...request)
+      ctx.get('keelBudget')?.costOf(...request)
     this.#ctx = ctx
     this.#handle = handle
     this.agent = agent
@@ -88,7 +88,7 @@ export class Conversation {
     if (event.type === 'step/start') this.#optionsAt.lastStep = this.agent.options
     if (event.type === 'assistant/message') this.#optionsAt.lastReply = this.#optionsAt.lastStep
     if (event.type === 'turn/end') this.cancelling = false
-    const task = event.type === 'turn/start' && this.#ctx.get('budget')?.spent(this.agent)
+    const task = event.type === 'turn/start' && this.#ctx.get('keelBudget')?.spent(this.agent)
     if (task) this.#tasks.add(task)
   }
 

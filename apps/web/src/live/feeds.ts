@@ -63,7 +63,7 @@ export class Feeds {
   }
 
   #create(header: SessionHeader): Feed {
-    const budget = this.#ctx.get('budget')
+    const budget = this.#ctx.get('keelBudget')
     const feed = new Feed(header, { costOf: budget?.costOf.bind(budget) })
     this.#feeds.set(header.id, feed)
     return feed
