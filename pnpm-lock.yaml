@@ -98,6 +98,9 @@ importers:
       '@deepseek-ai/node-addon-landlock-run':
         specifier: 0.1.1
         version: 0.1.1
+      '@silvia-odwyer/photon-node':
+        specifier: 0.3.4
+        version: 0.3.4
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
@@ -120,6 +123,9 @@ importers:
       '@dsh-keel/dsh-approval':
         specifier: workspace:*
         version: link:../../packages/approval
+      '@dsh-keel/dsh-attachment':
+        specifier: workspace:*
+        version: link:../../packages/attachment
       '@dsh-keel/dsh-auto-review':
         specifier: workspace:*
         version: link:../../packages/auto-review
@@ -228,6 +234,9 @@ importers:
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../../packages/tools
+      '@dsh-keel/dsh-tools-on-demand':
+        specifier: workspace:*
+        version: link:../../packages/tools-on-demand
       '@dsh-keel/dsh-web':
         specifier: workspace:*
         version: link:../web
@@ -439,6 +448,30 @@ importers:
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools
+
+  packages/attachment:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@deepseek-ai/schemastery':
+        specifier: ^3.18.1
+        version: 3.18.4
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@silvia-odwyer/photon-node':
+        specifier: 0.3.4
+        version: 0.3.4
+      image-meta:
+        specifier: ^0.3.1
+        version: 0.3.1
 
   packages/auto-review:
     dependencies:
@@ -1223,6 +1256,33 @@ importers:
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt
+
+  packages/tools-on-demand:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@deepseek-ai/schemastery':
+        specifier: ^3.18.1
+        version: 3.18.4
+      '@dsh-keel/dsh-agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@dsh-keel/dsh-system-prompt':
+        specifier: workspace:*
+        version: link:../system-prompt
+      '@dsh-keel/dsh-tools':
+        specifier: workspace:*
+        version: link:../tools
 
 packages:
 
@@ -2052,6 +2112,9 @@ packages:
   '@rolldown/pluginutils@1.1.2':
     resolution: {integrity: sha512-9r1cDtD0TxNBF9lVoW3Xj29xy+K+6581w4SN++wpqCDp+PG7i6hL1iU6H3pxy0ULkApALahn4s8uvN/AsKAIWA==}
 
+  '@silvia-odwyer/photon-node@0.3.4':
+    resolution: {integrity: sha512-bnly4BKB3KDTFxrUIcgCLbaeVVS8lrAkri1pEzskpmxu9MdfGQTy8b8EgcD83ywD3RPMsIulY8xJH5Awa+t9fA==}
+
   '@standard-schema/spec@1.1.0':
     resolution: {integrity: sha512-l2aFy5jALhniG5HgqrD6jXLi/rUWrKvqN/qJx6yoJsgKhblVd+iqqU4RCXavm/jPityDo5TCvKMnpjKnOriy0w==}
 
@@ -2697,6 +2760,9 @@ packages:
   ignore@5.3.2:
     resolution: {integrity: sha512-hsBTNUqQTDwkWtcdYI2i06Y/nUBEsNEDJKjWdigLvegy8kDuJAS8uRlpkkcQpyEXL0Z/pjDy5HBmMjRCJ2gq+g==}
     engines: {node: '>= 4'}
+
+  image-meta@0.3.1:
+    resolution: {integrity: sha512-rKANCbmsJCZ3/q87GTWZ+8MhOvhPLjsScznVtqvBoTu6Tyq8FzdPoBUMl/ZxQXy+/5I+C1vxXwS1jSwmHgmDLQ==}
 
   immediate@3.0.6:
     resolution: {integrity: sha512-XXOFtyqDjNDAQxVfYxuF7g9Il/IbWmmlQg2MYKOH8ExIT1qg6xc4zyS3HaEEATgs1btfzxq15ciUiY7gjSXRGQ==}
@@ -4049,6 +4115,8 @@ snapshots:
 
   '@rolldown/pluginutils@1.1.2': {}
 
+  '@silvia-odwyer/photon-node@0.3.4': {}
+
   '@standard-schema/spec@1.1.0': {}
 
   '@turbo/darwin-64@2.11.14':
@@ -4632,6 +4700,8 @@ snapshots:
       safer-buffer: 2.1.2
 
   ignore@5.3.2: {}
+
+  image-meta@0.3.1: {}
 
   immediate@3.0.6: {}
 

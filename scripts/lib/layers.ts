@@ -3,6 +3,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
   common: ['command-line', 'common', 'credentials'],
   core: ['agent', 'llm', 'sandbox', 'session', 'system-prompt', 'tools'],
   providers: [
+    'attachment',
     'bash-sandbox',
     'fs',
     'llm-anthropic',
@@ -27,6 +28,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'tool-bash',
     'tool-fs',
     'tool-todo',
+    'tools-on-demand',
   ],
   conversation: ['conversation', 'session-view'],
   'front ends': ['headless', 'terminal'],

@@ -21,6 +21,7 @@
       name: '@deepseek-ai/dsh-session-persistence-jsonl'
       config:
         root: !!js dshHomePath('sessions')
+    - { id: attachment-local, name: '@deepseek-ai/dsh-attachment-local' }
     - id: system-prompt
       name: '@deepseek-ai/dsh-system-prompt'
       config:
@@ -57,6 +58,7 @@
     - { id: agent-presets, name: '@deepseek-ai/dsh-agent-presets' }
 
     # Tools
+    - { id: tools-on-demand, name: '@dsh-keel/dsh-tools-on-demand' }
     - { id: tool-bash, name: '@deepseek-ai/dsh-tool-bash' }
     - { id: tool-jobs, name: '@deepseek-ai/dsh-tool-jobs' }
     - { id: tool-fs, name: '@deepseek-ai/dsh-tool-fs' }

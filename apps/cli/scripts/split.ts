@@ -6,6 +6,7 @@ import { CLI_DIR } from './packages.ts'
 
 /** Relative to this package. A static import of one of these from the boot path would load them all. */
 const OFF_BOOT_PATH = [
+  /\/packages\/attachment\/src\/(?!index|local|finder)/,
   /^src\/(?:commands\/\w+\/|help\.ts|watch\.ts)/,
   /^\.\.\/web\//,
   /\/packages\/(?:terminal|replay|storage|mcp-client)\//,

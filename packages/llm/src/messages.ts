@@ -19,8 +19,8 @@ export interface ReasoningBlock {
 
 export interface ImageBlock {
   type: 'image'
-  /** `data` is the image in base64. An attachment without it is described to the model, not shown. */
-  attachment: { mediaType?: string; data?: string; name?: string; [key: string]: unknown }
+  /** A log holds an `attachmentId`, and `ctx.attachments` adds `data`, the image in base64, for the adapter. */
+  attachment: { attachmentId?: string; mediaType?: string; data?: string; name?: string; [key: string]: unknown }
 }
 
 export interface ToolCallBlock {

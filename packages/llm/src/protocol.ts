@@ -95,6 +95,8 @@ export interface LlmModelInfo {
   /** The most that the model can write in one reply. */
   maxOutputTokens?: number
   inputModalities?: readonly string[]
+  /** What the model takes, where that is less than `ctx.attachments` assumes. `maxImages` is for a whole request. */
+  imageLimits?: { maxBytes?: number; maxPixels?: number; maxImages?: number }
   /** The efforts go from the least to the most. */
   reasoning?: { efforts: readonly { id: string; name: string }[]; defaultEffort?: string }
   price?: Price

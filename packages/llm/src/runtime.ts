@@ -55,6 +55,12 @@ export interface LlmConfig {
 /** Unregisters an adapter. `replace` changes the providers that it serves. */
 export type AdapterRegistration = Replaceable<string>
 
+/** Hands a request to its adapter. */
+export type SendRequest = (options: GenerateOptions) => AsyncIterable<StreamChunk>
+
+/** Changes a request on its way to the adapter, or the reply on its way back. It may send more than once. */
+export type AdapterWrapper = (options: GenerateOptions, send: SendRequest) => AsyncIterable<StreamChunk>
+
 export interface AttemptOptions {
   /** The agent on whose behalf the request is made, so that its own listeners hear it. */
   scope?: Scope
@@ -75,6 +81,7 @@ export class LlmRuntime extends Service {
   private readonly changed = (): void => this.events.broadcast('llm/adapters-updated')
   private readonly routes = new Routes(this.changed)
   private readonly directory = new ProviderDirectory(this.changed)
+  private readonly wrappers = new Set<AdapterWrapper>()
   private readonly events: Dispatcher
   private readonly config: LlmConfig
 
@@ -91,6 +98,18 @@ export class LlmRuntime extends Service {
   /** Serves each of these providers only while no other plugin does. */
   registerFallbackAdapter(providers: readonly string[], adapter: LlmAdapter): AdapterRegistration {
     return this.routes.add(this.ctx, providers, adapter, true)
+  }
+
+  /**
+   * Puts a function between the `llm/stream` listeners and every adapter. It is for what differs between the log and
+   * the wire, such as the bytes of an image. Listeners go on seeing the request as the log holds it.
+   */
+  wrapAdapters(wrapper: AdapterWrapper): () => void {
+    const { wrappers } = this
+    return this.ctx.effect(() => {
+      wrappers.add(wrapper)
+      return () => void wrappers.delete(wrapper)
+    }, 'adapter wrapper')
   }
 
   registerConfigurableProviders(entries: readonly LlmConfigurableProvider[]): Replaceable<LlmConfigurableProvider> {
@@ -169,8 +188,8 @@ export class LlmRuntime extends Service {
 
   /** One attempt, through the `llm/stream` listeners. Whatever the adapter throws arrives as an error finish. */
   stream(options: GenerateOptions, scope?: Scope): AsyncIterable<StreamChunk> {
-    const { routes } = this
-    return this.events.waterfallSync(scope, 'llm/stream', [options], () => streamFromAdapter(routes, options))
+    const { routes, wrappers } = this
+    return this.events.waterfallSync(scope, 'llm/stream', [options], () => streamFromAdapter(routes, wrappers, options))
   }
 
   /** One attempt, read to its end. A failure is reported in `finish`; this never rejects. */
@@ -203,8 +222,16 @@ export class LlmRuntime extends Service {
   }
 }
 
-function streamFromAdapter(routes: Routes, options: GenerateOptions): AsyncIterable<StreamChunk> {
-  return tapStream(() => routes.get(options.provider).stream(options), {
+function streamFromAdapter(
+  routes: Routes,
+  wrappers: Iterable<AdapterWrapper>,
+  options: GenerateOptions,
+): AsyncIterable<StreamChunk> {
+  const send = [...wrappers].reduce<SendRequest>(
+    (inner, wrapper) => (request) => wrapper(request, inner),
+    (request) => routes.get(request.provider).stream(request),
+  )
+  return tapStream(() => send(options), {
     recover: (error) => ({ type: 'finish', reason: failedFinish(error, options.signal) }),
   })
 }

@@ -65,6 +65,7 @@ export interface SystemPromptConfig {
 }
 
 type ToolSource = (context: AssembleContext) => { schemas: readonly ToolSchema[] }
+type ToolSelector = (schemas: readonly ToolSchema[], context: AssembleContext) => readonly ToolSchema[]
 type Variables = ReadonlyMap<string, Registration<unknown>>
 
 const IDENTITY = 'You are an AI agent running in Keel, a harness that gives you tools and records what you do.'
@@ -94,6 +95,7 @@ export class SystemPrompt extends Service {
     this.changed,
   )
   private readonly toolSources = new ScopedRegistry<ToolSource>('tool source', this.changed)
+  private readonly toolSelectors = new ScopedRegistry<ToolSelector>('tool selector', this.changed)
   private readonly suppressions = new ScopedRegistry<true>('context suppression', this.changed)
   private readonly events: Dispatcher
   private readonly config: SystemPromptConfig
@@ -143,6 +145,11 @@ export class SystemPrompt extends Service {
     return this.toolSources.add(this.ctx, randomUUID(), source)
   }
 
+  /** Chooses which of the supplied tools a request lists. The sections about a tool that is left out go with it. */
+  selectTools(selector: ToolSelector): () => void {
+    return this.toolSelectors.add(this.ctx, randomUUID(), selector)
+  }
+
   async assemble(given: AssembleContext = {}): Promise<PromptAssembly> {
     const { events, config } = this
     const scope = given.agent ?? given.scope
@@ -151,7 +158,9 @@ export class SystemPrompt extends Service {
     const defined = this.variables.visible(scope)
     const variables = [...defined].map(([name, { value }]) => [name, value(context)])
     const schemas = [...this.toolSources.visible(scope).values()].flatMap(({ value }) => value(context).schemas)
-    const tools = orderTools(schemas, config.toolOrder)
+    const selectors = [...this.toolSelectors.visible(scope).values()]
+    const selected = selectors.reduce<readonly ToolSchema[]>((rest, { value }) => value(rest, context), schemas)
+    const tools = orderTools(selected, config.toolOrder)
     const sections = partsOf(
       this.sections,
       context,

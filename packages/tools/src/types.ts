@@ -95,6 +95,11 @@ export interface ToolBehaviour<Args, Value> {
   execute(args: Args, exec: ToolExecution): Awaitable<Value>
   /** Replaces the registry's default deadline. `Infinity` is for a tool that bounds its own waits. */
   timeoutMs?: number
+  /**
+   * Keeps the tool out of requests until the model asks for it, if the `tools-on-demand` row is mounted.
+   * With `when-many`, that happens only when such tools together take too much room.
+   */
+  onDemand?: boolean | 'when-many'
   /** Neighbouring calls overlap only where this returns true. */
   isConcurrencySafe?(args: Args): boolean
   /** The last word on the content, for failures too. */
