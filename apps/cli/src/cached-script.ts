@@ -1,7 +1,8 @@
 // Built into the launcher, which is read on every start: keep its imports small.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { Script } from 'node:vm'
+import { writeFileAtomicSync } from '@dsh-keel/dsh-common/atomic-write'
 import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import { fingerprint } from '@dsh-keel/dsh-common/ids'
 
@@ -60,11 +61,9 @@ export class CachedScript {
   }
 
   #write(path: string, kinds: readonly string[], isPrivate: boolean): void {
-    const draft = `${path}.${process.pid}`
-    mkdirSync(dirname(path), { recursive: true, mode: isPrivate ? 0o700 : 0o755 })
     const body = Buffer.concat([Buffer.from(`${JSON.stringify(kinds)}\n`), this.script.createCachedData()])
-    writeFileSync(draft, Buffer.concat([this.#stampOf(body), body]), { mode: isPrivate ? 0o600 : 0o644 })
-    renameSync(draft, path)
+    const modes = isPrivate ? { mode: 0o600, dirMode: 0o700 } : { mode: 0o644, dirMode: 0o755 }
+    writeFileAtomicSync(path, Buffer.concat([this.#stampOf(body), body]), modes)
   }
 
   /**

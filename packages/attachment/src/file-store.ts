@@ -54,7 +54,7 @@ class FileStore implements ByteStore {
   async put(id: AttachmentId, data: Uint8Array): Promise<void> {
     const path = this.#pathOf(id)
     await mkdir(dirname(path), { recursive: true, mode: 0o700 })
-    await writeFileAtomic(path, data, 0o600)
+    await writeFileAtomic(path, data, { mode: 0o600 })
   }
 
   async get(id: AttachmentId): Promise<Uint8Array | undefined> {

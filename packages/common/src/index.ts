@@ -1,5 +1,7 @@
 export * from './async.ts'
+export * from './atomic-write.ts'
 export type * from './awaitable.ts'
+export * from './encoding.ts'
 export * from './errors.ts'
 export * from './files.ts'
 export * from './ids.ts'

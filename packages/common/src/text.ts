@@ -34,9 +34,3 @@ export function printable(text: string): string {
     return hex.length <= 2 ? `\\x${hex.padStart(2, '0')}` : `\\u${hex.padStart(4, '0')}`
   })
 }
-
-/** Decodes a file that a person wrote: UTF-8, or UTF-16 with a byte order mark. The mark is dropped. */
-export function decodeText(bytes: Uint8Array): string {
-  const mark = bytes.length < 2 ? 0 : (bytes[0]! << 8) | bytes[1]!
-  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes)
-}

@@ -1,7 +1,7 @@
 // What a person must see before vouching for a call.
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { decodeText } from '@dsh-keel/dsh-common'
+import { decodeBytes } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-fs'
 import type { CardDiff } from '@dsh-keel/dsh-session-view'
 
@@ -18,7 +18,8 @@ export async function withReplacedText(
   try {
     const target = await fs.resolve(diff.path, { cwd: agent.session.header.cwd, signal })
     if (!(await fs.stat(target, signal))) return diff
-    return { ...diff, oldText: decodeText(await fs.readBytes(target, signal, MAX_COMPARED_BYTES)), line: 1 }
+    const old = decodeBytes(await fs.readBytes(target, signal, MAX_COMPARED_BYTES))
+    return { ...diff, oldText: old?.text ?? '(binary data)', line: 1 }
   } catch {
     return { ...diff, path: `${diff.path} (what it holds now cannot be shown)` }
   }

@@ -1,4 +1,4 @@
-import { HarnessError, writeFileAtomic } from '@dsh-keel/dsh-common'
+import { HarnessError, withFileLock, writeFileAtomic } from '@dsh-keel/dsh-common'
 import { canonicalizeWatchPath } from '@dsh-keel/dsh-common/home-paths'
 import type { Document } from 'yaml'
 import { readIfFile } from './env-file.ts'
@@ -19,7 +19,9 @@ export async function readCredentialsFile(path: string): Promise<Map<string, str
   if (file.mode & 0o077 && process.platform !== 'win32') {
     throw new HarnessError(`${path} is open to other users. Run: chmod 600 "${path}"`, 'INVALID_CREDENTIALS')
   }
-  return (await parse(path, file.text)).keys
+  const { keys } = await parse(path, file.text)
+  file.check([...keys.values()])
+  return keys
 }
 
 /** Sets one key, and keeps the file's format, comments and other keys. A file that is not valid is left alone. */
@@ -27,14 +29,22 @@ export async function writeCredential(path: string, name: string, value: string)
   if (!VARIABLE_NAME.test(name) || !value) {
     throw new HarnessError('A credential needs a variable name and a value that is not empty.', 'INVALID_CREDENTIALS')
   }
-  const { document, keysAt } = await parse(path, readIfFile(path)?.text ?? '')
+  const real = await canonicalizeWatchPath(path)
+  await withFileLock(real, async () => writeFileAtomic(real, await withKey(path, name, value), { mode: 0o600 }))
+}
+
+/** The text of the file with one key set. */
+async function withKey(path: string, name: string, value: string): Promise<string> {
+  const file = readIfFile(path)
+  const { document, keysAt, keys } = await parse(path, file?.text ?? '')
+  file?.check([...keys.values()])
   if (document.getIn(keysAt) == null) {
     const empty = document.createNode({})
     if (keysAt.length > 0) document.setIn(keysAt, empty)
     else document.contents = empty
   }
   document.setIn([...keysAt, name], value)
-  await writeFileAtomic(await canonicalizeWatchPath(path), document.toString({ lineWidth: 0 }), 0o600)
+  return document.toString({ lineWidth: 0 })
 }
 
 async function parse(path: string, text: string): Promise<ParsedFile> {

@@ -64,7 +64,7 @@ export async function resolveCredential(name: string, places: CredentialPlaces =
   if (stored) return { value: stored.trim(), source: 'credentials-file', path: credentials }
 
   for (const path of [projectEnv, homeEnv]) {
-    const variables = await readEnvFile(path)
+    const variables = await readEnvFile(path, name)
     const value = variables.get(name)?.trim()
     if (!value) continue
     // Checked only now, since a project's `.env` that has nothing for us may set whatever that project needs.

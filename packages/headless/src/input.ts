@@ -48,5 +48,5 @@ async function readStdin(): Promise<string> {
       throw usageError('Stdin holds more than 64 MiB. Save it to a file and name that in the task.')
     chunks.push(chunk)
   }
-  return decodeText(Buffer.concat(chunks))
+  return decodeText(Buffer.concat(chunks), 'Stdin', (message) => process.stderr.write(`warning: ${message}\n`))
 }

@@ -23,7 +23,7 @@ export class OutputSchema {
 
   static async load(path: string): Promise<OutputSchema> {
     try {
-      const schema: unknown = JSON.parse(decodeText(await readFile(path)))
+      const schema: unknown = JSON.parse(decodeText(await readFile(path), path))
       if (!isRecord(schema)) throw new Error('a JSON Schema must be an object')
       return new OutputSchema(schema)
     } catch (error) {

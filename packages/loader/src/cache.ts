@@ -1,7 +1,6 @@
-import { mkdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fingerprint } from '@dsh-keel/dsh-common'
-import { writeFileWhole } from './files.ts'
+import { fingerprint, writeFileAtomicSync } from '@dsh-keel/dsh-common'
 
 export interface CacheOptions {
   /** Entries become code that runs, so only the user may be able to write here. */
@@ -32,8 +31,7 @@ export class DerivedCache {
 
   set(key: string, source: string, derived: string): string {
     try {
-      mkdirSync(this.#options.dir, { recursive: true, mode: 0o700 })
-      writeFileWhole(this.#path(key), this.#stamp(source, derived) + derived, 0o600)
+      writeFileAtomicSync(this.#path(key), this.#stamp(source, derived) + derived, { mode: 0o600, dirMode: 0o700 })
     } catch {
       // A read-only home is no reason to stop.
     }

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { decodeText } from '@dsh-keel/dsh-common'
+import { decodeBytes } from '@dsh-keel/dsh-common'
 
 const MAX_LINKS = 40
 const MAX_SETTINGS_BYTES = 4 * 1024 * 1024
@@ -41,7 +41,10 @@ export function canonicalPath(path: string): string {
 export function readSmallFile(path: string): string | undefined {
   return attempt(() => {
     const stat = statSync(path, { throwIfNoEntry: false })
-    return stat?.isFile() && stat.size <= MAX_SETTINGS_BYTES ? decodeText(readFileSync(path)) : undefined
+    if (!stat?.isFile() || stat.size > MAX_SETTINGS_BYTES) return undefined
+    const bytes = readFileSync(path)
+    // A stray byte must not make the paths that the file names lose their protection.
+    return decodeBytes(bytes)?.text ?? bytes.toString()
   })
 }
 

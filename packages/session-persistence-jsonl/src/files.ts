@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { decodeText, isRecord } from '@dsh-keel/dsh-common'
+import { decodeBytes, isRecord } from '@dsh-keel/dsh-common'
 import { InvalidEventError, isSurfaceEvent, Session, type SessionEvent } from '@dsh-keel/dsh-session'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { MIB } from './format/errors.ts'
@@ -80,7 +80,9 @@ async function chunksOf(path: string): Promise<Chunks> {
     const stats = await stat(path)
     if (!stats.isFile() || stats.size > MAX_HANDLED_BYTES) return fileChunks(path)
     const bytes = await readFile(path)
-    return [isCompressed(bytes) ? bytes : Buffer.from(decodeText(bytes))]
+    // A log is Unicode. Bytes that are not are damage, which the reader reports line by line.
+    const decoded = isCompressed(bytes) ? undefined : decodeBytes(bytes)
+    return [decoded?.encoding.startsWith('UTF') ? Buffer.from(decoded.text) : bytes]
   } catch (error) {
     throw cannotRead(path, error)
   }

@@ -104,7 +104,9 @@ class JsonUnit implements KvUnit {
       // Another process, such as a second chat, may have written since.
       const data = change((await readUnit(this.#path, this.#descriptor)) ?? this.#data)
       const { name, version } = this.#descriptor
-      await writeFileAtomic(this.#path, `${JSON.stringify({ unit: { name, version }, ...data }, null, 2)}\n`, 0o600)
+      await writeFileAtomic(this.#path, `${JSON.stringify({ unit: { name, version }, ...data }, null, 2)}\n`, {
+        mode: 0o600,
+      })
       this.#data = data
     })
   }

@@ -48,7 +48,7 @@ export function checkDeclaredSize({ headers }: IncomingMessage): void {
 
 /** An empty body counts as `{}`. */
 export async function readJson<Value>(request: IncomingMessage, schema: Schema<never, Value>): Promise<Value> {
-  const text = decodeText(await readBody(request))
+  const text = decodeText(await readBody(request), 'The request')
   try {
     return schema(JSON.parse(text || '{}') as never)
   } catch (error) {

@@ -46,7 +46,7 @@ export class SavedGrants {
     const text = `${JSON.stringify({ version: FORMAT_VERSION, project, kind, value, access, underReadOnly }, null, 2)}\n`
     const path = join(folder, `${kind}-${digest(text)}.json`)
     await mkdir(folder, { recursive: true, mode: 0o700 })
-    await writeFileAtomic(path, text, 0o600)
+    await writeFileAtomic(path, text, { mode: 0o600 })
     this.#parsed.delete(path)
   }
 

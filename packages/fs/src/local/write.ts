@@ -69,7 +69,7 @@ async function commit(
   return withEntry(target.targetKey, async (entry) => {
     // A rename would replace a read-only file, which a shell's redirection refuses to do.
     if (old) await access(entry, constants.W_OK)
-    await writeFileAtomic(entry, content, old && Number(old.mode) & 0o777)
+    await writeFileAtomic(entry, content, { mode: old && Number(old.mode) & 0o777 })
     // Only root may keep another's ownership. For anyone else the file becomes theirs, as with most editors.
     if (old) await lchown(entry, Number(old.uid), Number(old.gid)).catch(() => {})
     return versionOf(await lstat(entry, { bigint: true }))

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { decodeText, errorCode, errorMessage } from '@dsh-keel/dsh-common'
+import { decodeSettings, errorCode, errorMessage } from '@dsh-keel/dsh-common'
 import type { DerivedCache } from '../cache.ts'
 import { displayPath, fail, Origin } from '../problems.ts'
 
@@ -18,8 +18,12 @@ export interface Document {
 
 /** The text of a file that a person wrote, or `undefined` if there is none. */
 export function readText(file: string): string | undefined {
+  return readSettings(file)?.text
+}
+
+function readSettings(file: string): ReturnType<typeof decodeSettings> | undefined {
   try {
-    return decodeText(readFileSync(file))
+    return decodeSettings(readFileSync(file), 'This file')
   } catch (error) {
     const code = errorCode(error)
     if (code === 'ENOENT' || code === 'ENOTDIR') return undefined
@@ -29,8 +33,9 @@ export function readText(file: string): string | undefined {
 
 /** Reads a YAML file, or returns `undefined` if there is none. The parser is loaded only for a file that changed. */
 export async function readDocument(file: string, cache?: DerivedCache): Promise<Document | undefined> {
-  const text = readText(file)
-  if (text === undefined) return undefined
+  const settings = readSettings(file)
+  if (!settings) return undefined
+  const { text, check } = settings
   const blank = !text.trim()
   // A new profile's patch looks like this, and must not cost the first run a parser.
   if (/^(?:#.*\r?\n)*\[\]\s*$/.test(text)) return { value: [], origin: new Origin(file, {}) }
@@ -42,5 +47,10 @@ export async function readDocument(file: string, cache?: DerivedCache): Promise<
     cache?.set(file, text, json)
   }
   const { value, lines }: ParsedYaml = JSON.parse(json)
+  try {
+    check(value)
+  } catch (error) {
+    fail(displayPath(file), errorMessage(error))
+  }
   return { value, origin: new Origin(file, lines), blank }
 }

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { didYouMean, isInside } from '@dsh-keel/dsh-common'
-import { writeFileWhole } from '../files.ts'
+import { didYouMean, isInside, writeFileAtomicSync } from '@dsh-keel/dsh-common'
 import { findModulesDir, isPath } from '../modules/packages.ts'
 import { displayPath, fail } from '../problems.ts'
 import { readManifest, type Manifest } from './manifest.ts'
@@ -48,7 +47,7 @@ export function createProfile(home: string, name: string): void {
   }
   mkdirSync(dir, { recursive: true })
   for (const [file, text] of Object.entries(files)) {
-    if (!existsSync(join(dir, file))) writeFileWhole(join(dir, file), text)
+    if (!existsSync(join(dir, file))) writeFileAtomicSync(join(dir, file), text)
   }
 }
 

@@ -12,6 +12,7 @@ const RENAMED: ReadonlyMap<string, string> = new Map(
     'agent-loop': 'agent/loop',
     'agent-presets': 'subagent/presets',
     'attachment-local': 'attachment/local',
+    'atomic-write': 'common/atomic-write',
     'compaction-basic': 'compaction',
     'experimental-auto-review': 'auto-review',
     'fs-local': 'fs/local',

@@ -13,7 +13,7 @@ const amaro = (): typeof import('amaro') => require('amaro')
 
 /** Turns a TypeScript file into JavaScript with the same line numbers. Imports that only name types are dropped. */
 export function compileTypeScript(file: string, format: 'module' | 'commonjs', cache?: DerivedCache): string {
-  const source = decodeText(readFileSync(file))
+  const source = decodeText(readFileSync(file), file)
   const key = `${format}:${file}`
   if (!cache) return compile(source, file, format)
   return cache.get(key, source) ?? cache.set(key, source, compile(source, file, format))

@@ -1,13 +1,10 @@
-import { readdirSync, readFileSync, readlinkSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
-import { hostname } from 'node:os'
+import { readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { errorCode, fingerprint, HarnessError, printable, randomUUID, sleep } from '@dsh-keel/dsh-common'
+import { errorCode, HarnessError, LEASE_MS, liveOwnerOf, newProcessTag, printable, sleep } from '@dsh-keel/dsh-common'
 import type { SessionHolder } from '@dsh-keel/dsh-session/persistence'
 
 /** `writer.<pid>.<start time>.<machine>.<random>.lock`. All of it is in the name, so a claim is never half written. */
-const CLAIM_PATTERN = /^writer\.([1-9]\d*)\.(\d*)\.(\w+)\.\w+\.lock$/
-/** A holder whose process cannot be looked up counts as alive for this long after it last touched its claim. */
-const LEASE_MS = 30_000
+const CLAIM_PATTERN = /^writer\.[1-9]\d*\.\d*\.\w+\.\w+\.lock$/
 const RENEW_MS = LEASE_MS / 6
 const MAX_ATTEMPTS = 20
 const MAX_BACKOFF_MS = 25
@@ -34,8 +31,7 @@ export class WriterLock {
       const holder = holderOf(dir)
       if (holder) throw locked(id, holder)
 
-      const { started, machine } = thisProcess()
-      const own = `writer.${process.pid}.${started}.${machine}.${randomUUID().slice(-12)}.lock`
+      const own = `writer.${newProcessTag()}.lock`
       writeFileSync(join(dir, own), '', { flag: 'wx', mode: 0o600 })
       const others = readdirSync(dir).filter((name) => name !== own && isClaim(name))
       const rival = holderOf(dir, others)
@@ -76,54 +72,11 @@ function isClaim(name: string): boolean {
 
 /** The live process among the claims in a session's folder. */
 export function holderOf(dir: string, names: readonly string[] = readdirSync(dir)): SessionHolder | undefined {
-  for (const name of names) {
-    const [, digits, started, machine] = CLAIM_PATTERN.exec(name) ?? []
-    if (!digits) continue
-    const holder = { pid: Number(digits), remote: machine !== thisProcess().machine }
-    const running = holder.remote ? undefined : isRunning(holder.pid, started!)
-    const touchedAt = (): number => statSync(join(dir, name), { throwIfNoEntry: false })?.mtimeMs ?? 0
-    if (running ?? Date.now() - touchedAt() < LEASE_MS) return holder
+  for (const name of names.filter(isClaim)) {
+    const holder = liveOwnerOf(join(dir, name))
+    if (holder) return holder
   }
   return undefined
-}
-
-/** Undefined if the pid is in use, but nothing tells whether by the same process. */
-function isRunning(pid: number, started: string): boolean | undefined {
-  try {
-    process.kill(pid, 0)
-  } catch (error) {
-    if (errorCode(error) !== 'EPERM') return false
-  }
-  const status = processStatus(pid)
-  return status && started ? !status.zombie && status.started === started : undefined
-}
-
-/** Linux only. The start time tells a process from a later one with the same pid. */
-function processStatus(pid: number | 'self'): { started: string; zombie: boolean } | undefined {
-  const stat = optional(() => readFileSync(`/proc/${pid}/stat`, 'latin1'))
-  if (!stat) return undefined
-  // The second field is the command's name, which may hold spaces and brackets.
-  const fromThird = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-  return { started: fromThird[19]!, zombie: fromThird[0] === 'Z' }
-}
-
-let identity: { started: string; machine: string } | undefined
-
-/** `machine` is the same for processes that see the same pids. */
-function thisProcess(): { started: string; machine: string } {
-  if (identity) return identity
-  const boot = optional(() => readFileSync('/proc/sys/kernel/random/boot_id', 'latin1')) ?? hostname()
-  const namespace = optional(() => readlinkSync('/proc/self/ns/pid'))
-  const machine = fingerprint(`${boot} ${namespace}`)
-  return (identity = { started: processStatus('self')?.started ?? '', machine })
-}
-
-function optional(read: () => string): string | undefined {
-  try {
-    return read()
-  } catch {
-    return undefined
-  }
 }
 
 function locked(id: string, { pid, remote }: SessionHolder): HarnessError {

@@ -84,8 +84,8 @@ async function saveDefaultModel({ provider, model }: ModelSelection): Promise<st
     if (errorCode(error) === 'ENOENT') return new Uint8Array()
     throw error
   })
-  const settings = parseDocument(decodeText(bytes))
+  const settings = parseDocument(decodeText(bytes, path))
   settings.set('agent-default-model', { provider, model })
-  await writeFileAtomic(await canonicalizeWatchPath(path), settings.toString(), 0o600)
+  await writeFileAtomic(await canonicalizeWatchPath(path), settings.toString(), { mode: 0o600 })
   return path
 }

@@ -1,6 +1,6 @@
 import { appendFile, chmod, mkdir, readFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { decodeText, errorCode, errorMessage, writeFileAtomic } from '@dsh-keel/dsh-common'
+import { decodeBytes, errorCode, errorMessage, writeFileAtomic } from '@dsh-keel/dsh-common'
 
 /** A longer message can be recalled in this run, but is not written to the file. */
 const MAX_SAVED_CHARS = 20_000
@@ -65,12 +65,14 @@ export class History {
   }
 
   async #load(): Promise<void> {
-    const text = decodeText(await readFile(this.#path))
+    const bytes = await readFile(this.#path)
+    // A crash can leave zeros at the end, and the lines before them are still good.
+    const text = decodeBytes(bytes)?.text ?? bytes.toString()
     const stored = text.split('\n').flatMap(parseEntry)
     const kept = stored.slice(-this.#size)
     this.#entries = [...kept, ...this.#entries]
     const torn = text !== '' && !text.endsWith('\n')
-    if (torn || stored.length > 2 * this.#size) await writeFileAtomic(this.#path, serialise(kept), 0o600)
+    if (torn || stored.length > 2 * this.#size) await writeFileAtomic(this.#path, serialise(kept), { mode: 0o600 })
     else await chmod(this.#path, 0o600)
   }
 

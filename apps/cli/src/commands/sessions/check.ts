@@ -61,6 +61,6 @@ async function repairFile(path: string): Promise<RepairReport & { repaired?: str
   const { header = Session.create().header, events, changes } = await salvageLog(path)
   if (events.length === 0) throw new HarnessError(`${path} holds no event that can be saved.`, 'SESSION_CORRUPT')
   const repaired = `${path.replace(/\.jsonl(\.zstd?)?$/, '')}.repaired.jsonl`
-  await writeFileAtomic(repaired, encodeLog(header, events), 0o600)
+  await writeFileAtomic(repaired, encodeLog(header, events), { mode: 0o600 })
   return { original: path, repaired, changes }
 }

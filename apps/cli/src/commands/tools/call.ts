@@ -18,7 +18,7 @@ export async function call(
   [name = '', given = '{}']: string[],
   options: { preset?: string; trace?: boolean },
 ): Promise<number> {
-  const input = parseInput(given === '-' ? decodeText(await buffer(process.stdin)) : given)
+  const input = parseInput(given === '-' ? decodeText(await buffer(process.stdin), 'Stdin') : given)
 
   return rehearse(cli, options.preset, async (ctx, agent) => {
     requireService(ctx, 'tools', 'tools')
