@@ -7,7 +7,7 @@ import { isInside } from '@dsh-keel/dsh-common'
 import { parseYaml } from '@dsh-keel/dsh-loader/yaml'
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild'
 import { writeFacades } from './facades.ts'
-import { buildLent, LENT_FILES } from './lent.ts'
+import { buildFallbacks, FALLBACK_FILES } from './fallbacks.ts'
 import { CLI, CLI_DIR, DIST, PACKAGES } from './packages.ts'
 import { isOffBootPath, linkPlugin, tableOf } from './split.ts'
 import { buildLibraries, vendorPlugin, writeLicences, type Libraries } from './vendor.ts'
@@ -27,8 +27,11 @@ function generatedModule(): string {
     ...entries.map(([specifier, file]) => [specifier, `${file}.mjs`]),
     ...PACKAGES.map(({ manifest, outDir }) => [`${manifest.name}/package.json`, `${outDir}/package.json`]),
     [`${CLI.name}/package.json`, '../package.json'],
-    ...LENT_FILES,
+    ...FALLBACK_FILES,
   ])
+  const roles = PACKAGES.flatMap(({ manifest: { name, dsh }, entries: own }) =>
+    own.map(([specifier]) => [specifier, dsh?.roles?.[`.${specifier.slice(name.length)}`] ?? {}]),
+  )
   const bundles = Object.entries(BUNDLES).map(([bundle, names]) => [
     bundle,
     names.map((name) => {
@@ -41,6 +44,7 @@ function generatedModule(): string {
     export const version = '${CLI.version}'
     export const dependencies = ${JSON.stringify(Object.keys(CLI.dependencies ?? {}))}
     export const files = ${JSON.stringify(files)}
+    export const roles = ${JSON.stringify(Object.fromEntries(roles))}
     export const bundles = ${JSON.stringify(Object.fromEntries(bundles))}
     export const modules = { ${entries.map(([name]) => `'${name}': () => require('lazy:${name}')`).join(', ')} }`
 }
@@ -154,15 +158,15 @@ const [boot, hooks] = await Promise.all([
 ])
 
 rmSync(DIST, { recursive: true, force: true })
-const [libraryMetafiles, lent] = await Promise.all([
+const [libraryMetafiles, fallbacks] = await Promise.all([
   buildLibraries(libraries, common),
-  buildLent(common),
+  buildFallbacks(common),
   writeFacades(workspace),
 ])
 writeFileSync(join(DIST, 'keel.cjs'), boot.code)
 writeFileSync(join(DIST, 'rest.cjs'), rest.code)
 writeFileSync(join(DIST, 'hooks.mjs'), hooks.outputFiles[0]!.text)
-writeLicences([boot.metafile, rest.metafile, ...lent, ...libraryMetafiles])
+writeLicences([boot.metafile, rest.metafile, ...fallbacks, ...libraryMetafiles])
 
 const buildId = createHash('sha256')
   .update(boot.code)

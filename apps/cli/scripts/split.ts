@@ -9,7 +9,7 @@ const OFF_BOOT_PATH = [
   /\/packages\/attachment\/src\/(?!index|local|finder)/,
   /^src\/(?:commands\/\w+\/|help\.ts|watch\.ts)/,
   /^\.\.\/web\//,
-  /\/packages\/(?:terminal|replay|storage|mcp-client)\//,
+  /\/packages\/(?:plugin-tools|terminal|replay|storage|mcp-client)\//,
   /\/packages\/session-view\/src\//,
   /\/packages\/testkit\/src\/(?:strict-server|contracts|replay)/,
   /\/packages\/sandbox\/src\/probes/,

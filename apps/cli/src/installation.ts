@@ -2,9 +2,7 @@ import { existsSync, realpathSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import type { Installation } from '@dsh-keel/dsh-loader'
-import { bundles, dependencies, files, launcher, modules } from 'keel:generated'
-
-export { launcher, version } from 'keel:generated'
+import { bundles, dependencies, files, launcher, modules, roles, version } from 'keel:generated'
 
 const { dist } = launcher
 const root = dirname(dist)
@@ -14,7 +12,11 @@ function mapValues<T, U>(record: Record<string, T>, map: (value: T) => U): Recor
 }
 
 export const installation: Installation = {
+  version,
+  dist,
   build: launcher.build,
+  roles,
+  folders: installationFolders,
   files: mapValues(files, (file) => `${dist}/${file}`),
   bundles: mapValues(bundles, (patches) => patches.map((patch) => ({ ...patch, file: `${root}/${patch.file}` }))),
   hooksFile: join(dist, 'hooks.mjs'),
@@ -23,7 +25,7 @@ export const installation: Installation = {
 }
 
 /** The folders whose code the next `dsh` will run: the CLI's own, and those of the packages beside it. */
-export function installationFolders(): string[] {
+function installationFolders(): string[] {
   const searched = createRequire(join(dist, 'keel.cjs')).resolve.paths('package') ?? []
   // A package's binary lies in a sibling of the same scope.
   const scopes = dependencies.flatMap((name) => {

@@ -4,8 +4,8 @@ import { loadHomeEnv } from '@dsh-keel/dsh-credentials'
 import { launcher, version } from 'keel:generated'
 import { parseCommandLine, wantsJson, type CommandLine } from './args.ts'
 import { COMMANDS } from './commands/index.ts'
-import { Cli } from './host/cli.ts'
-import { Lifetime } from './host/lifetime.ts'
+import { Cli } from './cli.ts'
+import { Lifetime } from './process/lifetime.ts'
 import { runTree } from './run.ts'
 
 export function main(argv: readonly string[]): void {
@@ -18,7 +18,7 @@ export function main(argv: readonly string[]): void {
 }
 
 async function dispatch(argv: readonly string[], lifetime: Lifetime): Promise<void> {
-  const { output } = lifetime
+  const output = lifetime.reporter
   output.emitsEvents = wantsJson(argv)
   const line = parseCommandLine(argv)
   const { flags, rest, firstWord } = line
@@ -39,7 +39,7 @@ async function dispatch(argv: readonly string[], lifetime: Lifetime): Promise<vo
   }
 
   if (line.json) output.reserveStdout()
-  await loadHomeEnv()
+  await loadHomeEnv(cli.places)
   if (entry) {
     const refused = hostFlags().find(([key, flag]) => flag.notOnCommands && flags[key])
     if (refused) throw usageError(`${namesOf(...refused)[0]} does not apply to \`dsh ${word}\`.`)

@@ -12,8 +12,8 @@ export function defaultDshHome(): string {
 }
 
 /** Expands a leading `~` that stands for the user's home folder. */
-export function expandHomePath(path: string): string {
-  return /^~(?:$|[\\/])/.test(path) ? join(homedir(), path.slice(2)) : path
+export function expandHomePath(path: string, userHome?: string): string {
+  return /^~(?:$|[\\/])/.test(path) ? join(userHome ?? homedir(), path.slice(2)) : path
 }
 
 /** The absolute harness home: the argument, else a non-blank `DSH_HOME`, else `~/.dsh`. */

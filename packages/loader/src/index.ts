@@ -9,14 +9,14 @@ export {
   profileDir,
   type Profile,
 } from './config/profile.ts'
-export { readManifest, type Manifest } from './config/manifest.ts'
-export { allRows, findRow, isPolicyRow, labelOf, type Overlay, type Row } from './config/rows.ts'
+export { readManifest, type Manifest, type Role } from './config/manifest.ts'
+export { allRows, findRow, isFrontEnd, isPolicyRow, labelOf, type Overlay, type Row } from './config/rows.ts'
 export { statOf } from './files.ts'
 export type { Installation } from './installation.ts'
 export { Importer, type ImportedModule } from './modules/importer.ts'
 export { canonicalName } from './modules/table.ts'
 export { compileTypeScript } from './modules/typescript.ts'
-export { BootError, describeProblem, displayPath, type Problem } from './problems.ts'
+export { BootError, describeProblem, displayPath, isError, shortenPaths, type Problem } from './problems.ts'
 export { throwSite } from './tree/diagnose.ts'
 export { pluginOf } from './tree/entry.ts'
 export { reload, type ReloadOptions } from './tree/reload.ts'

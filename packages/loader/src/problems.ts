@@ -13,6 +13,10 @@ export interface Problem {
   readonly cause?: unknown
 }
 
+export function isError(problem: Problem): boolean {
+  return problem.severity === 'error'
+}
+
 export function describeProblem({ source, message }: Problem): string {
   return source ? `${source}: ${message}` : message
 }
@@ -34,6 +38,14 @@ export function fail(source: Origin | string | undefined, message: string, cause
 /** A path as the user would type it. */
 export function displayPath(path: string): string {
   return isInside(process.cwd(), path) ? relative(process.cwd(), path) || '.' : path
+}
+
+/** A problem as it reads to someone in `cwd`, where that is not the folder of the process. */
+export function shortenPaths(problem: Problem, cwd: string): Problem {
+  const prefix = `${displayPath(cwd)}/`
+  if (prefix === './') return problem
+  const shorten = (text: string): string => ` ${text}`.replaceAll(` ${prefix}`, ' ').slice(1)
+  return { ...problem, source: problem.source && shorten(problem.source), message: shorten(problem.message) }
 }
 
 /** The place of a value in a YAML file. */

@@ -19,18 +19,6 @@ export const BUILT_IN_MODULES: ReadonlySet<string> = new Set([
   `).map((name) => `@deepseek-ai/dsh-${name}`),
 ])
 
-/** Stock here but optional upstream, and of no use twice: inserting one replaces the stock row whatever its id. */
-export const SINGLE_MODULES: ReadonlySet<string> = new Set(
-  words('auto-review approval/tool-ask-user subagent/presets storage storage/json storage/domain').map(
-    (name) => `@dsh-keel/dsh-${name}`,
-  ),
-)
-
-/** Stock rows that upstream's profiles lack, or fill otherwise. A plugin written for upstream may use their names. */
-export const KEEL_ONLY_ROWS: ReadonlySet<string> = new Set(
-  words('auto-review budget llm-anthropic llm-openai terminal tool-rules web-app'),
-)
-
 const UPSTREAM_ONLY_ROWS = new Set(
   words(`
     hmr typert typert-loader typert-gateway session-title session-title-llm jobs settings credentials llm-pi-ai

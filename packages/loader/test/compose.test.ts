@@ -16,6 +16,12 @@ const BASE = `
 const installation: ComposeOptions['installation'] = {
   build: 'test',
   files: { '@dsh-keel/dsh-mcp-client': '', '@dsh-keel/dsh-auto-review': '' },
+  roles: {
+    '@dsh-keel/dsh-bash-sandbox': { policy: true },
+    '@dsh-keel/dsh-sandbox-policy': { policy: true, additive: ['hiddenPaths'] },
+    '@dsh-keel/dsh-approval/permission': { policy: true },
+    '@dsh-keel/dsh-auto-review': { policy: true, notUpstream: true, single: true },
+  },
   bundles: {
     '@dsh-keel/dsh-base': [{ file: '/base.yml', ...parseYaml(BASE, '/base.yml') }],
     '@dsh-keel/dsh-headless': [],

@@ -1,5 +1,5 @@
 import type { Command } from '@dsh-keel/dsh-command-line'
-import type { Cli } from '../host/cli.ts'
+import type { Cli } from '../cli.ts'
 
 export interface CommandEntry {
   /** Its line in `dsh --help`. */
@@ -23,7 +23,7 @@ export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map(
       summary: 'Show what the sandbox enforces here, or run one command in it',
       load: () => import('./sandbox/index.ts'),
     },
-    plugin: { summary: 'Add, remove, list, create or check plugins', load: () => import('./plugin/index.ts') },
+    plugin: { summary: 'Add, remove, list, create or check plugins', load: () => import('@dsh-keel/dsh-plugin-tools') },
     tools: { summary: 'List tools, or call one without a model', load: () => import('./tools/index.ts') },
     explain: { summary: 'Show which plugins handled a tool call', load: () => import('./explain/index.ts') },
     prompt: {

@@ -6,13 +6,16 @@ import { canonicalName } from '../modules/table.ts'
 import { BootError, describeProblem, displayPath, fail, Origin, type Problem } from '../problems.ts'
 import { readDocument, type Document } from './document.ts'
 import { RowList } from './patch.ts'
-import { bundlePatchFile, openProfile, type Profile } from './profile.ts'
+import { bundlePatchFile, openProfile, profileDir, type Profile } from './profile.ts'
+import { roleOf } from './roles.ts'
 import { allRows, labelOf, type Layer, type LayerKind, type Row } from './rows.ts'
 import { applySettings } from './settings.ts'
 
 export interface ComposeOptions {
   readonly home: string
-  readonly installation: Pick<Installation, 'build' | 'bundles' | 'files'>
+  readonly installation: Pick<Installation, 'build' | 'bundles' | 'files' | 'roles'>
+  /** Where relative paths start. By default, the process's folder. */
+  readonly cwd?: string
   /** A profile by name, or a flat wiring by path. A flat wiring takes nothing from the home. */
   readonly base: { readonly profile: string } | { readonly config: string }
   /** Patch files, applied last and in order. */
@@ -55,20 +58,21 @@ class Composer {
   readonly #files: string[] = []
 
   constructor(options: ComposeOptions) {
-    const { home, installation, safe } = options
+    const { home, base, installation, safe } = options
     this.#options = options
     this.#cache = new DerivedCache({ dir: join(home, 'cache'), build: installation.build })
-    this.#list = new RowList((row) => !!safe && isThirdParty(row, installation))
+    const profileDirs = 'profile' in base ? [profileDir(home, base.profile)] : []
+    this.#list = new RowList((name, file) => roleOf(name, installation, [...profileDirs, dirname(file)]), (row) => !!safe && isThirdParty(row, installation))
   }
 
   async compose(): Promise<Composition> {
-    const { home, base, patches = [], bundlesOnly } = this.#options
+    const { home, cwd = '.', base, patches = [], bundlesOnly } = this.#options
     const { rows, problems } = this.#list
     const profile = 'profile' in base ? openProfile(home, base.profile) : undefined
-    const baseDir = 'config' in base ? await this.#addWiring(resolve(base.config)) : await this.#addProfile(profile!)
+    const baseDir = 'config' in base ? await this.#addWiring(resolve(cwd, base.config)) : await this.#addProfile(profile!)
 
     if (!bundlesOnly) {
-      for (const file of patches.map((patch) => resolve(patch))) {
+      for (const file of patches.map((patch) => resolve(cwd, patch))) {
         this.#list.applyPatch(await this.#require(file), fileLayer('command-line', file))
       }
       const settings = profile && (await this.#read(join(home, 'settings.yaml')))
@@ -147,9 +151,9 @@ function safeNotice(rows: readonly Row[]): Problem {
 }
 
 /** Rows made by a program rather than read from a file. `label` stands for the file in messages. */
-export function makeRows(entries: readonly object[], label: string): Row[] {
-  const list = new RowList()
-  list.addRows({ value: entries, origin: new Origin(resolve(label), {}) }, { kind: 'command-line', label })
+export function makeRows(entries: readonly object[], label: string, { cwd = '.', installation = {} }: { cwd?: string; installation?: Pick<Installation, 'roles'> } = {}): Row[] {
+  const list = new RowList((name) => roleOf(name, installation, []))
+  list.addRows({ value: entries, origin: new Origin(resolve(cwd, label), {}) }, { kind: 'command-line', label })
   if (list.problems.length) throw new BootError(list.problems)
   return list.rows
 }

@@ -1,5 +1,5 @@
-import { configLayers, type Row } from './rows.ts'
-import { isExpression, mergeValues } from './values.ts'
+import { configLayers, mergeLayers, type Row } from './rows.ts'
+import { isExpression } from './values.ts'
 
 /** The rows as YAML, with `!!js` unevaluated and a comment wherever the source changes. */
 export async function dumpRows(rows: readonly Row[]): Promise<string> {
@@ -24,7 +24,6 @@ function plainRow(row: Row): object {
   const { id, name, inject, isolate, intercept, children } = row
   const disabled = row.skipped === 'safe' || row.disabled
   // An expression has no keys to merge with until it is evaluated.
-  const layers = isExpression(row.config) ? [row.config] : configLayers(row).map((layer) => layer.config)
-  const config = children?.map(plainRow) ?? layers.reduce(mergeValues, undefined)
+  const config = children?.map(plainRow) ?? (isExpression(row.config) ? row.config : mergeLayers(row, configLayers(row)))
   return { id, name, group: children && true, disabled, inject, isolate, intercept, config }
 }

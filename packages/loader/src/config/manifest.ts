@@ -4,6 +4,26 @@ import { displayPath, fail } from '../problems.ts'
 import { readText } from './document.ts'
 import { isMapping } from './values.ts'
 
+/** What a package tells the host about one of its modules, under `dsh.roles` in its `package.json`. */
+export interface Role {
+  /** It talks to the user and ends the process. Subcommands and `createHost` leave it out. */
+  readonly frontEnd?: boolean
+  /** It confines the agent, so a mistake in its row stops the run where another would only warn. */
+  readonly policy?: boolean
+  /** It holds the state of live sessions, so `--watch` does not restart it. A front end counts as one that does. */
+  readonly holdsState?: boolean
+  /** It is a model adapter. `--base-url` sets its `baseURL` if `--model` names one of these providers. */
+  readonly providers?: readonly string[]
+  /** A replay leaves it out, as it does every model adapter. */
+  readonly notInReplay?: boolean
+  /** Lists in its config that add up across patches, settings and flags, instead of being replaced. */
+  readonly additive?: readonly string[]
+  /** Upstream has no such stock row, so a plugin written for upstream may take its id, providers and commands. */
+  readonly notUpstream?: boolean
+  /** It is of no use twice: inserting it replaces the stock row, whatever the id. */
+  readonly single?: boolean
+}
+
 /** The parts of a profile's or a bundle's `package.json` that matter here. */
 export interface Manifest {
   name?: string
@@ -11,7 +31,7 @@ export interface Manifest {
   main?: string
   exports?: unknown
   dependencies?: Record<string, string>
-  dsh?: { profile?: { bundles?: string[] }; bundle?: { patch?: string } }
+  dsh?: { profile?: { bundles?: string[] }; bundle?: { patch?: string }; roles?: Record<string, Role> }
 }
 
 /** Reads the `package.json` in a folder, or returns `undefined` if there is none. */

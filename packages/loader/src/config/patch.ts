@@ -1,9 +1,10 @@
 import { didYouMean, nearestName } from '@dsh-keel/dsh-common'
 import { canonicalName } from '../modules/table.ts'
 import type { Origin, Problem } from '../problems.ts'
-import { BUILT_IN_MODULES, ID_ALIASES, isUpstreamOnlyRow, SINGLE_MODULES } from '../upstream.ts'
+import { BUILT_IN_MODULES, ID_ALIASES, isUpstreamOnlyRow } from '../upstream.ts'
 import type { Document } from './document.ts'
-import { allRows, isKeelOnlyRow, isPolicyRow, type Layer, type Row, type RowSettings } from './rows.ts'
+import type { Role } from './manifest.ts'
+import { allRows, isKeelOnlyRow, isPolicyRow, originOf, type Layer, type Row, type RowSettings } from './rows.ts'
 import { isExpression, isMapping, type Mapping } from './values.ts'
 
 const GROUP_NAMES = ['cordis:group', '@deepseek-ai/cordis-plugin-group']
@@ -24,10 +25,15 @@ const ROW_KEYS = ['id', 'name', 'group', ...Object.keys(SETTINGS)]
 export class RowList {
   readonly rows: Row[] = []
   readonly problems: Problem[] = []
+  readonly #roleOf: (name: string, file: string) => Role
   readonly #skips: (row: Row) => boolean
 
-  /** @param skips Picks the rows that a safe start leaves out. */
-  constructor(skips: (row: Row) => boolean = () => false) {
+  /**
+   * @param roleOf Finds the role of a module that `file` names.
+   * @param skips Picks the rows that a safe start leaves out.
+   */
+  constructor(roleOf: (name: string, file: string) => Role, skips: (row: Row) => boolean = () => false) {
+    this.#roleOf = roleOf
     this.#skips = skips
   }
 
@@ -119,6 +125,7 @@ export class RowList {
     const row: Row = {
       id: id == null ? undefined : String(id),
       name: typeof name === 'string' ? name : GROUP_NAMES[0]!,
+      role: isGroup ? {} : this.#roleOf(name as string, origin.file),
       layer,
       origin,
       patched: {},
@@ -139,11 +146,13 @@ export class RowList {
       (other) =>
         other.layer.kind === 'stock' &&
         canonicalName(other.name) === module &&
-        (sameId(other) || SINGLE_MODULES.has(module)),
+        (sameId(other) || row.role.single),
     )
     if (stock >= 0 && row.layer.kind !== 'stock') {
       if (row.skipped) return
       row.id ??= into[stock]!.id
+      keepAdditiveLists(into[stock]!)
+      row.overlays.push(...into[stock]!.overlays)
       into[stock] = row
       return
     }
@@ -172,6 +181,7 @@ export class RowList {
         this.#report('error', origin.at(key), `\`${key}\` must be ${expected}.`)
         continue
       }
+      if (key === 'config') keepAdditiveLists(row)
       if (key === 'config' && row.children) this.#insert((row.children = []), value ?? [], origin.at(key), layer)
       else Object.assign(row, { [key]: value })
       assigned.push(key)
@@ -186,6 +196,19 @@ export class RowList {
   #report(severity: Problem['severity'], origin: Origin, message: string): void {
     this.problems.push({ severity, source: origin.toString(), message })
   }
+}
+
+/** Before a row's config is replaced, moves the lists that must outlast it into an overlay. */
+function keepAdditiveLists(row: Row): void {
+  const { config, role } = row
+  const keys = role.additive?.filter((key) => isExpression(config) || (isMapping(config) && config[key] != null))
+  if (!keys?.length) return
+  const pick = (source: string): string =>
+    `(($) => Object.fromEntries(${JSON.stringify(keys)}.map((key) => [key, $?.[key]])))(eval(${JSON.stringify(source)}))`
+  const kept = isExpression(config)
+    ? { __jsExpr: pick(config.__jsExpr) }
+    : Object.fromEntries(keys.map((key) => [key, (config as Mapping)[key]]))
+  row.overlays.push({ config: kept, origin: originOf(row, 'config'), isWeak: true })
 }
 
 /** Upstream's runner gets its task from a second row, through a service. Keel's reads the command line itself. */

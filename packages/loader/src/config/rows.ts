@@ -1,7 +1,7 @@
 import type { Origin } from '../problems.ts'
 import { canonicalName } from '../modules/table.ts'
-import { KEEL_ONLY_ROWS } from '../upstream.ts'
-import type { Expression, Mapping } from './values.ts'
+import type { Role } from './manifest.ts'
+import { isMapping, mergeValues, type Expression, type Mapping } from './values.ts'
 
 /** Where rows and patches come from. A safe start leaves out third-party rows of `bundle` and `home`. */
 export type LayerKind = 'stock' | 'bundle' | 'home' | 'command-line'
@@ -27,8 +27,10 @@ export interface Overlay {
   readonly config: unknown
   /** A place in a file, or the name of a flag. */
   readonly origin: Origin | string
-  /** The row's own config wins. */
-  readonly yields?: boolean
+  /** The row's own config wins over it. */
+  readonly isWeak?: boolean
+  /** Its lists replace even those that would add up. */
+  readonly replacesLists?: boolean
 }
 
 /** One plugin or group, after all patches. */
@@ -36,6 +38,9 @@ export interface Row extends RowSettings {
   id: string | undefined
   /** The module, as written. */
   readonly name: string
+  readonly role: Role
+  /** The module itself, for a plugin that a program passed in. `name` is then only a label. */
+  readonly exports?: object
   /** Set for a group. */
   children?: Row[]
   readonly layer: Layer
@@ -70,22 +75,38 @@ export function findRow(rows: readonly Row[], id: string, module?: string): Row 
 }
 
 /** Rows that confine the agent. A mistake in their settings stops the run, where another would only warn. */
-export function isPolicyRow(row: Pick<Row, 'name'>): boolean {
-  return /^@dsh-keel\/dsh-(?:sandbox|bash-sandbox|fs\/|approval$|approval\/(?:permission|rules)|auto-review)/.test(
-    canonicalName(row.name),
-  )
+export function isPolicyRow(row: Row): boolean {
+  return row.role.policy === true
+}
+
+export function isFrontEnd(row: Row): boolean {
+  return row.role.frontEnd === true
 }
 
 export function isKeelOnlyRow(row: Row): boolean {
-  return row.layer.kind === 'stock' && KEEL_ONLY_ROWS.has(row.id ?? '')
+  return row.layer.kind === 'stock' && row.role.notUpstream === true
 }
 
 /** The row's config and its overlays, weakest first. */
 export function configLayers(row: Row): Overlay[] {
   const own: Overlay = { config: row.config ?? undefined, origin: originOf(row, 'config') }
   return [
-    ...row.overlays.filter((overlay) => overlay.yields),
+    ...row.overlays.filter((overlay) => overlay.isWeak),
     own,
-    ...row.overlays.filter((overlay) => !overlay.yields),
+    ...row.overlays.filter((overlay) => !overlay.isWeak),
   ]
+}
+
+/** Merges the layers of a row's config. The lists that its package declares `additive` keep the items of every layer. */
+export function mergeLayers(row: Row, layers: readonly Overlay[]): unknown {
+  return layers.reduce((under: unknown, { config: over, replacesLists }) => {
+    const lists = (replacesLists ? [] : (row.role.additive ?? [])).flatMap((key) => {
+      const [before, added] = [under, over].map((config) => (isMapping(config) ? config[key] : undefined) ?? [])
+      return Array.isArray(before) && before.length > 0 && Array.isArray(added)
+        ? [[key, [...new Set([...before, ...added])]]]
+        : []
+    })
+    const merged = mergeValues(under, over ?? undefined)
+    return lists.length > 0 && isMapping(merged) ? { ...merged, ...Object.fromEntries(lists) } : merged
+  }, undefined)
 }

@@ -25,7 +25,7 @@ export function applySettings(rows: readonly Row[], { value, origin }: Document)
         message: `"${namespace}" must be a map of settings.`,
       })
     } else {
-      row.overlays.push({ config: withoutOverruled(rows, row, config), origin: place, yields: isSetForThisRun(row) })
+      row.overlays.push({ config: withoutOverruled(rows, row, config), origin: place, isWeak: isSetForThisRun(row) })
     }
   }
   return problems

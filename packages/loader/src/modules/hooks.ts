@@ -46,26 +46,37 @@ const ROW_PREFIX = 'dsh-row:'
 const REVISION = 'dsh-revision'
 
 /** A specifier that asks the hooks for `name` as seen from `dir`. Each revision is a fresh copy of the plugin. */
-export function rowSpecifier(name: string, dir: string, revision: number): string {
-  return ROW_PREFIX + encodeURIComponent(JSON.stringify([name, dir, revision]))
+export function rowSpecifier(name: string, dir: string, revision: number, home: string): string {
+  return ROW_PREFIX + encodeURIComponent(JSON.stringify([name, dir, revision, home]))
 }
 
 /** How plugins and their imports are found and compiled. The same rules serve `import` on any thread, and `require`. */
 export class ModuleHooks {
   readonly #options: HookOptions
-  readonly #cache: DerivedCache
+  /** The `profiles` folder of every home that has imported a plugin. */
+  readonly #profileRoots = new Set<string>()
+  /** Where the compiled code of each file is kept: in the home of the host that imported it. */
+  readonly #caches = new Map<string, DerivedCache>()
+  #latestCache!: DerivedCache
   readonly #record: (edge: ImportEdge) => void
 
   constructor(options: HookOptions, record: (edge: ImportEdge) => void) {
     this.#options = options
-    this.#cache = new DerivedCache({ dir: join(options.home, 'cache'), build: options.build })
     this.#record = record
+    this.useHome(options.home)
+  }
+
+  useHome(home: string): void {
+    this.#profileRoots.add(join(home, 'profiles'))
+    this.#latestCache = new DerivedCache({ dir: join(home, 'cache'), build: this.#options.build })
   }
 
   resolve(text: string, importerURL: string | undefined): Resolution {
     const request = readRequest(text, importerURL)
     const { parent, parentURL, dir, revision } = request
     let { specifier } = request
+    if (request.home) this.useHome(request.home)
+    const cache = this.#cacheOf(parent ?? '')
     const own = this.#ownFile(specifier, dir)
     if (dir && isPath(specifier) && !/[?#]/.test(specifier)) {
       const file = findSourceFile(fileURLToPath(new URL(specifier, parentURL)), parent)
@@ -73,6 +84,7 @@ export class ModuleHooks {
     }
     const finish = <T extends Resolved>(resolved: T): T => {
       if (!resolved.url.startsWith('file:')) return resolved
+      this.#caches.set(fileURLToPath(resolved.url), cache)
       if (parent) this.#record([parent, fileURLToPath(resolved.url)])
       if (!revision) return resolved
       const url = new URL(resolved.url)
@@ -89,7 +101,7 @@ export class ModuleHooks {
     const file = fileURLToPath(url)
     const module = (source: string): Loaded => ({ format: 'module', source, shortCircuit: true })
     if (TYPESCRIPT_FILE.test(file)) {
-      const source = file.endsWith('.cts') ? undefined : compileTypeScript(file, 'module', this.#cache)
+      const source = file.endsWith('.cts') ? undefined : compileTypeScript(file, 'module', this.#cacheOf(file))
       if (source !== undefined && !isCommonJs(source)) return module(source)
       return module(
         `import { createRequire } from 'node:module'\nexport default createRequire(import.meta.url)(${JSON.stringify(file)})`,
@@ -121,29 +133,34 @@ export class ModuleHooks {
     }
     for (const extension of ['.ts', '.cts']) {
       loader._extensions[extension] = (module, file) =>
-        module._compile(compileTypeScript(file, 'commonjs', this.#cache), file, 'commonjs')
+        module._compile(compileTypeScript(file, 'commonjs', this.#cacheOf(file)), file, 'commonjs')
     }
   }
 
+  #cacheOf(file: string): DerivedCache {
+    return this.#caches.get(file) ?? this.#latestCache
+  }
+
   /**
-   * The installation's file for a specifier, whatever copies lie near the plugin. A library that is only lent
-   * stands in where the plugin has no copy.
+   * The installation's file for a specifier, whatever copies lie near the plugin. Its copies of zod and yaml
+   * serve only a plugin that has none of its own.
    * @throws if the name is in upstream's or Keel's scope and nothing provides it.
    */
   #ownFile(specifier: string, dir: string | undefined): string | undefined {
-    const { files, home } = this.#options
+    const { files } = this.#options
     const name = canonicalName(specifier)
     if (Object.hasOwn(files, name)) return files[name]
     if (!dir || isPath(specifier) || isBuiltin(specifier) || /^(?:#|\w+:)/.test(specifier)) return undefined
 
-    const profiles = join(home, 'profiles')
+    const roots = [...this.#profileRoots]
     const isOurScope = isInstallationScope(specifier)
-    const lent = files[`@dsh-keel/dsh/lent/${specifier}`]
-    if (!isOurScope && !lent && !isInside(profiles, dir)) return undefined
+    const fallback = files[`@dsh-keel/dsh/fallback/${specifier}`]
+    if (!isOurScope && !fallback && !roots.some((root) => isInside(root, dir))) return undefined
     const found = findModulesDir(specifier, dir)
-    if (lent && (!found || found === join(profiles, 'node_modules'))) return lent
     // An upstream installation links its own packages there, and they would bring a second kernel.
-    if (found !== join(profiles, 'node_modules') && (found || !isOurScope || isSelfReference(specifier, dir)))
+    const isUpstreams = roots.some((root) => found === join(root, 'node_modules'))
+    if (fallback && (!found || isUpstreams)) return fallback
+    if (!isUpstreams && (found || !isOurScope || isSelfReference(specifier, dir)))
       return undefined
     const nearest = nearestModule(specifier, Object.keys(files))
     const message = isOurScope
@@ -159,18 +176,21 @@ interface Request {
   /** The importing file, or the row's specifier. */
   readonly parent?: string
   readonly dir?: string
+  /** Set for a row: the home of the host that wants it. */
+  readonly home?: string
   readonly revision?: string | null
 }
 
 function readRequest(specifier: string, parentURL: string | undefined): Request {
   if (specifier.startsWith(ROW_PREFIX)) {
-    const [name, dir, revision] = JSON.parse(decodeURIComponent(specifier.slice(ROW_PREFIX.length)))
+    const [name, dir, revision, home] = JSON.parse(decodeURIComponent(specifier.slice(ROW_PREFIX.length)))
     const folderURL = pathToFileURL(join(dir, '/')).href
     return {
       specifier: name,
       parentURL: folderURL,
       parent: specifier,
       dir,
+      home,
       revision: revision ? String(revision) : null,
     }
   }

@@ -1,13 +1,14 @@
-import Module, { createRequire } from 'node:module'
-import { dirname, join, resolve, sep } from 'node:path'
+import { createRequire } from 'node:module'
+import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
 import { HarnessError } from '@dsh-keel/dsh-common'
 import { readManifest } from '../config/manifest.ts'
 import type { Installation } from '../installation.ts'
 import { displayPath } from '../problems.ts'
-import { ModuleHooks, rowSpecifier, type HookOptions, type ImportEdge, type Loaded, type Resolved } from './hooks.ts'
+import { rowSpecifier } from './hooks.ts'
 import { findModulesDir, findSourceFile, isPath, isSelfReference, packageNameOf } from './packages.ts'
+import { ProcessHooks } from './process-hooks.ts'
 import { canonicalName, isInstallationScope } from './table.ts'
 
 export interface ImportedModule {
@@ -16,33 +17,19 @@ export interface ImportedModule {
   files(): string[]
 }
 
-interface HookContext {
-  parentURL?: string
-  format?: string | null
-  conditions?: Iterable<string>
-}
-
-/** `module.registerHooks`, which Node has from 22.15. */
-type RegisterHooks = (hooks: {
-  resolve(
-    specifier: string,
-    context: HookContext,
-    next: (specifier: string, context: HookContext) => Resolved,
-  ): Resolved
-  load(url: string, context: HookContext, next: (url: string, context: HookContext) => Loaded): Loaded
-}) => void
-
-/** Imports plugins so that they share the installation's modules. Hooks are process-wide: make only one. */
+/** Imports plugins so that they share the installation's modules. */
 export class Importer {
   readonly installation: Installation
-  readonly #options: HookOptions
-  readonly #imports = new Map<string, Set<string>>()
-  #hooked: Promise<void> | undefined
-  #collect: (() => void) | undefined
+  readonly #home: string
+  readonly #userHome: string | undefined
+  readonly #hooks: ProcessHooks
 
-  constructor(installation: Installation, home: string) {
+  /** @param userHome What `~` stands for in a module's name. */
+  constructor(installation: Installation, home: string, userHome?: string) {
     this.installation = installation
-    this.#options = { home, build: installation.build, files: installation.files }
+    this.#home = home
+    this.#userHome = userHome
+    this.#hooks = ProcessHooks.of(installation, home)
   }
 
   /** Whether the name is one of the installation's modules. */
@@ -55,11 +42,11 @@ export class Importer {
    * @param dirs Where to look, in order.
    * @param revision A number not used before evaluates the plugin's own files again.
    */
-  async import(name: string, dirs: readonly string[] = [process.cwd()], revision = 0): Promise<ImportedModule> {
+  async import(name: string, dirs: readonly string[] = ['.'], revision = 0): Promise<ImportedModule> {
     if (this.provides(name)) return { exports: this.installation.load(canonicalName(name)), files: () => [] }
-    const specifier = rowSpecifier(...locate(name, dirs), revision)
+    const specifier = rowSpecifier(...locate(name, dirs.map((dir) => resolve(dir)), this.#userHome), revision, this.#home)
     await this.installHooks()
-    const files = (): string[] => this.#reachable(specifier)
+    const files = (): string[] => this.#hooks.reachable(specifier)
     try {
       return { exports: await this.installation.import(specifier), files }
     } catch (error) {
@@ -68,10 +55,9 @@ export class Importer {
     }
   }
 
-  /** Every file outside the installation that has been imported through the hooks. */
+  /** Every file outside the installation that a plugin has imported, whichever host of this process it belongs to. */
   files(): string[] {
-    this.#collect?.()
-    return [...new Set([...this.#imports.values()].flatMap((files) => [...files]))]
+    return this.#hooks.files()
   }
 
   /** Lets CommonJS files be evaluated again. ES modules need a new revision instead. */
@@ -80,53 +66,15 @@ export class Importer {
     for (const file of files) delete cache[file]
   }
 
-  /** Done on the first import of a third-party plugin, since on Node 20 it starts a thread. */
+  /** Gives this process the installation's module resolution and TypeScript support. `import` does so when needed. */
   installHooks(): Promise<void> {
-    return (this.#hooked ??= this.#install())
-  }
-
-  async #install(): Promise<void> {
-    const hooks = new ModuleHooks(this.#options, (edge) => this.#record(edge))
-    hooks.patchRequire()
-    const { registerHooks } = Module as { registerHooks?: RegisterHooks }
-    if (registerHooks) {
-      const isRequire = ({ conditions = [] }: HookContext): boolean => [...conditions].includes('require')
-      return registerHooks({
-        resolve(request, context, next) {
-          if (isRequire(context)) return next(request, context)
-          const { result, specifier, parentURL, finish } = hooks.resolve(request, context.parentURL)
-          return result ?? finish(next(specifier, { ...context, parentURL }))
-        },
-        load: (url, context, next) =>
-          (isRequire(context) ? undefined : hooks.load(url, context.format)) ?? next(url, context),
-      })
-    }
-
-    const { MessageChannel, receiveMessageOnPort } = await import('node:worker_threads')
-    const { port1, port2 } = new MessageChannel()
-    const data = { ...this.#options, port: port2 }
-    Module.register(pathToFileURL(this.installation.hooksFile), { data, transferList: [port2] })
-    this.#collect = () => {
-      for (let next; (next = receiveMessageOnPort(port1));) this.#record(next.message)
-    }
-  }
-
-  #record([parent, file]: ImportEdge): void {
-    if (file.startsWith(dirname(this.installation.hooksFile) + sep)) return
-    this.#imports.set(parent, (this.#imports.get(parent) ?? new Set<string>()).add(file))
-  }
-
-  #reachable(specifier: string): string[] {
-    this.#collect?.()
-    const files = new Set(this.#imports.get(specifier))
-    for (const file of files) for (const imported of this.#imports.get(file) ?? []) files.add(imported)
-    return [...files]
+    return this.#hooks.install(this.#home)
   }
 }
 
 /** What to ask Node for, and from which folder. */
-function locate(name: string, dirs: readonly string[]): [specifier: string, dir: string] {
-  const path = name.startsWith('file:') ? fileURLToPath(name) : expandHomePath(name)
+function locate(name: string, dirs: readonly string[], userHome?: string): [specifier: string, dir: string] {
+  const path = name.startsWith('file:') ? fileURLToPath(name) : expandHomePath(name, userHome)
   if (!isPath(path)) {
     const dir = dirs.find((candidate) => findModulesDir(name, candidate))
     if (!dir && findSourceFile(join(dirs[0]!, name))) {

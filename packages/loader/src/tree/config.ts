@@ -1,8 +1,8 @@
+import { join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import { didYouMean, errorMessage } from '@dsh-keel/dsh-common'
-import { dshHomePath } from '@dsh-keel/dsh-common/home-paths'
-import { configLayers, isPolicyRow, labelOf, type Overlay, type Row } from '../config/rows.ts'
-import { isExpression, isMapping, mergeValues } from '../config/values.ts'
+import { didYouMean, errorMessage, placesOf } from '@dsh-keel/dsh-common'
+import { configLayers, isPolicyRow, labelOf, mergeLayers, type Overlay, type Row } from '../config/rows.ts'
+import { isExpression, isMapping } from '../config/values.ts'
 import { BootError, fail, type Origin, type Problem } from '../problems.ts'
 
 /** What this file reads of a schemastery schema. */
@@ -28,10 +28,22 @@ export function evaluate(value: unknown, ctx: Context, origin: Origin | string):
   }
   if (!isExpression(value)) return value
   try {
-    return new Function('ctx', 'dshHomePath', 'with (ctx) return eval(arguments[2])')(ctx, dshHomePath, value.__jsExpr)
+    const run = new Function('ctx', 'dshHomePath', 'process', 'with (ctx) return eval(arguments[3])')
+    return run(ctx, homePathOf(ctx), processOf(ctx), value.__jsExpr)
   } catch (error) {
     return fail(origin, `The expression \`${value.__jsExpr.trim()}\` failed: ${errorMessage(error)}`, error)
   }
+}
+
+/** `dshHomePath` for the home of this context's host. */
+export function homePathOf(ctx: Context): (...segments: string[]) => string {
+  return (...segments) => join(placesOf(ctx).home, ...segments)
+}
+
+/** `process` as an expression sees it: with the host's folder and environment. */
+function processOf(ctx: Context): NodeJS.Process {
+  const { cwd, env } = placesOf(ctx)
+  return new Proxy(process, { get: (real, key) => (key === 'cwd' ? () => cwd : key === 'env' ? env : Reflect.get(real, key)) })
 }
 
 /**
@@ -40,7 +52,7 @@ export function evaluate(value: unknown, ctx: Context, origin: Origin | string):
  * @throws BootError if a policy row has such a key.
  */
 export function resolveConfig(row: Row, ctx: Context, schema: unknown, warn: (problem: Problem) => void): unknown {
-  const layers = configLayers(row).map(({ config, origin }) => ({ config: evaluate(config, ctx, origin), origin }))
+  const layers = configLayers(row).map((layer) => ({ ...layer, config: evaluate(layer.config, ctx, layer.origin) }))
   const severity = isPolicyRow(row) ? 'error' : 'warning'
   const problems = layers.flatMap(({ config, origin }) =>
     unknownKeys(config, [(schema ?? {}) as Shape], []).map(({ path, known }): Problem => {
@@ -51,7 +63,7 @@ export function resolveConfig(row: Row, ctx: Context, schema: unknown, warn: (pr
   )
   if (severity === 'error' && problems.length) throw new BootError(problems)
   problems.forEach(warn)
-  return layers.map((layer) => layer.config).reduce(mergeValues, undefined)
+  return mergeLayers(row, layers)
 }
 
 /** Where the config value at `path` was written: the strongest layer that has it. */

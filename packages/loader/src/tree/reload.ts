@@ -11,8 +11,8 @@ const UNLOAD_MS = 10_000
 export interface ReloadOptions {
   /** Source files that have changed since their rows were imported. */
   readonly changedFiles: ReadonlySet<string>
-  /** Rows that cannot be restarted while the process runs. */
-  isVital(row: Row): boolean
+  /** Picks the rows that can only change when the whole process restarts. */
+  needsRestart(row: Row): boolean
   /** Ends the wait for the new rows. */
   readonly signal: AbortSignal
 }
@@ -37,7 +37,7 @@ export async function reload(tree: Tree, composition: Composition, options: Relo
   }
   const added = next.filter((entry) => !kept.has(entry))
   const removed = tree.entries.filter((entry) => ![...kept.values()].includes(entry))
-  refuseVital(tree, added, removed, options)
+  refuseRestart(tree, added, removed, options)
 
   tree.importer.forget(removed.filter(isEdited).flatMap(ownFiles))
   await untilAborted(tree.import(added, ++revisions), signal).catch(() => {})
@@ -73,12 +73,12 @@ function ownFiles(entry: Entry): string[] {
 }
 
 /** Remounting a row restarts every row that injects its services, and so on down. */
-function refuseVital(tree: Tree, added: Entry[], removed: Entry[], { isVital }: ReloadOptions): void {
+function refuseRestart(tree: Tree, added: Entry[], removed: Entry[], { needsRestart }: ReloadOptions): void {
   const dependants = dependantsOf(tree.ctx)
   for (const changed of [...removed, ...added]) {
     const restarted = new Set([changed])
     for (const entry of restarted) for (const dependant of dependants.get(entry) ?? []) restarted.add(dependant)
-    if (![...restarted].some(({ row }) => isVital(row))) continue
+    if (![...restarted].some(({ row }) => needsRestart(row))) continue
     fail(
       undefined,
       `Row "${labelOf(changed.row)}" cannot change under a live session. Restart dsh to apply the change.`,

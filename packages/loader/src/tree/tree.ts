@@ -2,12 +2,12 @@ import { dirname } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Context, Fiber } from '@deepseek-ai/cordis'
 import { untilAborted, type RowStatus } from '@dsh-keel/dsh-common'
-import { dshHomePath } from '@dsh-keel/dsh-common/home-paths'
 import { isThirdParty, type Composition } from '../config/compose.ts'
 import { labelOf, type Row } from '../config/rows.ts'
 import type { Importer } from '../modules/importer.ts'
 import { isPath } from '../modules/packages.ts'
 import type { Problem } from '../problems.ts'
+import { homePathOf } from './config.ts'
 import { diagnose, rootCauses } from './diagnose.ts'
 import { Entry, entryOf, LateConfig } from './entry.ts'
 import { unloadEntries } from './unload.ts'
@@ -58,7 +58,7 @@ export class Tree {
     ctx.on('internal/config', resolveLateConfig, { global: true })
     ctx.on('internal/plugin', attachEntry, { global: true })
     ctx.provide('loader', this.#service())
-    ctx.provide('dshHomePath', dshHomePath)
+    ctx.provide('dshHomePath', homePathOf(ctx))
   }
 
   /**
@@ -88,8 +88,9 @@ export class Tree {
   async import(entries: readonly Entry[], revision = 0): Promise<void> {
     for (const entry of entries) {
       try {
-        if (entry.isWanted(this.ctx))
-          entry.module ??= await this.importer.import(entry.row.name, this.#dirsFor(entry.row), revision)
+        const { name, exports } = entry.row
+        if (!entry.isWanted(this.ctx)) continue
+        entry.module ??= exports ? { exports, files: () => [] } : await this.importer.import(name, this.#dirsFor(entry.row), revision)
       } catch (error) {
         entry.failure = { error }
       }

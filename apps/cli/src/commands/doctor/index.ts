@@ -2,9 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { format } from 'node:util'
 import type { Command } from '@dsh-keel/dsh-command-line'
 import { printable, type RowStatus } from '@dsh-keel/dsh-common'
-import { BootError, type Problem } from '@dsh-keel/dsh-loader'
-import { version } from '../../installation.ts'
-import { isError, isFrontEnd, type Cli } from '../../host/cli.ts'
+import { isError, isFrontEnd, BootError, type Problem } from '@dsh-keel/dsh-loader'
+import type { Cli } from '../../cli.ts'
 import { checkKeys, checkModel, checkSandbox } from './checks.ts'
 import { renderReport, type Report } from './report.ts'
 
@@ -24,9 +23,9 @@ async function run(cli: Cli): Promise<number> {
   })
   const report: Report = {
     ok: !problems.some(isError),
-    version,
+    version: cli.installation.version,
     node: process.versions.node,
-    home: cli.home,
+    home: cli.places.home,
     ...(cli.flags.config ? { config: cli.flags.config } : { profile: cli.flags.profile ?? 'headless' }),
     ...found,
     problems: problems.map(({ severity, source, message }) => ({ severity, source, message })),
@@ -48,7 +47,7 @@ async function examine(cli: Cli, problems: Problem[]): Promise<Pick<Report, 'row
         message: `A plugin stops the boot with exit code ${code}. ${complaint}`.trim(),
       })
   }
-  const app = cli.createApp(composition, { warn, exit, isInert: isFrontEnd })
+  const app = cli.create(composition, { warn, exit, isInert: isFrontEnd })
   app.ctx.logger.exporter({ levels: { default: 0 }, export: ({ args }) => (complaint = format(...args)) })
   problems.push(...(await app.load((signal) => app.tree.start(signal, { despiteFailures: true }))))
 

@@ -2,7 +2,7 @@ import { report, type ActionArgs, type Command } from '@dsh-keel/dsh-command-lin
 import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
 import { explainCall, findCalls } from '@dsh-keel/dsh-session-view/inspect'
 import { SessionView, type CallEntry } from '@dsh-keel/dsh-session-view'
-import type { Cli } from '../../host/cli.ts'
+import type { Cli } from '../../cli.ts'
 import { eventsToShow } from '../sessions/show.ts'
 import { readSession } from '../sessions/sources.ts'
 import { callListLines, explanationLines } from './render.ts'

@@ -1,7 +1,7 @@
 import { align, defineAction, FRONT_END_FLAGS, report, type Command } from '@dsh-keel/dsh-command-line'
 import { HarnessError, onAbort, startTimer } from '@dsh-keel/dsh-common'
-import type { Cli } from '../../host/cli.ts'
-import { rehearse, requireService } from '../rehearsal.ts'
+import type { Cli } from '../../cli.ts'
+import { rehearse, requireService } from '@dsh-keel/dsh-host/rehearsal'
 import { assembleFirstRequest, type Part } from './parts.ts'
 
 export const command: Command<Cli> = defineAction({

@@ -1,7 +1,7 @@
 import { allRows, canonicalName } from '@dsh-keel/dsh-loader'
 import { copyWorkspace, replay, type ReplayReport } from '@dsh-keel/dsh-replay'
 import type { LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
-import type { Cli } from '../../host/cli.ts'
+import type { Cli } from '../../cli.ts'
 import { pathKind } from '../sessions/sources.ts'
 
 export interface ReplayRequest {
@@ -12,11 +12,6 @@ export interface ReplayRequest {
 
 const STORE = '@dsh-keel/dsh-session-persistence-jsonl'
 const ASK_USER = '@dsh-keel/dsh-approval/tool-ask-user'
-
-/** The record stands in for the providers and for compaction, and the user's store is left alone. */
-const LEFT_OUT = ['llm-deepseek', 'llm-openai', 'llm-anthropic', 'compaction']
-  .map((name) => `@dsh-keel/dsh-${name}`)
-  .concat(STORE)
 
 const OVERRIDES = {
   'sandbox-policy': { writableRoots: [] },
@@ -36,7 +31,7 @@ export async function replayInSandbox(
   const cleanUp = async (): Promise<void> => {
     for (const cleanup of cleanups.splice(0).reverse()) await cleanup()
   }
-  const release = cli.lifetime.defer(cleanUp)
+  const release = cli.defer(cleanUp)
   const scratch = async (source: string | undefined): Promise<string> => {
     const { cwd, remove } = await copyWorkspace(source)
     cleanups.push(remove)
@@ -47,7 +42,8 @@ export async function replayInSandbox(
     const cwd = policyOnly ? recordedIn : await scratch(fixture ?? recordedIn)
     const rows = await standIns(cli, log, await scratch(undefined))
     const app = await cli.boot({
-      only: (row) => !LEFT_OUT.includes(canonicalName(row.name)),
+      // The record stands in for the model adapters and for compaction, and the user's store is left alone.
+      only: ({ role }) => !role.providers && !role.notInReplay,
       rows,
       overrides: OVERRIDES,
     })

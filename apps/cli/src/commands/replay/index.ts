@@ -4,7 +4,7 @@ import { defineAction, type ActionArgs, type Command, type FlagValues } from '@d
 import { errorCode, errorMessage, HarnessError, printable, usageError, writeFileAtomic } from '@dsh-keel/dsh-common'
 import { BootError } from '@dsh-keel/dsh-loader'
 import { describeReport, type ReplayReport } from '@dsh-keel/dsh-replay'
-import type { Cli } from '../../host/cli.ts'
+import type { Cli } from '../../cli.ts'
 import { pathKind, readSession } from '../sessions/sources.ts'
 import { replayInSandbox, type ReplayRequest } from './boot.ts'
 

@@ -1,7 +1,7 @@
 import { printable } from '@dsh-keel/dsh-common'
 import { allowsNetwork, SANDBOX_GUARANTEES } from '@dsh-keel/dsh-sandbox'
 import { probeSandbox } from '@dsh-keel/dsh-sandbox-local/probes'
-import type { Cli } from '../../host/cli.ts'
+import type { Cli } from '../../cli.ts'
 import { bootSandbox } from './services.ts'
 
 /** `dsh sandbox check` */

@@ -1,6 +1,6 @@
 import type { Command } from '@dsh-keel/dsh-command-line'
 import { usageError } from '@dsh-keel/dsh-common'
-import type { Cli } from '../../host/cli.ts'
+import type { Cli } from '../../cli.ts'
 import { checkSandbox } from './check.ts'
 import { runInSandbox } from './run.ts'
 

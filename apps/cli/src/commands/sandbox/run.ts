@@ -1,7 +1,7 @@
 import { constants } from 'node:os'
 import { denialForUser } from '@dsh-keel/dsh-sandbox'
 import { shellQuote } from '@dsh-keel/dsh-sandbox/shell'
-import type { Cli } from '../../host/cli.ts'
+import type { Cli } from '../../cli.ts'
 import { bootSandbox } from './services.ts'
 
 /** `dsh sandbox run` */

@@ -2,7 +2,7 @@ import type {} from '@dsh-keel/dsh-approval/permission'
 import { HarnessError } from '@dsh-keel/dsh-common'
 import type { SandboxPolicy, SandboxProvider } from '@dsh-keel/dsh-sandbox'
 import type { ShellExecutor } from '@dsh-keel/dsh-sandbox/shell'
-import type { Cli } from '../../host/cli.ts'
+import type { Cli } from '../../cli.ts'
 
 export interface SandboxServices {
   readonly sandbox: SandboxProvider

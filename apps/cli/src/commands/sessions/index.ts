@@ -1,5 +1,5 @@
 import type { Action, Command } from '@dsh-keel/dsh-command-line'
-import type { Cli } from '../../host/cli.ts'
+import type { Cli } from '../../cli.ts'
 import { fork, remove } from './change.ts'
 import { repair, verify } from './check.ts'
 import { exportSession } from './export.ts'

@@ -1,7 +1,7 @@
 import type { FlagValues } from '@dsh-keel/dsh-command-line'
 import { printable } from '@dsh-keel/dsh-common'
 import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
-import type { Cli } from '../../host/cli.ts'
+import type { Cli } from '../../cli.ts'
 import { openStore } from './sources.ts'
 
 export const FLAGS = {

@@ -3,7 +3,7 @@ import { HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { canonicalName } from '@dsh-keel/dsh-loader'
 import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
 import { findLogs, readLogFile, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
-import type { Cli } from '../../host/cli.ts'
+import type { Cli } from '../../cli.ts'
 
 /** What a word on the command line names. */
 export type Target = { id: string; path?: undefined } | { path: string; id?: undefined }

@@ -7,8 +7,8 @@ import { displayText } from '@dsh-keel/dsh-session-view'
 import { CallId, createToolResultMessage } from '@dsh-keel/dsh-llm'
 import type { ToolResult, TraceEntry } from '@dsh-keel/dsh-tools'
 import { traceLines } from '../explain/render.ts'
-import type { Cli } from '../../host/cli.ts'
-import { rehearse, requireService } from '../rehearsal.ts'
+import type { Cli } from '../../cli.ts'
+import { rehearse, requireService } from '@dsh-keel/dsh-host/rehearsal'
 
 const CALL_ID = CallId('call-1')
 const AT = { turn: 1, step: 1 }
