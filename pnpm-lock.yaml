@@ -159,6 +159,9 @@ importers:
       '@dsh-keel/dsh-headless':
         specifier: workspace:*
         version: link:../../packages/headless
+      '@dsh-keel/dsh-host':
+        specifier: workspace:*
+        version: link:../../packages/host
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../../packages/llm
@@ -183,6 +186,9 @@ importers:
       '@dsh-keel/dsh-mcp-client':
         specifier: workspace:*
         version: link:../../packages/mcp-client
+      '@dsh-keel/dsh-plugin-tools':
+        specifier: workspace:*
+        version: link:../../packages/plugin-tools
       '@dsh-keel/dsh-replay':
         specifier: workspace:*
         version: link:../../packages/replay
@@ -689,6 +695,39 @@ importers:
         specifier: workspace:*
         version: link:../tools
 
+  packages/host:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-keel/dsh-agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@dsh-keel/dsh-command-line':
+        specifier: workspace:*
+        version: link:../command-line
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-credentials':
+        specifier: workspace:*
+        version: link:../credentials
+      '@dsh-keel/dsh-llm-openai':
+        specifier: workspace:*
+        version: link:../llm-openai
+      '@dsh-keel/dsh-loader':
+        specifier: workspace:*
+        version: link:../loader
+      '@dsh-keel/dsh-sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@dsh-keel/dsh-system-prompt':
+        specifier: workspace:*
+        version: link:../system-prompt
+
   packages/llm:
     dependencies:
       '@deepseek-ai/cordis':
@@ -831,6 +870,33 @@ importers:
       '@modelcontextprotocol/server-filesystem':
         specifier: ^2026.8.31
         version: 2026.8.31(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+
+  packages/plugin-tools:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-keel/dsh-command-line':
+        specifier: workspace:*
+        version: link:../command-line
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-host':
+        specifier: workspace:*
+        version: link:../host
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
+      '@dsh-keel/dsh-loader':
+        specifier: workspace:*
+        version: link:../loader
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@dsh-keel/dsh-system-prompt':
+        specifier: workspace:*
+        version: link:../system-prompt
 
   packages/replay:
     dependencies:

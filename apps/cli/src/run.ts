@@ -27,7 +27,9 @@ export async function runTree(cli: Cli, line: CommandLine, defaultProfile: strin
   }
 
   // A plugin that reads the command line itself may take any words.
-  const hasOurFrontEnd = allRows(composition.rows).some((row) => isFrontEnd(row) && !row.disabled && cli.importer.provides(row.name))
+  const hasOurFrontEnd = allRows(composition.rows).some(
+    (row) => isFrontEnd(row) && !row.disabled && cli.importer.provides(row.name),
+  )
   if (hasOurFrontEnd && defaultProfile !== 'web') await refuseMistypedCommand(line)
   const host = cli.create(composition, { args: cli.args, exit: (code) => lifetime.exit(code) })
   lifetime.unfinished = () => whatIsUnfinished(host, cli.args)

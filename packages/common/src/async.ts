@@ -7,6 +7,24 @@ export function startTimer(delayMs: number, onExpiry: () => void): () => void {
   return () => clearTimeout(timer)
 }
 
+export interface IdleTimer {
+  /** Starts the count again. It is cheap enough to call for every chunk of a stream. */
+  touch(): void
+  cancel(): void
+}
+
+/** Calls `onIdle` once `touch` has not been called for `timeoutMs`. */
+export function startIdleTimer(timeoutMs: number, onIdle: () => void): IdleTimer {
+  let touchedAt = performance.now()
+  const check = (): void => {
+    const remainingMs = touchedAt + timeoutMs - performance.now()
+    if (remainingMs > 0) cancel = startTimer(remainingMs, check)
+    else onIdle()
+  }
+  let cancel = startTimer(timeoutMs, check)
+  return { touch: () => void (touchedAt = performance.now()), cancel: () => cancel() }
+}
+
 /** Calls `listener` when the signal aborts, at once if it already has. Returns a way to stop listening. */
 export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
   if (signal?.aborted) listener()

@@ -12,8 +12,13 @@ export function defaultDshHome(): string {
 }
 
 /** Expands a leading `~` that stands for the user's home folder. */
-export function expandHomePath(path: string, userHome?: string): string {
-  return /^~(?:$|[\\/])/.test(path) ? join(userHome ?? homedir(), path.slice(2)) : path
+export function expandHomePath(path: string): string {
+  return expandTilde(path, homedir())
+}
+
+/** The same for a given home folder, such as `placesOf(ctx).userHome`. */
+export function expandTilde(path: string, userHome: string): string {
+  return /^~(?:$|[\\/])/.test(path) ? join(userHome, path.slice(2)) : path
 }
 
 /** The absolute harness home: the argument, else a non-blank `DSH_HOME`, else `~/.dsh`. */

@@ -1,5 +1,5 @@
 // Deadlines for plugins, in the form of upstream's `dsh-timeout`. They only abort a signal: the work must heed it.
-import { MAX_TIMER_DELAY_MS } from './async.ts'
+import { MAX_TIMER_DELAY_MS, startIdleTimer, type IdleTimer } from './async.ts'
 
 export { MAX_TIMER_DELAY_MS }
 
@@ -91,11 +91,11 @@ function countdown(
     throw new Error(`The timeout of ${code} must be above 0 and at most ${MAX_TIMER_DELAY_MS} ms, not ${timeoutMs}.`)
   }
   const own = new AbortController()
-  let timer: NodeJS.Timeout | undefined
-  const stop = (): void => clearTimeout(timer)
+  let timer: IdleTimer | undefined
+  const stop = (): void => timer?.cancel()
   const start = (): void => {
     stop()
-    timer = setTimeout(() => own.abort(new TimeoutReason(code, timeoutMs)), timeoutMs)
+    timer = startIdleTimer(timeoutMs, () => own.abort(new TimeoutReason(code, timeoutMs)))
   }
   return { signal: outer ? AbortSignal.any([outer, own.signal]) : own.signal, start, stop }
 }

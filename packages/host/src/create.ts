@@ -40,11 +40,13 @@ export async function createHost(installation: Installation, options: HostOption
 
   const builder = new HostBuilder(installation, places, flags, { reporter, signal })
   const madeRows = plugins.map((entry, at) => {
-    const [module, config]: [PluginModule, unknown?] = Array.isArray(entry) ? [entry[0], entry[1]] : [entry]
+    const [module, config] = (Array.isArray(entry) ? entry : [entry]) as [PluginModule, unknown?]
     const [row] = builder.makeRows([{ name: `plugins[${at}]`, config }], 'createHost')
     return { ...row!, exports: typeof module === 'function' ? { default: module } : module }
   })
-  const host = await builder.boot({ madeRows }).catch((error) => Promise.reject(signal?.aborted ? signal.reason : error))
+  const host = await builder
+    .boot({ madeRows })
+    .catch((error) => Promise.reject(signal?.aborted ? signal.reason : error))
   onAbort(host.signal, () => void host.close())
   if (signal?.aborted) await host.close().then(() => signal.throwIfAborted())
   return host

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { hostFlags, namesOf, readNumber, type HostFlags as Flags } from '@dsh-keel/dsh-command-line'
 import { didYouMean, isRecord, usageError, type Places } from '@dsh-keel/dsh-common'
-import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { BUILT_IN_PROVIDERS } from '@dsh-keel/dsh-llm-openai'
 import { allRows, findRow, type Row } from '@dsh-keel/dsh-loader'
 import { isSandboxMode, SANDBOX_MODES } from '@dsh-keel/dsh-sandbox'
@@ -135,7 +135,8 @@ function declaredOverrides({ flags, places }: Inputs): Override[] {
     const text = places.env[variable] || undefined
     const given = flags[name] ?? (text && number ? readNumber(number, text, variable) : text)
     if (!sets || given === undefined || given === false) return []
-    const convert = (value: unknown): unknown => (sets.isPath ? resolve(places.cwd, expandHomePath(String(value), places.userHome)) : value)
+    const convert = (value: unknown): unknown =>
+      sets.isPath ? resolve(places.cwd, expandTilde(String(value), places.userHome)) : value
     const config = { [sets.key]: sets.to ?? (Array.isArray(given) ? given.map(convert) : convert(given)) }
     // A variable is set for a whole shell, and must not break a wiring that lacks the row.
     if (flags[name] === undefined) return [{ source: variable, id: sets.row, config, ifAbsent: 'ignore' }]

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { HarnessError, type Places } from '@dsh-keel/dsh-common'
-import { DSH_HOME_DIR_NAME, expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { DSH_HOME_DIR_NAME, expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { statOf } from '@dsh-keel/dsh-loader'
 
 export interface PlaceOptions {
@@ -19,7 +19,7 @@ export function resolvePlaces({ cwd = '.', home: given, env = process.env }: Pla
   if (!statOf(cwd)?.isDirectory()) throw new HarnessError(`The working folder ${resolve(cwd)} does not exist.`, 'USAGE')
   const userHome = env.HOME || homedir()
   const named = given ?? (env.DSH_HOME?.trim() ? env.DSH_HOME : join(userHome, DSH_HOME_DIR_NAME))
-  const home = resolve(expandHomePath(named, userHome))
+  const home = resolve(expandTilde(named, userHome))
   // Sessions are found by their folder, which `dsh` knows only with its links resolved.
   return { cwd: realpathSync(cwd), home, userHome, env: { ...env, DSH_HOME: home } }
 }

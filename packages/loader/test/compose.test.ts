@@ -20,6 +20,7 @@ const installation: ComposeOptions['installation'] = {
     '@dsh-keel/dsh-bash-sandbox': { policy: true },
     '@dsh-keel/dsh-sandbox-policy': { policy: true, additive: ['hiddenPaths'] },
     '@dsh-keel/dsh-approval/permission': { policy: true },
+    '@dsh-keel/dsh-approval/rules': { additive: ['rules'], additiveOnly: { rules: { action: 'deny' } } },
     '@dsh-keel/dsh-auto-review': { policy: true, notUpstream: true, single: true },
   },
   bundles: {
@@ -27,6 +28,26 @@ const installation: ComposeOptions['installation'] = {
     '@dsh-keel/dsh-headless': [],
   },
 }
+
+it('adds up the lists that a package declares additive, through every patch and the settings', async () => {
+  const { config } = await composed({
+    'cordis.patch.yml': '- { id: sandbox-policy, config: { hiddenPaths: [a], writableRoots: [w] } }',
+    'settings.yaml': 'sandbox-policy: { hiddenPaths: [b] }',
+    'p.yml': `
+- { id: sandbox-policy, config: { hiddenPaths: [c, a] } }
+- { id: sandbox-policy, config: null }
+- insert: [{ id: rules, name: '@dsh-keel/dsh-approval/rules', config: { rules: [{ action: deny, tool: a }, { action: allow, tool: b }] } }]
+- { id: rules, config: { rules: [{ action: allow, tool: c }] } }
+- insert: [{ id: sandbox-policy, name: '@deepseek-ai/dsh-sandbox-policy', config: { mode: read-only, hiddenPaths: [] } }]`,
+  })
+  expect(config['sandbox-policy']).toEqual({ mode: 'read-only', hiddenPaths: ['c', 'a', 'b'] })
+  expect(config.rules).toEqual({
+    rules: [
+      { action: 'deny', tool: 'a' },
+      { action: 'allow', tool: 'c' },
+    ],
+  })
+})
 
 /** Composes the headless profile of a home that holds `files`, with `p.yml` as a patch if it is there. */
 async function composed(files: Record<string, string | Uint8Array>, options: Partial<ComposeOptions> = {}) {

@@ -62,14 +62,18 @@ class Composer {
     this.#options = options
     this.#cache = new DerivedCache({ dir: join(home, 'cache'), build: installation.build })
     const profileDirs = 'profile' in base ? [profileDir(home, base.profile)] : []
-    this.#list = new RowList((name, file) => roleOf(name, installation, [...profileDirs, dirname(file)]), (row) => !!safe && isThirdParty(row, installation))
+    this.#list = new RowList(
+      (name, file) => roleOf(name, installation, [...profileDirs, dirname(file)]),
+      (row) => !!safe && isThirdParty(row, installation),
+    )
   }
 
   async compose(): Promise<Composition> {
     const { home, cwd = '.', base, patches = [], bundlesOnly } = this.#options
     const { rows, problems } = this.#list
     const profile = 'profile' in base ? openProfile(home, base.profile) : undefined
-    const baseDir = 'config' in base ? await this.#addWiring(resolve(cwd, base.config)) : await this.#addProfile(profile!)
+    const baseDir =
+      'config' in base ? await this.#addWiring(resolve(cwd, base.config)) : await this.#addProfile(profile!)
 
     if (!bundlesOnly) {
       for (const file of patches.map((patch) => resolve(cwd, patch))) {
@@ -151,7 +155,11 @@ function safeNotice(rows: readonly Row[]): Problem {
 }
 
 /** Rows made by a program rather than read from a file. `label` stands for the file in messages. */
-export function makeRows(entries: readonly object[], label: string, { cwd = '.', installation = {} }: { cwd?: string; installation?: Pick<Installation, 'roles'> } = {}): Row[] {
+export function makeRows(
+  entries: readonly object[],
+  label: string,
+  { cwd = '.', installation = {} }: { cwd?: string; installation?: Pick<Installation, 'roles'> } = {},
+): Row[] {
   const list = new RowList((name) => roleOf(name, installation, []))
   list.addRows({ value: entries, origin: new Origin(resolve(cwd, label), {}) }, { kind: 'command-line', label })
   if (list.problems.length) throw new BootError(list.problems)

@@ -24,6 +24,7 @@ function plainRow(row: Row): object {
   const { id, name, inject, isolate, intercept, children } = row
   const disabled = row.skipped === 'safe' || row.disabled
   // An expression has no keys to merge with until it is evaluated.
-  const config = children?.map(plainRow) ?? (isExpression(row.config) ? row.config : mergeLayers(row, configLayers(row)))
+  const config =
+    children?.map(plainRow) ?? (isExpression(row.config) ? row.config : mergeLayers(row, configLayers(row)))
   return { id, name, group: children && true, disabled, inject, isolate, intercept, config }
 }

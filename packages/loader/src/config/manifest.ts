@@ -18,6 +18,8 @@ export interface Role {
   readonly notInReplay?: boolean
   /** Lists in its config that add up across patches, settings and flags, instead of being replaced. */
   readonly additive?: readonly string[]
+  /** Limits one of those lists to the items that have these fields, as in `{ rules: { action: 'deny' } }`. */
+  readonly additiveOnly?: Readonly<Record<string, Readonly<Record<string, unknown>>>>
   /** Upstream has no such stock row, so a plugin written for upstream may take its id, providers and commands. */
   readonly notUpstream?: boolean
   /** It is of no use twice: inserting it replaces the stock row, whatever the id. */

@@ -11,7 +11,9 @@ export function roleOf(name: string, installation: Pick<Installation, 'roles'>, 
   const packageName = packageNameOf(name)
   const modules = dirs.map((dir) => findModulesDir(name, dir)).find(Boolean)
   try {
-    return (modules && readManifest(join(modules, packageName))?.dsh?.roles?.[`.${name.slice(packageName.length)}`]) || {}
+    return (
+      (modules && readManifest(join(modules, packageName))?.dsh?.roles?.[`.${name.slice(packageName.length)}`]) || {}
+    )
   } catch {
     // A broken package.json is reported when its plugin is imported, which `--safe` can avoid.
     return {}

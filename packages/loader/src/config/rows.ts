@@ -1,3 +1,4 @@
+import { sameJson } from '@dsh-keel/dsh-common'
 import type { Origin } from '../problems.ts'
 import { canonicalName } from '../modules/table.ts'
 import type { Role } from './manifest.ts'
@@ -102,9 +103,14 @@ export function mergeLayers(row: Row, layers: readonly Overlay[]): unknown {
   return layers.reduce((under: unknown, { config: over, replacesLists }) => {
     const lists = (replacesLists ? [] : (row.role.additive ?? [])).flatMap((key) => {
       const [before, added] = [under, over].map((config) => (isMapping(config) ? config[key] : undefined) ?? [])
-      return Array.isArray(before) && before.length > 0 && Array.isArray(added)
-        ? [[key, [...new Set([...before, ...added])]]]
-        : []
+      if (!Array.isArray(before) || before.length === 0 || !Array.isArray(added)) return []
+      const fields = Object.entries(row.role.additiveOnly?.[key] ?? {})
+      // An item that the stronger layer repeats stands where that layer puts it, since the order of rules matters.
+      const kept = before.filter(
+        (item) =>
+          fields.every(([field, value]) => item?.[field] === value) && !added.some((own) => sameJson(own, item)),
+      )
+      return [[key, [...kept, ...added]]]
     })
     const merged = mergeValues(under, over ?? undefined)
     return lists.length > 0 && isMapping(merged) ? { ...merged, ...Object.fromEntries(lists) } : merged

@@ -160,8 +160,7 @@ export class ModuleHooks {
     // An upstream installation links its own packages there, and they would bring a second kernel.
     const isUpstreams = roots.some((root) => found === join(root, 'node_modules'))
     if (fallback && (!found || isUpstreams)) return fallback
-    if (!isUpstreams && (found || !isOurScope || isSelfReference(specifier, dir)))
-      return undefined
+    if (!isUpstreams && (found || !isOurScope || isSelfReference(specifier, dir))) return undefined
     const nearest = nearestModule(specifier, Object.keys(files))
     const message = isOurScope
       ? `Keel does not provide ${specifier}, and no package of that name is installed near the plugin.${nearest ? ` Did you mean "${nearest}"?` : ''}`

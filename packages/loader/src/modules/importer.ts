@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module'
+import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
-import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { HarnessError } from '@dsh-keel/dsh-common'
 import { readManifest } from '../config/manifest.ts'
 import type { Installation } from '../installation.ts'
@@ -21,11 +22,11 @@ export interface ImportedModule {
 export class Importer {
   readonly installation: Installation
   readonly #home: string
-  readonly #userHome: string | undefined
+  readonly #userHome: string
   readonly #hooks: ProcessHooks
 
   /** @param userHome What `~` stands for in a module's name. */
-  constructor(installation: Installation, home: string, userHome?: string) {
+  constructor(installation: Installation, home: string, userHome: string = homedir()) {
     this.installation = installation
     this.#home = home
     this.#userHome = userHome
@@ -44,7 +45,15 @@ export class Importer {
    */
   async import(name: string, dirs: readonly string[] = ['.'], revision = 0): Promise<ImportedModule> {
     if (this.provides(name)) return { exports: this.installation.load(canonicalName(name)), files: () => [] }
-    const specifier = rowSpecifier(...locate(name, dirs.map((dir) => resolve(dir)), this.#userHome), revision, this.#home)
+    const specifier = rowSpecifier(
+      ...locate(
+        name,
+        dirs.map((dir) => resolve(dir)),
+        this.#userHome,
+      ),
+      revision,
+      this.#home,
+    )
     await this.installHooks()
     const files = (): string[] => this.#hooks.reachable(specifier)
     try {
@@ -73,8 +82,8 @@ export class Importer {
 }
 
 /** What to ask Node for, and from which folder. */
-function locate(name: string, dirs: readonly string[], userHome?: string): [specifier: string, dir: string] {
-  const path = name.startsWith('file:') ? fileURLToPath(name) : expandHomePath(name, userHome)
+function locate(name: string, dirs: readonly string[], userHome: string): [specifier: string, dir: string] {
+  const path = name.startsWith('file:') ? fileURLToPath(name) : expandTilde(name, userHome)
   if (!isPath(path)) {
     const dir = dirs.find((candidate) => findModulesDir(name, candidate))
     if (!dir && findSourceFile(join(dirs[0]!, name))) {

@@ -92,4 +92,3 @@ export class ProcessHooks {
     return [...files]
   }
 }
-

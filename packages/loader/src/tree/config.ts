@@ -43,7 +43,9 @@ export function homePathOf(ctx: Context): (...segments: string[]) => string {
 /** `process` as an expression sees it: with the host's folder and environment. */
 function processOf(ctx: Context): NodeJS.Process {
   const { cwd, env } = placesOf(ctx)
-  return new Proxy(process, { get: (real, key) => (key === 'cwd' ? () => cwd : key === 'env' ? env : Reflect.get(real, key)) })
+  return new Proxy(process, {
+    get: (real, key) => (key === 'cwd' ? () => cwd : key === 'env' ? env : Reflect.get(real, key)),
+  })
 }
 
 /**

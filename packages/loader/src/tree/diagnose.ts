@@ -102,7 +102,7 @@ function explainWait(entry: Entry, service: string, entries: readonly Entry[]): 
   if (service === 'storageDomain' && !entries.some(({ row }) => canonicalName(row.name).startsWith(STORAGE)))
     return problem(STORAGE_ADVICE)
   if (module) return problem(`Add a row that provides it: { name: '${module}' }.`)
-  if (service === 'launch') return problem("Keel's service for the host is called \"keelLaunch\".")
+  if (service === 'launch') return problem('Keel\'s service for the host is called "keelLaunch".')
   if (UPSTREAM_ONLY_SERVICES.has(service))
     return problem('Upstream has that service and Keel does not, so this plugin cannot run here.')
 

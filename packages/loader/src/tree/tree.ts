@@ -90,7 +90,9 @@ export class Tree {
       try {
         const { name, exports } = entry.row
         if (!entry.isWanted(this.ctx)) continue
-        entry.module ??= exports ? { exports, files: () => [] } : await this.importer.import(name, this.#dirsFor(entry.row), revision)
+        entry.module ??= exports
+          ? { exports, files: () => [] }
+          : await this.importer.import(name, this.#dirsFor(entry.row), revision)
       } catch (error) {
         entry.failure = { error }
       }

@@ -13,7 +13,12 @@ export async function create(cli: Cli, { words }: ActionArgs): Promise<number> {
   const isScoped = given.startsWith('@')
   const dir = resolve(isScoped ? basename(given) : given)
   const name = isScoped ? given : basename(dir)
-  if (!isPackageName(name) || name !== name.toLowerCase() || name === 'node_modules' || hostPackages(cli.installation).has(name))
+  if (
+    !isPackageName(name) ||
+    name !== name.toLowerCase() ||
+    name === 'node_modules' ||
+    hostPackages(cli.installation).has(name)
+  )
     throw usageError(`"${name}" cannot be a plugin's name. Use lower-case letters, digits and hyphens.`)
   const existing = statOf(dir)
   if (existing && !(existing.isDirectory() && readdirSync(dir).every((file) => file === '.git')))

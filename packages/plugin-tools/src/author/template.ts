@@ -12,7 +12,7 @@ const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`
 /** @param id The plugin's row, and its name in diagnostics. */
 export function templateFiles(name: string, id: string, version: string): Record<string, string> {
   return {
-    'package.json': json(manifest(name)),
+    'package.json': json(manifest(name, version)),
     'tsconfig.json': json(TSCONFIG),
     'src/index.ts': plugin(id),
     'test/plugin.test.ts': TEST,
@@ -25,7 +25,7 @@ export function templateFiles(name: string, id: string, version: string): Record
   }
 }
 
-function manifest(name: string): object {
+function manifest(name: string, version: string): object {
   const alias = (suffix: string): [string, string] => [
     `@deepseek-ai/dsh-${suffix}`,
     `npm:@dsh-keel/dsh-${suffix}@^${version}`,

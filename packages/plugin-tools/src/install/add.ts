@@ -56,7 +56,15 @@ async function install(
   const { signal, installation } = cli
   const { home, env } = cli.places
   const warn = (message: string): void => cli.say(`warning: ${message}`)
-  const options = { allowScripts, signal, warn, env, verbose: !!cli.flags.verbose, hostPackages: hostPackages(installation), profileDir: profileDir(home, profile) }
+  const options = {
+    allowScripts,
+    signal,
+    warn,
+    env,
+    verbose: !!cli.flags.verbose,
+    hostPackages: hostPackages(installation),
+    profileDir: profileDir(home, profile),
+  }
   const packages: FetchedPackage[] = []
   for (const [index, spec] of specs.entries()) {
     if (process.stderr.isTTY) cli.say(`Fetching ${spec}`)

@@ -36,10 +36,11 @@ const UPSTREAM_SUFFIXES = `
 `
 
 /** Packages that are never installed for a plugin: the running `dsh` provides them, or they are upstream's own. */
-export const hostPackages = (installation: Installation): ReadonlySet<string> => new Set([
-  '@deepseek-ai/dsh',
-  ...UPSTREAM_SUFFIXES.trim()
-    .split(/\s+/)
-    .map((suffix) => `@deepseek-ai/dsh-${suffix}`),
-  ...Object.keys(installation.files).flatMap((name) => /^@(?:deepseek-ai|dsh-keel)\/[^/]+/.exec(name)?.[0] ?? []),
-])
+export const hostPackages = (installation: Installation): ReadonlySet<string> =>
+  new Set([
+    '@deepseek-ai/dsh',
+    ...UPSTREAM_SUFFIXES.trim()
+      .split(/\s+/)
+      .map((suffix) => `@deepseek-ai/dsh-${suffix}`),
+    ...Object.keys(installation.files).flatMap((name) => /^@(?:deepseek-ai|dsh-keel)\/[^/]+/.exec(name)?.[0] ?? []),
+  ])

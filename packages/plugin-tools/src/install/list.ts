@@ -23,9 +23,13 @@ export async function list(cli: Cli): Promise<number> {
 }
 
 /** The bundles in the order they apply, then the other packages. */
-export function packagesOf({ installation }: Cli, { dir, bundles, manifest: { dependencies = {} } }: Profile): ListedPackage[] {
+export function packagesOf(
+  { installation }: Cli,
+  { dir, bundles, manifest: { dependencies = {} } }: Profile,
+): ListedPackage[] {
   return [...new Set([...bundles, ...Object.keys(dependencies)])].map((name) => {
-    if (Object.hasOwn(installation.bundles, canonicalName(name))) return { name, version: installation.version, kind: 'stock' }
+    if (Object.hasOwn(installation.bundles, canonicalName(name)))
+      return { name, version: installation.version, kind: 'stock' }
     const found = readPackage(resolve(name.startsWith('.') ? dir : join(dir, 'node_modules'), name))
     const kind = !found ? 'missing' : bundles.includes(name) ? 'bundle' : 'package'
     return { name, version: found?.version, kind, source: dependencies[name] }

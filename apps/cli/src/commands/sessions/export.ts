@@ -34,7 +34,7 @@ export async function exportSession(call: Invocation): Promise<number> {
     cli.print(JSON.stringify({ id, format, content }))
   } else {
     // A file or a pipe gets the exact text. A terminal would act on the control codes in it.
-    cli.output.stdout.write(process.stdout.isTTY ? printable(content) : content)
+    cli.lifetime.stdout.write(process.stdout.isTTY ? printable(content) : content)
   }
   return 0
 }
