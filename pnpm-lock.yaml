@@ -264,12 +264,9 @@ importers:
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../../packages/agent
-      '@dsh-keel/dsh-approval':
+      '@dsh-keel/dsh-command-line':
         specifier: workspace:*
-        version: link:../../packages/approval
-      '@dsh-keel/dsh-budget':
-        specifier: workspace:*
-        version: link:../../packages/budget
+        version: link:../../packages/command-line
       '@dsh-keel/dsh-commands':
         specifier: workspace:*
         version: link:../../packages/commands
@@ -279,22 +276,19 @@ importers:
       '@dsh-keel/dsh-conversation':
         specifier: workspace:*
         version: link:../../packages/conversation
-      '@dsh-keel/dsh-llm':
-        specifier: workspace:*
-        version: link:../../packages/llm
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../../packages/session
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../../packages/session-view
-      '@dsh-keel/dsh-skill':
-        specifier: workspace:*
-        version: link:../../packages/skill
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../../packages/tools
     devDependencies:
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../../packages/llm
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -610,15 +604,30 @@ importers:
 
   packages/conversation:
     dependencies:
+      '@cfworker/json-schema':
+        specifier: ^4.1.8
+        version: 4.1.8
       '@deepseek-ai/cordis':
         specifier: ^4.0.1
         version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../agent
+      '@dsh-keel/dsh-approval':
+        specifier: workspace:*
+        version: link:../approval
+      '@dsh-keel/dsh-budget':
+        specifier: workspace:*
+        version: link:../budget
+      '@dsh-keel/dsh-commands':
+        specifier: workspace:*
+        version: link:../commands
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
+      '@dsh-keel/dsh-credentials':
+        specifier: workspace:*
+        version: link:../credentials
       '@dsh-keel/dsh-fs':
         specifier: workspace:*
         version: link:../fs
@@ -631,6 +640,15 @@ importers:
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../session-view
+      '@dsh-keel/dsh-skill':
+        specifier: workspace:*
+        version: link:../skill
+      '@dsh-keel/dsh-subagent':
+        specifier: workspace:*
+        version: link:../subagent
+      '@dsh-keel/dsh-tools':
+        specifier: workspace:*
+        version: link:../tools
 
   packages/credentials:
     dependencies:
@@ -664,21 +682,15 @@ importers:
 
   packages/headless:
     dependencies:
-      '@cfworker/json-schema':
-        specifier: ^4.1.8
-        version: 4.1.8
       '@deepseek-ai/cordis':
         specifier: ^4.0.1
         version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
-      '@dsh-keel/dsh-agent':
-        specifier: workspace:*
-        version: link:../agent
       '@dsh-keel/dsh-budget':
         specifier: workspace:*
         version: link:../budget
-      '@dsh-keel/dsh-commands':
+      '@dsh-keel/dsh-command-line':
         specifier: workspace:*
-        version: link:../commands
+        version: link:../command-line
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
@@ -691,6 +703,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-session-view':
+        specifier: workspace:*
+        version: link:../session-view
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools
@@ -1147,9 +1162,9 @@ importers:
       '@dsh-keel/dsh-approval':
         specifier: workspace:*
         version: link:../approval
-      '@dsh-keel/dsh-budget':
+      '@dsh-keel/dsh-command-line':
         specifier: workspace:*
-        version: link:../budget
+        version: link:../command-line
       '@dsh-keel/dsh-commands':
         specifier: workspace:*
         version: link:../commands
@@ -1171,9 +1186,6 @@ importers:
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../session-view
-      '@dsh-keel/dsh-skill':
-        specifier: workspace:*
-        version: link:../skill
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0

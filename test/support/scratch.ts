@@ -79,7 +79,8 @@ export function scratch(files: Files = {}): Scratch {
     const node = process.env.DSH_TEST_NODE ?? process.execPath
     const child = spawn(node, [options.bin ?? DSH_BIN, ...args], {
       cwd: resolve(cwd, options.cwd ?? ''),
-      env: { ...env, ...options.env },
+      // With no `input`, stdin stays open, and a run would wait a while to see whether anything comes.
+      env: { ...env, ...(options.input === undefined && { DSH_STDIN_WAIT: '0' }), ...options.env },
     })
     // The process may end without reading its input.
     child.stdin.on('error', () => {})

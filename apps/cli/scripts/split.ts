@@ -10,7 +10,8 @@ const OFF_BOOT_PATH = [
   /^src\/(?:commands\/\w+\/|help\.ts|watch\.ts)/,
   /^\.\.\/web\//,
   /\/packages\/(?:plugin-tools|terminal|replay|storage|mcp-client)\//,
-  /\/packages\/session-view\/src\//,
+  /\/packages\/session-view\/src\/(?!spend)/,
+  /\/packages\/conversation\/src\/(?:commands\/|approval\.ts)/,
   /\/packages\/testkit\/src\/(?:strict-server|contracts|replay)/,
   /\/packages\/sandbox\/src\/probes/,
 ]

@@ -1,11 +1,11 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
+import { readFrontEndArgs } from '@dsh-keel/dsh-command-line'
 import { errorCode, errorMessage, printable, type Launch } from '@dsh-keel/dsh-common'
 import { continuesSession } from '@dsh-keel/dsh-conversation'
 import { apiRoutes } from './api/routes.ts'
 import { loadAssets } from './assets.ts'
 import { openBrowser } from './browser.ts'
-import { readFlags } from './flags.ts'
 import { serve } from './http/server.ts'
 import { Chats } from './live/chats.ts'
 import { Feeds } from './live/feeds.ts'
@@ -23,7 +23,7 @@ export interface Config {
   port?: number
   /** Open the page in the default browser. */
   open: boolean
-  /** The folder of new sessions. By default, the process's. */
+  /** The folder of new sessions. By default, the host's. */
   cwd?: string
 }
 
@@ -57,9 +57,9 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
 
 /** Starts the server, and returns what tells the user of it. */
 async function start(ctx: Context, config: Config): Promise<(launch: Launch) => Promise<void>> {
-  const flags = readFlags(ctx.get('cmdlineArgs')?.get() ?? [])
+  const { flags } = readFrontEndArgs('web', ctx.get('cmdlineArgs')?.get() ?? [])
   const prompts = new Prompts(ctx)
-  const chats = new Chats(ctx, { cwd: config.cwd ?? process.cwd(), preset: flags.session.preset })
+  const chats = new Chats(ctx, { cwd: config.cwd, preset: flags.preset })
   const feeds = new Feeds(ctx)
   prompts.onChange = chats.onChange = () => feeds.notifyAll()
   const server = await serve(ctx, {
@@ -70,11 +70,11 @@ async function start(ctx: Context, config: Config): Promise<(launch: Launch) => 
   ctx.provide('webPage', { url: server.url })
 
   return async ({ stdout }) => {
-    const agent = continuesSession(flags.session) ? await chats.open(flags.session) : undefined
-    const place = agent ? `#/chat/${encodeURIComponent(agent.id)}` : ''
+    const chat = continuesSession(flags) ? await chats.open(flags) : undefined
+    const place = chat ? `#/chat/${encodeURIComponent(chat.id)}` : ''
     stdout.write(`${server.url}${place}\n`)
     if (process.stderr.isTTY)
       process.stderr.write('Whoever has this address can run commands as you. Ctrl-C stops the server.\n')
-    if (config.open && flags.open) await openBrowser(ctx, server.issueOneTimeUrl() + place)
+    if (config.open && !flags.noOpen) await openBrowser(ctx, server.issueOneTimeUrl() + place)
   }
 }

@@ -1,6 +1,6 @@
 // What the server and the page say to each other. Types only, so that both can import it.
-import type { UserAnswer, UserQuestion } from '@dsh-keel/dsh-approval/questions'
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
+import type { Prompt, Choices as Settings } from '@dsh-keel/dsh-conversation'
 import type { CallExplanation, LoggedRequest, RequestDiff } from '@dsh-keel/dsh-session-view/inspect'
 import type { CallCard, CallEntry, Entry, SessionStatus, StepView, TurnView } from '@dsh-keel/dsh-session-view'
 import type { SessionHeader } from '@dsh-keel/dsh-session'
@@ -52,38 +52,13 @@ export interface EntryDetail {
   explanation?: CallExplanation
 }
 
-/** Control characters and marks that reorder text are spelt out in all of it. */
-export interface ApprovalPrompt extends Pick<CallCard, 'command' | 'diffs'> {
-  kind: 'approval'
-  id: string
-  toolName: string
-  reason?: string
-  escalation?: string
-  sessionScope?: string
-  /** The exact arguments as JSON. For a command, only those that say more about how it runs. */
-  arguments: string
-}
-
-export interface QuestionPrompt {
-  kind: 'questions'
-  id: string
-  questions: readonly UserQuestion[]
-}
-
-export type Prompt = ApprovalPrompt | QuestionPrompt
-
-export interface PromptAnswer {
-  decision?: 'once' | 'session' | 'refuse'
-  /** For a refusal. */
-  reason?: string
-  answers?: UserAnswer[]
-}
-
-export interface Settings {
-  /** As `provider/id`. */
-  model?: string
-  permission?: string
-}
+export type {
+  ApprovalPrompt,
+  Choices as Settings,
+  Prompt,
+  PromptAnswer,
+  QuestionPrompt,
+} from '@dsh-keel/dsh-conversation'
 
 export interface SessionState {
   header: SessionHeader
@@ -120,6 +95,12 @@ export interface NewMessage extends Settings {
   text: string
   /** Sending the same one again, as after a lost reply, does nothing more. */
   rpcId?: string
+}
+
+/** The session to show now. A command such as `/rewind` leads to another, and may offer a draft there. */
+export interface Sent {
+  id: string
+  draft?: string
 }
 
 export interface StepDetail extends Omit<LoggedRequest, 'messages'> {

@@ -17,12 +17,12 @@ describe('messages', () => {
     expect(said(await idle(first.id))).toEqual(['hi', 'ok'])
   })
 
-  it('come back when a cancel drops them from the queue', async () => {
+  it('are offered back by a cancel', async () => {
     const { api, until } = await startWeb({ model: [pausedReply('Wor')] })
     const { id } = await api('sessions', { text: 'go' })
     await until(id, (session) => said(session).includes('Wor'))
     await api(`sessions/${id}/messages`, { text: 'also this' })
-    expect(await api(`sessions/${id}/cancel`, {})).toEqual({ unsent: ['also this'] })
+    expect(await api(`sessions/${id}/cancel`, {})).toEqual({ unsent: [{ id: expect.any(String), text: 'also this' }] })
   })
 
   it('that arrive together resume a session once', async () => {
@@ -94,7 +94,7 @@ describe('an approval', () => {
   it('spells out what could disguise the command, and shows where it runs', async () => {
     const { prompt } = await startAsking('l\u200bs \u202e\x1b[2K')
     expect(prompt).toMatchObject({ command: 'l\\u{200b}s \\u{202e}\\x1b[2K', reason: 'Ask first.' })
-    expect(JSON.parse(prompt.arguments)).toEqual({ workdir: '/else' })
+    expect(prompt.fields).toEqual([{ name: 'workdir', value: '/else' }])
   })
 
   it.each([

@@ -1,6 +1,7 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Session } from '@dsh-keel/dsh-session'
+import { providerNamed } from './helpers.ts'
 import type { ModelSelection } from './types.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -36,10 +37,21 @@ export class AgentDefaultModel extends Service {
   }
 
   currentSelection(session?: Session): ModelSelection {
-    const header = this.config.preferSessionModel ? session?.requestHeader() : undefined
-    const { provider, model, reasoningEffort } = header?.config ?? this.config
-    const chosen = reasoningEffort !== undefined && !header?.adapterDefaults?.reasoningEffort
-    return { provider, model, ...(chosen && { reasoningEffort }) }
+    const { config } = this
+    const known =
+      this.ctx
+        .get('llm')
+        ?.listProviders()
+        .map(({ id }) => id) ?? []
+    const configured = { ...config, provider: providerNamed(config.provider, known) }
+    const chosen = session?.latest('model/selected')?.data
+    // A pinned `auto`, as --base-url alone gives, names a server and leaves the choice among its models open.
+    if (chosen && (!this.pinned || (config.model === 'auto' && chosen.provider === configured.provider))) return chosen
+
+    const header = config.preferSessionModel ? session?.requestHeader() : undefined
+    const { provider, model, reasoningEffort } = header?.config ?? configured
+    const hasEffort = reasoningEffort !== undefined && !header?.adapterDefaults?.reasoningEffort
+    return { provider, model, ...(hasEffort && { reasoningEffort }) }
   }
 }
 

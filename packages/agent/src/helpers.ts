@@ -27,6 +27,11 @@ export async function runTask(agent: Agent, task: string | UserMessage): Promise
   return { text, reason: end && end.seq >= firstSeq ? end.data.reason : { kind: 'interrupted' } }
 }
 
+/** The provider that a person means. `deepseek` is short for `deepseek-official`, unless a provider has that very name. */
+export function providerNamed(name: string, known: readonly string[]): string {
+  return name === 'deepseek' && !known.includes(name) ? 'deepseek-official' : name
+}
+
 /** What `ctx.systemPrompt.assemble` takes to give an agent's own prompt. */
 export function assembleContextFor(agent: Agent, signal?: AbortSignal): AssembleContext {
   return { agent, scope: agent, ...(signal && { signal }) }

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { direct, Dispatcher, errorMessage, randomUUID } from '@dsh-keel/dsh-common'
+import { direct, Dispatcher, errorMessage, placesOf, randomUUID } from '@dsh-keel/dsh-common'
 import { LoopFactory } from './loop/factory.ts'
 import type { AgentOptions } from './types.ts'
 
@@ -46,7 +46,7 @@ export function apply(ctx: Context, { maxParallelToolCalls, agents }: Config): v
   const fallback = (): AgentOptions | undefined => ctx.get('agentDefaultModel')?.currentSelection()
   systemPrompt.variable('provider', ({ agent }) => (agent?.options ?? fallback())?.provider)
   systemPrompt.variable('model', ({ agent }) => (agent?.options ?? fallback())?.model)
-  systemPrompt.variable('cwd', ({ agent }) => agent?.session.header.cwd ?? process.cwd())
+  systemPrompt.variable('cwd', ({ agent }) => agent?.session.header.cwd ?? placesOf(ctx).cwd)
 
   const startConfigured = async (): Promise<void> => {
     await ctx.get('keelLaunch')?.ready()

@@ -94,13 +94,13 @@ export class CommandRuntime extends Service {
     line: string,
     attachments: readonly unknown[] = [],
     signal: AbortSignal = new AbortController().signal,
+    commandId: CommandId = CommandId(`cmd-${randomUUID()}`),
   ): Promise<{ commandId: CommandId; result: CommandResult } | undefined> {
     const parsed = parseCommand(line)
     const command = parsed && this.find(agent, parsed.name)
     if (!command) return undefined
 
     const { name, rawInput } = parsed
-    const commandId = CommandId(`cmd-${randomUUID()}`)
     const args = command.recordInput === false ? undefined : rawInput
     agent.session.append('command/run', { commandId, name, args, source: { kind: 'user' } })
     const result = await invoke(command, { commandId, agent, rawInput, attachments, signal })

@@ -1,5 +1,5 @@
-import type { ModelSelection } from '@dsh-keel/dsh-agent'
-import { didYouMean, HarnessError, untilAborted, usageError } from '@dsh-keel/dsh-common'
+import { providerNamed, type ModelSelection } from '@dsh-keel/dsh-agent'
+import { didYouMean, HarnessError, onAbort, startTimer, untilAborted, usageError } from '@dsh-keel/dsh-common'
 import type { LlmRuntime } from '@dsh-keel/dsh-llm'
 
 const LISTING_TIMEOUT_MS = 3000
@@ -11,7 +11,7 @@ const LISTING_TIMEOUT_MS = 3000
 export function parseModelName(llm: LlmRuntime, name: string, currentProvider = ''): ModelSelection {
   const known = llm.listProviders().map(({ id }) => id)
   const [, given = currentProvider, model = ''] = /^(?:([^/]*)\/)?(.*)$/s.exec(name)!
-  const provider = given === 'deepseek' && !known.includes(given) ? 'deepseek-official' : given
+  const provider = providerNamed(given, known)
   if (!known.includes(provider)) {
     const hint = didYouMean(provider, known) || ` The providers are: ${known.join(', ')}.`
     throw new HarnessError(`There is no provider "${provider}".${hint}`, 'NO_ADAPTER')
@@ -29,10 +29,12 @@ export async function listModelNames(
   signal: AbortSignal,
   providers: readonly string[],
 ): Promise<string[]> {
-  const deadline = AbortSignal.any([signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)])
+  // Node 20 can collect an `AbortSignal.timeout` that only `AbortSignal.any` holds, and then it never fires.
+  const deadline = new AbortController()
+  const stops = [startTimer(LISTING_TIMEOUT_MS, () => deadline.abort()), onAbort(signal, () => deadline.abort())]
   const listings = providers.map(async (provider) => {
-    const models = await untilAborted(llm.listModels(provider), deadline).catch(() => [])
+    const models = await untilAborted(llm.listModels(provider), deadline.signal).catch(() => [])
     return models.map(({ id }) => `${provider}/${id}`)
   })
-  return (await Promise.all(listings)).flat()
+  return (await Promise.all(listings).finally(() => stops.forEach((stop) => stop()))).flat()
 }

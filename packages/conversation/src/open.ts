@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent, AgentHandle, CreateAgentOptions } from '@dsh-keel/dsh-agent'
-import { HarnessError, printable, usageError } from '@dsh-keel/dsh-common'
+import { HarnessError, placesOf, printable, usageError } from '@dsh-keel/dsh-common'
 import {
   eventsThroughTurn,
   type CreateSessionOptions,
@@ -10,13 +10,17 @@ import {
   type SessionHeader,
 } from '@dsh-keel/dsh-session'
 import type { SessionPersistence, StoredSession } from '@dsh-keel/dsh-session/persistence'
-import { checkRequest, continuesSession, type SessionRequest } from './flags.ts'
+import type {} from '@dsh-keel/dsh-subagent/presets'
+import { chooseModel, copyChoices } from './choices.ts'
+import type { OpenRequest } from './types.ts'
 
-const PERMISSION_EVENTS = ['permission/preset', 'sandbox/mode', 'approval/policy']
+const CHOICE_EVENTS = ['model/selected', 'permission/preset', 'sandbox/mode', 'approval/policy']
 
 export interface OpenAgentOptions extends Pick<CreateAgentOptions, 'agentOptions' | 'setup' | 'signal'> {
-  /** The folder of a new session, and the one whose latest session is continued. By default, the process's. */
+  /** The folder of a new session, and the one whose latest session is continued. By default, the host's. */
   cwd?: string
+  /** The id for a new session. By default, a random one. */
+  newId?: string
 }
 
 /**
@@ -25,31 +29,61 @@ export interface OpenAgentOptions extends Pick<CreateAgentOptions, 'agentOptions
  */
 export async function openAgent(
   ctx: Context,
-  request: SessionRequest = {},
-  { cwd: folder = '.', ...start }: OpenAgentOptions = {},
+  { resume, like, ...given }: OpenRequest = {},
+  { cwd: folder = '', newId, ...start }: OpenAgentOptions = {},
 ): Promise<AgentHandle> {
+  const request = { ...given, sessionId: resume ?? given.sessionId }
   checkRequest(request)
   checkPreset(ctx, request.preset)
-  const cwd = resolve(folder)
-  if (!continuesSession(request)) return ctx.agents.create({ ...start, meta: { cwd, agentPreset: request.preset } })
+  const cwd = resolve(placesOf(ctx).cwd, folder)
+  const id = continuesSession(request) ? await chooseSession(ctx, request, cwd) : undefined
+  const parent = ctx.agents.get((request.fork ? id : like) ?? '')
+  let handle: AgentHandle
+  if (id === undefined) {
+    const header = parent?.session.header
+    const meta = { cwd: header?.cwd ?? cwd, agentPreset: request.preset ?? header?.agentPreset }
+    handle = await ctx.agents.create({ ...start, sessionId: newId, meta })
+  } else {
+    handle = request.fork
+      ? await ctx.agents.create({ ...start, ...planFork(await readSession(ctx, id), request, cwd) })
+      : await ctx.agents.resume({ ...start, resumeSessionId: id })
+    if (!parent) warnOfOtherFolder(ctx, handle.agent.session.header, cwd)
+    warnOfMissingProvider(ctx, handle.agent)
+  }
 
-  const id = await chooseSession(ctx, request, cwd)
-  const handle = request.fork
-    ? await ctx.agents.create({ ...start, ...planFork(await readSession(ctx, id), request, cwd) })
-    : await ctx.agents.resume({ ...start, resumeSessionId: id })
-  warnOfOtherFolder(ctx, handle.agent.session.header, cwd)
-  warnOfMissingProvider(ctx, handle.agent)
+  const { agent } = handle
+  const { provider, model, reasoningEffort } = agent.options
+  if (parent) copyChoices(ctx, parent, agent)
+  // A flag such as --model may have replaced the logged choice, which must not come back at the next start.
+  else if (provider && model && agent.session.latest('model/selected'))
+    chooseModel(agent, { provider, model, reasoningEffort })
   return handle
+}
+
+/** Whether the request starts from an earlier session. */
+export function continuesSession(request: OpenRequest): boolean {
+  return Boolean(request.continue || request.fork) || (request.resume ?? request.sessionId) !== undefined
+}
+
+function checkRequest(request: OpenRequest): void {
+  if (request.continue && request.sessionId !== undefined) {
+    throw usageError('--continue takes the latest session and --resume names one. Give only one of them.')
+  }
+  if (request.fork) return
+  if (request.atTurn !== undefined) throw usageError('--at-turn needs --fork: a session is never cut short in place.')
+  if (request.preset !== undefined && continuesSession(request)) {
+    throw usageError('A session keeps the preset that it started with. Add --fork to go on with another.')
+  }
 }
 
 /** What a fork starts with. It works in its parent's folder, or in `cwd` if that is gone. */
 export function planFork(
   { meta: parent, events }: StoredSession,
-  { atTurn, preset }: SessionRequest,
+  { atTurn, preset }: OpenRequest,
   cwd: string,
 ): Required<CreateSessionOptions> {
   return {
-    seed: atTurn === undefined ? events : withLatestPermission(eventsThroughTurn(events, atTurn), events),
+    seed: atTurn === undefined ? events : withLatestChoices(eventsThroughTurn(events, atTurn), events),
     meta: {
       cwd: parent.cwd !== undefined && existsSync(parent.cwd) ? parent.cwd : cwd,
       agentPreset: preset ?? parent.agentPreset,
@@ -58,9 +92,9 @@ export function planFork(
   }
 }
 
-/** Going back in time must not bring back a wider permission. */
-function withLatestPermission(kept: readonly SessionEvent[], all: readonly SessionEvent[]): SessionEvent[] {
-  const latest = PERMISSION_EVENTS.flatMap((type) => all.findLast((event) => event.type === type) ?? [])
+/** Going back in time keeps the latest choices, so it never brings back a wider permission. */
+function withLatestChoices(kept: readonly SessionEvent[], all: readonly SessionEvent[]): SessionEvent[] {
+  const latest = CHOICE_EVENTS.flatMap((type) => all.findLast((event) => event.type === type) ?? [])
   const later = latest.filter(({ seq }) => seq >= kept.length).sort((a, b) => a.seq - b.seq)
   return kept.concat(later.map((event, index) => ({ ...event, seq: kept.length + index })))
 }
@@ -68,12 +102,12 @@ function withLatestPermission(kept: readonly SessionEvent[], all: readonly Sessi
 /** A stored session may outlive its preset, but one that is asked for by name must exist. */
 function checkPreset(ctx: Context, name: string | undefined): void {
   if (name === undefined || name === 'standard') return
-  const presets: { get(name: string): unknown } | undefined = ctx.get('agentPresets' as string)
+  const presets = ctx.get('agentPresets')
   if (!presets) throw usageError('--preset needs the row @deepseek-ai/dsh-agent-presets.')
   presets.get(name)
 }
 
-async function chooseSession(ctx: Context, { sessionId }: SessionRequest, cwd: string): Promise<string> {
+async function chooseSession(ctx: Context, { sessionId }: OpenRequest, cwd: string): Promise<string> {
   if (sessionId !== undefined) {
     return ctx.get('sessions')?.get(sessionId) ? sessionId : persistenceOf(ctx).resolveId(sessionId)
   }
@@ -89,7 +123,7 @@ async function readSession(ctx: Context, id: string): Promise<StoredSession> {
   return open ? { meta: open.header, events: open.events } : persistenceOf(ctx).inspect(id)
 }
 
-function persistenceOf(ctx: Context): SessionPersistence {
+export function persistenceOf(ctx: Context): SessionPersistence {
   const persistence = ctx.get('sessionPersistence')
   if (persistence) return persistence
   const fix = 'Add the row @deepseek-ai/dsh-session-persistence-jsonl.'
@@ -104,7 +138,11 @@ function warnOfOtherFolder(ctx: Context, { id, cwd: own }: SessionHeader, cwd: s
 
 /** A session keeps its model, which a log from elsewhere may have had from a plugin that is not here. */
 function warnOfMissingProvider(ctx: Context, { options: { provider, model }, session }: Agent): void {
-  if (provider === undefined || provider !== session.requestHeader()?.config.provider) return
+  if (
+    provider === undefined ||
+    provider !== (session.latest('model/selected')?.data ?? session.requestHeader()?.config)?.provider
+  )
+    return
   if (
     ctx
       .get('llm')

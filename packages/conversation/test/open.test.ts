@@ -7,29 +7,14 @@ import Jsonl from '@dsh-keel/dsh-session-persistence-jsonl'
 import { say, type TestApp } from '@dsh-keel/dsh-testkit'
 import { describe, expect, it } from 'vitest'
 import { start } from '../../../test/app.ts'
-import { openAgent, takeSessionFlags, type SessionRequest } from '../src/index.ts'
+import { openAgent, type OpenRequest } from '../src/index.ts'
 
-describe('the session flags', () => {
-  it('are taken from anywhere before --', () => {
-    const args = ['fix', '--resume=ab', '--json', '--fork', '--at-turn', '2', '--preset', 'p', '--', '--continue']
-    expect(takeSessionFlags(args)).toEqual({
-      request: { sessionId: 'ab', fork: true, atTurn: 2, preset: 'p' },
-      rest: ['fix', '--json', '--', '--continue'],
-    })
-  })
-
-  it.each([
-    ['--resume', 'needs a session id'],
-    ['--session-id --json', 'needs a session id'],
-    ['--resume a --session-id b', 'only once'],
-    ['--continue --resume a', 'only one'],
-    ['--fork=a', 'takes no value'],
-    ['--continue --at-turn 1', 'needs --fork'],
-    ['--fork --at-turn -1', 'turn number'],
-    ['--continue --preset p', 'keeps the preset'],
-  ])('refuse %s', (line, message) => {
-    expect(() => takeSessionFlags(line.split(' '))).toThrow(message)
-  })
+it.each([
+  [{ continue: true, resume: 'a' }, 'only one'],
+  [{ continue: true, atTurn: 1 }, 'needs --fork'],
+  [{ continue: true, preset: 'p' }, 'keeps the preset'],
+])('refuses the request %j', async (request, message) => {
+  await expect(openAgent((await start({})).ctx, request)).rejects.toThrow(message)
 })
 
 describe('openAgent', () => {
@@ -38,7 +23,7 @@ describe('openAgent', () => {
   const tasksOf = ({ session }: Agent): string[] =>
     session.eventsOfType('user/message').map(({ data }) => textOf(data.content))
 
-  async function talk(app: TestApp, request: SessionRequest, tasks: string[], cwd = app.cwd): Promise<Agent> {
+  async function talk(app: TestApp, request: OpenRequest, tasks: string[], cwd = app.cwd): Promise<Agent> {
     const { agent, dispose } = await openAgent(app.ctx, request, { cwd })
     for (const task of tasks) await runTask(agent, task)
     await dispose()

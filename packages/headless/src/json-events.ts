@@ -1,12 +1,12 @@
-import type { Agent } from '@dsh-keel/dsh-agent'
+import type { Conversation } from '@dsh-keel/dsh-conversation'
 import { parseCallArguments, textOf } from '@dsh-keel/dsh-llm'
 import type { SessionEvent } from '@dsh-keel/dsh-session'
 
 export type EmitJson = (event: { type: string; [field: string]: unknown }) => void
 
 /** Streams the agent's log as the events of `--json`. Text is sent once it is logged, so a retry repeats nothing. */
-export function streamJsonEvents(agent: Agent, emit: EmitJson): void {
-  const { session } = agent
+export function streamJsonEvents(chat: Conversation, emit: EmitJson): void {
+  const { session } = chat
   emit({ type: 'session', sessionId: session.id, cwd: session.header.cwd })
 
   const translate = (event: SessionEvent): void => {
@@ -49,5 +49,5 @@ export function streamJsonEvents(agent: Agent, emit: EmitJson): void {
     }
   }
   // A replacement, such as a pruned result, retells something that has been sent.
-  agent.ctx.on('session/event', (_session, event) => typeof event.surfaceOp !== 'object' && translate(event))
+  chat.subscribe((news) => news.type === 'log' && typeof news.event.surfaceOp !== 'object' && translate(news.event))
 }

@@ -1,39 +1,58 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Agent } from '@dsh-keel/dsh-agent'
-import type { Spending } from '@dsh-keel/dsh-budget'
-import { clip, count, printable } from '@dsh-keel/dsh-common'
-import { textOf } from '@dsh-keel/dsh-llm'
-import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
+import { clip, printable, type Places } from '@dsh-keel/dsh-common'
+import type { Conversation } from '@dsh-keel/dsh-conversation'
+import { textOf, type LlmFailure } from '@dsh-keel/dsh-llm'
+import type { SessionEvent } from '@dsh-keel/dsh-session'
+import type {} from '@dsh-keel/dsh-tools'
+import type { EmitJson } from './json-events.ts'
 
 const MAX_LINE_CHARS = 160
+/** A shorter wait is over before anyone wonders why the run is quiet. */
+const NOTICEABLE_WAIT_MS = 2000
 
-function dim(text: string): string {
-  return process.env.NO_COLOR ? text : `\x1b[2m${text}\x1b[22m`
+function dim(text: string, env: Places['env']): string {
+  return env.NO_COLOR ? text : `\x1b[2m${text}\x1b[22m`
 }
 
 /** Shows on a terminal's stderr what the agents are doing: reasoning as it arrives, and a line for each call. */
-export function showProgress(ctx: Context, root: Agent): void {
+export function showProgress(ctx: Context, chat: Conversation, env: Places['env']): void {
   let midLine = false
   const endLine = (): void => {
     if (midLine) process.stderr.write('\n')
     midLine = false
   }
-  root.ctx.on('agent/assistant-stream', ({ frame }) => {
-    if (frame.type === 'end') endLine()
-    if (frame.type !== 'chunk' || frame.chunk.type !== 'reasoning-delta' || !frame.chunk.text) return
-    process.stderr.write(dim(printable(frame.chunk.text)))
-    midLine = !frame.chunk.text.endsWith('\n')
-  })
-  ctx.on('session/event', (session, event) => {
-    const line = describe(ctx, session, event)
+  chat.subscribe((news) => {
+    if (news.type === 'stream' && news.frame.type === 'end') endLine()
+    if (news.type === 'thinking') {
+      process.stderr.write(dim(printable(news.text), env))
+      midLine = !news.text.endsWith('\n')
+    }
+    if (news.type !== 'log' && news.type !== 'subagent') return
+    const { sessionId, depth } = news.type === 'subagent' ? news : { sessionId: chat.id, depth: 0 }
+    const line = describe(ctx, sessionId, news.event)
     if (!line) return
     endLine()
-    const indent = '  '.repeat(session.header.delegationDepth)
-    process.stderr.write(`${dim(indent + printable(clip(line.replaceAll('\n', ' '), MAX_LINE_CHARS)))}\n`)
+    process.stderr.write(
+      `${dim('  '.repeat(depth) + printable(clip(line.replaceAll('\n', ' '), MAX_LINE_CHARS)), env)}\n`,
+    )
   })
 }
 
-function describe(ctx: Context, session: Session, event: SessionEvent): string | undefined {
+/** Says why the run pauses before a retry: on stderr, terminal or not, and as an event of `--json`. */
+export function announceWaits(chat: Conversation, emit: EmitJson | undefined): void {
+  const announce = ({ delayMs, failure: { code, message } }: { delayMs: number; failure: LlmFailure }): void => {
+    emit?.({ type: 'status', phase: 'retry', delayMs, code, message })
+    if (delayMs < NOTICEABLE_WAIT_MS) return
+    process.stderr.write(
+      printable(
+        `dsh: Waiting ${Math.round(delayMs / 1000)} s to retry after ${code}: ${clip(message, MAX_LINE_CHARS)}\n`,
+      ),
+    )
+  }
+  chat.subscribe((news) => 'event' in news && news.event.type === 'llm/retry' && announce(news.event.data))
+}
+
+function describe(ctx: Context, sessionId: string, event: SessionEvent): string | undefined {
   switch (event.type) {
     case 'request/context':
       return `${event.data.provider}/${event.data.model}`
@@ -43,7 +62,7 @@ function describe(ctx: Context, session: Session, event: SessionEvent): string |
     }
     case 'tool/call': {
       const { name } = event.data
-      const title = `${titleOf(ctx, session, event.data) ?? event.data.arguments}`
+      const title = `${titleOf(ctx, sessionId, event.data) ?? event.data.arguments}`
       return `→ ${title.toLowerCase().startsWith(`${name} `) ? title : `${name} ${title}`}`
     }
     case 'tool/result': {
@@ -53,7 +72,9 @@ function describe(ctx: Context, session: Session, event: SessionEvent): string |
       return problem && `  ✗ ${problem}`
     }
     case 'llm/retry':
-      return `${event.data.failure.code}: retry ${event.data.retry} in ${(event.data.delayMs / 1000).toFixed(1)} s`
+      return event.data.delayMs >= NOTICEABLE_WAIT_MS
+        ? undefined
+        : `${event.data.failure.code}: retry ${event.data.retry} in ${(event.data.delayMs / 1000).toFixed(1)} s`
     case 'compaction/start':
       return 'Compacting the history'
     default:
@@ -61,27 +82,20 @@ function describe(ctx: Context, session: Session, event: SessionEvent): string |
   }
 }
 
-function titleOf(ctx: Context, session: Session, call: { name: string; arguments: string }): string | undefined {
+function titleOf(ctx: Context, sessionId: string, call: { name: string; arguments: string }): string | undefined {
   try {
-    return ctx.get('tools')?.get(call.name, ctx.agents.get(session.id))?.presentCall?.(JSON.parse(call.arguments))
-      ?.title
+    return ctx.get('tools')?.get(call.name, ctx.agents.get(sessionId))?.presentCall?.(JSON.parse(call.arguments))?.title
   } catch {
     return undefined
   }
 }
 
-export function showSummary(sessionId: string, spent: Spending | undefined): void {
-  const parts = [`session ${printable(sessionId)}`]
-  if (spent) parts.push(count(spent.steps, 'step'), ...describeUsage(spent))
-  process.stderr.write(`${dim(parts.join(' · '))}\n`)
-}
-
-function describeUsage({ usage, cost }: Spending): string[] {
-  const input = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens
-  if (input === 0) return ['no tokens reported']
-  return [
-    `${input} tokens in, ${usage.outputTokens} out`,
-    `cache hits ${Math.round((100 * usage.cacheReadTokens) / input)}%`,
-    cost === undefined ? 'cost unknown (no price set)' : `cost $${cost.toFixed(4)}`,
+export async function showSummary({ id, spend }: Conversation, env: Places['env']): Promise<void> {
+  const { describeSpend } = await import('@dsh-keel/dsh-session-view')
+  const parts = [
+    `session ${printable(id)}`,
+    `tokens ${describeSpend(spend)}`,
+    ...(spend.unpriced ? ['cost unknown (no price set)'] : []),
   ]
+  process.stderr.write(`${dim(parts.join(' · '), env)}\n`)
 }

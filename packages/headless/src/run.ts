@@ -1,17 +1,15 @@
 import { fstatSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
-import { runTask, type TaskOutcome } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-budget'
-import { errorCode, errorMessage, HarnessError, onAbort, printable } from '@dsh-keel/dsh-common'
-import { openAgent } from '@dsh-keel/dsh-conversation'
+import { readFrontEndArgs } from '@dsh-keel/dsh-command-line'
+import { errorCode, errorMessage, HarnessError, placesOf, printable, usageError } from '@dsh-keel/dsh-common'
+import { continuesSession, openConversation, type RunResult } from '@dsh-keel/dsh-conversation'
 import type { LimitReached } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-session/persistence'
-import { parseArguments } from './arguments.ts'
-import { runCommand } from './command.ts'
 import { failureOfTurn, type Failure } from './ending.ts'
-import { attachmentMessage, readInput } from './input.ts'
+import { readInput, readSchema } from './input.ts'
 import { streamJsonEvents, type EmitJson } from './json-events.ts'
-import { showProgress, showSummary } from './progress.ts'
+import { announceWaits, showProgress, showSummary } from './progress.ts'
 
 /** Runs the task that the command line gives, reports how it went, and returns the exit code. */
 export async function runHeadless(ctx: Context): Promise<number> {
@@ -39,39 +37,40 @@ class TimedOut extends HarnessError {
 
 async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | undefined> {
   const launch = ctx.keelLaunch
-  const args = parseArguments(ctx.cmdlineArgs.get())
+  const { cwd, env } = placesOf(ctx)
+  const { flags, task: typed, wantsStdin } = readFrontEndArgs('headless', ctx.cmdlineArgs.get())
   const clock = new AbortController()
-  const spent = ctx.get('keelBudget')?.beginRun((limit) => clock.abort(new TimedOut(limit)))
-  const schema = args.outputSchema && (await (await import('./output-schema.ts')).OutputSchema.load(args.outputSchema))
-  const input = await readInput(args, clock.signal)
+  ctx.get('keelBudget')?.beginRun((limit) => clock.abort(new TimedOut(limit)))
+  const signal = AbortSignal.any([launch.signal, clock.signal])
+  const schema = flags.outputSchema === undefined ? undefined : await readSchema(flags.outputSchema, cwd)
+  const { task, data } = await readInput(typed, wantsStdin, env, signal)
+  if (!task && !continuesSession(flags)) {
+    throw usageError('No task was given. Pass it as an argument or on stdin: dsh --profile headless "your task"')
+  }
 
-  const { agent, dispose } = await openAgent(ctx, args.session)
-  const storedId = ctx.get('sessionPersistence') && agent.id
-  let outcome: TaskOutcome
+  const chat = await openConversation(ctx, flags)
+  let result: RunResult
   try {
-    if (args.json) streamJsonEvents(agent, emit)
-    if (isTerminal('stderr')) showProgress(ctx, agent)
-    if (input.attachment) agent.inject(await attachmentMessage(input.attachment, agent.id))
-    if (schema) schema.enforce(agent)
-    const stopped = AbortSignal.any([launch.signal, clock.signal])
-    // Only from the command line: piped text may be anybody's.
-    const commanded = args.task.startsWith('/') ? await runCommand(ctx, agent, args.task, stopped) : undefined
-    const running = commanded ?? runTask(agent, input.task)
-    onAbort(launch.signal, () => agent.cancel({ kind: 'user' }, { keepInbox: true }))
-    outcome = await running
+    if (flags.json) streamJsonEvents(chat, emit)
+    if (isTerminal('stderr')) showProgress(ctx, chat, env)
+    announceWaits(chat, flags.json ? emit : undefined)
+    // Commands come only from the command line: piped text may be anybody's.
+    result = await chat.run(task, { schema, data, signal, commands: task === typed, goOn: true })
+    if (result.next) {
+      const next = await openConversation(ctx, result.next)
+      result.text = next.id
+      await next.close()
+    }
   } finally {
     // If the log cannot be saved this throws, and the run does not count as finished.
-    await dispose()
+    await chat.close()
   }
 
-  const failure = failureOfTurn(outcome.reason, storedId)
-  try {
-    const answer = !schema ? outcome.text : failure ? '' : schema.accept(outcome.text)
-    if (args.json) emit({ type: 'final', text: answer })
-    else if (answer || !failure) launch.stdout.write(`${isTerminal('stdout') ? printable(answer) : answer}\n`)
-  } finally {
-    if (isTerminal('stderr')) showSummary(agent.id, spent)
-  }
+  const { text, reason } = result
+  const failure = failureOfTurn(reason, ctx.get('sessionPersistence') && chat.id)
+  if (flags.json) emit({ type: 'final', text, spend: chat.spend })
+  else if (text || !failure) launch.stdout.write(`${isTerminal('stdout') ? printable(text) : text}\n`)
+  if (isTerminal('stderr')) await showSummary(chat, env)
   return failure
 }
 

@@ -39,7 +39,7 @@ const parseLines = (text) =>
 const PARROT = `({ messages }) => say(JSON.stringify(messages.filter((m) => m.source.kind === 'user' || m.source.plugin === 'headless').map((m) => [m.source.kind, m.content[0].text])))`
 
 describe('the task', () => {
-  it('is the words on the command line, and stdin is left alone', async () => {
+  it('is the words on the command line', async () => {
     const { done } = withModel(PARROT).begin(['two', 'words', '--', '--json'])
     expect(await done).toEqual({ code: 0, stdout: '[["user","two words --json"]]\n', stderr: '' })
   })
@@ -87,6 +87,7 @@ it('streams JSON events, and nothing else, on stdout', async () => {
   const box = withModel(`[reply([{ type: 'reasoning', text: 'hm' }, toolCall('work', { a: 1 }, 'c')]), say('done')]`)
   const { code, stdout, stderr } = await box.run(['--json', 'go'])
   const [usage, at] = [{ inputTokens: 1, outputTokens: 1 }, (phase, step) => ({ type: 'status', phase, turn: 1, step })]
+  const spent = { usage: expect.objectContaining({ inputTokens: 2, outputTokens: 2 }), unpriced: 2 }
   expect([code, stderr]).toEqual([0, 'noise\n'])
   expect(parseLines(stdout)).toEqual([
     { type: 'session', sessionId: box.log()[0].id, cwd: box.cwd },
@@ -100,7 +101,7 @@ it('streams JSON events, and nothing else, on stdout', async () => {
     { type: 'text', text: 'done' },
     { ...at('step_end', 2), usage },
     { ...at('turn_end'), reason: { kind: 'completed' } },
-    { type: 'final', text: 'done' },
+    { type: 'final', text: 'done', spend: { ...spent, parts: [{ kind: 'agent', ...spent }] } },
   ])
   expect(parseLines((await box.run(['--json'])).stdout)).toMatchObject([{ type: 'error', code: 'USAGE' }])
 })

@@ -11,6 +11,7 @@ const SET_UP_TYPES: ReadonlySet<string> = new Set([
   'permission/preset',
   'sandbox/mode',
   'approval/policy',
+  'model/selected',
   'command/run',
   'command/done',
   'session/end-seed',
@@ -71,7 +72,8 @@ export class SessionWriter {
     try {
       const events = session.snapshotEvents(this.#savedSeq)
       if (this.#appender) await this.#appender.append(events)
-      else if (events.every(isSetUp)) return
+      // A fork is stored at once, even an empty one, since its id has been handed to a person.
+      else if (events.every(isSetUp) && (session.header.parentSession === undefined || session.header.origin)) return
       else this.#appender = await this.#create(events)
       this.#savedSeq += events.length
       this.#failing = false

@@ -1,4 +1,5 @@
 // From log events to what people are shown. Nothing here needs Node, so it also runs in a browser.
+export { cacheHitRate, type CostOf, promptTokens, type Spend, type SpendPart, type TotalSpend } from './spend.ts'
 export { type CallCard, type CardDiff, cardOf, parseArguments, type Presenter } from './view/cards.ts'
 export * from './view/diff.ts'
 export * from './view/format.ts'
@@ -17,10 +18,8 @@ export type {
   NoticeEntry,
   RetryEntry,
   SessionStatus,
-  Spend,
   StepView,
   TurnEndEntry,
   TurnView,
   UserEntry,
 } from './view/types.ts'
-export { cacheHitRate, promptTokens } from './view/usage.ts'

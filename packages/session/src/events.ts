@@ -73,6 +73,10 @@ export interface SessionEventMap {
   'permission/preset': { preset: string }
   'sandbox/mode': { mode: 'read-only' | 'workspace-write' | 'danger-full-access' }
   'approval/policy': { policy: 'ask' | 'never' }
+  /** The model that a person chose. It holds from the next request on, and after a resume. */
+  'model/selected': { provider: string; model: string; reasoningEffort?: string }
+  /** One request of a subagent, at any depth below this session. */
+  'subagent/spent': { sessionId: string; task?: string; provider?: string; model?: string; usage?: TokenUsage }
   'agent/inbox/spliced': {
     target: InboxTarget
     start: number

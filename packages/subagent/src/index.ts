@@ -7,6 +7,7 @@ import { defineTool, type ToolDefinition } from '@dsh-keel/dsh-tools'
 import { BackgroundChildren, missingReports } from './background.ts'
 import { startChild } from './child.ts'
 import type {} from './presets.ts'
+import { reportSpending } from './spending.ts'
 
 export const name = 'tool-subagent'
 export const inject: string[] = ['tools', 'agents', 'systemPrompt']
@@ -22,6 +23,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
 })
 
 export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
+  reportSpending(ctx)
   const backgrounds = new Map<Agent, BackgroundChildren>()
   ctx.on('agent/disposed', ({ agent }) => void backgrounds.delete(agent))
   ctx.effect(() => () => backgrounds.forEach((children) => children.cancelAll()), 'background subagents')

@@ -94,7 +94,8 @@ export class AgentPresets extends Service {
 
     const { provider = agent.options.provider, model = agent.options.model, reasoningEffort } = choice
     // A model that the user chose over the preset's also holds for children of the same preset, and after a resume.
-    const last = source === 'resume' ? agent.session.requestHeader()?.config : undefined
+    const chosen = origin === 'subagent' ? undefined : agent.session.latest('model/selected')?.data
+    const last = chosen ?? (source === 'resume' ? agent.session.requestHeader()?.config : undefined)
     const resumed = last && last.provider === agent.options.provider && last.model === agent.options.model
     const overridden = inherited || resumed || (origin !== 'subagent' && this.ctx.get('agentDefaultModel')?.pinned)
     if ((choice.model || reasoningEffort) && provider && model && !overridden) {

@@ -1,16 +1,17 @@
 // The chat: it routes keys, composes frames, and holds the open session.
-import { homedir } from 'node:os'
-import { relative } from 'node:path'
+import { join, relative } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import type { AgentOptions } from '@dsh-keel/dsh-agent'
-import { clip, errorMessage, isInside, startTimer } from '@dsh-keel/dsh-common'
-import { dshHomePath } from '@dsh-keel/dsh-common/home-paths'
-import { continuesSession, openAgent, type SessionRequest } from '@dsh-keel/dsh-conversation'
-import { createTextMessage } from '@dsh-keel/dsh-llm'
-import type { ChatArguments } from './arguments.ts'
+import { clip, errorMessage, isInside, placesOf, startTimer } from '@dsh-keel/dsh-common'
+import {
+  answerPrompts,
+  continuesSession,
+  openConversation,
+  type Conversation,
+  type OpenRequest,
+  type QueuedMessage,
+} from '@dsh-keel/dsh-conversation'
 import { login, providerWithoutKey } from './commands/login.ts'
 import { CommandRunner } from './commands/runner.ts'
-import { Conversation } from './conversation.ts'
 import { askApproval } from './dialogs/approval.ts'
 import { Dialogs } from './dialogs/dialogs.ts'
 import { Picker } from './dialogs/picker.ts'
@@ -18,6 +19,7 @@ import { askQuestions } from './dialogs/questions.ts'
 import { Composer } from './input/composer.ts'
 import { FileFinder } from './input/files.ts'
 import { API_KEY, History } from './input/history.ts'
+import { ShownSession } from './session.ts'
 import { SPINNER_FRAME_MS } from './show/calls.ts'
 import { renderError, renderNote } from './show/entries.ts'
 import { activityOf, progressRows, statusRows } from './show/status.ts'
@@ -34,7 +36,7 @@ const HUNG_UP = 129
 export interface ChatOptions {
   historySize: number
   exit(code: number): void
-  /** The folder of new sessions. By default, the process's. */
+  /** The folder of new sessions. By default, the host's. */
   cwd?: string
 }
 
@@ -42,7 +44,7 @@ export class Chat implements Ui {
   readonly ctx: Context
   readonly dialogs: Dialogs
   /** Set by `start`, before anything is shown. */
-  conversation!: Conversation
+  shown!: ShownSession
   #files!: FileFinder
   readonly #options: ChatOptions
   readonly #display: Display
@@ -65,7 +67,7 @@ export class Chat implements Ui {
       handle: (input) => this.#handle(input),
       hangUp: () => options.exit(HUNG_UP),
     })
-    this.#history = new History(dshHomePath('terminal-history.jsonl'), options.historySize, (message) =>
+    this.#history = new History(join(placesOf(ctx).home, 'terminal-history.jsonl'), options.historySize, (message) =>
       ctx.logger.warn('%s', message),
     )
     this.#composer = new Composer({
@@ -79,6 +81,10 @@ export class Chat implements Ui {
     ctx.effect(() => () => this.close(), 'terminal chat')
   }
 
+  get conversation(): Conversation {
+    return this.shown.conversation
+  }
+
   get width(): number {
     return this.#display.width
   }
@@ -88,20 +94,19 @@ export class Chat implements Ui {
   }
 
   /** Opens the session, and only then takes over the terminal, so that a failure is reported like any other. */
-  async start({ session, task }: ChatArguments): Promise<void> {
+  async start({ session, task }: { session: OpenRequest; task: string }): Promise<void> {
     const { ctx } = this
-    const handle = await openAgent(ctx, session, { cwd: this.#options.cwd, signal: this.#closed.signal })
-    const { id, header } = handle.agent.session
-    const title = [span('Keel', 'bold', 'cyan'), span(`  ${withTilde(header.cwd ?? '')}`)]
+    const conversation = await openConversation(ctx, session, { cwd: this.#options.cwd, signal: this.#closed.signal })
+    const { id, header } = conversation.session
+    const title = [span('Keel', 'bold', 'cyan'), span(`  ${withTilde(header.cwd ?? '', placesOf(ctx).userHome)}`)]
     const opened = continuesSession(session) ? `${session.fork ? 'Forked as' : 'Resumed'} ${id}` : ''
     const hint = opened || '/help lists commands and keys'
     this.#display.print(hang([], [title, [span(hint, 'dim')]], this.width))
-    this.#adopt(new Conversation(ctx, handle, this.#display))
+    this.#adopt(conversation)
 
-    ctx.on('approval/prompt', (request, next) => (this.#closed.signal.aborted ? next() : askApproval(this, request)))
-    ctx.inject(['userQuestions'], ({ userQuestions }) => {
-      userQuestions.registerProvider({ ask: (request) => askQuestions(this, request) })
-    })
+    answerPrompts(ctx, (prompt, signal) =>
+      prompt.kind === 'approval' ? askApproval(this, prompt, signal) : askQuestions(this, prompt, signal),
+    )
     if (this.#closed.signal.aborted) return
     this.#display.open()
     this.#enqueue(async () => {
@@ -112,10 +117,10 @@ export class Chat implements Ui {
 
   /** Says how to go on, and hands the terminal back at once. It resolves when the history is saved. */
   close(): Promise<void> {
-    if (!this.#closed.signal.aborted && this.conversation) {
-      const { agent, view } = this.conversation
+    if (!this.#closed.signal.aborted && this.shown) {
+      const { conversation, view } = this.shown
       const stored = view.turns.length > 0 && this.ctx.get('sessionPersistence')
-      if (stored) this.print([[span('To continue this session: ', 'dim'), span(`dsh --resume ${agent.id}`)]])
+      if (stored) this.print([[span('To continue this session: ', 'dim'), span(`dsh --resume ${conversation.id}`)]])
       this.#commands.cancel()
       this.#files.dispose()
       this.#display.close()
@@ -126,7 +131,7 @@ export class Chat implements Ui {
   }
 
   print(lines: readonly Line[], group?: string): void {
-    this.conversation.transcript.flush()
+    this.shown.transcript.flush()
     this.#display.print(lines, group)
   }
 
@@ -136,15 +141,20 @@ export class Chat implements Ui {
   }
 
   cancelTurn(): void {
-    this.offerDraft(this.conversation.cancel().join('\n'))
+    const { conversation } = this
+    this.shown.cancelling = conversation.session.openTurn !== undefined
+    conversation.cancel()
+    this.#takeBack(conversation.queued)
+    // A message that the turn had just picked up returns to the queue as the turn ends.
+    void conversation.agent.whenIdle().then(() => this.#closed.signal.aborted || this.#takeBack(conversation.queued))
   }
 
-  async switchTo(request: SessionRequest, heading: string, agentOptions?: AgentOptions): Promise<void> {
-    const previous = this.conversation
-    const handle = await openAgent(this.ctx, request, { cwd: previous.agent.session.header.cwd, agentOptions })
+  async switchTo(request: OpenRequest, heading: string): Promise<void> {
+    const previous = this.shown
+    const conversation = await openConversation(this.ctx, request, { cwd: this.conversation.session.header.cwd })
     this.print(hang([span('── ', 'cyan')], linesOf(heading, 'cyan'), this.width))
     this.#files.dispose()
-    this.#adopt(new Conversation(this.ctx, handle, this.#display))
+    this.#adopt(conversation)
     await previous.close()
   }
 
@@ -154,9 +164,14 @@ export class Chat implements Ui {
   }
 
   #adopt(conversation: Conversation): void {
-    this.conversation = conversation
-    this.#files = new FileFinder(conversation.agent.session.header.cwd ?? '.')
-    this.#commands.refreshSkills().catch((error: unknown) => this.ctx.logger.warn('%s', errorMessage(error)))
+    this.shown = new ShownSession(this.ctx, conversation, this.#display)
+    this.#files = new FileFinder(conversation.session.header.cwd ?? placesOf(this.ctx).cwd)
+    this.#commands.refresh().catch((error: unknown) => this.ctx.logger.warn('%s', errorMessage(error)))
+  }
+
+  /** Moves queued messages into the editor. */
+  #takeBack(messages: readonly QueuedMessage[]): void {
+    this.offerDraft(messages.flatMap(({ id }) => this.conversation.takeBack(id)?.text ?? []).join('\n'))
   }
 
   #enqueue(work: () => Promise<void>): void {
@@ -178,11 +193,7 @@ export class Chat implements Ui {
     const kind = await this.#commands.run(line)
     // As in a shell, a line that starts with a space is not saved.
     this.#history.add(line, kind !== 'private' && !line.startsWith(' '))
-    if (kind !== 'message') return
-    const { agent } = this.conversation
-    const message = createTextMessage(line)
-    if (agent.status === 'running') agent.steer(message)
-    else agent.followup(message)
+    if (kind === 'message') await this.conversation.submit(line)
   }
 
   #handle(input: Input): void {
@@ -192,14 +203,16 @@ export class Chat implements Ui {
     this.#exitArmed = false
     if (this.dialogs.handle(input)) return
     if (name === 'ctrl+d' && !hasDraft && !this.conversation.busy) return this.exit()
+    const { queued } = this.conversation
+    if (name === 'up' && !hasDraft && queued.length > 0) return this.#takeBack(queued.slice(-1))
     if (this.#composer.handle(input)) return
-    if (name === 'ctrl+o') this.conversation.transcript.unfold()
+    if (name === 'ctrl+o') this.shown.transcript.unfold()
     else if (name === 'ctrl+r') void this.#searchHistory()
     else if (name === 'escape') this.#interrupt()
     else if (name === 'ctrl+c') {
       if (exitArmed) return this.exit()
       // A turn that is slow to stop must not keep the user here, but a doubled key must not end the chat either.
-      const cancelled = !this.conversation.cancelling && this.#interrupt()
+      const cancelled = !this.shown.cancelling && this.#interrupt()
       if (!cancelled && hasDraft) this.#composer.set('')
       else if (!cancelled) this.#exitArmed = true
     }
@@ -225,7 +238,7 @@ export class Chat implements Ui {
     const { active, waiting } = this.dialogs
     const now = Date.now()
     const command = this.#commands.running
-    const activity = waiting ? undefined : command ? `Running /${command}` : activityOf(conversation, now)
+    const activity = waiting ? undefined : command ? `Running /${command}` : activityOf(this.shown, now)
     this.#stopSpinner()
     if (activity || (conversation.busy && !waiting)) {
       this.#stopSpinner = startTimer(SPINNER_FRAME_MS, () => this.#display.update())
@@ -239,14 +252,14 @@ export class Chat implements Ui {
 
   /** Prints what has settled, and returns the live rows above the editor. */
   #sessionRows(activity: string | undefined, now: number): Line[] {
-    const { conversation, width } = this
-    conversation.transcript.flush()
+    const { shown, width } = this
+    shown.transcript.flush()
     if (this.dialogs.active) return []
     try {
       return [
-        ...conversation.transcript.liveRows(now),
-        ...conversation.subagents.rows(width),
-        ...progressRows(conversation, activity, this.#untaken, width),
+        ...shown.transcript.liveRows(now),
+        ...shown.subagents.rows(width),
+        ...progressRows(shown, activity, this.#untaken, width),
       ]
     } catch (error) {
       // Plugins can log anything. What cannot be shown must not take the editor with it.
@@ -258,12 +271,10 @@ export class Chat implements Ui {
     const notice = this.#exitArmed
       ? 'Press Ctrl-C again to exit'
       : this.dialogs.waiting && 'The agent needs an answer. The choices appear when you stop typing.'
-    return notice
-      ? hang([span('  ')], linesOf(notice, 'yellow'), this.width)
-      : statusRows(this.conversation, this.width)
+    return notice ? hang([span('  ')], linesOf(notice, 'yellow'), this.width) : statusRows(this.shown, this.width)
   }
 }
 
-function withTilde(path: string): string {
-  return isInside(homedir(), path) ? `~/${relative(homedir(), path)}`.replace(/\/$/, '') : path
+function withTilde(path: string, home: string): string {
+  return isInside(home, path) ? `~/${relative(home, path)}`.replace(/\/$/, '') : path
 }

@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { errorMessage, HarnessError, onAbort, printable } from '@dsh-keel/dsh-common'
-import { parseArguments } from './arguments.ts'
+import { readFrontEndArgs } from '@dsh-keel/dsh-command-line'
+import { errorMessage, HarnessError, onAbort, placesOf, printable } from '@dsh-keel/dsh-common'
 import { Chat } from './chat.ts'
 import { ProcessTerminal } from './tty/device.ts'
 
@@ -21,12 +21,12 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
 export function apply(ctx: Context, config: Config): void {
   const { keelLaunch: launch, appExit } = ctx
   const start = async (): Promise<void> => {
-    const args = parseArguments(ctx.cmdlineArgs.get())
-    requireTerminal()
+    const { flags, task } = readFrontEndArgs('terminal', ctx.cmdlineArgs.get())
+    requireTerminal(placesOf(ctx).env.TERM)
     const chat = new Chat(ctx, new ProcessTerminal(), { ...config, exit: appExit })
     // Shutting down can take seconds, during which Ctrl-C must work as it does in a shell.
     onAbort(launch.signal, () => void chat.close())
-    await chat.start(args)
+    await chat.start({ session: flags, task: task.trim() })
   }
   const fail = (error: unknown): void => {
     if (launch.signal.aborted) return
@@ -41,12 +41,12 @@ export function apply(ctx: Context, config: Config): void {
   )
 }
 
-function requireTerminal(): void {
+function requireTerminal(term: string | undefined): void {
   const problem = !process.stdin.isTTY
     ? 'stdin is not one'
     : !process.stdout.isTTY
       ? 'stdout is not one'
-      : process.env.TERM === 'dumb' && 'TERM=dumb cannot move the cursor'
+      : term === 'dumb' && 'TERM=dumb cannot move the cursor'
   if (!problem) return
   const fix = 'In a script or a pipe, use: dsh --profile headless "task"'
   throw new HarnessError(`The chat needs a terminal, and ${problem}. ${fix}`, 'NOT_A_TERMINAL')

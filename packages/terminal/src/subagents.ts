@@ -1,63 +1,46 @@
-import type { Agent } from '@dsh-keel/dsh-agent'
 import { clip, count } from '@dsh-keel/dsh-common'
-import { cardOf, displayText, SessionView } from '@dsh-keel/dsh-session-view'
-import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
+import type { Conversation } from '@dsh-keel/dsh-conversation'
+import { cardOf, displayText } from '@dsh-keel/dsh-session-view'
+import type { SessionEvent } from '@dsh-keel/dsh-session'
 import { truncate } from './text/layout.ts'
 import { span, type Line } from './text/line.ts'
 
 const MAX_ROWS = 5
 
-interface Child {
-  agent: Agent
-  view: SessionView
+interface Progress {
   task?: string
+  calls: number
   /** Its latest call, in a few words. */
   doing: string
 }
 
-/** Follows the subagents of one session, at any depth. */
+/** Shows how far the subagents of one session are, at any depth. */
 export class Subagents {
-  readonly #rootId: string
-  readonly #children = new Map<string, Child>()
+  readonly #conversation: Conversation
+  readonly #progress = new Map<string, Progress>()
 
-  constructor(rootId: string) {
-    this.#rootId = rootId
+  constructor(conversation: Conversation) {
+    this.#conversation = conversation
   }
 
-  get running(): Agent[] {
-    return [...this.#children.values()].map(({ agent }) => agent).filter(({ status }) => status === 'running')
-  }
-
-  add(agent: Agent): void {
-    const { origin, parentSession = '' } = agent.session.header
-    if (origin !== 'subagent' || (parentSession !== this.#rootId && !this.#children.has(parentSession))) return
-    this.#children.set(agent.id, { agent, view: new SessionView(), doing: '' })
-  }
-
-  remove(agent: Agent): void {
-    this.#children.delete(agent.id)
-  }
-
-  apply(session: Session, event: SessionEvent): void {
-    const child = this.#children.get(session.id)
-    if (!child) return
+  apply(sessionId: string, { type, data }: SessionEvent): void {
+    const child = this.#progress.get(sessionId) ?? { calls: 0, doing: '' }
+    this.#progress.set(sessionId, child)
     // Its first messages may be instructions. The task is the one that asked for a turn.
-    if (event.type === 'agent/inbox/spliced' && event.data.target === 'next-turn' && event.data.inserted[0]) {
-      child.task = oneLine(displayText(event.data.inserted[0].content))
-    }
-    for (const entry of child.view.apply(event)) {
-      if (entry.kind === 'call' && entry.state === 'running')
-        child.doing = oneLine(`${entry.name} ${cardOf(entry).title}`)
+    if (type === 'agent/inbox/spliced' && data.target === 'next-turn' && data.inserted[0]) {
+      child.task = oneLine(displayText(data.inserted[0].content))
+    } else if (type === 'tool/call') {
+      child.calls++
+      child.doing = oneLine(`${data.name} ${cardOf(data).title}`)
     }
   }
 
   /** One row for each that is at work: its task, how far it is and what it is doing. */
   rows(width: number): Line[] {
-    const { running } = this
+    const running = this.#conversation.subagents
     const rows = running.slice(0, MAX_ROWS).map(({ id }) => {
-      const { view, task, doing } = this.#children.get(id)!
-      const turn = view.turns.at(-1)
-      const progress = turn?.callCount ? ` · ${count(turn.callCount, 'call')} · ${doing}` : ''
+      const { task, calls, doing } = this.#progress.get(id) ?? {}
+      const progress = calls ? ` · ${count(calls, 'call')} · ${doing}` : ''
       const name = truncate([span('  ↳ ', 'cyan'), span(task || 'subagent')], Math.floor(width * 0.4))
       return truncate([...name, span(progress, 'dim')], width)
     })

@@ -1,7 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { AgentOptions } from '@dsh-keel/dsh-agent'
-import type { SessionRequest } from '@dsh-keel/dsh-conversation'
-import type { Conversation } from './conversation.ts'
+import type { Conversation, OpenRequest } from '@dsh-keel/dsh-conversation'
 import type { Dialogs } from './dialogs/dialogs.ts'
 import type { Line } from './text/line.ts'
 
@@ -18,6 +16,6 @@ export interface Ui {
   offerDraft(text: string): void
   cancelTurn(): void
   /** Opens another session and closes this one. If it cannot be opened, this one stays. */
-  switchTo(request: SessionRequest, heading: string, agentOptions?: AgentOptions): Promise<void>
+  switchTo(request: OpenRequest, heading: string): Promise<void>
   exit(): void
 }

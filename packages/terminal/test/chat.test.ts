@@ -89,7 +89,7 @@ it('steers a running turn', async () => {
   release.resolve('ok')
   await see(/❯ use tabs\n\nNoted/)
   expect(transcript(app.model.requests[1]!).at(-1)).toBe('user: use tabs')
-  expect(chat.conversation.view.turns).toHaveLength(1)
+  expect(chat.shown.view.turns).toHaveLength(1)
 })
 
 it.each([ESC, CTRL_C])('cancels with %j, hands back what was queued, and keeps the session', async (key) => {
@@ -178,7 +178,7 @@ it('stays usable when a plugin logs what cannot be shown', async () => {
   session.append('todo/write', { todos: [null] as never })
   session.append('command/run', { commandId: 'c', name: 'odd', source: { kind: 'user' } })
   session.append('command/done', { commandId: 'c', kind: 'success', text: 42 as never })
-  const { status, entries } = chat.conversation.view
+  const { status, entries } = chat.shown.view
   expect([status.todos, entries.at(-1)]).toMatchObject([[], { text: '' }])
   // The view drops what it knows to be wrong. This stands for whatever it lets through.
   Object.assign(status, { todos: [null] })

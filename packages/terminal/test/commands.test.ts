@@ -38,7 +38,7 @@ it("lists, completes and runs a plugin's command, and suggests it for a misspell
   send('there')
   await see('❯ /greet there\n  Hello there')
   send('/gret')
-  await see('There is no command /gret. Did you mean "greet"?')
+  await see('There is no command /gret. Did you mean "/greet"?')
   expect(app.model.requests).toEqual([])
 })
 

@@ -62,7 +62,7 @@ describe.skipIf(!requireProgram('tmux'))('in a pseudo-terminal', () => {
     send('dsh')
     await see(IDLE)
     send('go')
-    const asked = await see('1. Yes, once')
+    const asked = await see('1. Allow once')
     expect(asked).toContain("┃ $ touch ../outside; printf 'a\\033]2;tool\\007' # \\x1b[2K\\rls")
     expect(asked).toContain('Trust me\\x1b[8m')
     expect(existsSync(join(files.root, 'outside'))).toBe(false)
@@ -84,7 +84,7 @@ describe.skipIf(!requireProgram('tmux'))('in a pseudo-terminal', () => {
       { 'a.txt': 'keep\nold\n' },
     )
     send('dsh --profile terminal --permission read-only go')
-    expect(await see('1. Yes, once')).toContain('┃ a.txt\n┃ 1   keep\n┃ 2 - old\n┃ 2 + new')
+    expect(await see('1. Allow once')).toContain('┃ a.txt\n┃ 1   keep\n┃ 2 - old\n┃ 2 + new')
     press('n')
     await see('Left alone')
     expect(files.read('a.txt')).toBe('keep\nold\n')

@@ -19,7 +19,7 @@ describe('an approval', () => {
   it('for the session is not asked again', async () => {
     const call = callTool('bash', { command: 'make' })
     const { see, terminal, ran } = await guarded(call, call)
-    await see('2. Yes, for this session')
+    await see('2. Allow this exact command for this session')
     terminal.type('2')
     expect((await see('Finished')).match(/Approval needed/g)).toHaveLength(1)
     expect(ran).toHaveLength(2)
@@ -27,8 +27,8 @@ describe('an approval', () => {
 
   it('passes the reason for a refusal to the model', async () => {
     const { app, see, send, terminal, ran } = await guarded(callTool('bash', { command: 'make' }))
-    await see('4. No, and say why')
-    terminal.type('4')
+    await see('6. No, and say why')
+    terminal.type('6')
     await see('What should the agent know?')
     send('use ninja')
     await see('Finished')
@@ -45,10 +45,10 @@ describe('an approval', () => {
   })
 
   it('shows every argument, every line of a long command, and hidden characters', async () => {
-    const lines = ['rm -rf x\r\x1b[2Kls\u200b', ...Array.from({ length: 60 }, (_, index) => `step ${index}`)]
+    const lines = ['rm -rf x\r\x1b[2Kls\u200b\u{e0041}', ...Array.from({ length: 60 }, (_, index) => `step ${index}`)]
     const { see } = await guarded(callTool('bash', { command: lines.join('\n'), workdir: '/srv' }))
     const text = await see('scroll up to read it all')
-    expect(text).toContain('┃ workdir: /srv\n┃ $ rm -rf x\\r\\x1b[2Kls\\u{200b}\n')
+    expect(text).toContain('┃ workdir: /srv\n┃ $ rm -rf x\\r\\x1b[2Kls\\u{200b}\\u{e0041}\n')
     expect(text.match(/^┃ {3}step \d+$/gm)).toHaveLength(60)
   })
 

@@ -1,4 +1,3 @@
-import { revealHidden } from '@dsh-keel/dsh-conversation'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { fold, graphemes, lineWidth, truncate, wrap } from '../src/text/layout.ts'
@@ -41,7 +40,6 @@ describe('layout', () => {
 
   it('spells out whatever a terminal would act on', () => {
     expect(paint([span('\x1b[2J\r\x9b\u202e\n', 'red')], false)).toBe('\\x1b[2J\\x0d\\x9b\\u202e↵')
-    expect(revealHidden('r\u200bm\u{e0041}\r\n')).toBe('r\\u{200b}m\\u{e0041}\\r\n')
   })
 })
 

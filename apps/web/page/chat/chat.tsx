@@ -22,12 +22,6 @@ export function Chat({ session, choices }: { session: Session | undefined; choic
       <div class="dock column">
         {session && !prompt && <Todos todos={session.status.todos} />}
         {prompt && <PromptCard key={prompt.id} prompt={prompt} />}
-        {session?.status.queued.map((text) => (
-          <p class="queued">
-            <span class="tag">Queued</span>
-            <span class="truncate">{text}</span>
-          </p>
-        ))}
         {session?.activity === 'elsewhere' ? (
           <p class="banner" role="status">
             <span class="activity elsewhere">Live</span>

@@ -1,7 +1,7 @@
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
-import type { Choices, NewMessage, Settings } from '../../src/protocol.ts'
+import type { Choices, NewMessage, Sent, Settings } from '../../src/protocol.ts'
 import { post, sessionPath } from '../api.ts'
 import { useAction, useKeys } from '../hooks.ts'
 import { Icon } from '../parts/icon.tsx'
@@ -35,14 +35,20 @@ export function Composer({ session, choices }: { session: Session | undefined; c
   const send = async (): Promise<void> => {
     const message = draft.message()
     if (!message.text.trim()) return
-    const sent = await post<{ id: string }>(id ? sessionPath(id, '/messages') : 'sessions', { ...message, ...chosen })
+    const sent = await post<Sent>(id ? sessionPath(id, '/messages') : 'sessions', { ...message, ...chosen })
     draft.drop(message.text, sent.id)
-    if (!id) navigate({ tab: 'chat', id: sent.id })
+    if (sent.draft) remember(draftKey(sent.id), sent.draft)
+    if (sent.id !== id) navigate({ tab: 'chat', id: sent.id })
   }
-  const cancel = async (): Promise<void> => {
-    const { unsent } = await post<{ unsent: string[] }>(sessionPath(id!, '/cancel'))
-    if (unsent.length > 0) draft.set([...unsent, draft.message().text].filter(Boolean).join('\n'))
+  // The text goes into the draft before it leaves the queue, so a lost reply cannot lose it.
+  const takeBack = async (messages: readonly { id: string; text: string }[]): Promise<void> => {
+    if (messages.length > 0)
+      draft.set([...messages.map(({ text }) => text), draft.message().text].filter(Boolean).join('\n'))
+    for (const message of messages)
+      await post(sessionPath(id!, `/queue/${encodeURIComponent(message.id)}`), {}, 'DELETE')
   }
+  const cancel = async (): Promise<void> =>
+    takeBack((await post<{ unsent: { id: string; text: string }[] }>(sessionPath(id!, '/cancel'))).unsent)
   const change = (settings: Settings): void =>
     id ? changing.run(() => post(sessionPath(id, '/settings'), settings)) : setChosen({ ...chosen, ...settings })
   const complete = ({ name }: CommandDescriptor): void => {
@@ -66,6 +72,18 @@ export function Composer({ session, choices }: { session: Session | undefined; c
 
   return (
     <>
+      {session?.status.queued.map((text, place) => (
+        <p class="queued">
+          <span class="tag">Queued</span>
+          <span class="truncate">{text}</span>
+          <button
+            class="chip"
+            onClick={() => changing.run(() => takeBack([{ id: session.status.queuedIds[place]!, text }]))}
+          >
+            Take back
+          </button>
+        </p>
+      ))}
       {[sending, changing].map(({ error, dismiss }) => error && <Failure message={error} onDismiss={dismiss} />)}
       <div class="composer">
         {suggestions.length > 0 && <Suggestions commands={suggestions} highlighted={highlighted} onPick={complete} />}

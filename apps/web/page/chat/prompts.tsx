@@ -1,11 +1,10 @@
-import type { UserAnswer, UserQuestion } from '@dsh-keel/dsh-approval/questions'
+import type { UserAnswer, UserQuestion } from '@dsh-keel/dsh-conversation'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { ApprovalPrompt, Prompt, PromptAnswer, QuestionPrompt } from '../../src/protocol.ts'
 import { post } from '../api.ts'
 import { useAction } from '../hooks.ts'
 import { Code, FileDiffs } from '../parts/code.tsx'
-import { Fold } from '../parts/fold.tsx'
 import { Failure } from '../parts/notices.tsx'
 
 type Respond = (answer: PromptAnswer) => void
@@ -27,12 +26,12 @@ export function PromptCard({ prompt }: { prompt: Prompt }): VNode {
 }
 
 function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respond }): VNode {
-  const { toolName, reason, escalation, sessionScope, command, diffs, arguments: args } = prompt
+  const { title, reason, escalation, command, diffs, fields, choices } = prompt
   const lineCount = command?.trimEnd().split('\n').length ?? 0
   const [why, setWhy] = useState('')
   // The next request appears in the same place, where the second half of a double click would allow it unseen.
   const allow =
-    (decision: 'once' | 'session') =>
+    (decision: string) =>
     (event: MouseEvent): void => {
       if (event.detail <= 1) respond({ decision })
     }
@@ -43,7 +42,8 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
   return (
     <>
       <h2>
-        Allow <code>{toolName}</code>?{escalation && <span class="tag warn">asks for {escalation}</span>}
+        {title}
+        {escalation && <span class="tag warn">asks for {escalation}</span>}
         {/* The rest of a long command is out of sight until it is scrolled to. */}
         {lineCount > 1 && <span class="tag">{lineCount} lines</span>}
       </h2>
@@ -51,12 +51,8 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
         {reason && <p class="plain">{reason}</p>}
         {command !== undefined && <Code class="command" text={command} />}
         <FileDiffs diffs={diffs} />
-        {diffs.length > 0 ? (
-          <Fold class="aside" summary="Exact arguments">
-            <Code text={args} />
-          </Fold>
-        ) : (
-          (command === undefined || args !== '{}') && <Code class="output" text={args} />
+        {fields.length > 0 && (
+          <Code class="output" text={fields.map(({ name, value }) => `${name}: ${value}`).join('\n')} />
         )}
       </div>
       <form class="actions" onSubmit={refuse}>
@@ -67,14 +63,11 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
           onInput={(event) => setWhy(event.currentTarget.value)}
         />
         <button class="button">Refuse</button>
-        {sessionScope && (
-          <button type="button" class="button" onClick={allow('session')}>
-            Allow {sessionScope} for this session
+        {choices.toReversed().map(({ id, label }) => (
+          <button type="button" class={id === 'once' ? 'button primary' : 'button'} onClick={allow(id)}>
+            {label}
           </button>
-        )}
-        <button type="button" class="button primary" onClick={allow('once')}>
-          Allow once
-        </button>
+        ))}
       </form>
     </>
   )

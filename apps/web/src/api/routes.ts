@@ -4,20 +4,21 @@ import { listModelNames } from '@dsh-keel/dsh-conversation'
 import { toMarkdown } from '@dsh-keel/dsh-session-view'
 import { readJson, send } from '../http/messages.ts'
 import { wholeNumber, type Exchange, type Routes } from '../http/router.ts'
+import type { Sent } from '../protocol.ts'
 import { entryDetail, requestOf, stepDetail } from './inspection.ts'
 import { listSessions, listSubagents } from './listing.ts'
 import type { Services } from './services.ts'
-import { choicesOf, settingsOf } from './state.ts'
+import { choicesOf } from './state.ts'
 import { streamSession, updateOf } from './stream.ts'
 
 const DEFAULT_LIST_LIMIT = 100
 
-const SETTINGS = { model: Schema.string(), permission: Schema.string() }
+const SETTINGS = { model: Schema.string(), effort: Schema.string(), permission: Schema.string() }
 const SETTINGS_BODY = Schema.object(SETTINGS)
 const MESSAGE_BODY = Schema.object({ ...SETTINGS, text: Schema.string().required(), rpcId: Schema.string().max(100) })
 const FORK_BODY = Schema.object({ atTurn: Schema.natural() })
 const ANSWER_BODY = Schema.object({
-  decision: Schema.union(['once', 'session', 'refuse'] as const),
+  decision: Schema.string(),
   reason: Schema.string(),
   answers: Schema.array(
     Schema.object({ id: Schema.string().required(), selected: Schema.array(String), custom: Schema.string() }),
@@ -42,7 +43,7 @@ function sessionRoutes(services: Services): Routes {
     'GET /api/sessions/:id/export': (exchange, id) => exportSession(services, id, exchange),
     'POST /api/sessions/:id/fork': async ({ request }, id) => {
       const { atTurn } = await readJson(request, FORK_BODY)
-      return { id: await chats.fork(id, atTurn ?? undefined, settingsOf(services, await feeds.get(id))) }
+      return { id: (await chats.open({ resume: id, fork: true, atTurn: atTurn ?? undefined })).id }
     },
     'POST /api/sessions/:id/release': (_, id) => chats.release(id),
     'DELETE /api/sessions/:id': (_, id) => deleteSession(services, id),
@@ -55,18 +56,26 @@ function chatRoutes(services: Services): Routes {
     if ((await feeds.get(id)).header.origin !== 'subagent') return id
     throw new HarnessError("A subagent's session is written only by its parent. Fork it to go on.", 'SESSION_READ_ONLY')
   }
-  const sendMessage = async ({ request }: Exchange, id?: string): Promise<{ id: string }> => {
+  const sendMessage = async ({ request }: Exchange, id?: string): Promise<Sent> => {
     const message = await readJson(request, MESSAGE_BODY)
-    return { id: await chats.send(id && (await writable(id)), message) }
+    return chats.send(id && (await writable(id)), message)
   }
   return {
     'GET /api/choices': ({ query }) => choicesOf(services, query.get('session')),
     'GET /api/models': ({ query, signal }) => listModelNames(ctx.llm, signal, query.getAll('provider')),
     'POST /api/sessions': sendMessage,
     'POST /api/sessions/:id/messages': sendMessage,
-    'POST /api/sessions/:id/cancel': (_, id) => ({ unsent: chats.cancel(id) }),
+    'POST /api/sessions/:id/cancel': (_, id) => {
+      const chat = chats.peek(id)
+      chat?.cancel()
+      // They stay queued until the page takes them back, so a lost reply loses none.
+      return { unsent: chat?.queued.map((message) => ({ id: message.id, text: message.text })) ?? [] }
+    },
+    'DELETE /api/sessions/:id/queue/:message': async (_, id, message) => ({
+      text: (await chats.get(await writable(id))).takeBack(message)?.text,
+    }),
     'POST /api/sessions/:id/settings': async ({ request }, id) =>
-      chats.configure(await writable(id), await readJson(request, SETTINGS_BODY)),
+      (await chats.get(await writable(id))).configure(await readJson(request, SETTINGS_BODY)),
     'POST /api/prompts/:id': async ({ request }, id) => prompts.answer(id, await readJson(request, ANSWER_BODY)),
   }
 }

@@ -1,14 +1,14 @@
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-agent/default-model'
+import { listCommands } from '@dsh-keel/dsh-conversation'
 import type { SessionHolder } from '@dsh-keel/dsh-session/persistence'
-import { listCommands } from '../live/commands.ts'
 import type { Feed } from '../live/feed.ts'
 import type { Activity, Choices, SessionState, Settings } from '../protocol.ts'
 import type { Services } from './services.ts'
 
 export function activityOf({ ctx, chats, prompts }: Services, id: string, holder?: SessionHolder): Activity {
   if (!ctx.sessions.get(id)) return holder ? 'elsewhere' : 'idle'
-  return prompts.of(id).length > 0 ? 'waiting' : chats.isBusy(id) ? 'running' : 'idle'
+  return prompts.of(id).length > 0 ? 'waiting' : chats.peek(id)?.busy ? 'running' : 'idle'
 }
 
 export function stateOf(services: Services, feed: Feed): SessionState {
@@ -39,15 +39,16 @@ export async function choicesOf({ ctx, chats, feeds }: Services, id: string | nu
   }
 }
 
-export function settingsOf({ ctx }: Services, { header, view: { status }, holder }: Feed): Settings {
-  const agent = ctx.agents.get(header.id)
-  if (agent) return { model: nameOf(agent.options), permission: ctx.get('permissionPresets')?.current(agent.session) }
-  if (holder) return { model: status.model, permission: status.permission }
+function settingsOf({ ctx, chats }: Services, { header, view: { status }, holder }: Feed): Settings {
+  const chat = chats.peek(header.id)
+  if (chat) return chat.choices
+  const model = status.chosen?.model ?? status.model
+  if (holder) return { model, permission: status.permission }
 
   // Continuing the session would put the command line's choices in place of the log's.
   const defaults = ctx.get('agentDefaultModel')
   return {
-    model: (defaults?.pinned ? undefined : status.model) ?? nameOf(defaults?.currentSelection()),
+    model: (defaults?.pinned ? undefined : model) ?? nameOf(defaults?.currentSelection()),
     permission: ctx.get('keelLaunch')?.permission ?? status.permission,
   }
 }

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@dsh-keel/dsh-budget'
 import { HarnessError, sleep } from '@dsh-keel/dsh-common'
+import { costOf } from '@dsh-keel/dsh-conversation'
 import type { Session, SessionHeader } from '@dsh-keel/dsh-session'
 import { Feed } from './feed.ts'
 
@@ -63,8 +63,7 @@ export class Feeds {
   }
 
   #create(header: SessionHeader): Feed {
-    const budget = this.#ctx.get('keelBudget')
-    const feed = new Feed(header, { costOf: budget?.costOf.bind(budget) })
+    const feed = new Feed(header, { costOf: costOf(this.#ctx) })
     this.#feeds.set(header.id, feed)
     return feed
   }

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { HarnessError, snapshotJson, untilAborted } from '@dsh-keel/dsh-common'
+import { HarnessError, placesOf, snapshotJson, untilAborted } from '@dsh-keel/dsh-common'
 import { Session } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-session/persistence'
 import type {} from '../default-model.ts'
@@ -24,7 +24,7 @@ export class LoopFactory implements AgentFactory {
 
   async create(options: CreateAgentOptions): Promise<AgentHandle> {
     const { sessionId, seed, meta } = options
-    const session = Session.create(sessionId, { seed, meta: { ...meta, cwd: meta?.cwd ?? process.cwd() } })
+    const session = Session.create(sessionId, { seed, meta: { ...meta, cwd: meta?.cwd ?? placesOf(this.#ctx).cwd } })
     return this.#start(session, 'startup', options)
   }
 
@@ -37,7 +37,9 @@ export class LoopFactory implements AgentFactory {
       throw new HarnessError(message, 'NO_PERSISTENCE')
     }
     if (this.#services.sessions.get(id)) throw new HarnessError(`Session ${id} is already open.`, 'SESSION_EXISTS')
-    return this.#start(await persistence.prepare(id), 'resume', options)
+    // Options that are not JSON must fail here: once `prepare` holds the lock, only an open session releases it.
+    const agentOptions = snapshotJson(options.agentOptions ?? {})
+    return this.#start(await persistence.prepare(id), 'resume', { ...options, agentOptions })
   }
 
   async disposeAll(): Promise<void> {

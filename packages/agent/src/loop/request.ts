@@ -3,6 +3,7 @@ import {
   CallId,
   CONTEXT_WINDOW_EXCEEDED_CODE,
   createAssistantMessage,
+  EMPTY_RESPONSE_CODE,
   LlmError,
   markAgentLoopRequest,
   parseCallArguments,
@@ -43,8 +44,10 @@ export class Requester {
     const { events, llm, sessions } = this.#services
     const { agent, signal, turn, step } = payload
     for (;;) {
-      const config = await untilAborted(this.#chooseConfig(payload), signal)
-      const info = await untilAborted(this.#resolveModel(payload, config), signal)
+      const chosen = await untilAborted(this.#chooseConfig(payload), signal)
+      const info = await untilAborted(this.#resolveModel(payload, chosen), signal)
+      // `auto` leaves the model to the server, and the log should name the one that answered.
+      const config = chosen.model === 'auto' && info.id ? { ...chosen, model: info.id } : chosen
       const header = this.#promptLog.logHeader({ turn, step }, assembly, withModelDefaults(config, info), info)
       await sessions.flush(agent.session)
       signal.throwIfAborted()
@@ -115,16 +118,32 @@ export class Requester {
       if (events.hasListeners('agent/assistant-stream')) show({ type: 'chunk', chunk })
     }
     show({ type: 'start', turn, step })
-    const reply = await llm.attempt(markAgentLoopRequest(options), { scope: agent, onChunk })
+    const reply = requireAnswer(await llm.attempt(markAgentLoopRequest(options), { scope: agent, onChunk }))
     show({ type: 'end', outcome: signal.aborted ? 'aborted' : 'failure' in reply.finish ? 'failed' : 'completed' })
 
     // A failure that the adapter did not report itself, such as a cut stream, belongs in the record too.
     const last = recorder.records.at(-1)
-    if ('failure' in reply.finish && (last?.type !== 'chunk' || last.chunk.type !== 'finish')) {
+    const reported = last?.type === 'chunk' && last.chunk.type === 'finish' && last.chunk.reason?.kind !== 'stop'
+    if ('failure' in reply.finish && !reported) {
       recorder.push({ type: 'finish', reason: reply.finish })
     }
     return { reply, stream: recorder.records }
   }
+}
+
+/** A model that thinks and then stops has not done the step, so the reply fails and can be retried. */
+function requireAnswer(reply: Reply): Reply {
+  const { content, finish } = reply
+  const isBlank = content.every((block) => block.type === 'reasoning' || (block.type === 'text' && !block.text.trim()))
+  if (
+    'failure' in finish ||
+    finish.kind === 'max-tokens' ||
+    !isBlank ||
+    !content.some(({ type }) => type === 'reasoning')
+  )
+    return reply
+  const failure = { code: EMPTY_RESPONSE_CODE, message: 'The model sent only reasoning, with no answer and no call.' }
+  return { ...reply, finish: { kind: 'error', failure } }
 }
 
 function logReply(payload: StepPayload, config: LlmCallConfig, reply: Reply, stream: StreamRecord[]): StepReply {

@@ -2,6 +2,7 @@ import {
   closeSync,
   constants,
   fsync,
+  fdatasync,
   ftruncateSync,
   futimesSync,
   openSync,
@@ -19,7 +20,6 @@ import type { Tail } from '../format/records.ts'
 import { encodeEvent, encodeHeader } from '../format/version3.ts'
 import { LOG_NAME, TITLE_NAME } from './layout.ts'
 import type { WriterLock } from './lock.ts'
-import { Syncer } from './sync.ts'
 
 export const DRAFT_NAME: string = `${LOG_NAME}.draft`
 
@@ -34,7 +34,6 @@ export class LogAppender {
   readonly #path: string
   readonly #fd: number
   readonly #lock: WriterLock
-  readonly #syncer: Syncer
   #durableBytes: number
   /** Set once the state of the file is unknown. */
   #fatal: HarnessError | undefined
@@ -43,7 +42,6 @@ export class LogAppender {
     this.#path = path
     this.#fd = fd
     this.#lock = lock
-    this.#syncer = new Syncer(fd)
     this.#durableBytes = durableBytes
   }
 
@@ -68,7 +66,7 @@ export class LogAppender {
       await syncDir(dir)
       return appender
     } catch (error) {
-      appender.#closeFile()
+      closeSync(fd)
       rmSync(draft, { force: true })
       throw error
     }
@@ -94,15 +92,10 @@ export class LogAppender {
   /** Also releases the lock. */
   close(): void {
     try {
-      this.#closeFile()
+      closeSync(this.#fd)
     } finally {
       this.#lock.release()
     }
-  }
-
-  #closeFile(): void {
-    this.#syncer.release()
-    closeSync(this.#fd)
   }
 
   async #commit(start: string, events: readonly SessionEvent[]): Promise<void> {
@@ -126,7 +119,7 @@ export class LogAppender {
     }
 
     try {
-      await this.#syncer.sync()
+      await new Promise<void>((resolve, reject) => fdatasync(this.#fd, (error) => (error ? reject(error) : resolve())))
     } catch (failure) {
       // The kernel reports a lost page once and then calls it clean, so a second sync would succeed and mean nothing.
       this.#fatal = cannotSave(this.#path, failure, RESTART)

@@ -1,6 +1,6 @@
 import type { TurnEndReason } from '@dsh-keel/dsh-session'
-import type { CacheBreak, CompactionEntry, RetryEntry, Spend } from './types.ts'
-import { cacheHitRate, promptTokens } from './usage.ts'
+import { cacheHitRate, promptTokens, type Spend, type SpendPart } from '../spend.ts'
+import type { CacheBreak, CompactionEntry, RetryEntry } from './types.ts'
 
 /** "0.4 ms", "850 ms", "12.3 s", "4 min 5 s", "2 h 10 min". */
 export function formatDuration(ms: number): string {
@@ -22,11 +22,24 @@ export function formatCost(dollars: number): string {
   return `$${dollars.toFixed(dollars > 0 && dollars < 1 ? 4 : 2)}`
 }
 
-/** "12.3k in (80% cached), 450 out, $0.0042". */
-export function describeSpend({ usage, cost }: Spend): string {
+/** "12.3k in (80% cached), 450 out, $0.0042". Counts that leave out a request are never shown as the whole. */
+export function describeSpend({ usage, cost, unreported }: Spend): string {
   const cached = usage.cacheReadTokens > 0 ? ` (${Math.floor(cacheHitRate(usage) * 100)}% cached)` : ''
-  const price = cost === undefined ? '' : `, ${formatCost(cost)}`
-  return `${formatTokens(promptTokens(usage))} in${cached}, ${formatTokens(usage.outputTokens)} out${price}`
+  const tokens = `${formatTokens(promptTokens(usage))} in${cached}, ${formatTokens(usage.outputTokens)} out`
+  if (unreported) return promptTokens(usage) > 0 ? `unknown, more than ${tokens}` : 'unknown'
+  return cost === undefined ? tokens : `${tokens}, ${formatCost(cost)}`
+}
+
+/** The label of a row of the account, such as "Subagent (Find the parser)". */
+export function nameOfPart({ kind, name }: SpendPart): string {
+  const label = {
+    agent: 'Agent',
+    compaction: 'Compaction',
+    review: 'Auto review',
+    subagent: 'Subagent',
+    plugin: 'Plugin',
+  }[kind]
+  return typeof name === 'string' ? `${label} (${name})` : label
 }
 
 export function describeTurnEnd(end: TurnEndReason): string {

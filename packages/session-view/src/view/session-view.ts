@@ -1,18 +1,17 @@
 import type { StreamFrame } from '@dsh-keel/dsh-agent'
-import type { TokenUsage, UserMessage } from '@dsh-keel/dsh-llm'
+import type { UserMessage } from '@dsh-keel/dsh-llm'
 import type { InboxTarget, StreamRecord, TurnEndReason } from '@dsh-keel/dsh-session'
+import { noUsage, promptTokens, SpendAccount, type CostOf } from '../spend.ts'
 import { AsideTracker } from './asides.ts'
 import { CallTracker } from './calls.ts'
 import { displayText, elapsedMs, listOf, readEvent, type EventData, type KnownEvent, type LogEvent } from './log.ts'
 import { PrefixWatch } from './prefix.ts'
 import { ReplyTracker } from './replies.ts'
 import { Transcript } from './transcript.ts'
-import type { CallNote, Entry, SessionStatus, Span, StepView, TurnView } from './types.ts'
-import { addSpend, noUsage, promptTokens } from './usage.ts'
+import type { Entry, SessionStatus, Span, StepView, TurnView } from './types.ts'
 
 export interface ViewOptions {
-  /** Dollars for one request, as from `ctx.budget.costOf`. */
-  costOf?(provider: string, model: string, usage: TokenUsage): number | undefined
+  costOf?: CostOf
 }
 
 /**
@@ -22,8 +21,16 @@ export interface ViewOptions {
 export class SessionView {
   readonly turns: TurnView[] = []
   readonly steps: StepView[] = []
-  readonly status: SessionStatus = { usage: noUsage(), contextTokens: 0, turnOpen: false, todos: [], queued: [] }
-  readonly #options: ViewOptions
+  readonly status: SessionStatus = {
+    usage: noUsage(),
+    parts: [],
+    contextTokens: 0,
+    turnOpen: false,
+    todos: [],
+    queued: [],
+    queuedIds: [],
+  }
+  readonly #account: SpendAccount
   readonly #transcript = new Transcript()
   readonly #calls = new CallTracker(this.#transcript)
   readonly #replies = new ReplyTracker(this.#transcript)
@@ -37,7 +44,7 @@ export class SessionView {
   #eventCount = 0
 
   constructor(events: Iterable<LogEvent> = [], options: ViewOptions = {}) {
-    this.#options = options
+    this.#account = new SpendAccount(options.costOf, this.status)
     for (const event of events) this.apply(event)
   }
 
@@ -60,6 +67,7 @@ export class SessionView {
     this.#asides.apply(event)
     // A replacement changes what the model remembers, not what was said.
     if (!event.replaces) this.#applyEvent(event)
+    this.#account.apply(logged, this.#turn, event.type.startsWith('assistant/') ? this.#step : undefined)
     if (this.#turn) this.#turn.callCount += this.#calls.count - callsBefore
     return this.#transcript.takeChanged()
   }
@@ -119,7 +127,10 @@ export class SessionView {
         return this.#hasPreset ? undefined : this.#set('permission', data.mode)
       case 'compaction/summary':
         status.contextTokens = Math.max(0, status.contextTokens - (data.shadowedTokenCount ?? 0))
-        return this.#spend(data, data.usage)
+        return
+      case 'model/selected':
+        status.chosen = { model: modelName(data), effort: data.reasoningEffort }
+        return
       case 'todo/write':
         status.todos = listOf(data.todos)
         return
@@ -127,15 +138,8 @@ export class SessionView {
         status.title = data.title
         return
       default:
-        return this.#addNote({ type, data })
+        return this.#calls.note({ type, data })
     }
-  }
-
-  /** A plugin's event that has `usage`, as a review's verdict does, records a request of its own. */
-  #addNote(note: CallNote): void {
-    this.#calls.note(note)
-    const { provider, model, usage } = note.data as ModelRef & { usage?: TokenUsage }
-    if (typeof model === 'string' && typeof usage?.inputTokens === 'number') this.#spend({ provider, model }, usage)
   }
 
   #startTurn(turn: number = this.#transcript.now.turn + 1): TurnView {
@@ -191,7 +195,6 @@ export class SessionView {
     for (const block of listOf(message?.content)) {
       if (block.type === 'tool-call') this.#calls.queue(block.id, block.name, block.arguments)
     }
-    this.#spend(message?.source, usage, this.#step)
     if (usage) this.status.contextTokens = promptTokens(usage) + (usage.outputTokens ?? 0)
   }
 
@@ -211,12 +214,6 @@ export class SessionView {
     step.cacheBreaks.push(...this.#prefix.takeBreaks())
   }
 
-  #spend(source: ModelRef | undefined, usage: TokenUsage | undefined, step?: StepView): void {
-    if (!usage) return
-    const cost = this.#options.costOf?.(source?.provider ?? '', source?.model ?? '', usage)
-    for (const total of [this.status, this.#turn, step]) if (total) addSpend(total, usage, cost)
-  }
-
   #set(topic: 'model' | 'permission', value: string | undefined): void {
     const before = this.status[topic]
     if (value === undefined || value === before) return
@@ -227,9 +224,9 @@ export class SessionView {
 
   #listQueued(): void {
     const waiting = [...this.#inbox['next-step'], ...this.#inbox['next-turn']]
-    this.status.queued = waiting.flatMap(({ source, content }) =>
-      source?.kind === 'user' ? [displayText(content)] : [],
-    )
+    const queued = waiting.filter(({ source }) => source?.kind === 'user')
+    this.status.queued = queued.map(({ content }) => displayText(content))
+    this.status.queuedIds = queued.map(({ id }) => id)
   }
 
   #newSpan(): Span {

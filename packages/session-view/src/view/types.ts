@@ -1,5 +1,6 @@
-import type { ContentBlock, LlmFailure, TokenUsage } from '@dsh-keel/dsh-llm'
+import type { ContentBlock, LlmFailure } from '@dsh-keel/dsh-llm'
 import type { JsonValue, SessionEventMap, TurnEndReason } from '@dsh-keel/dsh-session'
+import type { Spend, TotalSpend } from '../spend.ts'
 
 // Everything here is plain JSON. Times are epoch milliseconds; they and durations are absent in a snapshot.
 
@@ -130,12 +131,6 @@ export interface CacheBreak {
   plugin?: string
 }
 
-export interface Spend {
-  usage: Required<TokenUsage>
-  /** Dollars, over the requests whose model has a price. Absent if none has. */
-  cost?: number
-}
-
 export interface Span extends Spend {
   turn: number
   time?: number
@@ -169,7 +164,7 @@ export interface TurnView extends Span {
 }
 
 /** The session as of its last event. */
-export interface SessionStatus extends Spend {
+export interface SessionStatus extends TotalSpend {
   title?: string
   /** Of the last request, as `provider/model`. */
   model?: string
@@ -183,4 +178,8 @@ export interface SessionStatus extends Spend {
   todos: SessionEventMap['todo/write']['todos']
   /** What a person has said that the model has not yet been given. */
   queued: string[]
+  /** The id of each of `queued`, with which it can be taken back. */
+  queuedIds: string[]
+  /** The model that a person last chose, as `provider/model`, and its reasoning effort. */
+  chosen?: { model?: string; effort?: string }
 }

@@ -1,16 +1,13 @@
-// What /help and /cost print.
+// What /help prints.
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
-import { count } from '@dsh-keel/dsh-common'
-import { describeSpend, formatTokens } from '@dsh-keel/dsh-session-view'
 import { hang, widthOf } from '../text/layout.ts'
 import { BLANK, linesOf, span, type Line } from '../text/line.ts'
-import type { ChatCommand } from './types.ts'
 
 const KEYS = [
   ['Enter', 'Send. During a turn, steer it'],
   ['Ctrl-J, Alt-Enter', 'New line (or end the line with \\)'],
   ['Esc, Ctrl-C', 'Cancel the turn'],
-  ['Up, Down, Ctrl-R', 'Earlier messages'],
+  ['Up, Down, Ctrl-R', 'Earlier messages. Up first takes back a queued one'],
   ['@, Tab', 'Complete a file name'],
   ['Ctrl-O', "Show the last turn's reasoning and full output"],
   ['Ctrl-D', 'Exit (or Ctrl-C twice)'],
@@ -26,21 +23,4 @@ export function renderHelp(commands: readonly CommandDescriptor[], width: number
     return [...hang([], [[label]], width), ...hang([span(' '.repeat(column))], linesOf(meaning), width)]
   }
   return [...usages.flatMap(define), BLANK, ...KEYS.flatMap(define)]
-}
-
-export const cost: ChatCommand = {
-  name: 'cost',
-  description: 'Show tokens, cache hits and cost',
-  run({ ui }) {
-    const { view, spend, model } = ui.conversation
-    const { contextTokens, contextWindow } = view.status
-    const last = view.turns.at(-1)
-    const unpriced = `No cost is known for ${model}. Its price goes under "prices" in the config of the budget row.`
-    return [
-      `Session:   ${describeSpend(spend)} (${count(view.turns.length, 'turn')}, ${count(view.steps.length, 'step')})`,
-      ...(last ? [`Last turn: ${describeSpend(last)}`] : []),
-      `Context:   ${formatTokens(contextTokens)}${contextWindow ? ` of ${formatTokens(contextWindow)}` : ''} tokens`,
-      ...(last && spend.cost === undefined ? [unpriced] : []),
-    ].join('\n')
-  },
 }

@@ -1,16 +1,17 @@
 // Storing an API key, on the first run and with /login.
 import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
-import { decodeText, errorCode, writeFileAtomic } from '@dsh-keel/dsh-common'
+import { decodeText, errorCode, placesOf, writeFileAtomic } from '@dsh-keel/dsh-common'
 import { credentialFiles, resolveCredential, storeCredential } from '@dsh-keel/dsh-credentials'
-import { canonicalizeWatchPath, dshHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { canonicalizeWatchPath } from '@dsh-keel/dsh-common/home-paths'
 import type { LlmProviderInfo } from '@dsh-keel/dsh-llm'
 import { secretField } from '../dialogs/fields.ts'
 import { Picker, type Choice } from '../dialogs/picker.ts'
 import { renderNote } from '../show/entries.ts'
 import { renderMarkdown } from '../text/markdown.ts'
 import type { Ui } from '../ui.ts'
-import { chooseModelOf } from './model.ts'
+import { completeByMenu } from './menu.ts'
 import type { ChatCommand } from './types.ts'
 
 type KeyedProvider = LlmProviderInfo & { apiKeyEnv: string }
@@ -18,7 +19,7 @@ type KeyedProvider = LlmProviderInfo & { apiKeyEnv: string }
 /** The provider of the chat's model, if it needs a key and has none. */
 export async function providerWithoutKey(ui: Ui): Promise<KeyedProvider | undefined> {
   const provider = keyedProviders(ui).find(({ id }) => id === ui.conversation.agent.options.provider)
-  return provider && !(await resolveCredential(provider.apiKeyEnv)) ? provider : undefined
+  return provider && !(await resolveCredential(provider.apiKeyEnv, placesOf(ui.ctx))) ? provider : undefined
 }
 
 export const login: ChatCommand = {
@@ -26,13 +27,14 @@ export const login: ChatCommand = {
   description: 'Store an API key',
   async run(invocation) {
     const { ui, show } = invocation
+    const places = placesOf(ui.ctx)
     const say = (text: string): void => ui.print(renderNote(text, ui.width))
     const lacking = await providerWithoutKey(ui)
-    if (lacking) ui.print(renderMarkdown(explainChoices(lacking), ui.width))
+    if (lacking) ui.print(renderMarkdown(explainChoices(lacking, credentialFiles(places).credentials), ui.width))
 
     const providers = keyedProviders(ui)
     if (providers.length === 0) return 'No provider here needs a key.'
-    const found = await Promise.all(providers.map(({ apiKeyEnv }) => resolveCredential(apiKeyEnv)))
+    const found = await Promise.all(providers.map(({ apiKeyEnv }) => resolveCredential(apiKeyEnv, places)))
     const choices: Choice<KeyedProvider | undefined>[] = providers.map((provider, index) => ({
       value: provider,
       label: provider.name,
@@ -48,16 +50,20 @@ export const login: ChatCommand = {
     if (!existing || !lacking) {
       const key = await show(secretField(`Paste your ${name} key`, 'It is not shown · Enter saves · Esc cancels'))
       if (!key) return 'No key was stored. /login asks again.'
-      say(`Saved ${apiKeyEnv} in ${await storeCredential(apiKeyEnv, key)} (mode 0600).`)
+      say(`Saved ${apiKeyEnv} in ${await storeCredential(apiKeyEnv, key, places)} (mode 0600).`)
       if (existing?.source === 'environment') say(`The variable ${apiKeyEnv} is set too, and wins until you unset it.`)
     }
 
-    const selection = id === ui.conversation.agent.options.provider ? undefined : await chooseModelOf(invocation, id)
-    if (!selection) return undefined
-    ui.conversation.agent.selectModel(selection)
+    const { conversation } = ui
+    const line =
+      id === conversation.agent.options.provider ? undefined : await completeByMenu(invocation, `/model ${id}/`)
+    if (!line) return undefined
+    await conversation.configure({ model: line.slice('/model '.length) })
     // Otherwise the next start would ask for the same missing key again.
-    const saved = lacking ? `, saved as the default in ${await saveDefaultModel(selection)}` : ''
-    return `Model: ${ui.conversation.model}${saved}`
+    const saved = lacking
+      ? `, saved as the default in ${await saveDefaultModel(places.home, conversation.agent.options)}`
+      : ''
+    return `Model: ${conversation.choices.model}${saved}`
   },
 }
 
@@ -67,19 +73,19 @@ function keyedProviders({ ctx }: Ui): KeyedProvider[] {
   return [...providers.filter(isCurrent), ...providers.filter((provider) => !isCurrent(provider))]
 }
 
-function explainChoices({ name, apiKeyEnv }: KeyedProvider): string {
+function explainChoices({ name, apiKeyEnv }: KeyedProvider, keyFile: string): string {
   return [
     `**No API key was found for ${name}.** You can:`,
-    `- Choose a provider below and paste its key. It is kept in \`${credentialFiles().credentials}\`, which only you can read.`,
+    `- Choose a provider below and paste its key. It is kept in \`${keyFile}\`, which only you can read.`,
     `- Or set \`${apiKeyEnv}\` in your shell.`,
     '- Or use a local server, which needs no key: `dsh --base-url http://localhost:11434/v1`',
   ].join('\n')
 }
 
 /** Changes only the model in the settings file, whose comments stay. Resolves to the file's path. */
-async function saveDefaultModel({ provider, model }: ModelSelection): Promise<string> {
+async function saveDefaultModel(home: string, { provider, model }: Partial<ModelSelection>): Promise<string> {
   const { parseDocument } = await import('yaml')
-  const path = dshHomePath('settings.yaml')
+  const path = join(home, 'settings.yaml')
   const bytes = await readFile(path).catch((error: unknown) => {
     if (errorCode(error) === 'ENOENT') return new Uint8Array()
     throw error

@@ -10,11 +10,9 @@ export interface Invocation {
   show<T>(dialog: Dialog<T>): Promise<T | undefined>
 }
 
-/** A command of the chat itself. Unlike those of `ctx.commands`, it is not logged and may close the session. */
+/** A command that needs the screen, such as /login. Unlike a conversation's commands, it is not logged. */
 export interface ChatCommand extends CommandDescriptor {
   aliases?: readonly string[]
-  /** It closes the session, so it waits for the turn to end. */
-  needsIdle?: true
   /** Text that it returns is printed. */
   run(invocation: Invocation): Promise<string | void> | string | void
 }

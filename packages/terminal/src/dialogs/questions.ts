@@ -1,6 +1,6 @@
 // Puts the model's questions to the user, one after another.
-import type { UserAnswer, UserQuestion, UserQuestionRequest } from '@dsh-keel/dsh-approval/questions'
-import { HarnessError } from '@dsh-keel/dsh-common'
+import type { UserAnswer, UserQuestion } from '@dsh-keel/dsh-approval/questions'
+import type { PromptAnswer, QuestionPrompt } from '@dsh-keel/dsh-conversation'
 import { renderNote } from '../show/entries.ts'
 import { hang } from '../text/layout.ts'
 import { linesOf, span, type Line } from '../text/line.ts'
@@ -9,8 +9,11 @@ import type { Interrupt, Show } from './dialogs.ts'
 import { textField } from './fields.ts'
 import { Picker, type Choice } from './picker.ts'
 
-export function askQuestions(ui: Ui, request: UserQuestionRequest): Promise<{ answers: UserAnswer[] }> {
-  const { questions, signal = new AbortController().signal } = request
+export function askQuestions(
+  ui: Ui,
+  { questions }: QuestionPrompt,
+  signal: AbortSignal,
+): Promise<PromptAnswer | undefined> {
   return ui.dialogs.run(signal, async (show, interrupt) => {
     const answers: UserAnswer[] = []
     for (const [index, question] of questions.entries()) {
@@ -20,10 +23,7 @@ export function askQuestions(ui: Ui, request: UserQuestionRequest): Promise<{ an
       const title = questions.length > 1 ? `Your answer (${index + 1} of ${questions.length})` : 'Your answer'
       // Only the first question can take the user by surprise.
       const answer = await askOne(question, title, show, index === 0 ? interrupt : (make) => show(make(false)))
-      if (!answer) {
-        if (!signal.aborted) ui.cancelTurn()
-        throw new HarnessError('The user dismissed the question.', 'ABORTED')
-      }
+      if (!answer) return void (signal.aborted || ui.cancelTurn())
       answers.push(answer)
       const text = [...answer.selected, answer.custom].filter(Boolean).join(', ')
       ui.print(renderNote(`→ ${text || '(skipped)'}`, ui.width, 'cyan'), group)

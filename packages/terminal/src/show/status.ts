@@ -1,7 +1,7 @@
 // The rows around the editor: what is going on, what is waiting, and the state of the session.
 import { clip, count } from '@dsh-keel/dsh-common'
 import { formatCost, formatDuration, formatTokens, promptTokens } from '@dsh-keel/dsh-session-view'
-import type { Conversation } from '../conversation.ts'
+import type { ShownSession } from '../session.ts'
 import { lineWidth, truncate } from '../text/layout.ts'
 import { BLANK, span, type Line } from '../text/line.ts'
 import { spinner } from './calls.ts'
@@ -12,15 +12,15 @@ const QUEUED_ROWS = 3
 const NEARLY_FULL = 0.8
 
 /** Model, permission, context use and cost. A narrow window loses the provider's name, and then gets two rows. */
-export function statusRows({ model, permission, view, spend }: Conversation, width: number): Line[] {
-  const { contextTokens, contextWindow } = view.status
+export function statusRows({ model, permission, view }: ShownSession, width: number): Line[] {
+  const { contextTokens, contextWindow, usage, cost, unreported } = view.status
   const share = contextWindow ? contextTokens / contextWindow : 0
   const context = `${contextWindow ? `${Math.round(share * 100)}%` : formatTokens(contextTokens)} context`
-  const tokens = promptTokens(spend.usage) + spend.usage.outputTokens
+  const tokens = `${unreported ? '>' : ''}${formatTokens(promptTokens(usage) + usage.outputTokens)} tokens`
   const facts = [
     ...(permission ? [span(permission, permission === 'danger-full-access' ? 'red' : 'dim')] : []),
     span(context, share >= NEARLY_FULL ? 'yellow' : 'dim'),
-    span(spend.cost === undefined ? `${formatTokens(tokens)} tokens` : formatCost(spend.cost), 'dim'),
+    span(cost === undefined ? tokens : formatCost(cost), 'dim'),
   ].flatMap((fact) => [span(' · ', 'dim'), fact])
 
   const names = [model, model.replace(/^.*?\//, '')].map((name) => span(`  ${name}`, 'dim'))
@@ -29,8 +29,11 @@ export function statusRows({ model, permission, view, spend }: Conversation, wid
 }
 
 /** What the agent is doing and for how long, or undefined if it is idle. */
-export function activityOf({ agent, view, transcript, cancelling }: Conversation, now: number): string | undefined {
-  if (agent.status !== 'running') return undefined
+export function activityOf(
+  { conversation, view, transcript, cancelling }: ShownSession,
+  now: number,
+): string | undefined {
+  if (conversation.agent.status !== 'running') return undefined
   if (cancelling) return 'Cancelling'
   const { thought, preparing } = transcript.reply ?? {}
   const verb = preparing ? `Preparing ${clip(preparing, 60)}` : thought ? 'Thinking' : 'Working'
@@ -41,14 +44,14 @@ export function activityOf({ agent, view, transcript, cancelling }: Conversation
 
 /** `untaken` are the lines that wait for a command to end. */
 export function progressRows(
-  conversation: Conversation,
+  shown: ShownSession,
   activity: string | undefined,
   untaken: readonly string[],
   width: number,
 ): Line[] {
-  const { todos } = conversation.view.status
-  const queued = [...conversation.view.status.queued, ...untaken]
-  const thought = conversation.transcript.reply?.thought
+  const { todos } = shown.view.status
+  const queued = [...shown.view.status.queued, ...untaken]
+  const thought = shown.transcript.reply?.thought
   const rows: Line[] = [
     ...(activity ? [[spinner(Date.now()), span(activity), span(' · Esc cancels', 'dim')]] : []),
     ...(activity && thought ? [[span(`  ${thought}`, 'dim', 'italic')]] : []),

@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises'
 import { dereference, Validator, type Schema, type SchemaDraft } from '@cfworker/json-schema'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { clip, decodeText, didYouMean, errorMessage, HarnessError, isRecord, usageError } from '@dsh-keel/dsh-common'
+import { clip, didYouMean, errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import { trackLastMessage } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-tools'
@@ -15,24 +14,24 @@ export class OutputSchema {
   readonly #text: string
   readonly #validator: Validator
 
-  private constructor(schema: Schema) {
-    this.#text = JSON.stringify(schema)
-    this.#validator = new Validator(schema, draftOf(schema), false)
-    checkSchema(schema)
-  }
-
-  static async load(path: string): Promise<OutputSchema> {
+  /** @throws HarnessError `INVALID_SCHEMA` */
+  constructor(schema: unknown) {
     try {
-      const schema: unknown = JSON.parse(decodeText(await readFile(path), path))
       if (!isRecord(schema)) throw new Error('a JSON Schema must be an object')
-      return new OutputSchema(schema)
+      this.#text = JSON.stringify(schema)
+      // The validator writes into the schema that it is given.
+      this.#validator = new Validator(JSON.parse(this.#text) as Schema, draftOf(schema), false)
+      checkSchema(JSON.parse(this.#text) as Schema)
     } catch (error) {
-      throw usageError(`Cannot use --output-schema ${path}: ${errorMessage(error).split('\n')[0]}`)
+      throw new HarnessError(
+        `The output schema cannot be used: ${errorMessage(error).split('\n')[0]}`,
+        'INVALID_SCHEMA',
+      )
     }
   }
 
-  /** Tells the model about the schema, and sends an answer that breaks it back a bounded number of times. */
-  enforce(agent: Agent): void {
+  /** Tells the model about the schema, and sends an answer that breaks it back a bounded number of times, until stopped. */
+  enforce(agent: Agent): () => void {
     const text = `Your final answer to this task must be one JSON value that fits this JSON Schema, and nothing else:\n${this.#text}`
     let rule: UserMessage | undefined
     const sentRule = trackLastMessage(({ id }) => id === rule?.id)
@@ -44,10 +43,10 @@ export class OutputSchema {
     }
     remind()
     // Only where another step follows anyway: a message in the inbox keeps the turn going.
-    agent.ctx.on('tools/result', remind)
+    const stopReminding = agent.ctx.on('tools/result', remind)
 
     let retries = 0
-    agent.ctx.on('agent/turn-stopping', () => {
+    const stopChecking = agent.ctx.on('agent/turn-stopping', () => {
       // With more to read, such as a subagent's report, this was not the final answer.
       if (agent.inbox.nextStep.length > 0) return
       const answer = textOf(agent.session.latest('assistant/message')?.data.message.content ?? [])
@@ -56,13 +55,17 @@ export class OutputSchema {
       remind()
       agent.steer(notice(`${problem}\nAnswer again with only the corrected JSON.`))
     })
+    return () => {
+      stopReminding()
+      stopChecking()
+    }
   }
 
-  /** The JSON text of a valid answer, without any code fence. */
-  accept(answer: string): string {
+  /** A valid answer, as JSON text without any code fence and as a value. */
+  accept(answer: string): { text: string; value: unknown } {
     const { json, problem } = this.#check(answer)
     if (problem) throw new HarnessError(`Gave up after ${MAX_RETRIES + 1} answers. ${problem}`, 'INVALID_OUTPUT')
-    return json
+    return { text: json, value: JSON.parse(json) }
   }
 
   #check(answer: string): { json: string; problem?: string } {
@@ -83,7 +86,7 @@ export class OutputSchema {
 
 /** The validator would meet these faults only in the final answer, when the work has been paid for. */
 function checkSchema(root: Schema): void {
-  const parts = dereference(structuredClone(root))
+  const parts = dereference(root)
   for (const [uri, part] of Object.entries(parts)) {
     if (typeof part === 'boolean') continue
     const fault = (problem: string): Error => new Error(`at #${uri.split('#')[1] ?? ''}, ${problem}`)

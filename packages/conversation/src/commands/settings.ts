@@ -1,0 +1,74 @@
+// The commands that change a session's choices.
+import { placesOf } from '@dsh-keel/dsh-common'
+import { resolveCredential } from '@dsh-keel/dsh-credentials'
+import { listModelNames } from '../models.ts'
+import type { Menu } from '../types.ts'
+import type { BuiltIn, CommandCall } from './types.ts'
+
+export const model: BuiltIn = {
+  name: 'model',
+  description: 'Show the models, or switch to another',
+  input: { hint: '[provider/id]' },
+  async menu(call, argument) {
+    const providers = call.ctx.get('llm')!.listProviders()
+    const named = providers.find(({ id }) => argument === `${id}/`)?.id
+    if (named)
+      return {
+        title: `Which model of ${named}?`,
+        options: await modelsOf(call, named),
+        typedPrefix: `/model ${named}/`,
+      }
+    if (argument) return undefined
+    // A listing can be a request to a server, so a provider that is not in use is asked only when it is picked.
+    const offers = providers.map(async ({ id, apiKeyEnv }) => {
+      const inUse =
+        id === call.chat.agent.options.provider ||
+        (apiKeyEnv && (await resolveCredential(apiKeyEnv, placesOf(call.ctx))))
+      return [...(inUse ? await modelsOf(call, id) : []), { line: `/model ${id}/`, label: `${id}/…` }]
+    })
+    return { title: 'Which model?', options: (await Promise.all(offers)).flat() }
+  },
+  async run({ chat }, name) {
+    await chat.configure({ model: name })
+    return `Model: ${chat.choices.model}`
+  },
+}
+
+export const effort: BuiltIn = {
+  name: 'effort',
+  description: 'Show or change how hard the model thinks',
+  input: { hint: '[level]' },
+  async menu({ ctx, chat, signal }, argument) {
+    const { provider, model: id, reasoningEffort = 'default' } = chat.agent.options
+    if (argument || !provider || !id) return undefined
+    const levels = (await ctx.get('llm')!.resolveModelInfo(provider, id, signal)).reasoning?.efforts ?? []
+    const names = new Set(['default', ...levels.map((level) => level.id), reasoningEffort])
+    const options = [...names].map((label) => ({ line: `/effort ${label}`, label, current: label === reasoningEffort }))
+    return { title: 'Which reasoning effort?', options, typedPrefix: levels.length === 0 ? '/effort ' : undefined }
+  },
+  async run({ chat }, level) {
+    await chat.configure({ effort: level })
+    return `Effort: ${chat.choices.effort ?? 'default'}`
+  },
+}
+
+/** The menu for `/permission`, which is a command of the permission row. */
+export function permissionMenu({ ctx, chat }: CommandCall): Menu | undefined {
+  const options = ctx
+    .get('permissionPresets')
+    ?.list()
+    .map(({ name, description }) => ({
+      line: `/permission ${name}`,
+      label: name,
+      detail: description,
+      current: name === chat.choices.permission,
+    }))
+  return options && { title: 'What may the agent do?', options }
+}
+
+async function modelsOf({ ctx, chat, signal }: CommandCall, provider: string): Promise<Menu['options']> {
+  const { model: current = '' } = chat.choices
+  const listed = await listModelNames(ctx.get('llm')!, signal, [provider])
+  const names = new Set([...(current.startsWith(`${provider}/`) ? [current] : []), ...listed])
+  return [...names].map((label) => ({ line: `/model ${label}`, label, current: label === current }))
+}

@@ -1,0 +1,61 @@
+import { EventEmitter, on } from 'node:events'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@dsh-keel/dsh-agent'
+import { errorMessage, onAbort } from '@dsh-keel/dsh-common'
+import type { Session } from '@dsh-keel/dsh-session'
+import type { ConversationEvent } from './types.ts'
+
+type Listener = (event: ConversationEvent) => void
+
+/** Turns the host's events into those of one conversation, and returns a function that stops doing so. */
+export function listen(ctx: Context, chat: { agent: Agent; busy: boolean }, emit: Listener): () => void {
+  const { agent } = chat
+  const stops = [
+    ctx.on('session/event', (session, event) => {
+      if (session === agent.session) return emit({ type: 'log', event })
+      const depth = depthBelow(ctx, agent.id, session)
+      if (depth > 0) emit({ type: 'subagent', sessionId: session.id, depth, event })
+    }),
+    agent.ctx.on('agent/assistant-stream', ({ frame }) => {
+      emit({ type: 'stream', frame })
+      const chunk = frame.type === 'chunk' ? frame.chunk : undefined
+      if (chunk?.type === 'text-delta' && chunk.text) emit({ type: 'text', text: chunk.text })
+      if (chunk?.type === 'reasoning-delta' && chunk.text) emit({ type: 'thinking', text: chunk.text })
+    }),
+    agent.ctx.on('agent/error', ({ error }) => {
+      if (agent.session.openTurn === undefined) emit({ type: 'error', message: errorMessage(error) })
+    }),
+    ctx.on('agent/status', ({ agent: changed }) => {
+      if (changed === agent || depthBelow(ctx, agent.id, changed.session) > 0) emit({ type: 'status', busy: chat.busy })
+    }),
+  ]
+  return () => stops.forEach((stop) => stop())
+}
+
+/** How many delegations lead from the session `rootId` to `session`. It is 0 if that is not one of its subagents. */
+export function depthBelow(ctx: Context, rootId: string, session: Session): number {
+  const seen = new Set<Session>()
+  for (let child: Session | undefined = session; child?.header.origin === 'subagent' && !seen.has(child);) {
+    seen.add(child)
+    if (child.header.parentSession === rootId) return seen.size
+    child = ctx.get('sessions')?.get(child.header.parentSession ?? '')
+  }
+  return 0
+}
+
+/** Subscribes at once, so that no event is missed before the first read, and ends when `closed` aborts. */
+export function iterate(
+  subscribe: (listener: Listener) => () => void,
+  closed: AbortSignal,
+): AsyncIterableIterator<ConversationEvent> {
+  const emitter = new EventEmitter()
+  const buffered = on(emitter, 'event', { close: ['end'] })
+  const stops = [subscribe((event) => emitter.emit('event', event)), onAbort(closed, () => emitter.emit('end'))]
+  return (async function* () {
+    try {
+      for await (const [event] of buffered) yield event as ConversationEvent
+    } finally {
+      for (const stop of stops) stop()
+    }
+  })()
+}

@@ -1,0 +1,52 @@
+import type { Agent } from '@dsh-keel/dsh-agent'
+import { HarnessError } from '@dsh-keel/dsh-common'
+import { createUserMessage, isContent, type UserMessage } from '@dsh-keel/dsh-llm'
+import type { Input } from './types.ts'
+
+/** A person's message. `id` is logged with it, as `rpcId`. */
+export function messageFrom(input: Input, id: string | undefined): UserMessage {
+  const content = typeof input === 'string' ? [{ type: 'text' as const, text: input }] : input
+  if (!isContent(content) || content.some(({ type }) => type !== 'text' && type !== 'image')) {
+    throw new HarnessError('A message is a string, or a list of text and image blocks.', 'INVALID_MESSAGE')
+  }
+  if (content.every((block) => block.type === 'text' && !block.text.trim())) {
+    throw new HarnessError('The message is empty.', 'INVALID_MESSAGE')
+  }
+  return createUserMessage({ content: [...content], source: { kind: 'user', ...(id !== undefined && { rpcId: id }) } })
+}
+
+/** The senders' ids of the messages and commands that a session has taken. The log is read when the first id comes. */
+export class SentIds {
+  readonly #agent: Agent
+  #ids: Set<string | undefined> | undefined
+
+  constructor(agent: Agent) {
+    this.#agent = agent
+  }
+
+  /** Calls `send` unless this id has been sent before, and returns whether it did. */
+  once(id: string | undefined, send: () => void): boolean {
+    if (id !== undefined && (this.#ids ??= this.#read()).has(id)) return false
+    send()
+    this.#ids?.add(id)
+    return true
+  }
+
+  forget(id: string | undefined): void {
+    this.#ids?.delete(id)
+  }
+
+  #read(): Set<string | undefined> {
+    const { ctx, inbox, session } = this.#agent
+    // A message that was taken back has not been said, so it may be sent again.
+    ctx.on('agent/inbox/discarded', ({ message }) => this.forget(idOf(message)))
+    const logged = session
+      .eventsOfType('user/message', 'command/run')
+      .map((event) => (event.type === 'command/run' ? event.data.commandId : idOf(event.data)))
+    return new Set([...logged, ...inbox.nextStep.map(idOf), ...inbox.nextTurn.map(idOf)])
+  }
+}
+
+export function idOf({ source }: UserMessage): string | undefined {
+  return source.kind === 'user' ? source.rpcId : undefined
+}
