@@ -22,6 +22,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'commands',
     'compaction',
     'mcp-client',
+    'network',
     'skill',
     'storage',
     'subagent',

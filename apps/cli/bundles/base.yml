@@ -42,6 +42,7 @@
         mode: workspace-write
         workspaceRoot: !!js process.cwd()
     - { id: bash, name: '@deepseek-ai/dsh-bash-sandbox' }
+    - { id: network, name: '@dsh-keel/dsh-network' }
     - { id: fs-sandbox, name: '@deepseek-ai/dsh-fs-sandbox' }
     - { id: approval, name: '@deepseek-ai/dsh-user-approval' }
     - { id: permission, name: '@deepseek-ai/dsh-permission-presets' }

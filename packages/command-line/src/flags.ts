@@ -69,7 +69,21 @@ export const HOST_FLAGS = {
   network: {
     group: 'Permission',
     sets: { row: 'sandbox-policy', key: 'network', to: 'on' },
-    help: 'Let confined commands use the network',
+    help: 'Let confined commands use the whole network',
+  },
+  allowHost: {
+    group: 'Permission',
+    value: 'HOST[:PORT]',
+    repeat: 'all',
+    sets: { row: 'sandbox-policy', key: 'allowHosts' },
+    help: 'Let them reach this host, such as *.example.com or localhost:5432',
+  },
+  allowRemote: {
+    group: 'Permission',
+    value: 'URL',
+    repeat: 'all',
+    sets: { row: 'network', key: 'allowRemotes' },
+    help: 'Let git fetch from and push to this remote with your credentials',
   },
 
   maxSteps: {

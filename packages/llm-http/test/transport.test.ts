@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { request } from 'node:http'
 import { setTimeout as delay } from 'node:timers/promises'
 import { describe, expect, it, vi } from 'vitest'
-import { proxyFor } from '../src/http/proxy.ts'
+import { proxyFor } from '@dsh-keel/dsh-common/proxy'
 import { delta, KEY, listen, sse, start } from './support.ts'
 
 const reply = `${sse(delta({ content: 'hi' }, 'stop'))}data: [DONE]\n\n`

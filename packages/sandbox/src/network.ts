@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
 import type {} from '@deepseek-ai/cordis'
 import type { AskingCall } from './grants.ts'
@@ -33,10 +34,31 @@ export interface CommandNetwork {
   close(failed: boolean): Promise<string[]>
 }
 
-/** `ctx.keelNetwork`, as a shell executor uses it. */
+export interface NetworkClientRequest {
+  readonly policy: SandboxPolicy
+  readonly call?: AskingCall | undefined
+  /** Aborting ends the requests, and takes their questions back. */
+  readonly signal?: AbortSignal | undefined
+}
+
+/** HTTP for a tool that runs outside the sandbox, with the same questions and address rules as a command. */
+export interface NetworkClient {
+  /**
+   * Sends one request, and follows no redirect: call it again for each, so that each host is judged.
+   * @throws HarnessError `NETWORK_REFUSED`, whose message is meant for the model.
+   */
+  request(
+    url: URL,
+    options?: { method?: string; headers?: Record<string, string>; body?: string | Uint8Array },
+  ): Promise<IncomingMessage>
+}
+
+/** `ctx.keelNetwork` */
 export interface NetworkGate {
   /** Call before each confined command whose policy does not open the whole network. */
   open(request: CommandNetworkRequest): Promise<CommandNetwork>
+  /** Call once for each tool call. An answer of "once" lasts as long as the client. */
+  client(request: NetworkClientRequest): Promise<NetworkClient>
 }
 
 declare module '@deepseek-ai/cordis' {

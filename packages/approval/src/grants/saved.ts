@@ -2,7 +2,7 @@
 // so any number of processes can do both at once without a lock, and none can undo what another did.
 import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { mkdir, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { decodeText, errorMessage, isRecord, writeFileAtomic } from '@dsh-keel/dsh-common'
 import { GRANT_KINDS, type Grant } from '@dsh-keel/dsh-sandbox'
@@ -45,8 +45,7 @@ export class SavedGrants {
     const folder = this.#folderOf(project)
     const text = `${JSON.stringify({ version: FORMAT_VERSION, project, kind, value, access, underReadOnly }, null, 2)}\n`
     const path = join(folder, `${kind}-${digest(text)}.json`)
-    await mkdir(folder, { recursive: true, mode: 0o700 })
-    await writeFileAtomic(path, text, { mode: 0o600 })
+    await writeFileAtomic(path, text, { mode: 0o600, dirMode: 0o700 })
     this.#parsed.delete(path)
   }
 
@@ -57,7 +56,7 @@ export class SavedGrants {
 
   #read(path: string): void {
     try {
-      this.#parsed.set(path, parseGrant(decodeText(readFileSync(path))))
+      this.#parsed.set(path, parseGrant(decodeText(readFileSync(path), path)))
     } catch (error) {
       // Another process may have revoked it since the folder was listed.
       if (!existsSync(path)) return

@@ -1,7 +1,7 @@
 import { credentialFiles, resolveCredential } from '@dsh-keel/dsh-credentials'
 import { assertUsableApiKey, LlmError } from '@dsh-keel/dsh-llm'
 import type { ProviderConfig } from '../config.ts'
-import { isLoopback } from './proxy.ts'
+import { isLoopback } from '@dsh-keel/dsh-common/proxy'
 
 /** How to reach a provider when the config says nothing. */
 export interface Service {

@@ -2,7 +2,7 @@ import type { Agent, ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 
 import type { ConnectionOptions } from 'node:tls'
 import { errorCode, errorMessage, onAbort, startTimer, untilAborted } from '@dsh-keel/dsh-common'
 import { LlmError } from '@dsh-keel/dsh-llm'
-import { hostOf, proxyFor } from './proxy.ts'
+import { hostOf, proxyFor } from '@dsh-keel/dsh-common/proxy'
 
 /** Long enough to outlast most tool calls, and shorter than the minute after which many gateways hang up. */
 const POOL = { keepAlive: true, timeout: 50_000 }

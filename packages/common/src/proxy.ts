@@ -1,4 +1,4 @@
-import { LlmError } from '@dsh-keel/dsh-llm'
+import { HarnessError } from './errors.ts'
 
 /** The host name, without the brackets of an IPv6 address. */
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '')
@@ -23,7 +23,7 @@ export async function proxyFor(target: URL, env: NodeJS.ProcessEnv = process.env
   // A proxy on another machine cannot reach a server on this one's loopback.
   if (isLoopback(target) && !(usable && isLoopback(proxy))) return undefined
   if (usable) return proxy
-  throw new LlmError(`${name} must be an http:// or https:// URL. SOCKS is not supported.`, 'INVALID_CONFIG')
+  throw new HarnessError(`${name} must be an http:// or https:// URL. SOCKS is not supported.`, 'INVALID_CONFIG')
 }
 
 /** An entry is `*`, an address range, or a host with its subdomains and an optional port. */

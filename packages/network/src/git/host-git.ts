@@ -1,0 +1,55 @@
+import { execFile } from 'node:child_process'
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { delimiter, isAbsolute } from 'node:path'
+import { isInside, type Places } from '@dsh-keel/dsh-common'
+import { realPath, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import type { Access } from '../access.ts'
+import { isSameRemote } from './remotes.ts'
+
+/** One request from the git helpers in the sandbox. */
+export interface GitExchange {
+  readonly request: IncomingMessage
+  readonly response: ServerResponse
+  readonly access: Access
+  readonly git: HostGit
+  /** Aborts when the command has hung up. */
+  readonly signal: AbortSignal
+}
+
+/** Long enough for a credential helper that has the user sign in with a browser. */
+const TIMEOUT_MS = 5 * 60_000
+
+/** Runs git and ssh outside the sandbox, with the user's own settings and with nothing that a command can write. */
+export class HostGit {
+  readonly places: Places
+  /** They run in the root folder, so that no repository's settings apply. */
+  readonly options: { cwd: string; env: NodeJS.ProcessEnv }
+  readonly #workspace: string
+
+  constructor(places: Places, { workspaceRoot, writableRoots = [] }: SandboxPolicy) {
+    this.places = places
+    this.#workspace = workspaceRoot
+    // A command could put a program named git in a folder such as node_modules/.bin.
+    const isSafe = (folder: string): boolean =>
+      isAbsolute(folder) &&
+      ![workspaceRoot, ...writableRoots].some((root) => isInside(root, folder) || isInside(root, realPath(folder)))
+    const PATH = (places.env.PATH ?? '').split(delimiter).filter(isSafe).join(delimiter) || '/usr/bin:/bin'
+    const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, ...env } = places.env
+    this.options = { cwd: '/', env: { ...env, PATH, HOME: places.userHome, GIT_TERMINAL_PROMPT: '0' } }
+  }
+
+  /** What a program prints, or undefined if it fails. */
+  run(program: string, args: readonly string[], input?: string, signal?: AbortSignal): Promise<string | undefined> {
+    return new Promise((resolve) => {
+      const options = { ...this.options, timeout: TIMEOUT_MS, signal }
+      const child = execFile(program, args, options, (error, stdout) => resolve(error ? undefined : stdout))
+      child.stdin?.on('error', () => {}).end(input)
+    })
+  }
+
+  /** Whether the workspace's repository has this remote. Listing remotes runs nothing that a setting names. */
+  async isProjectRemote(remote: string, signal: AbortSignal): Promise<boolean> {
+    const listed = (await this.run('git', ['-C', this.#workspace, 'remote', '-v'], '', signal)) ?? ''
+    return [...listed.matchAll(/\t(.+) \((?:fetch|push)\)/g)].some(([, url]) => isSameRemote(url!, remote))
+  }
+}
