@@ -58,6 +58,17 @@
     - { id: compaction-basic, name: '@deepseek-ai/dsh-compaction-basic' }
     - { id: agent-presets, name: '@deepseek-ai/dsh-agent-presets' }
 
+    # Plugins' data. Nothing is read until a plugin opens a domain.
+    - { id: storage, name: '@deepseek-ai/dsh-storage' }
+    - id: storage-json
+      name: '@deepseek-ai/dsh-storage-json'
+      config:
+        root: !!js dshHomePath('storages')
+    - id: storage-domain
+      name: '@deepseek-ai/dsh-storage-domain'
+      config:
+        backend: json
+
     # Tools
     - { id: tools-on-demand, name: '@dsh-keel/dsh-tools-on-demand' }
     - { id: tool-bash, name: '@deepseek-ai/dsh-tool-bash' }

@@ -78,10 +78,6 @@ describe('a plugin that cannot start', () => {
       `plugin.ts:1: ${subject} is PENDING: it waits for the service "webServer". Upstream has that service and Keel does not, so this plugin cannot run here.`,
     ],
     [
-      "export const inject = ['storage']\nexport function apply() {}",
-      `plugin.ts:1: ${subject} is PENDING: it waits for the service "storage". Add a row that provides it: { name: '@deepseek-ai/dsh-storage' }.`,
-    ],
-    [
       "export function apply() {\n  throw new Error('boom')\n}",
       `patch.yml:2: ${subject} failed to load at plugin.ts:2: boom`,
     ],
@@ -115,6 +111,14 @@ describe('a plugin that cannot start', () => {
     ],
   ])('is named with the cause: %j', async (source, message) => {
     expect(await runTask({ 'plugin.ts': source })).toEqual(failure(message))
+  })
+
+  it('is told which row provides the service that it waits for', async () => {
+    const { stderr } = await runTask({
+      'plugin.ts': "export const inject = ['storage']\nexport function apply() {}",
+      'wiring.yml': '- { id: mine, name: ./plugin.ts }',
+    }, ['--config', 'wiring.yml'])
+    expect(stderr).toContain(`it waits for the service "storage". Add a row that provides it: { name: '@deepseek-ai/dsh-storage' }.`)
   })
 
   it.each([

@@ -14,7 +14,7 @@ it('reports a healthy tree without starting its front end or showing a key', asy
 
 it('shows every broken row at once, as JSON that plugins cannot disturb', async () => {
   const box = scratch({
-    'waits.mjs': "console.log('noise')\nexport const inject = ['storage']\nexport function apply() {}",
+    'waits.mjs': "console.log('noise')\nexport const inject = ['absent']\nexport function apply() {}",
     'p.yml':
       '- insert:\n  - { id: waits, name: ./waits.mjs }\n  - { id: gone, name: ./gone.mjs }\n- { id: tool-todo, disabled: true }',
   })
@@ -27,8 +27,8 @@ it('shows every broken row at once, as JSON that plugins cannot disturb', async 
       id: 'waits',
       state: 'pending',
       source: 'p.yml:2',
-      waitingFor: ['storage'],
-      error: expect.stringContaining('@deepseek-ai/dsh-storage'),
+      waitingFor: ['absent'],
+      error: expect.stringContaining('waits for the service "absent"'),
     },
     { id: 'gone', state: 'failed', source: 'p.yml:3' },
   ])

@@ -3,7 +3,7 @@ import Schema from '@deepseek-ai/schemastery'
 import { errorMessage } from '@dsh-keel/dsh-common'
 import { defineDomain, descriptorOf, DomainError, type DomainSpec } from './domain-spec.ts'
 import { storageBackendServiceKey, type KvUnit } from './index.ts'
-import { Domain, type DomainChange } from './open-domain.ts'
+import type { Domain, DomainChange } from './open-domain.ts'
 
 export * from './domain-spec.ts'
 export type { Domain, DomainChange, DomainChange as DomainChanged, DomainGlobal, KvTable } from './open-domain.ts'
@@ -68,6 +68,7 @@ export class DomainFacility {
     try {
       const backend = this.#ctx.storage.backend.get(this.#config.routes?.[name] ?? this.#config.backend)
       unit = await backend.kv.open(descriptorOf(spec))
+      const { Domain } = await import('./open-domain.ts')
       const domain = new Domain(spec, await unit.loadAll(), {
         unit,
         closed,

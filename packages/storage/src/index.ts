@@ -34,12 +34,17 @@ export interface UnitData {
   tables: Record<string, Record<string, unknown>>
 }
 
+/** Given the stored record, if there is one, returns the record to store, or undefined to delete it. */
+export type RecordChange = (stored: { value: unknown } | undefined) => { value: unknown } | undefined
+
 /** One domain's place in a back end. Each write resolves once it is durable. */
 export interface KvUnit {
   /** A unit that was never written is empty. */
   loadAll(): Promise<UnitData>
   putRecord(table: string, key: string, value: unknown): Promise<void>
   deleteRecord(table: string, key: string): Promise<void>
+  /** Reads and writes a record as one step, among all processes. Without it, `update` is atomic only in this one. */
+  changeRecord?(table: string, key: string, change: RecordChange): Promise<void>
   setGlobal(value: unknown): Promise<void>
   close(): Promise<void>
 }

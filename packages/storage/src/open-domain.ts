@@ -1,6 +1,6 @@
 import { didYouMean, errorMessage } from '@dsh-keel/dsh-common'
 import { DomainError, type DomainSpec, type TableKeyOf, type TableValueOf, type ValueSchema } from './domain-spec.ts'
-import type { KvUnit, UnitData } from './index.ts'
+import type { KvUnit, RecordChange, UnitData } from './index.ts'
 import { WriteQueue } from './queue.ts'
 
 /** Reads are immediate. A write is queued, and shows in reads once it is durable. */
@@ -55,7 +55,7 @@ export class Domain<Spec extends DomainSpec = DomainSpec> {
       const parsed = records.map(
         ([key, value]) => [key, this.#parse(valueSchema, value, `${table}["${key}"]`)] as const,
       )
-      this.#tables.set(table, this.#tableOver(table, new Map(parsed)))
+      this.#tables.set(table, this.#tableOver(table, valueSchema, new Map(parsed)))
     }
 
     const isSet = stored.global !== null && stored.global !== undefined
@@ -85,15 +85,21 @@ export class Domain<Spec extends DomainSpec = DomainSpec> {
     return this.#queue.close()
   }
 
-  #tableOver(table: string, records: Map<string, unknown>): KvTable<string, unknown> {
+  #tableOver(table: string, schema: ValueSchema, records: Map<string, unknown>): KvTable<string, unknown> {
     const { unit, changed } = this.#host
     const domain = this.name
     const queue = this.#queue
     const read = (): Map<string, unknown> => (queue.assertOpen(), records)
-    const write = async (key: string, value: unknown): Promise<void> => {
-      await unit.putRecord(table, key, value)
+    const remember = (key: string, value: unknown): void => {
       records.set(key, value)
       changed({ domain, table, key, operation: 'put', value })
+    }
+    // Another process may have changed the record, so the back end's copy is used where it can give one atomically.
+    const changeRecord = async (key: string, change: RecordChange): Promise<void> => {
+      if (unit.changeRecord) return unit.changeRecord(table, key, change)
+      const next = change(records.has(key) ? { value: records.get(key) } : undefined)
+      if (next) await unit.putRecord(table, key, next.value)
+      else if (records.has(key)) await unit.deleteRecord(table, key)
     }
     return {
       get size() {
@@ -102,21 +108,32 @@ export class Domain<Spec extends DomainSpec = DomainSpec> {
       get: (key) => read().get(key),
       entries: () => [...read()].values(),
       keys: () => [...read().keys()].values(),
-      put: (key, value) => queue.add(() => write(key, value)),
+      put: (key, value) =>
+        queue.add(async () => {
+          await unit.putRecord(table, key, value)
+          remember(key, value)
+        }),
       delete: (key) =>
         queue.add(async () => {
-          if (!records.has(key)) return false
-          await unit.deleteRecord(table, key)
+          let existed = false
+          await changeRecord(key, (stored) => void (existed = stored !== undefined))
           records.delete(key)
-          changed({ domain, table, key, operation: 'deleted' })
-          return true
+          if (existed) changed({ domain, table, key, operation: 'deleted' })
+          return existed
         }),
       update: (key, change) =>
         queue.add(async () => {
-          if (!records.has(key))
-            throw new DomainError('missing-key', `Table "${table}" of domain "${domain}" has no key "${key}".`)
-          const value = change(records.get(key))
-          await write(key, value)
+          let value: unknown
+          await changeRecord(key, (stored) => {
+            if (!stored) {
+              throw new DomainError('missing-key', `Table "${table}" of domain "${domain}" has no key "${key}".`)
+            }
+            // What this process wrote is not parsed again, since a schema may transform what it parses.
+            const isOwn = records.has(key) && JSON.stringify(stored.value) === JSON.stringify(records.get(key))
+            value = change(isOwn ? records.get(key) : this.#parse(schema, stored.value, `${table}["${key}"]`))
+            return { value }
+          })
+          remember(key, value)
           return value
         }),
     }

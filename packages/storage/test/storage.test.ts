@@ -1,8 +1,9 @@
-import { mkdirSync, rmSync, statSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { z } from 'zod'
 import { start } from '../../../test/app.ts'
+import { scratch } from '../../../test/support/index.ts'
 import * as domain from '../src/domain.ts'
 import Storage from '../src/index.ts'
 import * as json from '../src/json.ts'
@@ -95,4 +96,38 @@ it('shows nothing of a failed write, and keeps tables that it does not know', as
   rmSync(path, { recursive: true })
   await counts.put('kept', 1)
   expect(JSON.parse(await app.read('notes.json')).tables).toEqual({ counts: { kept: 1 }, older: { k: 1 } })
+})
+
+it('opens a file that release 0.1.0-rc.8 wrote, and writes the same format', async () => {
+  const released = readFileSync(new URL('fixtures/notes-0.1.0-rc.8.json.txt', import.meta.url), 'utf8')
+  const { app, open } = await withStorage(released)
+  const notes = await open()
+  expect([...notes.table('counts').entries()].join(' ')).toBe('a,1 客户,2.5 __proto__,3')
+  await notes.global.set(notes.global.get())
+  expect(await app.read('notes.json')).toBe(released)
+})
+
+it('loses no write and no update when two headless runs share a domain', async () => {
+  const box = scratch({
+    'p.yml': '- insert: [{ id: writer, name: ./writer.mjs }]',
+    'writer.mjs': `
+      import { existsSync, writeFileSync } from 'node:fs'
+      import { setTimeout } from 'node:timers/promises'
+      export const inject = ['storageDomain']
+      export async function apply(ctx) {
+        const notes = await ctx.storageDomain.open({ name: 'notes', version: 1, tables: { counts: {} } })
+        const [counts, me] = [notes.table('counts'), process.env.WRITER]
+        if (me === 'a') await counts.put('total', 0)
+        writeFileSync(me, '')
+        while (!existsSync('a') || !existsSync('b')) await setTimeout(5)
+        for (let key = 0; key < 25; key++) {
+          await counts.put(me + key, key)
+          await counts.update('total', (total) => total + 1)
+        }
+      }`,
+  })
+  const run = (WRITER) => box.dsh(['--patch', 'p.yml', 'tools', 'list'], { env: { WRITER } })
+  expect(await Promise.all([run('a'), run('b')])).toMatchObject([{ code: 0 }, { code: 0 }])
+  const { counts } = JSON.parse(box.read(join(box.dshHome, 'storages/notes.json'))).tables
+  expect([Object.keys(counts).length, counts.total]).toEqual([51, 50])
 })
