@@ -6,6 +6,7 @@ export {
   validateArgs,
   valueSchemaSpecToJsonSchema,
 } from './compile.ts'
+export { coerceArguments } from './coerce.ts'
 export * from './define.ts'
 export {
   JsonSchemaError,

@@ -2,6 +2,7 @@ import { deepFreeze, errorMessage, HarnessError, isRecord, snapshotJson, type Di
 import type { UserMessage } from '@dsh-keel/dsh-llm'
 import { findRefusal, runGuards, type Approver } from './admission.ts'
 import { boundResult } from './bound.ts'
+import { coerceArguments } from './coerce.ts'
 import { withDeadline, withGrace } from './deadline.ts'
 import { ToolAbortedError, ToolArgsError, ToolNotFoundError, ToolTimeoutError } from './errors.ts'
 import { describeValue } from './json-schema.ts'
@@ -63,7 +64,8 @@ export class CallRun implements ToolRun {
     this.#callerSignal = input.signal ?? new AbortController().signal
     let args: unknown
     try {
-      args = snapshotJson(input.arguments === undefined ? {} : input.arguments)
+      const sent = snapshotJson(input.arguments === undefined ? {} : input.arguments)
+      args = snapshotJson(coerceArguments(pipeline.registry.get(input.name, input.agent)?.value.schema.parameters, sent))
     } catch (error) {
       this.abandon(new ToolArgsError([errorMessage(error)]))
     }
@@ -96,11 +98,14 @@ export class CallRun implements ToolRun {
     if (this.#result) return false
     await this.#phase(async () => {
       this.#callerSignal.throwIfAborted()
-      const refusal = await withGrace(findRefusal(this.#pipeline, this.#exec, this.#trace), this.#callerSignal)
+      const exec = this.#exec
+      const prepared = this.#tool()?.definition.prepareArguments?.(exec.arguments, exec)
+      if (prepared) exec.arguments = snapshotJson(await withGrace(Promise.resolve(prepared), this.#callerSignal))
+      const refusal = await withGrace(findRefusal(this.#pipeline, exec, this.#trace), this.#callerSignal)
       this.#callerSignal.throwIfAborted()
       this.#result = refusal
       this.#admitted = !refusal
-      this.#judged = this.#exec.arguments
+      this.#judged = exec.arguments
     })
     return this.#admitted
   }

@@ -3,6 +3,7 @@ import Schema from '@deepseek-ai/schemastery'
 import { Dispatcher, type Scope } from '@dsh-keel/dsh-common'
 import type { ToolSchema } from '@dsh-keel/dsh-llm'
 import type {} from '@dsh-keel/dsh-system-prompt'
+import { coerceArguments } from './coerce.ts'
 import { ToolRegistry, type ToolRestriction } from './registry.ts'
 import { CallRun, type Pipeline, type ToolRun } from './run.ts'
 import type { ToolDefinition, ToolExecutionInput, ToolGuard, ToolResult } from './types.ts'
@@ -12,6 +13,9 @@ declare module '@deepseek-ai/cordis' {
     tools: ToolRuntime
   }
 }
+
+/** Upstream's key for its scheduler. Plugins only test that it is a symbol, to tell which interface level they run on. */
+export const TOOL_RUNTIME_SCHEDULER: unique symbol = Symbol('tools.scheduler')
 
 export interface ToolsConfig {
   mode: 'native' | 'code' | 'ptc' | 'both'
@@ -37,7 +41,7 @@ export class ToolRuntime extends Service {
     if (mode !== 'native') ctx.logger.warn('Keel has no "%s" tool mode, so tools are offered natively.', mode)
     const events = new Dispatcher(ctx)
     const registry = new ToolRegistry(() => events.broadcast('tools/change'))
-    const approver: Pipeline['approver'] = () => ctx.get('approval' as string)
+    const approver: Pipeline['approver'] = () => ctx.get('approval')
     this.pipeline = { registry, events, defaultTimeoutMs, maxResultChars, approver }
     ctx.systemPrompt.tools(({ scope }) => ({ schemas: registry.schemas(scope) }))
   }
@@ -77,7 +81,8 @@ export class ToolRuntime extends Service {
   /** Whether a call may overlap its neighbours. */
   executionMode(call: Pick<ToolExecutionInput, 'name' | 'arguments' | 'agent'>): { kind: 'parallel' | 'exclusive' } {
     try {
-      const isSafe = this.get(call.name, call.agent)?.isConcurrencySafe?.(call.arguments) === true
+      const tool = this.get(call.name, call.agent)
+      const isSafe = tool?.isConcurrencySafe?.(coerceArguments(tool.parameters, call.arguments)) === true
       return { kind: isSafe ? 'parallel' : 'exclusive' }
     } catch {
       return { kind: 'exclusive' }

@@ -93,6 +93,8 @@ export interface ToolBehaviour<Args, Value> {
   name: string
   description: string
   execute(args: Args, exec: ToolExecution): Awaitable<Value>
+  /** Puts the arguments in their final form, such as a file's exact name, before rules and guards judge them. */
+  prepareArguments?(args: Args, exec: ToolExecution): Awaitable<Args>
   /** Replaces the registry's default deadline. `Infinity` is for a tool that bounds its own waits. */
   timeoutMs?: number
   /**
