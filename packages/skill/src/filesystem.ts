@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, watch, type FSWatcher } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, relative, resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { errorMessage, onAbort } from '@dsh-keel/dsh-common'
-import { expandHomePath, resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
+import { errorMessage, onAbort, placesOf } from '@dsh-keel/dsh-common'
+import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import type {} from './index.ts'
 import { foldersFromRoot, readForModel } from './project-files.ts'
 import { parseSkillFile } from './skill-file.ts'
@@ -49,6 +49,9 @@ interface Root {
   rank: number
 }
 
+/** The source of the files in `.claude/commands`, which are skills with looser rules. */
+const COMMANDS = 'project-claude-commands'
+
 /** Finds `<root>/<folder>/SKILL.md` and `<root>/<file>.md`. A broken skill gets one warning and is left out. */
 export class FileSystemSkillProvider implements SkillProvider {
   readonly name: string
@@ -70,15 +73,16 @@ export class FileSystemSkillProvider implements SkillProvider {
     const candidates: SkillCandidate[] = []
     for (const root of this.#roots(cwd)) {
       for (const path of this.#filesIn(root)) {
-        const skill = await this.#read(path, root.source)
-        if (skill) candidates.push({ ...skill, rank: root.rank, locator: { path, directory: dirname(path) } })
+        const skill = await this.#read(path, root)
+        if (skill) candidates.push({ ...skill, rank: root.rank, locator: { path, directory: dirname(path), root } })
       }
     }
     return candidates
   }
 
   get(candidate: SkillCandidate): Promise<Skill | undefined> {
-    return this.#read((candidate.locator as { path: string }).path, candidate.source)
+    const { path, root } = candidate.locator as { path: string; root?: Root }
+    return this.#read(path, root ?? { path: dirname(path), source: candidate.source, rank: candidate.rank })
   }
 
   async dispose(): Promise<void> {
@@ -93,27 +97,33 @@ export class FileSystemSkillProvider implements SkillProvider {
       agentsHome,
       bundledSkillDir,
     } = this.#config
+    const places = placesOf(this.#ctx)
     const project = defaults && cwd !== undefined && foldersFromRoot(resolve(cwd))[0]
     const at = (path: string | false | undefined, source: string, rank: number): Root[] =>
-      path ? [{ path: resolve(expandHomePath(path)), source, rank }] : []
+      path ? [{ path: resolve(places.cwd, expandTilde(path, places.userHome)), source, rank }] : []
     return [
       ...at(project && join(project, '.dsh/skills'), 'project-dsh', 100),
       ...at(project && join(project, '.agents/skills'), 'project-agents', 200),
+      ...at(project && join(project, '.claude/skills'), 'project-claude', 210),
+      ...at(project && join(project, '.claude/commands'), COMMANDS, 220),
       ...customSkillDirs.flatMap((path) => at(path, 'custom', 300)),
-      ...at(defaults && join(resolveDshHome(dshHome), 'skills'), 'user-dsh', 400),
-      ...at(defaults && join(agentsHome ?? (process.env.DSH_AGENTS_HOME || '~/.agents'), 'skills'), 'user-agents', 500),
-      ...at(bundledSkillDir ?? (defaults && process.env.DSH_BUNDLED_SKILL_DIR), 'bundled', BUNDLED_SKILL_RANK),
+      ...at(defaults && join(dshHome ?? places.home, 'skills'), 'user-dsh', 400),
+      ...at(defaults && join(agentsHome ?? (places.env.DSH_AGENTS_HOME || '~/.agents'), 'skills'), 'user-agents', 500),
+      ...at(bundledSkillDir ?? (defaults && places.env.DSH_BUNDLED_SKILL_DIR), 'bundled', BUNDLED_SKILL_RANK),
     ]
   }
 
-  #filesIn({ path: root, source }: Root): string[] {
+  #filesIn({ path: root, source }: Omit<Root, 'rank'>): string[] {
     this.#watch(root)
     try {
       if (source !== 'custom' && !existsSync(root)) return []
       return readdirSync(root, { withFileTypes: true })
         .flatMap((entry) => {
           const path = join(root, entry.name)
+          // macOS leaves `._name.md` beside a file on some disks.
+          if (/^(?:readme(?:\.[\w-]+)?\.md$|\._)/i.test(entry.name)) return []
           if (entry.name.endsWith('.md') && !entry.isDirectory()) return path
+          if (source === COMMANDS) return entry.isDirectory() ? this.#filesIn({ path, source }) : []
           if (entry.isFile()) return []
           this.#watch(path)
           return join(path, 'SKILL.md')
@@ -125,12 +135,16 @@ export class FileSystemSkillProvider implements SkillProvider {
     }
   }
 
-  async #read(path: string, source: string): Promise<Skill | undefined> {
+  async #read(path: string, root: Root): Promise<Skill | undefined> {
+    const { source } = root
     try {
-      const text = readForModel(this.#ctx, path)
+      const text = readForModel(this.#ctx, path, (message) => this.#warn(message))
       if (text === undefined) return undefined
       const resourceBase = { kind: 'directory', path: dirname(path) } as const
-      return { ...(await parseSkillFile(text)), source, provider: this.name, resourceBase, path }
+      const fileName = relative(root.path, path).replace(/(?:\/SKILL)?\.md$/, '')
+      const skill = await parseSkillFile(text, fileName, source === COMMANDS)
+      // The paths in a command start from the working folder, and not from its own.
+      return { ...skill, source, provider: this.name, ...(source !== COMMANDS && { resourceBase }), path }
     } catch (error) {
       this.#warn(`The skill ${path} is left out: ${errorMessage(error).split(/:?\n/)[0]}`)
       return undefined

@@ -1,12 +1,15 @@
-import { join, relative } from 'node:path'
+import { dirname, join, relative, resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { errorMessage } from '@dsh-keel/dsh-common'
-import { dshHomeDisplay, resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
-import { createTextMessage, textOf } from '@dsh-keel/dsh-llm'
+import { isInside, isRecord, placesOf } from '@dsh-keel/dsh-common'
+import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import { trackLastMessage } from '@dsh-keel/dsh-session'
-import { foldersFromRoot, readForModel } from './project-files.ts'
+import type {} from '@dsh-keel/dsh-tools'
+import { instructionsIn, type InstructionFile } from './instruction-files.ts'
+import { foldersFromRoot } from './project-files.ts'
+
+export { INSTRUCTION_FILE_NAMES, instructionsIn } from './instruction-files.ts'
 
 export const name = 'agent-instructions'
 
@@ -17,53 +20,106 @@ export interface Config {
 
 export const Config: Schema<Partial<Config>, Config> = Schema.object({ maxBytes: Schema.natural().default(65_536) })
 
-const FILE_NAME = 'AGENTS.md'
 const INTRO =
   'Follow these instructions from AGENTS.md files. Where they disagree, a later file wins, and the user above all.'
 const WITHDRAWN = 'The earlier instructions from AGENTS.md files no longer apply.'
+const SUBFOLDER_INTRO = 'For work in the folder '
+/** The arguments by which tools say where they work. */
+const PATH_ARGUMENTS = ['file_path', 'path', 'workdir']
 
-const lastInstructions = trackLastMessage(({ source }) => source.kind === 'plugin' && source.plugin === name)
+/** One message of instructions, which is sent again when its text changes or has been compacted away. */
+interface Notice {
+  text: string
+  lastSent: ReturnType<typeof trackLastMessage>
+}
 
-/** Reads the files at the start of each turn, and sends them when the history does not hold their present text. */
+/** What one agent is to be told. */
+interface Briefing {
+  /** By folder. The entry for the working folder covers the home and the folders above it too. */
+  readonly notices: Map<string, Notice>
+  /** The other folders of the project that its tools have worked in, and whether each has been read in this turn. */
+  readonly visited: Map<string, boolean>
+  readonly seen: Set<string>
+}
+
+/** Reads the files at the start of each turn, and a subfolder's once a tool has worked there. */
 export function apply(ctx: Context, { maxBytes }: Config): void {
-  const current = new WeakMap<Agent, string>()
+  const briefings = new WeakMap<Agent, Briefing>()
   const warned = new Set<string>()
   const warn = (message: string): void => {
     if (!warned.has(message)) ctx.logger.warn('%s', message)
     warned.add(message)
   }
+  const cwdOf = (agent: Agent): string => agent.session.header.cwd ?? placesOf(ctx).cwd
+
+  const render = (intro: string, files: InstructionFile[], cwd: string): string => {
+    const { home, userHome } = placesOf(ctx)
+    const homeLabel = home === join(userHome, '.dsh') ? '~/.dsh' : '$DSH_HOME'
+    const sections = files.map(({ path, text }) => {
+      const label = dirname(path) === home ? join(homeLabel, relative(home, path)) : relative(cwd, path)
+      const bytes = Buffer.from(text)
+      if (bytes.length > maxBytes) {
+        warn(`Only the first ${maxBytes} bytes of ${path} are sent. See maxBytes of the row ${name}.`)
+      }
+      // In streaming mode the decoder holds back a character that the cut has split.
+      const sent = new TextDecoder().decode(bytes.subarray(0, maxBytes), { stream: true })
+      return `<instructions file=${JSON.stringify(label)}>\n${sent}\n</instructions>`
+    })
+    return sections.length === 0 ? '' : [intro, ...sections].join('\n\n')
+  }
+
+  const refresh = ({ notices, visited, seen }: Briefing, cwd: string, isNewTurn: boolean): void => {
+    if (!isNewTurn && ![...visited.values()].includes(false)) return
+    const folders = foldersFromRoot(cwd)
+    const read = (folder: string): InstructionFile[] => instructionsIn(ctx, folder, { root: folders[0], seen, warn })
+    if (isNewTurn) {
+      seen.clear()
+      const own = instructionsIn(ctx, placesOf(ctx).home, { root: undefined, seen, warn })
+      const lastSent = notices.get(cwd)?.lastSent ?? trackInstructions((text) => !text.startsWith(SUBFOLDER_INTRO))
+      notices.set(cwd, { text: render(INTRO, [...own, ...folders.flatMap(read)], cwd), lastSent })
+    }
+    for (const [folder, isRead] of visited) {
+      if (isRead && !isNewTurn) continue
+      visited.set(folder, true)
+      const intro = `${SUBFOLDER_INTRO}${JSON.stringify(relative(cwd, folder))}, `
+      const text = render(`${intro}these instructions apply as well.`, read(folder), cwd)
+      const known = notices.get(folder)
+      if (known) known.text = text || `${intro}the earlier instructions no longer apply.`
+      else if (text) notices.set(folder, { text, lastSent: trackInstructions((sent) => sent.startsWith(intro)) })
+    }
+  }
 
   ctx.on('agent/pre-step', async ({ agent, step }, next) => {
     const decision = await next()
     if (decision.kind !== 'enter') return decision
-    if (step === 1 || !current.has(agent))
-      current.set(agent, gather(ctx, agent.session.header.cwd ?? process.cwd(), maxBytes, warn))
+    const briefing = briefings.get(agent) ?? { notices: new Map(), visited: new Map(), seen: new Set() }
+    refresh(briefing, cwdOf(agent), step === 1 || !briefings.has(agent))
+    briefings.set(agent, briefing)
+    const messages = [...briefing.notices.values()].flatMap((notice) => messageIfDue(notice, agent))
+    return messages.length === 0 ? decision : { kind: 'enter', messages: [...messages, ...decision.messages] }
+  })
 
-    const sent = textOf(lastInstructions(agent.session)?.content ?? [])
-    const text = current.get(agent) || (sent && WITHDRAWN)
-    if (text === sent) return decision
-    const message = createTextMessage(text, { kind: 'plugin', plugin: name, form: 'instructions' })
-    return { kind: 'enter', messages: [message, ...decision.messages] }
+  ctx.on('tools/result', ({ agent, arguments: args }, result) => {
+    const visited = agent && briefings.get(agent as Agent)?.visited
+    if (!visited || result.isError || !isRecord(args)) return
+    const cwd = cwdOf(agent as Agent)
+    for (const given of PATH_ARGUMENTS.map((key) => args[key])) {
+      if (typeof given !== 'string' || visited.has(resolve(cwd, given))) continue
+      const [root] = foldersFromRoot(cwd)
+      const chain: string[] = []
+      // The path may be a file, which simply has no instructions in it.
+      for (let at = resolve(cwd, given); isInside(root, at) && !isInside(at, cwd); at = dirname(at)) chain.unshift(at)
+      for (const folder of chain) if (!visited.has(folder)) visited.set(folder, false)
+    }
   })
 }
 
-function gather(ctx: Context, cwd: string, maxBytes: number, warn: (message: string) => void): string {
-  const home = resolveDshHome()
-  const labels = new Map([[join(home, FILE_NAME), `${dshHomeDisplay(home)}/${FILE_NAME}`]])
-  for (const folder of foldersFromRoot(cwd)) labels.set(join(folder, FILE_NAME), join(relative(cwd, folder), FILE_NAME))
+function trackInstructions(matches: (text: string) => boolean): Notice['lastSent'] {
+  return trackLastMessage(({ source, content }) => source.kind === 'plugin' && source.plugin === name && matches(textOf(content)))
+}
 
-  const sections = [...labels].flatMap(([path, label]) => {
-    try {
-      const bytes = Buffer.from(readForModel(ctx, path)?.trim() ?? '')
-      if (bytes.length > maxBytes)
-        warn(`Only the first ${maxBytes} bytes of ${path} are sent. See maxBytes of the row ${name}.`)
-      // In streaming mode the decoder holds back a character that the cut has split.
-      const text = new TextDecoder().decode(bytes.subarray(0, maxBytes), { stream: true })
-      return text ? `<instructions file=${JSON.stringify(label)}>\n${text}\n</instructions>` : []
-    } catch (error) {
-      warn(`${path} is left out: ${errorMessage(error)}`)
-      return []
-    }
-  })
-  return sections.length === 0 ? '' : [INTRO, ...sections].join('\n\n')
+function messageIfDue({ text, lastSent }: Notice, { session }: Agent): UserMessage[] {
+  const sent = textOf(lastSent(session)?.content ?? [])
+  const due = text || (sent && WITHDRAWN)
+  return due === sent ? [] : [createTextMessage(due, { kind: 'plugin', plugin: name, form: 'instructions' })]
 }

@@ -20,7 +20,7 @@ export function foldersFromRoot(cwd: string): [root: string, ...below: string[]]
  * Reads a file whose text goes to the model, or returns undefined if there is none.
  * A repository could hold a link to a credential store, so what the sandbox hides is refused here too.
  */
-export function readForModel(ctx: Context, path: string): string | undefined {
+export function readForModel(ctx: Context, path: string, warn: (message: string) => void): string | undefined {
   if (!existsSync(path)) return undefined
   const real = realpathSync(path)
   const stat = statSync(real)
@@ -28,5 +28,5 @@ export function readForModel(ctx: Context, path: string): string | undefined {
   if (stat.size > MAX_FILE_BYTES) throw new Error('it is larger than 1 MiB')
   const policy = ctx.get('sandboxPolicy')?.resolve({ mode: 'read-only' })
   if (policy && pathDenial(policy, 'read', real)) throw new Error(`it leads to ${real}, which the sandbox hides`)
-  return decodeText(readFileSync(real))
+  return decodeText(readFileSync(real), path, warn)
 }

@@ -1,11 +1,13 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { clip, didYouMean, direct, HarnessError, sameJson } from '@dsh-keel/dsh-common'
+import { clip, didYouMean, direct, HarnessError, placesOf, sameJson } from '@dsh-keel/dsh-common'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import { trackLastMessage } from '@dsh-keel/dsh-session'
 import { defineTool, type ToolDefinition } from '@dsh-keel/dsh-tools'
+import { withArguments } from './arguments.ts'
 import type { SkillRegistry } from './index.ts'
 import { renderSkillContent } from './render.ts'
+import { skillNameOf } from './skill-file.ts'
 import { isModelInvocable, isUserInvocable, type ResourceBase, type SkillLookup } from './types.ts'
 
 declare module '@dsh-keel/dsh-llm' {
@@ -23,29 +25,29 @@ declare module '@dsh-keel/dsh-llm' {
 export const name = 'tool-skill'
 export const inject: string[] = ['skills', 'tools']
 
-const MAX_DESCRIPTION_CHARS = 500
-const MENTION = /(?<=^|\s)\/([a-z0-9-]+)(?=$|[\s.,:;!?])/g
+const MAX_DESCRIPTION_CHARS = 1024
+const MENTION = /(?<=^|\s)\/([\w-]+(?::[\w-]+)*)(?=$|[\s.,:;!?])/g
 
 const lastCatalog = trackLastMessage(({ source }) => source.kind === 'skill-catalog')
 
 export function apply(ctx: Context): void {
   const [skills, tools] = [direct(ctx.skills), direct(ctx.tools)]
-  ctx.tools.register(skillTool(skills))
+  ctx.tools.register(skillTool(ctx, skills))
   ctx.on('agent/pre-step', async ({ agent, signal }, next) => {
     const decision = await next()
     if (decision.kind !== 'enter') return decision
-    const lookup = lookupFor(agent, signal)
+    const lookup = lookupFor(ctx, agent, signal)
     const catalog = tools.get('skill', agent) ? await catalogMessage(skills, agent, lookup) : []
     const added = [...catalog, ...(await invokedSkills(skills, decision.messages, lookup))]
     return added.length === 0 ? decision : { kind: 'enter', messages: [...decision.messages, ...added] }
   })
 }
 
-function lookupFor(agent: Agent | undefined, signal: AbortSignal): SkillLookup {
-  return { cwd: agent?.session.header.cwd ?? process.cwd(), scope: agent, signal }
+function lookupFor(ctx: Context, agent: Agent | undefined, signal: AbortSignal): SkillLookup {
+  return { cwd: agent?.session.header.cwd ?? placesOf(ctx).cwd, scope: agent, signal }
 }
 
-function skillTool(skills: SkillRegistry): ToolDefinition {
+function skillTool(ctx: Context, skills: SkillRegistry): ToolDefinition {
   return defineTool({
     name: 'skill',
     description:
@@ -68,7 +70,7 @@ function skillTool(skills: SkillRegistry): ToolDefinition {
     },
     presentCall: (args) => ({ card: 'generic', kind: 'read', title: args.name }),
     async execute(args, { agent, signal }) {
-      const lookup = lookupFor(agent, signal)
+      const lookup = lookupFor(ctx, agent, signal)
       const names = (await skills.list(lookup)).filter(isModelInvocable).map((each) => each.name)
       const skill = names.includes(args.name) && (await skills.get(args.name, lookup))
       if (skill)
@@ -104,23 +106,23 @@ async function catalogMessage(skills: SkillRegistry, agent: Agent, lookup: Skill
   return [createTextMessage(text, { kind: 'skill-catalog', form: 'catalog', entries, ...(shown && { update: true }) })]
 }
 
-/** A person loads a skill by writing `/name`. Text from anyone else cannot. */
+/** A person loads a skill by writing `/name`, and what follows is its arguments. Text from anyone else cannot. */
 async function invokedSkills(
   skills: SkillRegistry,
   messages: readonly UserMessage[],
   lookup: SkillLookup,
 ): Promise<UserMessage[]> {
   const typed = messages.filter(({ source }) => source.kind === 'user').map(({ content }) => textOf(content, '\n'))
-  const loaded: UserMessage[] = []
-  for (const name of new Set(
-    typed
-      .join('\n')
-      .match(MENTION)
-      ?.map((mention) => mention.slice(1)),
-  )) {
-    const skill = await skills.get(name, lookup)
+  const loaded = new Map<string, UserMessage>()
+  for (const mention of typed.flatMap((text) => [...text.matchAll(MENTION)])) {
+    const name = skillNameOf(mention[1]!)
+    const skill = loaded.has(name) ? undefined : await skills.get(name, lookup)
     if (!skill || !isUserInvocable(skill)) continue
-    loaded.push(createTextMessage(renderSkillContent(skill), { kind: 'skill-invocation', name, form: 'instructions' }))
+    const rest = mention.input.slice(mention.index + mention[0].length).trim()
+    // In a skill that was not written for Claude Code, `$1` is more likely part of a shell script.
+    const content = withArguments(skill.content, rest, skill.source.startsWith('project-claude'))
+    const source = { kind: 'skill-invocation', name, form: 'instructions' } as const
+    loaded.set(name, createTextMessage(renderSkillContent({ ...skill, content }), source))
   }
-  return loaded
+  return [...loaded.values()]
 }

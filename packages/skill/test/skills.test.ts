@@ -1,12 +1,13 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Commands from '@dsh-keel/dsh-commands'
+import { encodeText } from '@dsh-keel/dsh-common'
 import * as compaction from '@dsh-keel/dsh-compaction'
 import { textOf } from '@dsh-keel/dsh-llm'
 import SandboxPolicy from '@dsh-keel/dsh-sandbox-policy'
 import { callTool, say } from '@dsh-keel/dsh-testkit'
 import { afterEach, expect, it, vi } from 'vitest'
-import { start } from '../../../test/app.ts'
+import { start, tool } from '../../../test/app.ts'
 import * as filesystem from '../src/filesystem.ts'
 import Skills from '../src/index.ts'
 import * as instructions from '../src/instructions.ts'
@@ -159,4 +160,57 @@ it('does not follow a link from the repository into a credential store', async (
     false,
     [expect.stringContaining('the sandbox hides')],
   ])
+})
+
+it('loads skills as they are written for other harnesses', async () => {
+  const { app, list } = await withSkills({
+    '.claude/skills/review/SKILL.md': '---\ndescription: Review a change: style, tests\nargument-hint: [a] [b]\n---\nx',
+    '.claude/skills/long.md': `---\nname: long\ndescription: ${'x'.repeat(1024)}\n---\nx`,
+    '.claude/skills/README.md': '# Our skills',
+  })
+  await app.run('go')
+  expect(await list()).toMatchObject([{ name: 'long' }, { name: 'review', description: 'Review a change: style, tests' }])
+  expect(sent(app, ({ kind }) => kind === 'skill-catalog')[0].source.entries[0].description).toBe('x'.repeat(1024))
+  expect(app.warnings).toEqual([])
+})
+
+it('fills in the arguments of a command once', async () => {
+  const { app } = await withSkills({ '.claude/commands/git/fix_issue.md': 'Fix $0 ($1, $2) for $25: $ARGUMENTS' })
+  await app.run('/git:fix_issue 12 "a $0 $&"')
+  const [message] = sent(app, ({ kind }) => kind === 'skill-invocation')
+  expect(textOf(message.content)).toContain('\nFix 12 (a $0 $&, $2) for $25: 12 "a $0 $&"\n')
+  expect(sent(app, ({ kind }) => kind === 'skill-catalog')).toEqual([])
+})
+
+it("reads CLAUDE.md with its imports, and a subfolder's instructions once a tool works there", async () => {
+  const { app } = await withSkills(
+    {
+      'CLAUDE.md': 'See @docs/style.md, @types/node, `@docs/no.md` and @/etc/passwd',
+      'docs/style.md': 'tabs @../CLAUDE.md',
+      'docs/no.md': 'no',
+      'web/AGENTS.md': 'web rules',
+      'web/CLAUDE.md': 'no',
+    },
+    [callTool('look', { file_path: 'web/src/a.ts' }), callTool('look', { path: 'web' }), say('done'), say('again')],
+  )
+  await app.ctx.plugin(tool('look', () => 'ok'))
+  await app.run('go')
+  await app.run('more')
+  const files = (request) =>
+    request.messages.flatMap(({ content }) => [...textOf(content).matchAll(/file="(.*)"/g)].map((match) => match[1]))
+  expect(files(app.model.requests[0])).toEqual(['CLAUDE.md', 'docs/style.md'])
+  for (const request of app.model.requests.slice(1)) {
+    expect(files(request)).toEqual(['CLAUDE.md', 'docs/style.md', 'web/AGENTS.md'])
+  }
+  expect(app.warnings).toEqual(['/etc/passwd is left out: it is imported from outside the project'])
+})
+
+it('decodes instructions in GBK, and names a file whose encoding is in doubt', async () => {
+  const { app } = await withSkills({})
+  writeFileSync(join(app.cwd, 'AGENTS.md'), encodeText('请使用中文回答，提交前运行测试。', 'GBK'))
+  await app.run('go')
+  expect([JSON.stringify(app.model.requests).includes('请使用中文回答'), app.warnings]).toEqual([true, []])
+  writeFileSync(join(app.cwd, 'AGENTS.md'), encodeText('Use the folder 客户', 'GBK'))
+  await app.run('go')
+  expect(app.warnings).toEqual([expect.stringMatching(/AGENTS.md is not valid UTF-8/)])
 })
