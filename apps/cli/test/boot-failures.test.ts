@@ -114,11 +114,16 @@ describe('a plugin that cannot start', () => {
   })
 
   it('is told which row provides the service that it waits for', async () => {
-    const { stderr } = await runTask({
-      'plugin.ts': "export const inject = ['storage']\nexport function apply() {}",
-      'wiring.yml': '- { id: mine, name: ./plugin.ts }',
-    }, ['--config', 'wiring.yml'])
-    expect(stderr).toContain(`it waits for the service "storage". Add a row that provides it: { name: '@deepseek-ai/dsh-storage' }.`)
+    const { stderr } = await runTask(
+      {
+        'plugin.ts': "export const inject = ['storage']\nexport function apply() {}",
+        'wiring.yml': '[]',
+      },
+      ['--config', 'wiring.yml'],
+    )
+    expect(stderr).toContain(
+      `it waits for the service "storage". Add a row that provides it: { name: '@deepseek-ai/dsh-storage' }.`,
+    )
   })
 
   it.each([

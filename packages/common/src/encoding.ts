@@ -27,9 +27,13 @@ export interface DecodedText {
   readonly confident: boolean
 }
 
-/** The text in some bytes and how it was encoded, or undefined if the bytes are binary. */
-export function decodeBytes(bytes: Uint8Array): DecodedText | undefined {
+/**
+ * The text in some bytes and how it was encoded, or undefined if the bytes are binary.
+ * @param known The encoding, if it need not be detected.
+ */
+export function decodeBytes(bytes: Uint8Array, known?: string): DecodedText | undefined {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  if (known) return decoded(converter().decode(buffer, known, { stripBOM: false }), known, true)
   if (isUtf8(buffer) && !buffer.subarray(0, BINARY_PROBE_BYTES).includes(0))
     return decoded(buffer.toString(), 'UTF-8', true)
 

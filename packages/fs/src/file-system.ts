@@ -8,7 +8,9 @@ import type {
   FsInfo,
   FsPathInfo,
   FsTarget,
+  FsTextStream,
   FsWriteIntent,
+  FsWriteOptions,
   FsWriteOutcome,
 } from './types.ts'
 
@@ -22,6 +24,8 @@ export interface FsResolveOptions {
   /** Where a relative path starts. */
   cwd?: string
   signal?: AbortSignal
+  /** With a session's policy, `/tmp` means what it does to that session's commands. */
+  policy?: SandboxPolicy
 }
 
 /**
@@ -40,6 +44,17 @@ export abstract class FileSystem extends Service {
 
   /** Follows links, dangling ones too. The target need not exist. */
   abstract resolve(path: string, options?: FsResolveOptions): Promise<FsTarget>
+
+  /**
+   * The path as the disk spells it. A missing name is replaced by the one that differs from it only in ways that a
+   * person cannot see, such as a decomposed accent. A path that needs no such change is returned as it was given.
+   */
+  async spellingOf(path: string, _options?: FsResolveOptions): Promise<string> {
+    return path
+  }
+
+  /** Deletes what a write to the target left beside it when its process was killed. */
+  async cleanUpAfterCrash(_target: FsTarget, _policy?: SandboxPolicy): Promise<void> {}
 
   /** The path by which a command reaches the target. */
   abstract processPath(target: FsTarget): string
@@ -60,11 +75,11 @@ export abstract class FileSystem extends Service {
     policy?: SandboxPolicy,
   ): Promise<FsPathInfo | undefined>
 
-  /** The file as UTF-8, without a byte order mark. */
+  /** The file's text, whatever its encoding, without a byte order mark. */
   abstract readText(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<string>
 
-  /** The same text in pieces, for a file of any size. */
-  abstract streamText(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<AsyncIterable<string>>
+  /** The same text in pieces, for a UTF-8 file of any size. */
+  abstract streamText(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<FsTextStream>
 
   /** Fails with `FS_TOO_LARGE` rather than return part of a file. */
   abstract readBytes(
@@ -77,13 +92,14 @@ export abstract class FileSystem extends Service {
   /** The entries, sorted by name. */
   abstract listDir(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<FsDirEntry[]>
 
-  /** Replaces the whole file atomically, and makes any missing folders. */
+  /** Replaces the whole file atomically, keeping its encoding and byte order mark. Missing folders are made. */
   abstract writeText(
     target: FsTarget,
     content: string,
     intent?: FsWriteIntent,
     signal?: AbortSignal,
     policy?: SandboxPolicy,
+    options?: FsWriteOptions,
   ): Promise<FsWriteOutcome>
 
   /** Replaces literal text atomically, and leaves the rest of the file as it is. */

@@ -1,17 +1,20 @@
+import { existsSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { isInside } from '@dsh-keel/dsh-common'
-import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { isInside, placesOf, removeAbandonedDrafts } from '@dsh-keel/dsh-common'
+import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { realPath, type SandboxMode, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import { FsError } from './error.ts'
 import { FileSystem, type FsResolveOptions } from './file-system.ts'
 import { attempt } from './local/failures.ts'
 import { Gate } from './local/gate.ts'
+import { withLookAlikes } from './local/look-alike.ts'
 import { withFolder } from './local/paths.ts'
-import { infoOf, loadBytes, loadText, statsAt, textChunksOf } from './local/read.ts'
+import { infoOf, loadBytes, statsAt } from './local/read.ts'
+import { loadText, streamText } from './local/text.ts'
 import { editInPlace, writeWhole } from './local/write.ts'
 import {
   FsTargetKey,
@@ -22,7 +25,9 @@ import {
   type FsInfo,
   type FsPathInfo,
   type FsTarget,
+  type FsTextStream,
   type FsWriteIntent,
+  type FsWriteOptions,
   type FsWriteOutcome,
 } from './types.ts'
 
@@ -36,13 +41,16 @@ export class LocalFileSystem extends FileSystem {
   static Config: Schema<LocalFileSystemConfig> = Schema.object({ cwd: Schema.string() })
 
   private readonly cwd: string
+  private readonly userHome: string
   private readonly gate: Gate
   /** The last change that is queued for each file. */
   private readonly changes = new Map<string, Promise<unknown>>()
 
   constructor(ctx: Context, config: LocalFileSystemConfig = {}) {
     super(ctx)
-    this.cwd = resolve(expandHomePath(config.cwd ?? '.'))
+    const { cwd, userHome } = placesOf(ctx)
+    this.userHome = userHome
+    this.cwd = resolve(cwd, expandTilde(config.cwd ?? '.', userHome))
     this.gate = new Gate(ctx)
   }
 
@@ -50,8 +58,27 @@ export class LocalFileSystem extends FileSystem {
     return this.gate.defaultMode
   }
 
-  async resolve(path: string, { cwd, signal }: FsResolveOptions = {}): Promise<FsTarget> {
-    return attempt('find', path, signal, async () => targetAt(this.absolute(path, cwd)))
+  async resolve(path: string, { cwd, signal, policy }: FsResolveOptions = {}): Promise<FsTarget> {
+    return attempt('find', path, signal, async () => this.targetAt(this.absolute(path, cwd), policy))
+  }
+
+  override async spellingOf(path: string, { cwd, policy }: FsResolveOptions = {}): Promise<string> {
+    const absolute = this.absolute(path, cwd)
+    if (existsSync(absolute)) return path
+    const denialOf = this.gate.rules(policy)
+    const found = withLookAlikes(absolute, (place) => {
+      const target = this.targetAt(place, policy)
+      return denialOf('read', target) ? undefined : target.targetKey
+    })
+    if (found === absolute) return path
+    return isAbsolute(path) ? found : relative(this.absolute('.', cwd), found)
+  }
+
+  override cleanUpAfterCrash(target: FsTarget, policy?: SandboxPolicy): Promise<void> {
+    // The write may have been approved under a wider policy, and only Keel's own temporary files are deleted.
+    return this.reading(target, undefined, policy, () =>
+      withFolder(dirname(target.targetKey), async (folder) => removeAbandonedDrafts(folder)),
+    )
   }
 
   processPath(target: FsTarget): string {
@@ -83,11 +110,11 @@ export class LocalFileSystem extends FileSystem {
     policy?: SandboxPolicy,
   ): Promise<FsPathInfo | undefined> {
     const absolute = this.absolute(path, cwd)
-    const folder = targetAt(dirname(absolute))
+    const folder = this.targetAt(dirname(absolute), policy)
     return attempt('read', absolute, signal, async () => {
       const stats = await statsAt(join(folder.targetKey, basename(absolute)))
       // A link tells nothing of its target, so only the folder that holds it must be readable.
-      this.gate.check('read', stats?.isSymbolicLink() ? folder : targetAt(absolute), policy)
+      this.gate.check('read', stats?.isSymbolicLink() ? folder : this.targetAt(absolute, policy), policy)
       return stats && infoOf(stats)
     })
   }
@@ -96,8 +123,8 @@ export class LocalFileSystem extends FileSystem {
     return this.reading(target, signal, policy, async () => (await loadText(target, signal)).text)
   }
 
-  streamText(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<AsyncIterable<string>> {
-    return this.reading(target, signal, policy, async () => textChunksOf(target, signal))
+  streamText(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<FsTextStream> {
+    return this.reading(target, signal, policy, async () => streamText(target, signal))
   }
 
   readBytes(
@@ -116,7 +143,7 @@ export class LocalFileSystem extends FileSystem {
       const entries: FsDirEntry[] = []
       for (const name of names.sort()) {
         signal?.throwIfAborted()
-        const entry = targetAt(join(target.displayPath, name))
+        const entry = this.targetAt(join(target.displayPath, name), policy)
         // As in a shell, an entry that cannot be examined still shows its name.
         const stats = denialOf('read', entry) ? undefined : await statsAt(entry.targetKey).catch(() => undefined)
         const info = stats && !stats.isSymbolicLink() ? (infoOf(stats) as FsInfo) : undefined
@@ -132,8 +159,9 @@ export class LocalFileSystem extends FileSystem {
     intent?: FsWriteIntent,
     signal?: AbortSignal,
     policy?: SandboxPolicy,
+    options?: FsWriteOptions,
   ): Promise<FsWriteOutcome> {
-    return this.changing(target, signal, policy, () => writeWhole(target, content, intent, signal))
+    return this.changing(target, signal, policy, () => writeWhole(target, content, intent, signal, options))
   }
 
   editText(
@@ -147,7 +175,12 @@ export class LocalFileSystem extends FileSystem {
   }
 
   private absolute(path: string, cwd = '.'): string {
-    return resolve(this.cwd, cwd, expandHomePath(path))
+    return resolve(this.cwd, cwd, expandTilde(path, this.userHome))
+  }
+
+  private targetAt(displayPath: string, policy: SandboxPolicy | undefined): FsTarget {
+    const onHost = (policy && this.ctx.get('sandbox')?.hostPath?.(displayPath, policy)) ?? displayPath
+    return { targetKey: FsTargetKey(realPath(onHost)), displayPath }
   }
 
   private reading<T>(
@@ -186,7 +219,3 @@ export class LocalFileSystem extends FileSystem {
 }
 
 export default LocalFileSystem
-
-function targetAt(displayPath: string): FsTarget {
-  return { targetKey: FsTargetKey(realPath(displayPath)), displayPath }
-}

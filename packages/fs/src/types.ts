@@ -35,6 +35,16 @@ export interface FsDirEntry extends Partial<FsInfo> {
 /** What a write expects to find. With no intent, it replaces whatever is there. */
 export type FsWriteIntent = { kind: 'createIfAbsent' } | { kind: 'replaceIfVersion'; version: FsVersion }
 
+export interface FsWriteOptions {
+  /** Gives the new text CRLF line endings if the file had them. */
+  keepLineEndings?: boolean
+}
+
+export interface FsTextStream extends AsyncIterable<string> {
+  /** Set by the end of the iteration, if the file was not plain UTF-8. */
+  encoding?: { name: string; confident: boolean }
+}
+
 export interface FsEditIntent {
   version: FsVersion
 }

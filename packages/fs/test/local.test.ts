@@ -53,7 +53,8 @@ describe('with no policy', () => {
       return all
     }
     expect([await fs.readText(await at('text')), await drain('text')]).toEqual([text, text])
-    await expect(drain('cut')).rejects.toMatchObject(failure('FS_NOT_TEXT'))
+    expect(await drain('cut')).toBe('\ufffd')
+    await expect(drain('bytes')).rejects.toMatchObject(failure('FS_NOT_TEXT'))
     await expect(drain('missing')).rejects.toMatchObject(failure('FS_NOT_FOUND'))
     expect([...(await fs.readBytes(await at('bytes'), undefined, 2))]).toEqual([0, 255])
     await expect(fs.readBytes(await at('bytes'), undefined, 1)).rejects.toMatchObject(failure('FS_TOO_LARGE'))

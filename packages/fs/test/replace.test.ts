@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { replaceText } from '../src/local/replace.ts'
+import { applySplices, planEdit } from '../src/local/replace.ts'
 
+const replaceText = (...args: Parameters<typeof planEdit>): string => applySplices(args[0], planEdit(...args))
 const withLf = (text: string): string => text.replaceAll('\r\n', '\n')
 const textOf = (units: string[], minLength = 0): fc.Arbitrary<string> =>
   fc.array(fc.constantFrom(...units), { minLength, maxLength: minLength ? 3 : 20 }).map((parts) => parts.join(''))

@@ -41,7 +41,8 @@ function withImports(ctx: Context, path: string, lookup: InstructionLookup, dept
     if (!existsSync(path)) return []
     const real = realpathSync(path)
     if (seen.has(real)) return []
-    if (depth > 0 && root && !isInside(realpathSync(root), real)) throw new Error('it is imported from outside the project')
+    if (depth > 0 && root && !isInside(realpathSync(root), real))
+      throw new Error('it is imported from outside the project')
     if (depth > MAX_IMPORT_DEPTH) throw new Error(`imports may be ${MAX_IMPORT_DEPTH} levels deep`)
     if (seen.size >= MAX_FILES) throw new Error(`at most ${MAX_FILES} files of instructions are read`)
     seen.add(real)

@@ -115,7 +115,9 @@ export function apply(ctx: Context, { maxBytes }: Config): void {
 }
 
 function trackInstructions(matches: (text: string) => boolean): Notice['lastSent'] {
-  return trackLastMessage(({ source, content }) => source.kind === 'plugin' && source.plugin === name && matches(textOf(content)))
+  return trackLastMessage(
+    ({ source, content }) => source.kind === 'plugin' && source.plugin === name && matches(textOf(content)),
+  )
 }
 
 function messageIfDue({ text, lastSent }: Notice, { session }: Agent): UserMessage[] {

@@ -169,7 +169,10 @@ it('loads skills as they are written for other harnesses', async () => {
     '.claude/skills/README.md': '# Our skills',
   })
   await app.run('go')
-  expect(await list()).toMatchObject([{ name: 'long' }, { name: 'review', description: 'Review a change: style, tests' }])
+  expect(await list()).toMatchObject([
+    { name: 'long' },
+    { name: 'review', description: 'Review a change: style, tests' },
+  ])
   expect(sent(app, ({ kind }) => kind === 'skill-catalog')[0].source.entries[0].description).toBe('x'.repeat(1024))
   expect(app.warnings).toEqual([])
 })

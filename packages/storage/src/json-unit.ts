@@ -1,6 +1,15 @@
 import { readFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { decodeSettings, errorCode, errorMessage, HarnessError, isRecord, removeAbandonedDrafts, withFileLock, writeFileAtomic } from '@dsh-keel/dsh-common'
+import {
+  decodeSettings,
+  errorCode,
+  errorMessage,
+  HarnessError,
+  isRecord,
+  removeAbandonedDrafts,
+  withFileLock,
+  writeFileAtomic,
+} from '@dsh-keel/dsh-common'
 import { StorageError, type KvUnit, type KvUnitDescriptor, type RecordChange, type UnitData } from './index.ts'
 import { WriteQueue } from './queue.ts'
 

@@ -2,7 +2,14 @@ import { join, resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { placesOf } from '@dsh-keel/dsh-common'
-import { StorageError, storageBackendServiceKey, type KvFacet, type KvUnit, type KvUnitDescriptor, type StorageBackend } from './index.ts'
+import {
+  StorageError,
+  storageBackendServiceKey,
+  type KvFacet,
+  type KvUnit,
+  type KvUnitDescriptor,
+  type StorageBackend,
+} from './index.ts'
 
 export const name = 'storage-json'
 export const inject: string[] = ['storage']

@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
+import { placesOf } from '@dsh-keel/dsh-common'
 import { FsError, type FsTarget } from '@dsh-keel/dsh-fs'
 import { denialForModel, escalatePolicy, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import { ToolArgsError, type ToolExecution } from '@dsh-keel/dsh-tools'
@@ -19,8 +20,8 @@ export const ESCALATION = {
   justification: { type: 'string', description: 'With sandbox_permissions: one sentence that tells the user why.' },
 } as const
 
-export function cwdOf(agent: Agent | undefined): string {
-  return agent?.session.header.cwd ?? process.cwd()
+export function cwdOf(ctx: Context, agent: Agent | undefined): string {
+  return agent?.session.header.cwd ?? placesOf(ctx).cwd
 }
 
 /** Undefined where no policy is mounted. */
@@ -31,7 +32,24 @@ export function sessionPolicy(ctx: Context, agent: Agent | undefined): SandboxPo
 export function targetOf(ctx: Context, path: string, { agent, signal }: ToolExecution): Promise<FsTarget> {
   if (!path.trim()) throw new ToolArgsError(['the path is empty'])
   if (path.includes('\0')) throw new ToolArgsError(['a path cannot hold a NUL character'])
-  return ctx.fs.resolve(path, { cwd: agent?.session.header.cwd, signal })
+  return ctx.fs.resolve(path, { cwd: agent?.session.header.cwd, signal, policy: sessionPolicy(ctx, agent) })
+}
+
+/**
+ * A tool's `prepareArguments` that spells the path under `key` as the disk does.
+ * It runs before the rules, or an invisible character in a name would get a call past them.
+ */
+export function exactPath<Key extends string>(
+  ctx: Context,
+  key: Key,
+): <Args extends { [K in Key]?: string }>(args: Args, exec: ToolExecution) => Promise<Args> {
+  return async (args, { agent }) => {
+    const path = args[key]
+    if (!path?.trim() || path.includes('\0')) return args
+    const options = { cwd: agent?.session.header.cwd, policy: sessionPolicy(ctx, agent) }
+    // A plugin's provider need not extend our class.
+    return { ...args, [key]: (await ctx.fs.spellingOf?.(path, options)) ?? path }
+  }
 }
 
 /** Makes a change under the session's policy, or under the wider one that the call asks for and is granted. */
@@ -48,7 +66,7 @@ export async function withPermission<T>(
   // Whoever approves sees the path as the model wrote it, which may be a link to anywhere.
   const warning = targetKey === displayPath ? '' : `[the path leads to ${targetKey}] `
   const justification = args.justification?.trim() ? warning + args.justification : undefined
-  const context = { approver: ctx.get('approval' as string), agent, toolName, callId, arguments: args, signal }
+  const context = { approver: ctx.get('approval'), agent, toolName, callId, arguments: args, signal }
   const policy = await escalatePolicy(
     base,
     { permissions: args.sandbox_permissions, justification, subject: toolName },

@@ -10,7 +10,7 @@ import {
   type ToolExecution,
   type ToolResultView,
 } from '@dsh-keel/dsh-tools'
-import { ESCALATION, FILE_PATH, targetOf, withPermission } from './access.ts'
+import { ESCALATION, exactPath, FILE_PATH, targetOf, withPermission } from './access.ts'
 import { diffsOf } from './diffs.ts'
 import { envelope } from './envelope.ts'
 import { Digest } from './observations.ts'
@@ -42,13 +42,14 @@ export function writeTool(ctx: Context): ToolDefinition {
       render: (_args, { path, operation }) => envelope(path, operation === 'create' ? 'Created file' : 'Updated file'),
       presentationMeta: (_args, { record = null }) => record,
     },
+    prepareArguments: exactPath(ctx, 'file_path'),
     // An escalation waits for a person.
     timeoutMs: Infinity,
     async execute(args, exec) {
       const target = await targetOf(ctx, args.file_path, exec)
       const intent = await events.waterfall(exec.agent, 'fs/write-intent', [target, exec], () => undefined, OPTIONAL)
       const outcome = await withPermission(ctx, args, exec, target, (policy) =>
-        ctx.fs.writeText(target, args.content, intent, exec.signal, policy),
+        ctx.fs.writeText(target, args.content, intent, exec.signal, policy, { keepLineEndings: true }),
       )
       return { ...(await report(events, target, outcome, exec)), operation: outcome.operation }
     },
@@ -77,6 +78,7 @@ export function editTool(ctx: Context): ToolDefinition {
       ],
       presentationMeta: (_args, { record = null }) => record,
     },
+    prepareArguments: exactPath(ctx, 'file_path'),
     timeoutMs: Infinity,
     async execute(args, exec) {
       const { old_string: oldString, new_string: newString, replace_all: replaceAll = false } = args

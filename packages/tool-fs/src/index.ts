@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type {} from '@dsh-keel/dsh-system-prompt'
 import { editTool, writeTool } from './change.ts'
+import { cleanUpInterruptedChanges } from './interrupted.ts'
 import { guardChanges } from './observations.ts'
 import { readTool } from './read.ts'
 
@@ -25,6 +26,7 @@ const READ_RULE =
 export function apply(ctx: Context, { requireRead }: Config): void {
   for (const tool of [readTool(ctx), writeTool(ctx), editTool(ctx)]) ctx.tools.register(tool)
   if (requireRead) guardChanges(ctx)
+  ctx.on('agent/created', ({ agent }) => cleanUpInterruptedChanges(ctx, agent))
   ctx.systemPrompt.section({
     name: 'tool:fs',
     order: 100,

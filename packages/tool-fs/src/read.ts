@@ -3,7 +3,7 @@ import { count, Dispatcher, isRecord } from '@dsh-keel/dsh-common'
 import { FsError } from '@dsh-keel/dsh-fs'
 import { textOf } from '@dsh-keel/dsh-llm'
 import { defineTool, ToolArgsError, type ToolDefinition } from '@dsh-keel/dsh-tools'
-import { FILE_PATH, sessionPolicy, targetOf } from './access.ts'
+import { exactPath, FILE_PATH, sessionPolicy, targetOf } from './access.ts'
 import { contentOf, envelope } from './envelope.ts'
 import { Digest } from './observations.ts'
 import { MAX_PAGE_LINES, Pager, type Page } from './page.ts'
@@ -25,6 +25,8 @@ const PAGE = {
     },
     totalLines: { type: 'integer', required: true },
     digest: { type: 'string' },
+    /** Set when the file is not UTF-8 and its encoding could not be told for certain. */
+    guessedEncoding: { type: 'string' },
   },
 } as const
 
@@ -32,7 +34,7 @@ export function readTool(ctx: Context): ToolDefinition {
   const events = new Dispatcher(ctx)
   return defineTool({
     name: 'read',
-    description: `Read a UTF-8 text file, with line numbers. A call gives up to ${MAX_PAGE_LINES} lines or 50 KiB, and says where to go on.`,
+    description: `Read a text file, with line numbers. A call gives up to ${MAX_PAGE_LINES} lines or 50 KiB, and says where to go on.`,
     parameters: {
       file_path: FILE_PATH,
       offset: { type: 'number', description: 'The first line to read, from 1.' },
@@ -40,9 +42,10 @@ export function readTool(ctx: Context): ToolDefinition {
     },
     output: {
       schema: PAGE,
-      render: (_args, page) => envelope(page.path, renderPage(page)),
+      render: (_args, page) => envelope(page.path, renderPage(page) + encodingNote(page.guessedEncoding)),
       presentationMeta: (_args, { lines: _logged, ...rest }) => rest,
     },
+    prepareArguments: exactPath(ctx, 'file_path'),
     isConcurrencySafe: () => true,
     async execute({ file_path, offset = 1, limit = MAX_PAGE_LINES }, exec) {
       for (const [name, value] of Object.entries({ offset, limit })) {
@@ -61,7 +64,8 @@ export function readTool(ctx: Context): ToolDefinition {
       }
       const pager = new Pager(offset, limit)
       const digest = new Digest()
-      for await (const chunk of await ctx.fs.streamText(target, signal, policy)) {
+      const stream = await ctx.fs.streamText(target, signal, policy)
+      for await (const chunk of stream) {
         pager.push(chunk)
         digest.add(chunk)
       }
@@ -71,7 +75,8 @@ export function readTool(ctx: Context): ToolDefinition {
         throw new FsError(message, 'FS_NOT_FOUND')
       }
       events.emit(agent, 'fs/observed', target, { kind: 'present', version: info.version }, exec)
-      return { path, offset, ...page, digest: digest.finish() }
+      const guessedEncoding = stream.encoding?.confident === false ? stream.encoding.name : undefined
+      return { path, offset, ...page, digest: digest.finish(), guessedEncoding }
     },
     presentCall: ({ file_path, offset = 1 }) => ({
       card: 'generic',
@@ -87,6 +92,11 @@ export function readTool(ctx: Context): ToolDefinition {
       return { card: 'read', path, offset, totalLines, lines, content: [{ type: 'text', text }] }
     },
   })
+}
+
+function encodingNote(guess: string | undefined): string {
+  if (!guess) return ''
+  return `\n(The file is not valid UTF-8. It is shown as ${guess}, which is a guess, so characters outside ASCII may be wrong. An edit keeps their bytes.)`
 }
 
 function renderPage({ offset, lines, totalLines }: Page & { offset: number }): string {

@@ -38,14 +38,12 @@ describe('edit', () => {
   })
 
   it.each([
-    ['GBK', Buffer.from('61d6d0cec4', 'hex')],
-    ['Latin-1', Buffer.from('a caf\xe9', 'latin1')],
-  ])('leaves %s bytes alone, and says why', async (_name, bytes) => {
+    ['GBK', Buffer.from('7ad6d0cec4', 'hex')],
+    ['Latin-1', Buffer.from('z caf\xe9', 'latin1')],
+  ])('leaves %s bytes alone outside the match', async (_name, bytes) => {
     const app = await start({ files: { f: bytes }, toolFs: { requireRead: false } })
-    const refusal = { code: 'FS_NOT_TEXT', text: expect.stringContaining('not valid UTF-8') }
-    expect(await app.ask('read', { file_path: 'f' })).toMatchObject(refusal)
-    expect(await app.ask('edit', edit('a', 'x'))).toMatchObject(refusal)
-    expect(await readFile(app.path('f'))).toEqual(bytes)
+    await app.ask('edit', edit('z', 'x'))
+    expect(await readFile(app.path('f'))).toEqual(Buffer.concat([Buffer.from('x'), bytes.subarray(1)]))
   })
 
   it('keeps the mode of an executable, and the link to it', async () => {

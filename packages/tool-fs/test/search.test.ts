@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { start } from './support.ts'
 
@@ -29,6 +30,15 @@ describe('glob', () => {
     expect(await glob('HEAD')).toEqual(['No files found'])
   })
 
+  it('lists links, but not ignored ones or what lies behind a link to a folder', async () => {
+    const app = await start({ files: { ...files, 'AGENTS.md': '' } })
+    symlinkSync('AGENTS.md', app.path('CLAUDE.md'))
+    symlinkSync('../AGENTS.md', app.path('deps/ignored.md'))
+    symlinkSync('src', app.path('linked'))
+    expect((await app.ask('glob', { pattern: '*.md' })).text).toBe('AGENTS.md\nCLAUDE.md\nsrc/b.md')
+    expect((await app.ask('glob', { pattern: 'CLAUDE.md' })).text).toBe('CLAUDE.md')
+  })
+
   it('lists 100 paths, and saves all of them where read can get them', async () => {
     const app = await start({ files: Object.fromEntries(Array.from({ length: 130 }, (_, i) => [`f${100 + i}`, ''])) })
     const { text } = await app.ask('glob', { pattern: 'f*' })
@@ -44,11 +54,12 @@ describe('grep', () => {
     const grep = async (args: object): Promise<string> => (await app.ask('grep', args)).text
 
     expect(await grep({ pattern: 'needle' })).toBe(
-      `Found 3 matches\n\na.ts\nLine 1: needle one\nLine 3:   needle two\n\n${quoted}\nLine 2: needle -x $(hi)`,
+      `Found 4 matches\n\n.github/ci.yml\nLine 1: needle\n\na.ts\nLine 1: needle one\nLine 3:   needle two\n\n${quoted}\nLine 2: needle -x $(hi)`,
     )
     expect(await grep({ pattern: '(?i)needle', include: '*.md' })).toBe('Found 1 match\n\nsrc/b.md\nLine 1: NEEDLE')
     expect(await grep({ pattern: '-x \\$\\(hi', path: quoted })).toContain(`Found 1 match\n\n${quoted}\n`)
     expect(await grep({ pattern: 'needle', path: '.github' })).toContain('.github/ci.yml')
+    expect(await grep({ pattern: 'needle', include: '.github/**' })).toContain('Found 1 match\n\n.github/ci.yml')
     expect(await grep({ pattern: 'needle', path: 'deps' })).toContain('deps/lib/index.ts')
     expect(await grep({ pattern: 'one$' })).toContain('Found 1 match')
     expect(await grep({ pattern: "'; echo injected; '" })).toBe('No matches found')

@@ -41,7 +41,11 @@ export function defineTool<const P extends ParametersSpec, const O extends Value
   return {
     ...tool,
     parameters,
-    output: { ...tool.output, ...(!hasRender && { render: noRender }), schema: valueSchemaSpecToJsonSchema(options.output.schema, `${label} output.schema`) },
+    output: {
+      ...tool.output,
+      ...(!hasRender && { render: noRender }),
+      schema: valueSchemaSpecToJsonSchema(options.output.schema, `${label} output.schema`),
+    },
     async execute(args, exec) {
       const problems = violations(args)
       if (problems.length > 0) throw new ToolArgsError(problems)

@@ -65,7 +65,9 @@ export class CallRun implements ToolRun {
     let args: unknown
     try {
       const sent = snapshotJson(input.arguments === undefined ? {} : input.arguments)
-      args = snapshotJson(coerceArguments(pipeline.registry.get(input.name, input.agent)?.value.schema.parameters, sent))
+      args = snapshotJson(
+        coerceArguments(pipeline.registry.get(input.name, input.agent)?.value.schema.parameters, sent),
+      )
     } catch (error) {
       this.abandon(new ToolArgsError([errorMessage(error)]))
     }

@@ -3,15 +3,9 @@ import { lstat, open, type FileHandle } from 'node:fs/promises'
 import { errorCode } from '@dsh-keel/dsh-common'
 import { FsError } from '../error.ts'
 import { FsVersion, type FsPathInfo, type FsTarget } from '../types.ts'
-import { asFsError } from './failures.ts'
 import { movedError, withEntry } from './paths.ts'
 
 const CHUNK_BYTES = 256 * 1024
-/** A NUL this early marks a binary file, as it does for git. */
-const BINARY_PROBE_BYTES = 8000
-
-/** The most that is loaded whole, for `readText` or an edit. */
-const MAX_TEXT_BYTES: number = 64 * 1024 * 1024
 
 export function versionOf({ dev, ino, size, mtimeNs, ctimeNs }: BigIntStats): FsVersion {
   return FsVersion([dev, ino, size, mtimeNs, ctimeNs].join(':'))
@@ -56,7 +50,7 @@ function openRegular({ targetKey, displayPath }: FsTarget): Promise<FileHandle> 
 }
 
 /** The file is open only while the iteration runs. */
-async function* chunksOf(target: FsTarget, signal: AbortSignal | undefined): AsyncIterable<Buffer> {
+export async function* chunksOf(target: FsTarget, signal: AbortSignal | undefined): AsyncIterable<Buffer> {
   const file = await openRegular(target)
   try {
     for (;;) {
@@ -82,43 +76,4 @@ export async function loadBytes(target: FsTarget, signal: AbortSignal | undefine
     chunks.push(chunk)
   }
   return Buffer.concat(chunks)
-}
-
-/** The whole text, and the byte order mark that it began with, if any. */
-export async function loadText(
-  target: FsTarget,
-  signal: AbortSignal | undefined,
-): Promise<{ mark: string; text: string }> {
-  const bytes = await loadBytes(target, signal, MAX_TEXT_BYTES)
-  const decode = strictDecoder(target.displayPath)
-  return { mark: bytes.toString('utf8', 0, 3) === '\ufeff' ? '\ufeff' : '', text: decode(bytes) + decode() }
-}
-
-export async function* textChunksOf(target: FsTarget, signal: AbortSignal | undefined): AsyncIterable<string> {
-  const decode = strictDecoder(target.displayPath)
-  try {
-    for await (const chunk of chunksOf(target, signal)) yield decode(chunk)
-    decode()
-  } catch (error) {
-    throw asFsError(error, 'read', target.displayPath, signal)
-  }
-}
-
-/** Decodes chunk after chunk; a call with none ends the text. A guess would corrupt the file at the next edit. */
-function strictDecoder(path: string): (chunk?: Buffer) => string {
-  const decoder = new TextDecoder('utf-8', { fatal: true })
-  let atStart = true
-  return (chunk) => {
-    if (atStart && chunk?.subarray(0, BINARY_PROBE_BYTES).includes(0)) {
-      const message = `"${path}" is binary or UTF-16, and file tools handle only UTF-8 text. Use a shell command such as file, od or iconv.`
-      throw new FsError(message, 'FS_NOT_TEXT')
-    }
-    atStart = false
-    try {
-      return decoder.decode(chunk, { stream: chunk !== undefined })
-    } catch (cause) {
-      const message = `"${path}" is not valid UTF-8; its encoding may be GBK or Latin-1. File tools would damage it, so use a shell command such as iconv.`
-      throw new FsError(message, 'FS_NOT_TEXT', { cause })
-    }
-  }
 }

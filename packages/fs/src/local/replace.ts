@@ -3,43 +3,55 @@ import type { FsEditRequest } from '../types.ts'
 
 const MAX_LISTED_MATCHES = 5
 
+/** One stretch of a text, and what takes its place. */
+export interface Splice {
+  readonly start: number
+  readonly end: number
+  readonly inserted: string
+}
+
+export function applySplices(text: string, splices: readonly Splice[]): string {
+  const pieces = splices.map(({ start, inserted }, index) => text.slice(splices[index - 1]?.end, start) + inserted)
+  return pieces.join('') + text.slice(splices.at(-1)?.end)
+}
+
 /**
- * Applies a literal edit. A line break in the request matches LF and CRLF alike, and new lines get
+ * Works out a literal edit. A line break in the request matches LF and CRLF alike, and new lines get
  * the ending of the line that they land in. Everything that the edit does not change keeps its bytes.
  */
-export function replaceText(text: string, request: FsEditRequest, path: string): string {
+export function planEdit(text: string, request: FsEditRequest, path: string): Splice[] {
   const { oldString, newString, replaceAll = false } = request
   if (oldString === '') {
     throw new FsError('old_string is empty. To create or fill a file, use write.', 'FS_EDIT_NOT_FOUND')
   }
   // A request that spells out its carriage returns means them.
   if (oldString.includes('\r') && text.includes(oldString)) {
-    findMatches(text, oldString, replaceAll, path)
-    return text.replaceAll(oldString, () => newString)
+    const matches = findMatches(text, oldString, replaceAll, path)
+    return matches.map((start) => ({ start, end: start + oldString.length, inserted: newString }))
   }
 
   const [needle, replacement] = [withLf(oldString), withLf(newString)]
   const { head, tail } = sharedEnds(needle, replacement)
   const inserted = replacement.slice(head, replacement.length - tail)
   const cursor = new LineCursor(text)
-  const pieces: string[] = []
-  let copied = 0
-  for (const match of findMatches(withLf(text), needle, replaceAll, path)) {
-    pieces.push(text.slice(copied, cursor.seek(match + head)), inserted.replaceAll('\n', cursor.lineEnding))
-    copied = cursor.seek(match + needle.length - tail)
-  }
-  return pieces.join('') + text.slice(copied)
+  return findMatches(withLf(text), needle, replaceAll, path).map((match) => {
+    const start = cursor.seek(match + head)
+    const withEndings = inserted.replaceAll('\n', cursor.lineEnding)
+    return { start, end: cursor.seek(match + needle.length - tail), inserted: withEndings }
+  })
 }
 
 const withLf = (text: string): string => text.replaceAll('\r\n', '\n')
 
-/** How many units two strings share at their start, and then at their end. */
+/** How many units two strings share at their start, and then at their end. No surrogate pair is split. */
 function sharedEnds(a: string, b: string): { head: number; tail: number } {
   const shorter = Math.min(a.length, b.length)
   let head = 0
   while (head < shorter && a[head] === b[head]) head++
+  if (/[\ud800-\udbff]/.test(a[head - 1] ?? '')) head--
   let tail = 0
   while (head + tail < shorter && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++
+  if (/[\udc00-\udfff]/.test(a[a.length - tail] ?? '')) tail--
   return { head, tail }
 }
 

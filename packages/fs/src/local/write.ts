@@ -10,28 +10,33 @@ import type {
   FsTarget,
   FsVersion,
   FsWriteIntent,
+  FsWriteOptions,
   FsWriteOutcome,
 } from '../types.ts'
 import { makeFolders, withEntry } from './paths.ts'
-import { assertRegular, loadText, statsAt, versionOf } from './read.ts'
-import { replaceText } from './replace.ts'
+import { assertRegular, statsAt, versionOf } from './read.ts'
+import { applySplices, planEdit } from './replace.ts'
+import { encodeEdit, encodeWhole, loadText, withLineEndingsOf } from './text.ts'
 
 export async function writeWhole(
   target: FsTarget,
   content: string,
   intent: FsWriteIntent | undefined,
   signal: AbortSignal | undefined,
+  { keepLineEndings }: FsWriteOptions = {},
 ): Promise<FsWriteOutcome> {
   const old = await inspect(target, intent?.kind === 'replaceIfVersion' ? intent.version : undefined)
   if (old && intent?.kind === 'createIfAbsent') {
     const message = `"${target.displayPath}" already exists. Read it before you overwrite it.`
     throw new FsError(message, 'FS_NOT_OBSERVED')
   }
-  // The old text is only for display, so a file that cannot give it can still be replaced.
-  const before = old && (await loadText(target, signal).catch(() => undefined))?.text
-  const version = await commit(target, content, old, signal)
-  const after = content.replace(/^\ufeff/, '')
-  return { operation: old ? 'update' : 'create', version, before: before ?? null, after }
+  // A file that is binary, too large or unreadable has no form to keep, and can still be replaced.
+  const file = old && (await loadText(target, signal).catch(() => undefined))
+  const text = file && keepLineEndings ? withLineEndingsOf(file.text, content) : content
+  const keepsForm = file && (file.hasMark || file.encoding !== 'UTF-8' || !file.confident)
+  const version = await commit(target, keepsForm ? encodeWhole(file, text, target.displayPath) : text, old, signal)
+  const after = text.replace(/^\ufeff/, '')
+  return { operation: old ? 'update' : 'create', version, before: file?.text ?? null, after }
 }
 
 export async function editInPlace(
@@ -41,9 +46,11 @@ export async function editInPlace(
   signal: AbortSignal | undefined,
 ): Promise<FsEditOutcome> {
   const old = await inspect(target, intent?.version)
-  const { mark, text: before } = await loadText(target, signal)
-  const after = replaceText(before, request, target.displayPath)
-  return { version: await commit(target, mark + after, old, signal), before, after }
+  const file = await loadText(target, signal)
+  const splices = planEdit(file.text, request, target.displayPath)
+  const after = applySplices(file.text, splices)
+  const version = await commit(target, encodeEdit(file, splices, after, target.displayPath), old, signal)
+  return { version, before: file.text, after }
 }
 
 async function inspect(target: FsTarget, expected: FsVersion | undefined): Promise<BigIntStats | undefined> {
@@ -57,7 +64,7 @@ async function inspect(target: FsTarget, expected: FsVersion | undefined): Promi
 /** The rename gives this name a new file, so another hard link to the old one, wherever it is, stays as it was. */
 async function commit(
   target: FsTarget,
-  content: string,
+  content: string | Uint8Array,
   old: BigIntStats | undefined,
   signal: AbortSignal | undefined,
 ): Promise<FsVersion> {

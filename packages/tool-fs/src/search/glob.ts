@@ -1,9 +1,11 @@
 import { isAbsolute } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { placesOf } from '@dsh-keel/dsh-common'
+import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { FsError } from '@dsh-keel/dsh-fs'
 import { defineTool, ToolArgsError, type ToolDefinition } from '@dsh-keel/dsh-tools'
-import { ripgrep } from './ripgrep.ts'
+import { exactPath } from '../access.ts'
+import { ripgrep, WHOLE_PROJECT } from './ripgrep.ts'
 import { saveOverflow, scopeOf } from './scope.ts'
 import { searchView } from './view.ts'
 
@@ -46,18 +48,21 @@ export function globTool(ctx: Context, timeoutMs: number): ToolDefinition {
         total,
       }),
     },
+    prepareArguments: exactPath(ctx, 'path'),
     async execute(args, exec) {
       if (!args.pattern.trim()) throw new ToolArgsError(['pattern is empty; use * for every file'])
-      const { root, pattern } = splitPattern(args.pattern, args.path || '.')
+      const { root, pattern } = splitPattern(args.pattern, args.path || '.', placesOf(ctx).userHome)
       const scope = await scopeOf(ctx, root, exec)
       if (scope.file) throw new FsError(`"${root}" is a file, and path must be a folder.`, 'FS_NOT_DIRECTORY')
 
       // A glob that matches a folder's name overrides the ignore files, and these match every name.
       const filter = /^(\*\*\/)*\*{1,2}$/.test(pattern) ? [] : [`--glob=${pattern}`]
       const list = async (...flags: string[]): Promise<{ paths: string[]; complete: boolean }> => {
-        const args = ['--files', '--hidden', ...flags, ...filter, '--glob=!.git', '.']
-        const { text, complete } = await ripgrep(ctx, { ...scope, args, timeoutMs, signal: exec.signal })
-        const found = text.split('\0').slice(0, -1)
+        const args = ['--files', ...flags, ...filter, ...WHOLE_PROJECT, '.']
+        const request = { ...scope, args, timeoutMs, signal: exec.signal, listLinks: true }
+        const { text, links, complete } = await ripgrep(ctx, request)
+        const found = [...text.split('\0').slice(0, -1), ...links]
+        if (links.length > 0) found.sort(byFolderThenName)
         return { paths: found.flatMap((path) => scope.show(path) ?? []), complete }
       }
       const unignored = await list()
@@ -76,9 +81,14 @@ export function globTool(ctx: Context, timeoutMs: number): ToolDefinition {
   })
 }
 
+/** The order of ripgrep's own list. */
+function byFolderThenName(a: string, b: string): number {
+  return a.replaceAll('/', '\0') < b.replaceAll('/', '\0') ? -1 : 1
+}
+
 /** ripgrep matches a glob only below the folder that it searches, so a pattern that starts elsewhere moves the search. */
-function splitPattern(given: string, root: string): { root: string; pattern: string } {
-  const pattern = expandHomePath(given)
+function splitPattern(given: string, root: string, userHome: string): { root: string; pattern: string } {
+  const pattern = expandTilde(given, userHome)
   if (!isAbsolute(pattern) && !pattern.startsWith('../')) return { root, pattern: pattern.replace(/^\.\//, '/') }
   const cut = pattern.lastIndexOf('/', pattern.search(/[*?[{]|$/))
   const folder = pattern.slice(0, cut) || '/'

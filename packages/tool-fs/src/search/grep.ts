@@ -1,8 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { count } from '@dsh-keel/dsh-common'
 import { defineTool, ToolArgsError, type ToolDefinition } from '@dsh-keel/dsh-tools'
+import { exactPath } from '../access.ts'
 import { displayLine, MAX_LINE_CHARS, MAX_PAGE_BYTES } from '../page.ts'
-import { ripgrep } from './ripgrep.ts'
+import { ripgrep, WHOLE_PROJECT } from './ripgrep.ts'
 import { saveOverflow, scopeOf, type SearchScope } from './scope.ts'
 import { searchView } from './view.ts'
 
@@ -46,7 +47,7 @@ const MATCHES = {
 export function grepTool(ctx: Context, timeoutMs: number): ToolDefinition {
   return defineTool({
     name: 'grep',
-    description: `Search file contents with ripgrep, and get up to ${MAX_MATCHES} matching lines. Hidden files and those that git ignores are skipped, unless path names them.`,
+    description: `Search file contents with ripgrep, and get up to ${MAX_MATCHES} matching lines. Files that git ignores are skipped, unless path names them.`,
     parameters: {
       pattern: {
         type: 'string',
@@ -70,13 +71,14 @@ export function grepTool(ctx: Context, timeoutMs: number): ToolDefinition {
         total,
       }),
     },
+    prepareArguments: exactPath(ctx, 'path'),
     async execute({ pattern, path, include }, exec) {
       if (pattern === '') throw new ToolArgsError(['pattern is empty'])
       const scope = await scopeOf(ctx, path, exec)
-      const filter = include ? [`--glob=${include.replace(/^\.\//, '/')}`, '--glob=!.git'] : []
+      const filter = include ? [`--glob=${include.replace(/^\.\//, '/')}`] : []
       // In a binary file that it was asked for by name, ripgrep would otherwise report no lines.
       const where = scope.file ? ['--text', `./${scope.file}`] : ['.']
-      const args = [...FLAGS, ...filter, `--regexp=${pattern}`, ...where]
+      const args = [...FLAGS, ...filter, ...WHOLE_PROJECT, `--regexp=${pattern}`, ...where]
       const { text, complete } = await ripgrep(ctx, { ...scope, args, timeoutMs, signal: exec.signal })
 
       const all = parseMatches(text, scope)

@@ -11,6 +11,16 @@ const MAX_OUTPUT_BYTES = 8 * 1024 * 1024
 // The messages are about single files, and could quote one that the policy hides.
 const COMMON_FLAGS = ['--no-config', '--no-messages', '--no-ignore-messages', '--sort=path', '--null']
 
+/** Hidden files are part of a project, but the data of version control is not. These flags go after other globs. */
+export const WHOLE_PROJECT: readonly string[] = ['--hidden', '--glob=!.{git,hg,svn,jj}']
+
+// ripgrep lists a link only if it may also follow links to folders, which could lead anywhere. With --debug it names
+// each link that passed the globs and ignore files. Its version is pinned, and a test holds it to this form.
+const SKIPPED_LINK =
+  /^rg: DEBUG\|rg::haystack\|\S+ ignoring (\.\/.*): failed to pass haystack filter: .*is_symlink: true/
+/** Keeps those lines and any error. `sort` holds them back until the list of files is complete. */
+const KEEP_NOTES = `{ grep -aE '^rg: ([^D]|DEBUG.rg::haystack)' || :; } | LC_ALL=C sort`
+
 class SearchError extends HarnessError {
   override name = 'SearchError'
 }
@@ -23,11 +33,14 @@ export interface RipgrepRequest {
   policy: SandboxPolicy | undefined
   timeoutMs: number
   signal: AbortSignal
+  /** With `--files`, also finds the symbolic links that match. */
+  listLinks?: boolean
 }
 
 export interface RipgrepOutput {
   /** If it is not `complete`, it may end inside a record. */
   text: string
+  links: string[]
   complete: boolean
 }
 
@@ -43,7 +56,8 @@ export async function ripgrep(ctx: Context, request: RipgrepRequest): Promise<Ri
   const words = [await ripgrepPath(), ...COMMON_FLAGS, ...args].map(shellQuote)
   // A folder that cannot be listed must be an error, and not look like one with no matches.
   const precheck = request.file ? '' : ': < . && '
-  const command = `set -o pipefail; ${precheck}${words.join(' ')} | head -c ${MAX_OUTPUT_BYTES}`
+  const search = request.listLinks ? `{ ${words.join(' ')} --debug 2>&1 >&3 | ${KEEP_NOTES}; } 3>&1` : words.join(' ')
+  const command = `set -o pipefail; ${precheck}${search} | head -c ${MAX_OUTPUT_BYTES}`
   const stdoutMaxBytes = MAX_OUTPUT_BYTES
   const spec = ctx.shell.resolve({ command, workdir, timeoutMs, stdoutMaxBytes, signal, sandboxPolicy: policy })
   const { exitCode, timedOut, stdout, stderr, ...result } = await ctx.shell.run(spec)
@@ -52,10 +66,11 @@ export async function ripgrep(ctx: Context, request: RipgrepRequest): Promise<Ri
     throw new SearchError(`The search took over ${result.timeoutMs}ms. Give a narrower path.`, 'SEARCH_TIMEOUT')
   }
   const complete = Buffer.byteLength(stdout.text) < MAX_OUTPUT_BYTES
-  const complaint = stderr.text.trim()
+  const notes = request.listLinks ? stdout.text.slice(stdout.text.lastIndexOf('\0') + 1).split('\n') : []
+  const complaint = [stderr.text, ...notes.filter((note) => !note.startsWith('rg: DEBUG'))].join('\n').trim()
   // 1 means no match, and a silent 2 that some files could not be opened.
   if (!complete || exitCode === 0 || ((exitCode === 1 || exitCode === 2) && !complaint)) {
-    return { text: stdout.text, complete }
+    return { text: stdout.text, links: notes.flatMap((note) => SKIPPED_LINK.exec(note)?.[1] ?? []), complete }
   }
   if (result.sandbox?.denial?.limit === 'hidden') {
     const why = denialForModel(result.sandbox.denial, spec.sandboxPolicy)

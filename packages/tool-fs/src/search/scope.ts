@@ -2,7 +2,7 @@ import { basename, dirname, join, relative } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { isInside, spill } from '@dsh-keel/dsh-common'
 import { FsError } from '@dsh-keel/dsh-fs'
-import { type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import type { SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import { pathDenial, sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
 import type { ToolExecution } from '@dsh-keel/dsh-tools'
 import { cwdOf, sessionPolicy, targetOf } from '../access.ts'
@@ -28,7 +28,7 @@ export async function scopeOf(ctx: Context, path: string | undefined, exec: Tool
     throw new FsError(`Cannot search "${displayPath}": it is a pipe, socket or device.`, 'FS_NOT_REGULAR_FILE')
   }
 
-  const cwd = cwdOf(exec.agent)
+  const cwd = cwdOf(ctx, exec.agent)
   const realPath = ctx.fs.processPath(target)
   const file = info.type === 'file' ? basename(realPath) : undefined
   const workdir = file ? dirname(realPath) : realPath

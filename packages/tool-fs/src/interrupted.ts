@@ -1,0 +1,22 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@dsh-keel/dsh-agent'
+import { sessionPolicy } from './access.ts'
+
+/** When a session is resumed, deletes the temporary file of a `write` or `edit` during which its process was killed. */
+export async function cleanUpInterruptedChanges(ctx: Context, agent: Agent): Promise<void> {
+  const { session } = agent
+  // A crash can only have hit the last step that made calls.
+  const last = session.latest('tool/call')?.data
+  if (!last) return
+  for (const { data: call } of session.eventsOfType('tool/call')) {
+    if (call.turn !== last.turn || call.step !== last.step || !['write', 'edit'].includes(call.name)) continue
+    try {
+      const args = JSON.parse(call.arguments) as { file_path: string }
+      const options = { cwd: session.header.cwd, policy: sessionPolicy(ctx, agent) }
+      const target = await ctx.fs.resolve(await ctx.fs.spellingOf(args.file_path, options), options)
+      await ctx.fs.cleanUpAfterCrash(target, options.policy)
+    } catch {
+      // A call with bad arguments, or for a place that cannot be reached, wrote nothing.
+    }
+  }
+}
