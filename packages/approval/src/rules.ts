@@ -6,6 +6,7 @@ import { rejectUnknownSettings } from '@dsh-keel/dsh-sandbox'
 import type { Session } from '@dsh-keel/dsh-session'
 import type { ToolExecution } from '@dsh-keel/dsh-tools'
 import { checkNames, parseRule } from './rules/parse.ts'
+import type { Folders } from './rules/paths.ts'
 import { firstMatch, type Rule, type RuleAction } from './rules/rule.ts'
 import { checkAfterBoot } from './settings.ts'
 import type {} from './types.ts'
@@ -41,7 +42,7 @@ export function apply(ctx: Context, config: Config): void {
 
   ctx.on('approval/screen', ({ agent, toolName, arguments: args, escalation }, next) => {
     if (escalation === undefined) return next()
-    const rule = firstMatch(rules, { name: toolName, arguments: args, cwd: cwdOf(ctx, agent) })
+    const rule = firstMatch(rules, { name: toolName, arguments: args, ...foldersOf(ctx, agent) })
     return rule?.escalate.includes(escalation) ? 'allowed-once' : next()
   })
 }
@@ -52,7 +53,7 @@ function enforce(ctx: Context, rules: readonly Rule[]): void {
   const match = (exec: ToolExecution): { rule: Rule | undefined; seq: number } => {
     if (!matches.has(exec)) {
       const { agent, callId, name: toolName } = exec
-      const rule = firstMatch(rules, { name: toolName, arguments: exec.arguments, cwd: cwdOf(ctx, agent) })
+      const rule = firstMatch(rules, { name: toolName, arguments: exec.arguments, ...foldersOf(ctx, agent) })
       matches.set(exec, { rule, seq: agent?.session.seq ?? 0 })
       if (rule) {
         const { number, action, reason } = rule
@@ -98,6 +99,7 @@ function wasApproved(session: Session, callId: string, sinceSeq: number): boolea
   return events.some((e) => e.type === 'approval/decided' && asked.has(e.data.id) && e.data.outcome === 'allowed-once')
 }
 
-function cwdOf(ctx: Context, agent: Agent | undefined): string {
-  return agent?.session.header.cwd ?? placesOf(ctx).cwd
+function foldersOf(ctx: Context, agent: Agent | undefined): Folders {
+  const { cwd, userHome } = placesOf(ctx)
+  return { cwd: agent?.session.header.cwd ?? cwd, userHome }
 }

@@ -128,6 +128,7 @@ describe('a path', () => {
     const { cwd } = await start({ files: { 'src/a.ts': '', 'secret/key': '' } })
     await symlink('../secret', join(cwd, 'src/link'))
     const path = given.replace('CWD', cwd)
-    expect([isPath(pattern, path, cwd), holdsPath(pattern, path, cwd)]).toEqual([allowed, denied])
+    const folders = { cwd, userHome: homedir() }
+    expect([isPath(pattern, path, folders), holdsPath(pattern, path, folders)]).toEqual([allowed, denied])
   })
 })

@@ -101,6 +101,24 @@ describe('a continued session', () => {
   })
 })
 
+describe('a fork', () => {
+  it.each([[{}], [{ launch: { permission: 'danger-full-access' } }]])(
+    'does not get back what its parent gave up: %j',
+    async (config) => {
+      const app = await boot({ permission: { defaultPreset: 'danger-full-access' }, ...config })
+      const { session } = app.agent
+      const cut = session.seq - 1
+      app.ctx.permissionPresets.set(session, 'read-only')
+      const fork = app.ctx.sessions.fork(session, cut)
+      const { agent } = await app.ctx.agents.create({
+        seed: session.events.slice(0, cut + 1),
+        meta: { parentSession: session.id },
+      })
+      expect([permissionOf({ session: fork }), permissionOf(agent)]).toEqual([READ_ONLY, READ_ONLY])
+    },
+  )
+})
+
 describe('a subagent', () => {
   it("starts with its parent's mode, not the default or its seed's", async () => {
     const app = await boot({ launch: { permission: 'danger-full-access' } })

@@ -29,7 +29,8 @@ export async function describeApproval(ctx: Context, request: PendingApproval): 
     title,
     toolName,
     reason,
-    escalation,
+    // The title of a question about grants says exactly what is asked for, which is less than "network" suggests.
+    escalation: request.grants ? undefined : escalation,
     command,
     diffs: await Promise.all(diffs.map((diff) => wholeEffect(ctx, request, diff))),
     fields,

@@ -1,6 +1,6 @@
 import { isRecord } from '@dsh-keel/dsh-common'
 import { holdsCommand, isCommand } from './commands.ts'
-import { holdsPath, isPath } from './paths.ts'
+import { holdsPath, isPath, type Folders } from './paths.ts'
 import { matchesText } from './wildcard.ts'
 
 export type RuleAction = 'allow' | 'ask' | 'deny'
@@ -17,10 +17,9 @@ export interface Rule {
   readonly reason?: string
 }
 
-export interface Call {
+export interface Call extends Folders {
   readonly name: string
   readonly arguments?: unknown
-  readonly cwd: string
 }
 
 /** An argument's name says how its patterns are read. */
@@ -41,13 +40,13 @@ export function firstMatch(rules: readonly Rule[], call: Call): Rule | undefined
         const { exactly, loosely } = MATCHERS[kindOfArgument(name)]
         // An allow must be sure of every value, while any one of them is enough to ask or deny.
         return rule.action === 'allow'
-          ? values.length > 0 && values.every((value) => patterns.some((each) => exactly(each, value, call.cwd)))
-          : values.some((value) => patterns.some((each) => loosely(each, value, call.cwd)))
+          ? values.length > 0 && values.every((value) => patterns.some((each) => exactly(each, value, call)))
+          : values.some((value) => patterns.some((each) => loosely(each, value, call)))
       }),
   )
 }
 
-type Matcher = (pattern: string, value: string, cwd: string) => boolean
+type Matcher = (pattern: string, value: string, folders: Folders) => boolean
 
 const MATCHERS: Record<ReturnType<typeof kindOfArgument>, { exactly: Matcher; loosely: Matcher }> = {
   command: { exactly: isCommand, loosely: holdsCommand },
