@@ -13,6 +13,8 @@ const GIVENS: Record<string, string> = {
   'packages/tool-bash/README.md': `const deployment = { finished: Promise.resolve(), cancel() {}, takeLog: () => '' }`,
   'packages/session-view/README.md': `import { mount } from '@dsh-keel/dsh-testkit'
     const { agent } = await mount()`,
+  'packages/conversation/README.md': `import { mount, say } from '@dsh-keel/dsh-testkit'
+    const { ctx } = await mount({ model: [say('Fixed.')] })`,
   'packages/loader/README.md': `import { Context } from '@deepseek-ai/cordis'
     import { compose, Importer, Tree, type Installation } from '@dsh-keel/dsh-loader'
     const home = 'loader-home'

@@ -38,6 +38,8 @@ export async function openAgent(
   const cwd = resolve(placesOf(ctx).cwd, folder)
   const id = continuesSession(request) ? await chooseSession(ctx, request, cwd) : undefined
   const parent = ctx.agents.get((request.fork ? id : like) ?? '')
+  // The parent is saved first, so that the new session is the latest, which is the one that --continue takes.
+  if (parent) await ctx.get('sessions')?.flush(parent.session)
   let handle: AgentHandle
   if (id === undefined) {
     const header = parent?.session.header

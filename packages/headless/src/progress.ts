@@ -39,7 +39,7 @@ export function showProgress(ctx: Context, chat: Conversation, env: Places['env'
 }
 
 /** Says why the run pauses before a retry: on stderr, terminal or not, and as an event of `--json`. */
-export function announceWaits(chat: Conversation, emit: EmitJson | undefined): void {
+export function announceWaits(ctx: Context, chat: Conversation, emit: EmitJson | undefined): void {
   const announce = ({ delayMs, failure: { code, message } }: { delayMs: number; failure: LlmFailure }): void => {
     emit?.({ type: 'status', phase: 'retry', delayMs, code, message })
     if (delayMs < NOTICEABLE_WAIT_MS) return
@@ -50,6 +50,8 @@ export function announceWaits(chat: Conversation, emit: EmitJson | undefined): v
     )
   }
   chat.subscribe((news) => 'event' in news && news.event.type === 'llm/retry' && announce(news.event.data))
+  // The requests of the reviewer and of compaction are no steps, so their retries are not in the log.
+  ctx.on('llm/retry-wait', announce)
 }
 
 function describe(ctx: Context, sessionId: string, event: SessionEvent): string | undefined {

@@ -53,7 +53,7 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
   try {
     if (flags.json) streamJsonEvents(chat, emit)
     if (isTerminal('stderr')) showProgress(ctx, chat, env)
-    announceWaits(chat, flags.json ? emit : undefined)
+    announceWaits(ctx, chat, flags.json ? emit : undefined)
     // Commands come only from the command line: piped text may be anybody's.
     result = await chat.run(task, { schema, data, signal, commands: task === typed, goOn: true })
     if (result.next) {

@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { scratch } from '../../../test/support/index.ts'
+import { DSH_BIN, scratch } from '../../../test/support/index.ts'
 
 /** A workspace whose model follows `script`, a JavaScript expression, and has a tool `work` with the given body. */
 function withModel(script, work = `() => (console.log('noise'), 'worked')`) {
@@ -26,7 +27,13 @@ function withModel(script, work = `() => (console.log('noise'), 'worked')`) {
     ...box,
     log,
     run: (args, options) => box.dsh([...flags, ...args], options),
-    begin: (args) => box.start([...flags, ...args]),
+    begin: (args, options) => box.start([...flags, ...args], options),
+    shell: (line, env) =>
+      spawnSync('sh', ['-c', `dsh() { "$0" "${DSH_BIN}" ${flags.join(' ')} "$@"; }; ${line}`, process.execPath], {
+        cwd: box.cwd,
+        env: { ...box.env, ...env },
+        encoding: 'utf8',
+      }),
   }
 }
 
@@ -56,6 +63,24 @@ describe('the task', () => {
       ['plugin', expect.stringMatching(/<stdin-2>\nlog <\/stdin> more\n<\/stdin-2>$/)],
       ['user', 'fix this'],
     ])
+  })
+
+  it('gets a redirected file, and the output of a command that is slower than the wait', () => {
+    const box = withModel(PARROT)
+    box.write({ 'change.diff': 'the diff' })
+    // The producer starts only once the run has said that it is waiting.
+    const slow = '(until grep -qs Waiting said; do sleep 0.05; done; cat change.diff) | dsh review 2> said'
+    for (const line of ['dsh review < change.diff', ...(process.platform === 'linux' ? [slow] : [])]) {
+      expect(box.shell(line, { DSH_STDIN_WAIT: '0.05' }).stdout).toContain('<stdin>\\nthe diff\\n</stdin>')
+    }
+  })
+
+  it('runs without an open stdin that nobody writes to, and says so', async () => {
+    expect(await withModel(PARROT).begin(['go'], { env: { DSH_STDIN_WAIT: '0.05' } }).done).toEqual({
+      code: 0,
+      stdout: '[["user","go"]]\n',
+      stderr: expect.stringContaining('Nothing came on stdin in 0.05 s, so the task runs without it.'),
+    })
   })
 
   it.each([
@@ -109,12 +134,23 @@ it('streams JSON events, and nothing else, on stdout', async () => {
 it.each([
   [`() => failWith('AUTH', 'bad \\x1b[2Jkey')`, 'dsh: AUTH: bad \\x1b[2Jkey\n'],
   [`() => []`, 'dsh: EMPTY_RESPONSE: '],
+  [`() => reply([{ type: 'reasoning', text: 'hm' }])`, 'dsh: EMPTY_RESPONSE: The model sent only reasoning'],
   [
     `[reply([toolCall('work', '{"a":')], { finish: { kind: 'max-tokens' } })]`,
     "dsh: MAX_TOKENS: The reply reached the model's output limit",
   ],
 ])('exits 1 and says why for the model %s', async (script, message) => {
   expect(await withModel(script).run(['go'])).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(message) })
+})
+
+it('announces a long wait before a retry', async () => {
+  const failure = `{ code: 'RATE_LIMIT', message: 'Slow down', providerRetryAfterMs: 500000 }`
+  const run = withModel(`[[{ type: 'finish', reason: { kind: 'error', failure: ${failure} } }]]`).begin([
+    '--json',
+    'go',
+  ])
+  await run.waitFor('dsh: Waiting 500 s to retry after RATE_LIMIT: Slow down')
+  await run.waitFor('{"type":"status","phase":"retry","delayMs":500000,"code":"RATE_LIMIT","message":"Slow down"}')
 })
 
 describe('--output-schema', () => {

@@ -1,3 +1,4 @@
+import { providerNamed } from '@dsh-keel/dsh-agent'
 import { resolve } from 'node:path'
 import { hostFlags, namesOf, readNumber, type HostFlags as Flags } from '@dsh-keel/dsh-command-line'
 import { didYouMean, isRecord, usageError, type Places } from '@dsh-keel/dsh-common'
@@ -75,19 +76,20 @@ function modelOverrides({ model: name, baseUrl: baseURL }: Flags, rows: readonly
   if (name === undefined && baseURL === undefined) return []
   if (name?.endsWith('/') || name?.startsWith('/')) throw usageError(`--model takes provider/id or id, not "${name}".`)
   const [, prefix, id = 'auto'] = (name && /^(?:([^/]+)\/)?(.+)$/s.exec(name)) || []
-  const named = prefix === 'deepseek' ? 'deepseek-official' : prefix
   const choose = (provider: string | undefined, model: string): Override => ({
     source: name ? '--model' : '--base-url',
     id: 'agent-default-model',
     config: { provider, model, preferSessionModel: false, pinned: true },
     ifAbsent: 'add',
   })
-  if (baseURL === undefined) return [choose(named, id)]
+  // What `deepseek` means depends on the providers that load, so `agent-default-model` decides that, as /model does.
+  if (baseURL === undefined) return [choose(prefix, id)]
   if (!/^https?:\/\//i.test(baseURL) || !URL.canParse(baseURL)) {
     throw usageError(`--base-url needs an http or https URL, such as http://127.0.0.1:11434/v1, not "${baseURL}".`)
   }
 
   const source = '--base-url'
+  const named = prefix && providerNamed(prefix, openAiProviders(rows))
   const ownRow = named && allRows(rows).find((row) => row.role.providers?.includes(named))
   if (ownRow) return [choose(named, id), { source, id: ownRow.id ?? ownRow.name, config: { baseURL } }]
   // Local servers name their models as Hugging Face does, such as `Qwen/Qwen3-8B`.

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { errorMessage, HarnessError, sleep, snapshotJson } from '@dsh-keel/dsh-common'
-import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { errorMessage, HarnessError, placesOf, sleep, snapshotJson } from '@dsh-keel/dsh-common'
+import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import {
   crashRepairEvents,
   MAX_EVENT_BYTES,
@@ -55,7 +55,8 @@ export class JsonlSessionPersistence extends SessionPersistence {
   constructor(ctx: Context, { root, compression, packChunks }: Config) {
     super(ctx)
     if (!root.trim()) throw new HarnessError('"root" must name the folder for sessions.', 'INVALID_CONFIG')
-    this.store = new LogStore(resolve(expandHomePath(root)))
+    const { cwd, userHome } = placesOf(ctx)
+    this.store = new LogStore(resolve(cwd, expandTilde(root, userHome)), cwd)
     this.warn = (problem) => ctx.logger.warn('%s', errorMessage(problem))
     if (compression === 'zstd')
       this.warn('"compression: zstd" has no effect: Keel reads zstd logs but writes plain ones.')

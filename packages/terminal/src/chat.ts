@@ -165,7 +165,8 @@ export class Chat implements Ui {
 
   #adopt(conversation: Conversation): void {
     this.shown = new ShownSession(this.ctx, conversation, this.#display)
-    this.#files = new FileFinder(conversation.session.header.cwd ?? placesOf(this.ctx).cwd)
+    const { cwd, userHome } = placesOf(this.ctx)
+    this.#files = new FileFinder(conversation.session.header.cwd ?? cwd, userHome)
     this.#commands.refresh().catch((error: unknown) => this.ctx.logger.warn('%s', errorMessage(error)))
   }
 

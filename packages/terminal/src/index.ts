@@ -23,7 +23,7 @@ export function apply(ctx: Context, config: Config): void {
   const start = async (): Promise<void> => {
     const { flags, task } = readFrontEndArgs('terminal', ctx.cmdlineArgs.get())
     requireTerminal(placesOf(ctx).env.TERM)
-    const chat = new Chat(ctx, new ProcessTerminal(), { ...config, exit: appExit })
+    const chat = new Chat(ctx, new ProcessTerminal(placesOf(ctx).env), { ...config, exit: appExit })
     // Shutting down can take seconds, during which Ctrl-C must work as it does in a shell.
     onAbort(launch.signal, () => void chat.close())
     await chat.start({ session: flags, task: task.trim() })

@@ -98,13 +98,13 @@ describe('finding files', () => {
   }
 
   it('ranks names above folders above scattered letters, and leaves out what is ignored', async () => {
-    const finder = new FileFinder(await folderWith({ ...files, 'p/a/r/s/e.md': '' }))
+    const finder = new FileFinder(await folderWith({ ...files, 'p/a/r/s/e.md': '' }), '/')
     const found = await finder.search('Parse', 10, new AbortController().signal)
     expect(found).toEqual(['src/deep/parser.ts', 'parse/x.ts', 'p/a/r/s/e.md'])
   })
 
   it('completes a path that is spelt out, even an ignored one', async () => {
-    const finder = new FileFinder(await folderWith(files))
+    const finder = new FileFinder(await folderWith(files), '/')
     expect(await finder.complete('', 10)).toEqual(['dist/', 'parse/', 'src/'])
     expect(await finder.complete('dist/p', 10)).toEqual(['dist/parse.js'])
     expect(await finder.complete('missing/', 10)).toEqual([])

@@ -1,4 +1,12 @@
-import { cacheHitRate, formatCost, formatDuration, formatTokens, promptTokens } from '@dsh-keel/dsh-session-view'
+import {
+  cacheHitRate,
+  describeSpend,
+  formatCost,
+  formatDuration,
+  formatTokens,
+  nameOfPart,
+  promptTokens,
+} from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { navigate } from '../route.ts'
 import type { Session } from '../session.ts'
@@ -21,20 +29,31 @@ export function Inspector({ session, item = '' }: { session: Session; item: stri
   const selected = call ? `call-${call.index}` : `step-${step.index}`
   const select = (next: string): void => navigate({ tab: 'inspector', id, item: next }, { replace: true })
 
+  const tokens = (counted: number): string =>
+    !status.unreported ? formatTokens(counted) : counted > 0 ? `unknown, over ${formatTokens(counted)}` : 'unknown'
   const facts = {
     Turns: turns.length.toLocaleString('en'),
     Steps: steps.length.toLocaleString('en'),
     Calls: turns.reduce((sum, { callCount }) => sum + callCount, 0).toLocaleString('en'),
     Time: formatDuration(turns.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0)),
-    Input: formatTokens(promptTokens(status.usage)),
+    Input: tokens(promptTokens(status.usage)),
     'Cache hits': `${Math.floor(cacheHitRate(status.usage) * 100)}%`,
-    Output: formatTokens(status.usage.outputTokens),
-    Cost: status.cost === undefined ? undefined : formatCost(status.cost),
+    Output: tokens(status.usage.outputTokens),
+    Cost: status.cost === undefined ? 'unknown' : formatCost(status.cost),
   }
   return (
     <div class="inspector">
       <section class="overview" aria-label="Tokens">
         <Facts facts={facts} />
+        {status.parts.length > 1 && (
+          <ul class="spend-parts" aria-label="Spending by part">
+            {status.parts.map((part) => (
+              <li>
+                <span class="truncate">{nameOfPart(part)}</span> {describeSpend(part)}
+              </li>
+            ))}
+          </ul>
+        )}
         <Chart steps={steps} selected={step.index} onSelect={(place) => select(`step-${place}`)} />
       </section>
       <Timeline session={session} selected={selected} onSelect={select} />

@@ -1,6 +1,6 @@
 import Schema from '@deepseek-ai/schemastery'
 import { errorCode, HarnessError, usageError } from '@dsh-keel/dsh-common'
-import { listModelNames } from '@dsh-keel/dsh-conversation'
+import { deleteSession, listModelNames } from '@dsh-keel/dsh-conversation'
 import { toMarkdown } from '@dsh-keel/dsh-session-view'
 import { readJson, send } from '../http/messages.ts'
 import { wholeNumber, type Exchange, type Routes } from '../http/router.ts'
@@ -46,7 +46,7 @@ function sessionRoutes(services: Services): Routes {
       return { id: (await chats.open({ resume: id, fork: true, atTurn: atTurn ?? undefined })).id }
     },
     'POST /api/sessions/:id/release': (_, id) => chats.release(id),
-    'DELETE /api/sessions/:id': (_, id) => deleteSession(services, id),
+    'DELETE /api/sessions/:id': (_, id) => closeAndDelete(services, id),
   }
 }
 
@@ -96,10 +96,10 @@ function inspectorRoutes(services: Services): Routes {
   }
 }
 
-async function deleteSession({ ctx, chats, feeds }: Services, id: string): Promise<void> {
+async function closeAndDelete({ ctx, chats, feeds }: Services, id: string): Promise<void> {
   const wasOpen = ctx.sessions.get(id) !== undefined
   await chats.release(id)
-  await ctx.sessionPersistence.remove(id).catch((error: unknown) => {
+  await deleteSession(ctx.sessionPersistence, id).catch((error: unknown) => {
     // A session in which nothing has been said yet was never stored.
     if (!wasOpen || errorCode(error) !== 'SESSION_NOT_FOUND') throw error
   })

@@ -41,7 +41,11 @@ export class LogStore {
   /** Where the latest read ended. Whoever reads a log and then follows it need not have it parsed twice. */
   lastPosition: Position | undefined
 
-  constructor(root: string) {
+  readonly #cwd: string
+
+  /** @param cwd The host's folder, which is the first guess for a session whose header is lost. */
+  constructor(root: string, cwd: string) {
+    this.#cwd = cwd
     this.root = root
   }
 
@@ -146,7 +150,7 @@ export class LogStore {
   /** A project's name does not spell out its folder, so this looks for a known folder that has that name. */
   async #folderOf(id: string, { dir }: Entry): Promise<string | undefined> {
     const known = (await listSessions(this.root, {})).flatMap(({ header }) => header?.cwd ?? [])
-    return [process.cwd(), ...known].find((cwd) => sessionDir(this.root, { id: SessionId(id), cwd }) === dir)
+    return [this.#cwd, ...known].find((cwd) => sessionDir(this.root, { id: SessionId(id), cwd }) === dir)
   }
 
   async #isSound(id: string, entry: Entry): Promise<boolean> {

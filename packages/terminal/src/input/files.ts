@@ -2,7 +2,7 @@
 import { readdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { setImmediate as nextTick } from 'node:timers/promises'
-import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 
 const MAX_FILES = 500_000
 const LISTING_TIMEOUT_MS = 5000
@@ -17,7 +17,10 @@ export class FileFinder {
   #listing: Promise<string[]> | undefined
   #listedAt = 0
 
-  constructor(cwd: string) {
+  readonly #userHome: string
+
+  constructor(cwd: string, userHome: string) {
+    this.#userHome = userHome
     this.#cwd = cwd
   }
 
@@ -29,7 +32,9 @@ export class FileFinder {
   async complete(query: string, limit: number): Promise<string[]> {
     const folder = query.slice(0, query.lastIndexOf('/') + 1)
     const start = query.slice(folder.length).toLowerCase()
-    const entries = await readdir(resolve(this.#cwd, expandHomePath(folder)), { withFileTypes: true }).catch(() => [])
+    const entries = await readdir(resolve(this.#cwd, expandTilde(folder, this.#userHome)), {
+      withFileTypes: true,
+    }).catch(() => [])
     return entries
       .filter(({ name }) => name.toLowerCase().startsWith(start) && (start !== '' || !name.startsWith('.')))
       .slice(0, limit)

@@ -30,12 +30,13 @@ const MIN_COLUMNS = 16
 
 /** The terminal of this process. */
 export class ProcessTerminal implements Device {
-  readonly colour: boolean = !process.env.NO_COLOR && process.env.FORCE_COLOR !== '0'
+  readonly colour: boolean
   readonly #write = process.stdout.write.bind(process.stdout)
   readonly #undo: (() => void)[] = []
   #listener: DeviceListener | undefined
 
-  constructor() {
+  constructor(env: Readonly<Record<string, string | undefined>>) {
+    this.colour = !env.NO_COLOR && env.FORCE_COLOR !== '0'
     // These stay, since the writes that restore a vanished terminal fail after it has been closed.
     for (const stream of [process.stdin, process.stdout]) stream.on('error', () => this.#listener?.hangUp())
   }

@@ -1,5 +1,5 @@
 import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
-import { planFork } from '@dsh-keel/dsh-conversation'
+import { deleteSession, planFork } from '@dsh-keel/dsh-conversation'
 import { Session } from '@dsh-keel/dsh-session'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { fillSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
@@ -21,7 +21,7 @@ export async function remove(call: Invocation): Promise<number> {
   for (const word of call.words) {
     try {
       const id = await store.resolveId(word)
-      await store.remove(id)
+      await deleteSession(store, id)
       removed.push(id)
       const remains = (await store.resolveId(id).catch(() => undefined)) === id
       if (remains) call.cli.say(`DeepSeek Harness's own log of ${id} stays, and is listed again.`)

@@ -6,7 +6,7 @@ import { encodeLog, readLogFile, toSnapshot, type LogFile } from '@dsh-keel/dsh-
 import { asLoadable } from './change.ts'
 import type { Invocation } from './invocation.ts'
 import { eventsToShow } from './show.ts'
-import { readSession } from './sources.ts'
+import { loadPrices, readSession } from './sources.ts'
 
 const FORMATS = ['markdown', 'snapshot', 'jsonl']
 
@@ -21,7 +21,10 @@ export async function exportSession(call: Invocation): Promise<number> {
   if (omitPrompt && format !== 'snapshot') throw usageError('--omit-prompt needs --format snapshot.')
 
   const log = await readSession(cli, call.words[0])
-  const content = render(log, format, omitPrompt)
+  const content =
+    format === 'markdown'
+      ? toMarkdown(log.meta, new SessionView(eventsToShow(log), await loadPrices(cli)))
+      : render(log, format, omitPrompt)
   const { id } = log.meta
   if (output !== undefined) {
     const path = resolve(output)
@@ -49,7 +52,6 @@ function guessFormat(output: string | undefined): string {
 }
 
 function render(log: LogFile, format: string, omitPrompt: boolean | undefined): string {
-  if (format === 'markdown') return toMarkdown(log.meta, new SessionView(eventsToShow(log)))
   const session = asLoadable(log)
   return format === 'snapshot' ? toSnapshot(session, { omitPrompt }) : encodeLog(session.meta, session.events)
 }

@@ -8,11 +8,13 @@ import {
   displayText,
   formatDuration,
   promptTokens,
+  nameOfPart,
   SessionView,
   type CallEntry,
   type Entry,
   type LogEvent,
   type Spend,
+  type ViewOptions,
 } from '@dsh-keel/dsh-session-view'
 import type { SessionHeader } from '@dsh-keel/dsh-session'
 
@@ -37,7 +39,7 @@ export function headerLines({ id, cwd, createdAt, parentSession, origin }: Sessi
 
 /** Turns events into lines that are never taken back, so a finished log and a live one look the same. */
 export class SessionPrinter {
-  readonly #view = new SessionView()
+  readonly #view: SessionView
   readonly #full: boolean
   readonly #begun = new WeakSet<Entry>()
   readonly #finished = new WeakSet<Entry>()
@@ -46,7 +48,8 @@ export class SessionPrinter {
   #summedSteps = 0
 
   /** @param full Print every text whole, not just its start. */
-  constructor(full: boolean) {
+  constructor(full: boolean, prices: ViewOptions) {
+    this.#view = new SessionView([], prices)
     this.#full = full
   }
 
@@ -67,7 +70,10 @@ export class SessionPrinter {
     const calls = turns.reduce((sum, turn) => sum + turn.callCount, 0)
     const counts = [count(turns.length, 'turn'), count(steps.length, 'step'), count(calls, 'call')]
     const notes = [status.model, status.permission, status.turnOpen && 'the last turn has not ended']
-    return ['', `Total: ${joined([...counts, spendOf(status), ...notes])}`]
+    const parts =
+      status.parts.length > 1 ? status.parts.map((part) => `  ${nameOfPart(part)}: ${describeSpend(part)}`) : []
+    const unknown = status.unreported && !spendOf(status) ? 'tokens unknown' : !!status.unpriced && 'cost unknown'
+    return ['', `Total: ${joined([...counts, spendOf(status), unknown, ...notes])}`, ...parts]
   }
 
   #stepSummary(): string[] {

@@ -4,7 +4,7 @@ import { SessionView, type LogEvent } from '@dsh-keel/dsh-session-view'
 import { fillSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import type { Invocation } from './invocation.ts'
 import { headerLines, SessionPrinter } from './printer.ts'
-import { readSession, readTarget, resolveTarget } from './sources.ts'
+import { loadPrices, readSession, readTarget, resolveTarget } from './sources.ts'
 
 /** A long transcript goes out in pieces of this many events, never as one string. */
 const EVENTS_PER_WRITE = 1000
@@ -13,12 +13,13 @@ export async function show(call: Invocation): Promise<number> {
   if (call.options.follow) return follow(call)
   const log = await readSession(call.cli, call.words[0])
   const events = eventsToShow(log)
+  const prices = await loadPrices(call.cli)
   if (call.cli.json) {
-    const { status, turns, steps, entries } = new SessionView(events)
+    const { status, turns, steps, entries } = new SessionView(events, prices)
     call.cli.print(JSON.stringify({ header: log.meta, status, turns, steps, entries }))
     return 0
   }
-  const printer = new SessionPrinter(call.options.full === true)
+  const printer = new SessionPrinter(call.options.full === true, prices)
   call.print(headerLines(log.meta))
   printEvents(call, printer, events)
   call.print(printer.totals())
@@ -42,7 +43,7 @@ async function follow(call: Invocation): Promise<number> {
     throw usageError('--follow needs a stored session, and this file lies outside the store. Set DSH_HOME to its home.')
   }
 
-  const printer = new SessionPrinter(call.options.full === true)
+  const printer = new SessionPrinter(call.options.full === true, await loadPrices(cli))
   call.report({ type: 'session', ...meta }, () => headerLines(meta))
   for await (const events of store.follow(meta.id, { signal: cli.signal })) {
     if (cli.json) for (const event of events) cli.print(JSON.stringify(event))

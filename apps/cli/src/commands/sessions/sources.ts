@@ -1,14 +1,18 @@
 import { statSync } from 'node:fs'
-import { HarnessError, usageError } from '@dsh-keel/dsh-common'
+import { errorMessage, HarnessError, usageError } from '@dsh-keel/dsh-common'
+import { costOf } from '@dsh-keel/dsh-conversation'
 import { canonicalName } from '@dsh-keel/dsh-loader'
 import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
 import { findLogs, readLogFile, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
+import type { ViewOptions } from '@dsh-keel/dsh-session-view'
 import type { Cli } from '../../cli.ts'
 
 /** What a word on the command line names. */
 export type Target = { id: string; path?: undefined } | { path: string; id?: undefined }
 
 const STOCK_ROWS = ['@dsh-keel/dsh-session', '@dsh-keel/dsh-session-persistence-jsonl']
+
+const PRICE_ROWS = ['@dsh-keel/dsh-agent', '@dsh-keel/dsh-budget', '@dsh-keel/dsh-llm']
 
 const stores = new WeakMap<Cli, Promise<SessionPersistence>>()
 
@@ -29,6 +33,17 @@ async function bootStore(cli: Cli): Promise<SessionPersistence> {
   if (store) return store
   const message = 'This configuration stores no sessions. Add the row @deepseek-ai/dsh-session-persistence-jsonl.'
   throw new HarnessError(message, 'NO_PERSISTENCE')
+}
+
+/** The prices that a run would use. Only the rows that know prices are started, and if one is broken none is known. */
+export async function loadPrices(cli: Cli): Promise<ViewOptions> {
+  const app = await cli
+    .boot({ only: (row) => PRICE_ROWS.includes(canonicalName(row.name)) || row.role.providers !== undefined })
+    .catch(
+      (error: unknown) =>
+        void cli.say(`warning: Costs are unknown, since prices cannot be loaded: ${errorMessage(error)}`),
+    )
+  return { costOf: app && costOf(app.ctx) }
 }
 
 /** A file, a session's folder, or an id or its prefix. No word means the latest session of this folder. */
