@@ -1027,6 +1027,9 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox

@@ -66,6 +66,13 @@ export const HOST_FLAGS = {
     choices: ['read-only', 'workspace-write', 'danger-full-access', 'auto'],
     help: 'read-only, workspace-write (default), danger-full-access or auto',
   },
+  addDir: {
+    group: 'Permission',
+    value: 'FOLDER',
+    repeat: 'all',
+    sets: { row: 'sandbox-policy', key: 'addDirs', isPath: true },
+    help: 'Let commands and file tools write in this folder too',
+  },
   network: {
     group: 'Permission',
     sets: { row: 'sandbox-policy', key: 'network', to: 'on' },

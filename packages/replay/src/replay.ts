@@ -1,8 +1,8 @@
-import { rmSync } from 'node:fs'
+import { realpathSync, rmSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@dsh-keel/dsh-approval/permission'
 import { HarnessError, sessionTempDir, withPluginName } from '@dsh-keel/dsh-common'
-import { realRoot, sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
+import { sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { fillSnapshot, toSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import { firstDifference, type Difference } from './compare.ts'
@@ -126,7 +126,7 @@ function assertConfined(ctx: Context, cwd: string): void {
     throw new HarnessError(message, 'REPLAY_UNCONFINED')
   }
   const { writable, tempDir } = sandboxLayout({ ...policy, workspaceRoot: cwd })
-  const repository = writable.find((root) => root !== realRoot(cwd) && root !== tempDir)
+  const repository = writable.find((root) => root !== realpathSync(cwd) && root !== tempDir)
   if (repository) {
     const message = `The replay would run in ${cwd}, from where it could commit to ${repository}. Set TMPDIR to a folder outside that repository.`
     throw new HarnessError(message, 'REPLAY_UNCONFINED')

@@ -1,8 +1,9 @@
-import { isAbsolute, join, relative, resolve } from 'node:path'
+import { basename, isAbsolute, join, relative, resolve } from 'node:path'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
-import { expandHomePath, resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
+import { didYouMean, HarnessError, placesOf } from '@dsh-keel/dsh-common'
+import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
+import type {} from '@dsh-keel/dsh-llm'
 import {
   isSandboxMode,
   rejectUnknownSettings,
@@ -12,20 +13,24 @@ import {
   type SandboxPolicy,
   type SandboxPolicyResolver,
 } from '@dsh-keel/dsh-sandbox'
-import { realRoot } from './layout.ts'
-import { DEFAULT_HIDDEN_PATHS } from './secrets.ts'
-import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { covers, exists, isFolder, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
+import { HOST_STATE, HostState } from './host-state.ts'
+import { isMixedName, usersMixedFiles } from './secrets/mixed-files.ts'
+import { CREDENTIAL_STORES, PROVIDER_KEYS } from './secrets/stores.ts'
 
 export interface SandboxPolicyConfig {
   mode: SandboxMode
   workspaceRoot?: string
   network: 'on' | 'off' | boolean
   writableRoots: string[]
+  /** What `--add-dir` sets, so that the flag adds to `writableRoots` rather than replacing it. */
+  addDirs: string[]
   readOnlyPaths: string[]
   hiddenPaths: string[]
   readablePaths: string[]
   allowEnv: string[]
+  allowHosts: string[]
 }
 
 const strings = (): Schema<string[]> => Schema.array(Schema.string().min(1).required())
@@ -37,37 +42,42 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     workspaceRoot: Schema.string(),
     network: Schema.union(['on', 'off', Schema.boolean()]).default('off'),
     writableRoots: strings(),
+    addDirs: strings(),
     readOnlyPaths: strings(),
     hiddenPaths: strings(),
     readablePaths: strings(),
     allowEnv: strings(),
+    allowHosts: strings(),
   })
 
   readonly defaultMode: SandboxMode
   readonly workspaceRoot: string
-  private readonly limits: Required<Omit<SandboxPolicy, 'mode' | 'workspaceRoot' | 'sessionId' | 'allowHosts'>>
+  private readonly settings: SandboxPolicyConfig
+  private readonly host: HostState
   private readonly mirrors = new Set<(paths: readonly string[]) => string[]>()
 
   constructor(ctx: Context, config: SandboxPolicyConfig) {
     rejectUnknownSettings('sandbox-policy', config, SandboxPolicyService.Config)
     super(ctx, 'sandboxPolicy')
+    const { cwd, userHome } = placesOf(ctx)
+    this.settings = config
     this.defaultMode = config.mode
-    this.workspaceRoot = resolve(expandHomePath(config.workspaceRoot ?? '.'))
-    const locate = (path: string): string => resolve(this.workspaceRoot, expandHomePath(path))
-    this.limits = {
-      network: config.network === 'on' || config.network === true ? 'on' : 'off',
-      // Resolved once, before any command can put a link in a root's place.
-      writableRoots: config.writableRoots.map((path) => realRoot(locate(path))),
-      readOnlyPaths: config.readOnlyPaths.map(locate),
-      hiddenPaths: hiddenPaths(config, locate),
-      allowEnv: config.allowEnv,
-    }
-
-    for (const key of ['writableRoots', 'readOnlyPaths'] as const) {
-      for (const path of this.limits[key].filter((each) => !exists(each))) {
-        ctx.logger.warn('%s', `${path} is in ${key} and does not exist. The entry holds for commands once it does.`)
-      }
-    }
+    this.workspaceRoot = resolve(cwd, expandTilde(config.workspaceRoot ?? '.', userHome))
+    this.host = new HostState({
+      places: () => placesOf(ctx),
+      keyNames: () => [
+        ...PROVIDER_KEYS,
+        ...(ctx.get('llm')?.listProviders() ?? []).flatMap((each) => each.apiKeyEnv ?? []),
+      ],
+      loadedFiles: () => {
+        const files = (ctx.get('keelLaunch')?.loadedFiles() ?? []).filter((path) => isAbsolute(path))
+        return [...files, ...this.mirrored(files)]
+      },
+      readablePaths: (root) => this.locate(config.readablePaths, root),
+      warn: (message) => ctx.logger.warn('%s', message),
+    })
+    ctx.effect(() => () => this.host.close(), 'sandbox layouts')
+    this.checkPaths()
 
     // A permission plugin logs the mode itself, together with its preset.
     ctx.on('session/created', (session) => {
@@ -79,17 +89,38 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     session,
     mode,
   }: { session?: PolicySession | undefined; mode?: SandboxMode | undefined } = {}): SandboxPolicy {
-    const loadedFiles = this.ctx.get('keelLaunch')?.loadedFiles() ?? []
-    const readOnlyPaths = [...this.limits.readOnlyPaths, ...loadedFiles.filter((path) => isAbsolute(path))]
-    const mirrored = (paths: readonly string[]): string[] => [...this.mirrors].flatMap((mirror) => mirror(paths))
-    return {
+    const { settings, host } = this
+    const workspaceRoot = host.realRoot(session?.header.cwd ?? this.workspaceRoot)
+    const subject = { workspaceRoot, ...(session && { sessionId: session.id }) }
+    const grants = this.ctx.get('keelGrants')
+    // A session may be resumed from another folder. A relative path that protects something then holds in both.
+    const inBoth = (paths: readonly string[]): string[] => [
+      ...new Set([...this.locate(paths, this.workspaceRoot), ...this.locate(paths, workspaceRoot)]),
+    ]
+    const readable = inBoth(settings.readablePaths)
+    const hidden = inBoth([...CREDENTIAL_STORES, ...settings.hiddenPaths]).filter((path) => !readable.includes(path))
+    const readOnly = inBoth(settings.readOnlyPaths)
+    // A grant holds a real path. If a link has taken its place since, it grants nothing.
+    const granted = (grants?.values(subject, 'folder') ?? []).filter((path) => realPath(path) === path)
+    const policy = {
       mode: checkedMode(mode ?? (session && this.overrideOf(session)) ?? this.defaultMode),
-      workspaceRoot: realRoot(session?.header.cwd ?? this.workspaceRoot),
-      ...(session && { sessionId: session.id }),
-      ...this.limits,
-      readOnlyPaths: [...readOnlyPaths, ...mirrored([...readOnlyPaths, resolveDshHome()])],
-      hiddenPaths: [...this.limits.hiddenPaths, ...mirrored(this.limits.hiddenPaths)],
+      ...subject,
+      network: settings.network === 'on' || settings.network === true ? ('on' as const) : ('off' as const),
+      allowHosts: settings.allowHosts,
+      allowEnv: [...settings.allowEnv, ...(grants?.values(subject, 'variable') ?? [])],
+      writableRoots: [
+        ...new Set([
+          ...this.locate([...settings.writableRoots, ...settings.addDirs], workspaceRoot).map((path) =>
+            host.realRoot(path),
+          ),
+          ...granted,
+        ]),
+      ],
+      readOnlyPaths: [...readOnly, ...this.mirrored([...readOnly, host.facts.places().home])],
+      hiddenPaths: [...hidden, ...this.mirrored(hidden)],
+      [HOST_STATE]: host,
     }
+    return policy
   }
 
   overrideOf(session: PolicySession): SandboxMode | undefined {
@@ -105,6 +136,49 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
         .map((path) => join(copy, relative(root, path)))
     this.mirrors.add(mirror)
     return () => void this.mirrors.delete(mirror)
+  }
+
+  private mirrored(paths: readonly string[]): string[] {
+    return [...this.mirrors].flatMap((mirror) => mirror(paths))
+  }
+
+  private locate(paths: readonly string[], root: string): string[] {
+    const { userHome } = this.host.facts.places()
+    return paths.map((path) => resolve(root, expandTilde(path, userHome)))
+  }
+
+  /** Stops the load on an entry that can have no effect, and warns of one that has none yet. */
+  private checkPaths(): void {
+    const { hiddenPaths, readOnlyPaths, writableRoots, addDirs, readablePaths } = this.settings
+    const locate = (paths: readonly string[]): string[] => this.locate(paths, this.workspaceRoot)
+    const pattern = [...hiddenPaths, ...readOnlyPaths, ...writableRoots].find((path) => path.includes('*'))
+    if (pattern) {
+      const message = `sandbox-policy takes paths, not patterns such as "${pattern}". Name each file, or their folder.`
+      throw new HarnessError(message, 'INVALID_CONFIG')
+    }
+    for (const path of readablePaths) {
+      const listed = [
+        ...CREDENTIAL_STORES,
+        ...hiddenPaths,
+        ...usersMixedFiles(this.host.facts.places()).map((file) => file.path),
+      ]
+      if (isMixedName(basename(path)) || locate(listed).includes(locate([path])[0]!)) continue
+      const message = `readablePaths of sandbox-policy takes entries off the list of hidden paths, and "${path}" is not on it.`
+      throw new HarnessError(message + didYouMean(path, listed), 'INVALID_CONFIG')
+    }
+    const notFolder = locate(addDirs).find((path) => !isFolder(this.host.realRoot(path)))
+    if (notFolder)
+      throw new HarnessError(`--add-dir takes a folder that exists, and ${notFolder} is not one.`, 'INVALID_CONFIG')
+    // Resolved now, before any command can put a link in a root's place.
+    for (const path of locate(writableRoots).map((each) => this.host.realRoot(each))) {
+      if (!exists(path))
+        this.host.facts.warn(
+          `${path} is in writableRoots and does not exist. The entry holds for commands once it does.`,
+        )
+    }
+    for (const path of locate(readOnlyPaths).filter((each) => !exists(each))) {
+      this.host.facts.warn(`${path} is in readOnlyPaths and does not exist.`)
+    }
   }
 }
 
@@ -125,22 +199,4 @@ function checkedMode(mode: string): SandboxMode {
   if (isSandboxMode(mode)) return mode
   const message = `"${mode}" is not a sandbox mode. Use one of: ${SANDBOX_MODES.join(', ')}.`
   throw new HarnessError(message, 'INVALID_SANDBOX_MODE')
-}
-
-function hiddenPaths(config: SandboxPolicyConfig, locate: (path: string) => string): string[] {
-  const pattern = config.hiddenPaths
-    .concat(config.readOnlyPaths, config.writableRoots)
-    .find((path) => path.includes('*'))
-  if (pattern) {
-    const message = `sandbox-policy takes paths, not patterns such as "${pattern}". Name each file, or their folder.`
-    throw new HarnessError(message, 'INVALID_CONFIG')
-  }
-  const listed = [...DEFAULT_HIDDEN_PATHS, ...config.hiddenPaths]
-  const hidden = new Set(listed.map(locate))
-  for (const path of new Set(config.readablePaths)) {
-    if (hidden.delete(locate(path))) continue
-    const message = `readablePaths of sandbox-policy takes entries off the list of hidden paths, and "${path}" is not on it.`
-    throw new HarnessError(message + didYouMean(path, listed), 'INVALID_CONFIG')
-  }
-  return [...hidden]
 }

@@ -1,86 +1,106 @@
-import { homedir } from 'node:os'
-import { basename, dirname, join, resolve } from 'node:path'
-import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
-import { findRepository } from './git.ts'
-import { covers, exists, lineage, linkTarget, realPath } from '@dsh-keel/dsh-sandbox/paths'
-import type { ProtectedPath, RefusedChange, SandboxDenial, SandboxLayout, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
-import { secretPaths } from './secrets.ts'
+import { basename } from 'node:path'
+import type { Places } from '@dsh-keel/dsh-common'
+import type { RefusedChange, SandboxDenial, SandboxLayout, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import { covers, isFolder, lineage, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { buildLayout, topMixedFiles, type LayoutRequest } from './build-layout.ts'
+import { entryAt, stampOf } from './entries.ts'
+import { findRepository } from './git/repository.ts'
+import { stateOf, type CachedLayout } from './host-state.ts'
+import { gitConfigWithoutSecrets } from './secrets/formats.ts'
+import { isMixedName, projectMixedFile } from './secrets/mixed-files.ts'
+import { cleanText } from './secrets/substitutes.ts'
 import { tempDirOf } from './temp.ts'
-
-/** They matter when the home folder is itself writable. */
-const LOGIN_SCRIPTS = ['.profile', '.bashrc', '.bash_profile', '.zshrc', '.zshenv', '.zprofile', '.gitconfig']
+import { Workspace } from './workspace.ts'
 
 export { tempDirOf }
 
-const realRoots = new Map<string, string>()
+/** Beyond this many, the layout that was used longest ago is forgotten. */
+const MAX_CACHED_LAYOUTS = 64
+/** In any repository, these say what git runs, or where it finds that out. */
+const GIT_CONTROL_PATH =
+  /\/\.git(?:$|\/(?:(?:modules|worktrees)\/.+\/)?(?:hooks(?:\/|$)|(?:config|config\.worktree|commondir|gitdir)$|(?:rebase-merge|sequencer)\/)|\/keel-\d)/i
 
-/** Where a root really was when it was first named. A link that a command later puts in its place grants nothing. */
-export function realRoot(path: string): string {
-  const real = realRoots.get(path) ?? realPath(path)
-  realRoots.set(path, real).set(real, real)
-  return real
+/** The folders and environment of the host that made a policy. */
+export function placesOfPolicy(policy: SandboxPolicy): Places {
+  return stateOf(policy).facts.places()
 }
 
-/** Looks at the disk, so call it for each command: a repository made by one command is protected from the next. */
+/** The layout for the file tools, and for a back end that cannot mount. It is the same object until something changes. */
 export function sandboxLayout(policy: SandboxPolicy): SandboxLayout {
-  const tempDir = tempDirOf(policy)
-  const granted = policy.mode === 'read-only' ? [] : [policy.workspaceRoot, ...(policy.writableRoots ?? [])]
-  const roots = granted.map(realRoot).filter((root) => realPath(root) === root)
-  const repositories = roots.map(findRepository)
-  // A worktree, or a subfolder of a repository, commits to a folder outside the workspace.
-  const gitData = repositories[0]?.dataDir
-  if (gitData && !roots.some((root) => covers(root, gitData))) roots.push(gitData)
-
-  const inRoots = (path: string): boolean => roots.some((root) => covers(root, path))
-  // A script that is missing can be created only in a writable home.
-  const scripts = LOGIN_SCRIPTS.map((name) => join(homedir(), name))
-  const wanted: ProtectedPath[] = [
-    ...repositories.flatMap((repository) => repository?.protectedPaths ?? []),
-    { path: resolveDshHome(), whenMissing: 'folder' },
-    ...(inRoots(realPath(homedir())) ? scripts : scripts.filter(exists)).map((path) => ({ path })),
-    ...(policy.readOnlyPaths ?? []).map((path) => ({ path })),
-  ]
-  const readOnly = new Map<string, ProtectedPath>()
-  const links = new Map<string, string>()
-  for (const entry of wanted) {
-    const path = realPath(entry.path)
-    if (inRoots(path) && !readOnly.has(path)) readOnly.set(path, { ...entry, path })
-    if (path !== entry.path)
-      for (const [link, target] of linksAlong(entry.path)) if (inRoots(link)) links.set(link, target)
-  }
-  const hidden = [
-    ...secretPaths(policy)
-      .filter(exists)
-      .map((path) => realPath(path)),
-    dirname(tempDir),
-  ]
-  return {
-    tempDir,
-    writable: [...new Set([...roots.filter(exists), tempDir])],
-    readOnly: [...readOnly.values()],
-    hidden: [...new Set(hidden.filter(exists))],
-    links,
-    substitutes: new Map(),
-    binds: [],
-  }
+  return cachedLayout(policy, false).layout
 }
 
 /** The layout for a back end that can mount. It too stays the same object until something changes. */
 export function mountedLayout(policy: SandboxPolicy): SandboxLayout {
-  return sandboxLayout(policy)
+  stateOf(policy).mounts = true
+  return cachedLayout(policy, true).layout
 }
 
-/** Call before and after each confined command. Resolves to the changes that were refused since the last call. */
-export function settleLayout(_policy: SandboxPolicy): Promise<RefusedChange[]> {
-  return Promise.resolve([])
+/**
+ * Call before each confined command, ahead of taking its layout, and again when it has ended or failed to start.
+ * The second call publishes what the command did with git, and resolves to the changes that were refused.
+ */
+export async function settleLayout(policy: SandboxPolicy, moment: 'before' | 'after'): Promise<RefusedChange[]> {
+  return (await workspaceOf(policy, rootsOf(policy), true)?.settle(moment)) ?? []
 }
 
-function linksAlong(path: string): [link: string, target: string][] {
-  return lineage(resolve(path)).flatMap((step): [string, string][] => {
-    const target = linkTarget(step)
-    return target === undefined ? [] : [[join(realPath(dirname(step)), basename(step)), target]]
-  })
+/**
+ * The variables that go with the back end's layout. With mounts they put our `git` first on the path, and without
+ * mounts they send programs to the clean copies of their settings.
+ */
+export function layoutEnvironment(policy: SandboxPolicy): Readonly<Record<string, string>> {
+  const { layouts, mounts } = stateOf(policy)
+  return (layouts.get(keyOf(policy, mounts)) ?? cachedLayout(policy, mounts)).environment
 }
+
+function keyOf(policy: SandboxPolicy, mounts: boolean): string {
+  const { mode, sessionId, workspaceRoot, writableRoots, readOnlyPaths, hiddenPaths } = policy
+  return JSON.stringify([mounts, mode, sessionId, workspaceRoot, writableRoots, readOnlyPaths, hiddenPaths])
+}
+
+function rootsOf(policy: SandboxPolicy): string[] {
+  if (policy.mode === 'read-only') return []
+  const roots = [policy.workspaceRoot, ...(policy.writableRoots ?? [])].map((root) => stateOf(policy).realRoot(root))
+  return [...new Set(roots)].filter((root) => realPath(root) === root)
+}
+
+function workspaceOf(policy: SandboxPolicy, roots: readonly string[], create: boolean): Workspace | undefined {
+  const { workspaces, facts } = stateOf(policy)
+  // Under `read-only` the workspace is still searched, for its `.env` files.
+  const folders = roots.length > 0 ? roots : [policy.workspaceRoot]
+  if (folders.includes('/')) return undefined
+  const key = folders.join('\0')
+  if (create && !workspaces.has(key)) workspaces.set(key, new Workspace(folders, facts.warn))
+  return workspaces.get(key)
+}
+
+function cachedLayout(policy: SandboxPolicy, mounts: boolean): CachedLayout {
+  const host = stateOf(policy)
+  const roots = rootsOf(policy)
+  const workspace = workspaceOf(policy, roots, mounts)
+  const request: LayoutRequest = { policy, host, roots, workspace, mounts, tempDir: tempDirOf(policy) }
+  const key = keyOf(policy, mounts)
+  const stateOfInputs = (inputs: CachedLayout['inputs']): string => {
+    const { home, userHome } = host.facts.places()
+    const stamps = [...inputs].map(([path, content]) => (content ? stampOf(entryAt(path)) : entryAt(path)?.ino))
+    const facts = [roots, request.tempDir, home, userHome, host.facts.keyNames(), host.facts.loadedFiles()]
+    return [workspace?.revision, ...facts, topMixedFiles(request), stamps].join('\n')
+  }
+
+  let cached = host.layouts.get(key)
+  if (!cached || cached.state !== stateOfInputs(cached.inputs)) {
+    const built = buildLayout(request)
+    const layout = cached?.identity === built.identity ? cached.layout : built.layout
+    cached = { ...built, layout, state: stateOfInputs(built.inputs) }
+  }
+  host.layouts.delete(key)
+  host.layouts.set(key, cached)
+  if (host.layouts.size > MAX_CACHED_LAYOUTS) host.layouts.delete(host.layouts.keys().next().value!)
+  secretsOf.set(cached.layout, cached.secrets)
+  return cached
+}
+
+const secretsOf = new WeakMap<SandboxLayout, readonly string[]>()
 
 /**
  * The limit that stops an in-process tool from reading or writing `path`, or nothing if the policy allows it.
@@ -93,18 +113,51 @@ export function pathDenial(
   layout?: SandboxLayout,
 ): SandboxDenial | undefined {
   if (policy.mode === 'danger-full-access') return undefined
-  const { writable, readOnly, hidden } = layout ?? sandboxLayout(policy)
+  layout ??= sandboxLayout(policy)
   const real = realPath(path)
   const depthIn = (roots: readonly string[]): number =>
-    Math.max(0, ...roots.filter((root) => covers(fold(root), fold(real))).map((root) => root.length))
+    roots.reduce((depth, root) => (covers(fold(root), fold(real)) ? Math.max(depth, root.length) : depth), 0)
 
-  const writableDepth = depthIn(writable)
-  const hiddenDepth = depthIn(access === 'write' ? [...hidden, ...secretPaths(policy).map((p) => realPath(p))] : hidden)
+  const writableDepth = depthIn(layout.writable)
+  const absentSecrets = access === 'write' ? (secretsOf.get(layout) ?? []) : []
+  const hiddenDepth = depthIn([...layout.hidden, ...layout.substitutes.keys(), ...absentSecrets])
   // A process's folder in /proc holds its environment and memory, and ours hold the keys.
-  if (hiddenDepth >= Math.max(1, writableDepth) || /^\/proc\/\d/.test(real)) return { limit: 'hidden', path }
+  if (hiddenDepth >= Math.max(1, writableDepth) || /^\/proc\/\d/.test(real) || holdsSecret(policy, real, access)) {
+    return { limit: 'hidden', path }
+  }
   if (access === 'read') return undefined
-  if (writableDepth === 0) return { limit: policy.mode === 'read-only' ? 'read-only' : 'outside-workspace', path }
-  return depthIn(readOnly.map((entry) => entry.path)) >= writableDepth ? { limit: 'protected', path } : undefined
+  if (writableDepth === 0 && policy.mode === 'read-only') return { limit: 'read-only', path }
+  if (writableDepth === 0) return { limit: 'outside-workspace', path, ...folderToOffer(policy, real) }
+  const isGitControl = GIT_CONTROL_PATH.test(real) && !covers(layout.tempDir, real)
+  const isProtected = isGitControl || depthIn(layout.readOnly.map((entry) => entry.path)) >= writableDepth
+  return isProtected ? { limit: 'protected', path } : undefined
+}
+
+/** Catches the mixed files that the layout lacks: the workspace is searched only once a command runs. */
+function holdsSecret(policy: SandboxPolicy, path: string, access: 'read' | 'write'): boolean {
+  const { facts } = stateOf(policy)
+  const isGitConfig = access === 'read' && /\/\.git\/(?:.+\/)?config$/.test(path)
+  const isProjectFile =
+    isMixedName(basename(path)) && [policy.workspaceRoot, ...rootsOf(policy)].some((root) => covers(root, path))
+  if (!isGitConfig && !isProjectFile) return false
+  if (facts.readablePaths(policy.workspaceRoot).some((shown) => realPath(shown) === path)) return false
+  const file = isGitConfig
+    ? { path, clean: gitConfigWithoutSecrets }
+    : projectMixedFile(path, new Set(facts.keyNames()))
+  return cleanText(file) !== undefined
+}
+
+/**
+ * The narrowest folder whose grant would let a write to `path` through. In a repository that is the whole checkout,
+ * since git cannot work in a part of one. Nothing as wide as the home folder is offered.
+ */
+function folderToOffer(policy: SandboxPolicy, path: string): { folder?: string } {
+  const { userHome, home } = placesOfPolicy(policy)
+  const nearest = lineage(path).find(isFolder) ?? '/'
+  const isTooWide = (folder: string): boolean => covers(folder, realPath(userHome)) || covers(realPath(home), folder)
+  const checkout = findRepository(nearest)?.checkout
+  if (checkout !== undefined && !isTooWide(checkout)) return { folder: checkout }
+  return isTooWide(nearest) ? {} : { folder: nearest }
 }
 
 /** macOS volumes ignore case, so `.GIT/hooks` is `.git/hooks` there. */

@@ -35,7 +35,16 @@ it('prefers an explicit mode, then the log, then the config', async () => {
   expect(() => setSandboxMode(session, 'all' as never)).toThrow(/not a sandbox mode/)
 })
 
+it("protects relative paths in the session's own folder when it is resumed from another", async () => {
+  const config = { workspaceRoot: '/elsewhere', hiddenPaths: ['private'], readOnlyPaths: ['infra'] }
+  const { sandboxPolicy, sessions } = await mount(config)
+  const policy = sandboxPolicy.resolve({ session: sessions.create('s', { meta: { cwd: '/own' } }) })
+  expect(policy.hiddenPaths?.slice(-2)).toEqual(['/elsewhere/private', '/own/private'])
+  expect(policy.readOnlyPaths).toEqual(['/elsewhere/infra', '/own/infra'])
+})
+
 it.each([
+  [{ addDirs: ['/no/such/folder'] }, /--add-dir takes a folder that exists/],
   [{ mdoe: 'read-only' }, /Did you mean "mode"/],
   [{ mode: 'readonly' }, /read-only/],
   [{ network: 'yes' }, /network/],

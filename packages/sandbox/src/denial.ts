@@ -8,6 +8,8 @@ export interface SandboxDenial {
   readonly limit: SandboxLimit
   /** The refused path, where it is known. */
   readonly path?: string | undefined
+  /** For `outside-workspace`: the narrowest folder whose grant would lift the limit, if one can be offered. */
+  readonly folder?: string | undefined
 }
 
 export function sandboxDenialMarker(mode: SandboxMode): string {
@@ -31,17 +33,24 @@ export function escalationHintMarker(subject: string, permission?: string): stri
  * @param subject What can be retried with `sandbox_permissions`. Leave it out for a tool without that parameter.
  */
 export function denialForModel(denial: SandboxDenial, policy: SandboxPolicy, subject?: string): string {
-  const { limit } = denial
+  const { limit, folder } = denial
   const marker = limit === 'network' ? networkDenialMarker(policy.mode) : sandboxDenialMarker(policy.mode)
-  const permission = limit === 'network' ? 'network' : limit === 'read-only' ? 'workspace-write' : 'danger-full-access'
-  const lines = [marker, `${explain(denial, policy)} The user can ${remedy(limit)}.`]
-  if (subject) lines.push(escalationHintMarker(subject, permission))
+  const lines = [marker, `${explain(denial, policy)} The user can ${remedy(denial)}.`]
+  if (subject === 'command' && folder) {
+    lines.push(
+      `[sandbox: escalation available: if the task needs it, retry this command with add_dir ${JSON.stringify(folder)} and a justification, and approval will be asked]`,
+    )
+  } else if (subject) {
+    const permission =
+      limit === 'network' ? 'network' : limit === 'read-only' ? 'workspace-write' : 'danger-full-access'
+    lines.push(escalationHintMarker(subject, permission))
+  }
   return lines.join('\n')
 }
 
 /** What a person is told: the limit, and the flag or setting that lifts it. */
 export function denialForUser(denial: SandboxDenial, policy: SandboxPolicy): string {
-  return `${explain(denial, policy)} To allow it, ${remedy(denial.limit)}.`
+  return `${explain(denial, policy)} To allow it, ${remedy(denial)}.`
 }
 
 function explain({ limit, path }: SandboxDenial, policy: SandboxPolicy): string {
@@ -49,25 +58,25 @@ function explain({ limit, path }: SandboxDenial, policy: SandboxPolicy): string 
     case 'read-only':
       return `The sandbox is read-only: only $TMPDIR can be written.`
     case 'outside-workspace':
-      return `${path ?? 'The path'} is outside the writable folders: ${[policy.workspaceRoot, ...(policy.writableRoots ?? [])].join(', ')} and, for temporary files, $TMPDIR.`
+      return `${path ?? 'The path'} is outside the writable folders: ${[policy.workspaceRoot, ...(policy.writableRoots ?? [])].join(', ')} and, for temporary files, $TMPDIR.${path?.includes('/.git/') ? ' Git can change a repository only when its whole checkout is writable.' : ''}`
     case 'protected':
       return `${path ?? 'The path'} is protected: git's hooks and config, and the harness's own files, run later outside the sandbox.`
     case 'hidden':
       return `${path ?? 'The path'} is hidden, because it may hold credentials.`
     case 'network':
-      return "The network is off, the host's loopback and Unix sockets included. Only servers that this session started can be reached."
+      return 'Commands reach allowed hosts only through the proxy that HTTP_PROXY and HTTPS_PROXY name. A program that ignores it has no network, and reaches only servers that this session started.'
     default:
       return assertNever(limit)
   }
 }
 
-function remedy(limit: SandboxLimit): string {
+function remedy({ limit, folder }: SandboxDenial): string {
   return {
     'read-only': 'run with --permission workspace-write',
-    'outside-workspace': 'add the folder to writableRoots in the sandbox-policy row',
+    'outside-workspace': `run with --add-dir ${folder ?? 'FOLDER'}, or add the folder to writableRoots in the sandbox-policy row`,
     protected: 'approve full access for one call, or make the change outside dsh',
     hidden:
       'approve full access for one call, or list a credential store under readablePaths in the sandbox-policy row',
-    network: 'run with --network, or set "network: on" in the sandbox-policy row',
+    network: 'run with --allow-host HOST, or open the whole network with --network',
   }[limit]
 }
