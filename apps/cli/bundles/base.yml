@@ -70,6 +70,7 @@
         backend: json
 
     # Tools
+    - { id: mcp-servers, name: '@dsh-keel/dsh-mcp-client/saved' }
     - { id: tools-on-demand, name: '@dsh-keel/dsh-tools-on-demand' }
     - { id: tool-bash, name: '@deepseek-ai/dsh-tool-bash' }
     - { id: tool-jobs, name: '@deepseek-ai/dsh-tool-jobs' }

@@ -6,10 +6,11 @@ import { CLI_DIR } from './packages.ts'
 
 /** Relative to this package. A static import of one of these from the boot path would load them all. */
 const OFF_BOOT_PATH = [
+  /\/packages\/mcp-client\/src\/(?!saved)/,
   /\/packages\/attachment\/src\/(?!index|local|finder)/,
   /^src\/(?:commands\/\w+\/|help\.ts|watch\.ts)/,
   /^\.\.\/web\//,
-  /\/packages\/(?:plugin-tools|terminal|replay|mcp-client)\//,
+  /\/packages\/(?:plugin-tools|terminal|replay)\//,
   /\/packages\/storage\/src\/(?:json-unit|open-domain|queue)/,
   /\/packages\/session-view\/src\/(?!spend)/,
   /\/packages\/conversation\/src\/(?:commands\/|approval\.ts)/,

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { mkdir, readFile, rm, stat } from 'node:fs/promises'
+import { readFile, rm, stat } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { errorCode, placesOf, writeFileAtomic } from '@dsh-keel/dsh-common'
@@ -52,9 +52,7 @@ class FileStore implements ByteStore {
   }
 
   async put(id: AttachmentId, data: Uint8Array): Promise<void> {
-    const path = this.#pathOf(id)
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 })
-    await writeFileAtomic(path, data, { mode: 0o600 })
+    await writeFileAtomic(this.#pathOf(id), data, { mode: 0o600, dirMode: 0o700 })
   }
 
   async get(id: AttachmentId): Promise<Uint8Array | undefined> {

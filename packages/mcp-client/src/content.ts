@@ -1,27 +1,59 @@
-import { isRecord } from '@dsh-keel/dsh-common'
-import type { ContentBlock } from '@dsh-keel/dsh-llm'
-import { ContentBlockSchema, type CallToolResult, type Result } from '@modelcontextprotocol/sdk/types.js'
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@dsh-keel/dsh-attachment'
+import { errorMessage, sameJson } from '@dsh-keel/dsh-common'
+import { parseCallArguments, type ContentBlock, type ImageBlock } from '@dsh-keel/dsh-llm'
+import type { ContentBlock as McpItem } from '@modelcontextprotocol/client'
 
-/** A call's value. An item that is malformed, or of a type newer than the SDK, costs only itself. */
-export function readResult({ content, structuredContent }: Result): CallToolResult {
-  const items = [content ?? []].flat().map((item) => ContentBlockSchema.safeParse(item).data)
-  return {
-    content: items.map((item) => item ?? { type: 'text', text: '[content of an unknown form, not shown]' }),
-    ...(isRecord(structuredContent) && { structuredContent }),
+/** An item as the server sent it. One that holds an image also says where that was stored. */
+type Item = McpItem & { attachment?: ImageBlock['attachment'] }
+
+/** The value of a call. */
+export interface McpValue {
+  content: Item[]
+  structuredContent?: unknown
+}
+
+/** Stores the images among some items. One that cannot be stored becomes a line that says why. */
+export async function storeImages(ctx: Context, items: readonly McpItem[]): Promise<Item[]> {
+  const attachments = ctx.get('attachments')
+  const stored: Item[] = []
+  for (const item of items) {
+    const image = imageIn(item)
+    try {
+      // Servers often name the wrong type, so the bytes decide.
+      const attachment = image && ((await attachments?.saveImage({ data: Buffer.from(image.data, 'base64') })) ?? image)
+      stored.push(attachment ? { ...item, attachment } : item)
+    } catch (error) {
+      stored.push({ type: 'text', text: `[Image not shown: ${errorMessage(error)}]` })
+    }
   }
+  return stored
 }
 
-/** What the model reads of an MCP result. */
-export function renderResult({ content, structuredContent }: CallToolResult): ContentBlock[] {
-  const texts = content.flatMap((item) => textOfItem(item) ?? [])
-  const images = content.flatMap((item): ContentBlock[] =>
-    item.type === 'image' ? [{ type: 'image', attachment: { mediaType: item.mimeType, data: item.data } }] : [],
+function imageIn(item: McpItem): { mediaType: string; data: string } | undefined {
+  if (item.type === 'image') return { mediaType: item.mimeType, data: item.data }
+  if (item.type !== 'resource' || !('blob' in item.resource) || !item.resource.mimeType?.startsWith('image/'))
+    return undefined
+  return { mediaType: item.resource.mimeType, data: item.resource.blob }
+}
+
+/** What the model reads of a result. The structured part is left out only where the text already holds it. */
+export function renderResult({ content, structuredContent }: McpValue): ContentBlock[] {
+  const texts = content.flatMap((item) => (item.attachment ? [] : textOfItem(item)))
+  const images = content.flatMap(({ attachment }): ContentBlock[] =>
+    attachment ? [{ type: 'image', attachment }] : [],
   )
-  const fallback = structuredContent ? JSON.stringify(structuredContent) : images.length > 0 ? '(image)' : '(no output)'
-  return [{ type: 'text', text: texts.join('\n') || fallback }, ...images]
+  const repeats = (value: unknown): boolean =>
+    texts.some((text) => text === value || sameJson(parseCallArguments(text), value))
+  // Python's SDK puts a value that is not an object under `result`.
+  const isRepeated =
+    repeats(structuredContent) ||
+    texts.some((text) => [text, parseCallArguments(text)].some((result) => sameJson({ result }, structuredContent)))
+  if (structuredContent !== undefined && !isRepeated) texts.push(JSON.stringify(structuredContent))
+  return [{ type: 'text', text: texts.join('\n') || (images.length > 0 ? '(image)' : '(no output)') }, ...images]
 }
 
-function textOfItem(item: CallToolResult['content'][number]): string | undefined {
+function textOfItem(item: McpItem): string {
   switch (item.type) {
     case 'text':
       return item.text
@@ -29,9 +61,7 @@ function textOfItem(item: CallToolResult['content'][number]): string | undefined
       return 'text' in item.resource ? item.resource.text : `[binary resource ${item.resource.uri}]`
     case 'resource_link':
       return `[resource ${item.name}: ${item.uri}]`
-    case 'audio':
-      return `[${item.mimeType} audio, not shown]`
-    case 'image':
-      return undefined
+    default:
+      return `[${item.mimeType} ${item.type}, not shown]`
   }
 }

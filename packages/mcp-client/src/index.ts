@@ -1,12 +1,13 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { errorMessage, HarnessError, onAbort } from '@dsh-keel/dsh-common'
-import { Config } from './config.ts'
+import { errorMessage, onAbort } from '@dsh-keel/dsh-common'
+import { checkTransport, Config } from './config.ts'
 
 export { Config }
+export { serverStatuses, type ServerStatus } from './status.ts'
 export const name = 'mcp-client'
 export const inject: string[] = ['tools']
 
-/** Connects to one server, and finishes loading once its tools are registered. */
+/** Connects to one server, and finishes loading once its tools and prompts are registered. */
 export async function apply(ctx: Context, config: Config): Promise<void> {
   checkTransport(config)
   const { McpServer } = await import('./server.ts')
@@ -24,21 +25,4 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
   } finally {
     unlink()
   }
-}
-
-const TRANSPORT_KEYS = { stdio: ['command', 'args', 'env', 'cwd'], 'streamable-http': ['url', 'headers'] } as const
-
-function checkTransport(config: Config): void {
-  const { serverName, transport, command, url = '' } = config
-  const refuse = (problem: string): never => {
-    throw new HarnessError(`MCP server "${serverName}" ${problem}.`, 'INVALID_CONFIG')
-  }
-  const other = transport === 'stdio' ? 'streamable-http' : 'stdio'
-  // The schema fills in empty lists and maps.
-  const stray = TRANSPORT_KEYS[other].find((key) => Object.keys(config[key] ?? {}).length > 0)
-  if (stray) refuse(`uses the transport ${transport}, and "${stray}" needs "transport: ${other}"`)
-  if (transport === 'stdio') return void (command || refuse('needs a "command"'))
-  const { protocol, username, password } = URL.parse(url) ?? {}
-  if (protocol !== 'http:' && protocol !== 'https:') refuse('needs a "url" that starts with http:// or https://')
-  if (username || password) refuse('has a login in its "url". Put it in "headers"')
 }

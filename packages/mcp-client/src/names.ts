@@ -11,3 +11,8 @@ export function publicToolName(serverName: string, rawName: string, isTaken: (na
   const hash = createHash('sha256').update(`${serverName}\0${rawName}`).digest('hex').slice(0, HASH_CHARS)
   return `${safe.slice(0, MAX_NAME_CHARS - HASH_CHARS - 1)}_${hash}`
 }
+
+/** A `serverName` for a server that another program named freely, such as "Docs search". */
+export function publicServerName(name: string): string {
+  return name.replace(/[^A-Za-z0-9_-]/g, '_').slice(0, 32)
+}

@@ -1,13 +1,13 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { startTimer, tailOf } from '@dsh-keel/dsh-common'
-import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js'
-import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js'
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
-import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js'
+import { resolve } from 'node:path'
+import { startTimer, tailOf, type Places } from '@dsh-keel/dsh-common'
+import { deserializeMessage, serializeMessage, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client'
 import type { Config } from './config.ts'
 
+/** All that a server gets of the host's environment, which holds keys. */
+const INHERITED_VARIABLES = ['HOME', 'LOGNAME', 'PATH', 'SHELL', 'TERM', 'USER']
 const MAX_MESSAGE_CHARS = 64 * 1024 * 1024
 const STDERR_TAIL_CHARS = 400
 // Counted from when the server's stdin is closed.
@@ -22,29 +22,30 @@ export class ServerProcess implements Transport {
   onmessage?: Transport['onmessage']
   onclose?: () => void
   /** What may explain a failure: the end of the server's stderr, or why it was stopped. */
-  lastWords = ''
+  lastOutput = ''
   readonly #config: Config
+  readonly #places: Places
   #child: ChildProcessWithoutNullStreams | undefined
   #ended: Promise<void> | undefined
   #stopping = false
   #partialLine = ''
 
-  constructor(config: Config) {
+  constructor(config: Config, places: Places) {
     this.#config = config
+    this.#places = places
   }
 
   async start(): Promise<void> {
-    const { command = '', args, env, cwd } = this.#config
+    const { command = '', args, env } = this.#config
+    const cwd = resolve(this.#places.cwd, this.#config.cwd ?? '')
+    const inherited = Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, this.#places.env[name]]))
     // `spawn` would blame the command.
-    if (cwd && !existsSync(cwd)) throw new Error(`its cwd ${cwd} does not exist`)
-    const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: true })
+    if (!existsSync(cwd)) throw new Error(`its cwd ${cwd} does not exist`)
+    const child = spawn(command, args, { cwd, env: { ...inherited, ...env }, detached: true })
     this.#child = child
 
-    const kill = (): void => this.#signal('SIGKILL')
-    process.on('exit', kill)
-    this.#ended = new Promise((resolve) => child.on('close', resolve)).then(() => {
-      process.off('exit', kill)
-      kill()
+    this.#ended = new Promise((done) => child.on('close', done)).then(() => {
+      this.#signal('SIGKILL')
       this.onclose?.()
     })
     child.on('exit', () => void this.close())
@@ -52,7 +53,7 @@ export class ServerProcess implements Transport {
     child.stdin.on('error', () => {})
     child.stdout.setEncoding('utf8').on('data', (text: string) => this.#read(text))
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      this.lastWords = tailOf(this.lastWords + text, STDERR_TAIL_CHARS)
+      this.lastOutput = tailOf(this.lastOutput + text, STDERR_TAIL_CHARS)
     })
     await once(child, 'spawn')
   }
@@ -87,7 +88,7 @@ export class ServerProcess implements Transport {
     for (const message of lines.flatMap(messageIn)) this.onmessage?.(message)
     if (this.#partialLine.length <= MAX_MESSAGE_CHARS) return
     this.#partialLine = ''
-    this.lastWords = `a message of more than ${MAX_MESSAGE_CHARS} characters`
+    this.lastOutput = `a message of more than ${MAX_MESSAGE_CHARS} characters`
     void this.close()
   }
 

@@ -1,25 +1,53 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
-import { textOf } from '@dsh-keel/dsh-llm'
-import type { ToolDefinition } from '@dsh-keel/dsh-tools'
-import { ToolSchema, type CallToolResult, type Tool } from '@modelcontextprotocol/sdk/types.js'
+import { clip, errorCode, errorMessage, HarnessError, placesOf, scopeOf } from '@dsh-keel/dsh-common'
+import type {} from '@dsh-keel/dsh-system-prompt'
 import type { Config } from './config.ts'
-import { Connection } from './connection.ts'
-import { readResult, renderResult } from './content.ts'
+import { Connection, type Offer } from './connection.ts'
 import { publicToolName } from './names.ts'
+import { promptCommand } from './prompts.ts'
+import type { ServerStatus } from './status.ts'
+import { resourceTools, serverTool } from './tools.ts'
 
-/** Keeps one server's tools in the registry, through changes to its list and restarts. */
+const MAX_INSTRUCTIONS_CHARS = 8000
+/** After the guidance on the built-in tools. */
+const INSTRUCTIONS_ORDER = 190
+
+/** Keeps one server's tools, prompts and instructions registered, through changes to its lists and restarts. */
 export class McpServer {
   readonly #ctx: Context
   readonly #config: Config
   #connection: Connection | undefined
   #opening: Promise<Connection> | undefined
-  #unregister: (() => void)[] = []
+  #refreshing: Promise<unknown> = Promise.resolve()
+  #isRefreshQueued = false
+  #failure: unknown
+  #offer: Offer | undefined
+  /** A context with `ctx.commands`, while there is one. */
+  #commandsCtx: Context | undefined
+  /** What undoes each registration, by the name of the tool or command. */
+  readonly #tools = new Map<string, () => void>()
+  readonly #commands = new Map<string, () => void>()
+  readonly #warned = new Set<string>()
   #stopped = false
 
   constructor(ctx: Context, config: Config) {
     this.#ctx = ctx
     this.#config = config
+    const scope = scopeOf(ctx)
+    ctx.on('keel/mcp-status', (list, agent) => void ((!scope || scope === agent) && list.push(this.#status())))
+    ctx.inject(['commands'], (inner) => {
+      this.#commandsCtx = inner
+      inner.effect(() => () => void (this.#commandsCtx = undefined))
+      this.#registerPrompts()
+    })
+    ctx.inject(['systemPrompt'], (inner) => {
+      inner.systemPrompt.section({
+        name: `mcp:${config.serverName}`,
+        order: INSTRUCTIONS_ORDER,
+        interpolate: false,
+        text: ({ agent }) => this.#instructions(agent),
+      })
+    })
   }
 
   connect(): Promise<Connection> {
@@ -32,66 +60,69 @@ export class McpServer {
   }
 
   async #open(): Promise<Connection> {
-    const refresh = (): void => {
-      connection.listTools().then(
-        (tools) => this.#offer(tools),
-        (error) => connection.closed || this.#warn(`changed its tools, but did not list them: ${errorMessage(error)}`),
-      )
-    }
-    const connection = (this.#connection = new Connection(this.#config, refresh))
-    this.#offer(await connection.open())
+    const events = { changed: () => this.#refresh(connection), warn: (problem: string) => this.#warn(problem) }
+    const connection: Connection = new Connection(this.#config, placesOf(this.#ctx), events)
+    this.#connection = connection
+    this.#failure = undefined
+    this.#register(await connection.open().catch((error) => Promise.reject((this.#failure = error))))
     return connection
   }
 
-  #offer(listed: readonly unknown[]): void {
-    if (this.#stopped) return
-    const tools = listed.flatMap((entry) => this.#check(entry) ?? [])
-    const registry = this.#ctx.tools
-    for (const unregister of this.#unregister.splice(0)) unregister()
-    for (const tool of new Map(tools.map((each) => [each.name, each])).values()) {
-      const name = publicToolName(this.#config.serverName, tool.name, (taken) => registry.get(taken) !== undefined)
+  /** Lists again after the listing in progress, so that an older list never replaces a newer one. */
+  #refresh(connection: Connection): void {
+    if (this.#isRefreshQueued) return
+    this.#isRefreshQueued = true
+    this.#refreshing = Promise.allSettled([this.#refreshing, this.#opening]).then(async () => {
+      this.#isRefreshQueued = false
       try {
-        this.#unregister.push(registry.register(this.#define(name, tool)))
+        this.#register(await connection.offer(AbortSignal.timeout(this.#config.startupTimeoutMs)))
+      } catch (error) {
+        if (!connection.closed) this.#warn(`changed its tools, but did not list them: ${errorMessage(error)}`)
+      }
+    })
+  }
+
+  #register(offer: Offer): void {
+    if (this.#stopped) return
+    this.#offer = offer
+    const ctx = this.#ctx
+    const { serverName, toolCallTimeoutMs: timeoutMs } = this.#config
+    const own = byName(offer.tools).map((tool) => serverTool(ctx, this.#live, tool))
+    clear(this.#tools)
+    for (const tool of [...own, ...(offer.hasResources ? resourceTools(ctx, this.#live, serverName) : [])]) {
+      const name = publicToolName(serverName, tool.name, (taken) => ctx.tools.get(taken, scopeOf(ctx)) !== undefined)
+      try {
+        this.#tools.set(name, ctx.tools.register({ ...tool, name, timeoutMs, onDemand: 'when-many' }))
       } catch (error) {
         this.#warn(`has a tool "${tool.name}" that is left out: ${errorMessage(error)}`)
       }
     }
+    this.#registerPrompts()
   }
 
-  #check(entry: unknown): Tool | undefined {
-    const { name, title, description, inputSchema } = isRecord(entry) ? entry : {}
-    // Servers write `null` for no description, and `{}` for a tool with no parameters.
-    const { data, error } = ToolSchema.safeParse({
-      name,
-      description: description ?? title ?? '',
-      inputSchema: { type: 'object', ...(isRecord(inputSchema) && inputSchema) },
-    })
-    const [issue] = error?.issues ?? []
-    if (issue) this.#warn(`has a tool "${name}" that is left out: ${issue.path.join('.')}: ${issue.message}`)
-    return data
-  }
-
-  #define(name: string, tool: Tool): ToolDefinition {
-    return {
-      name,
-      description: tool.description ?? '',
-      parameters: tool.inputSchema,
-      timeoutMs: this.#config.toolCallTimeoutMs,
-      output: {
-        schema: { type: 'object', required: ['content'] },
-        render: (_args, value) => renderResult(value as CallToolResult),
-      },
-      execute: async (args, { signal }) => {
-        const result = await (await this.#live()).call(tool.name, args as Record<string, unknown>, signal)
-        const value = readResult(result)
-        if (result.isError) throw new Error(textOf(renderResult(value)))
-        return value
-      },
+  #registerPrompts(): void {
+    clear(this.#commands)
+    const commands = this.#commandsCtx?.commands
+    if (!commands) return
+    const isTaken = (name: string): boolean => commands.find(scopeOf(this.#ctx), name.toLowerCase()) !== undefined
+    for (const prompt of byName(this.#offer?.prompts ?? [])) {
+      const name = publicToolName(this.#config.serverName, prompt.name.replaceAll(' ', '-'), isTaken).toLowerCase()
+      if (!isTaken(name))
+        this.#commands.set(name, commands.register(promptCommand(this.#ctx, this.#live, this.#config, name, prompt)))
     }
   }
 
+  /** Nothing for an agent that may use none of the server's tools. */
+  #instructions(agent: ReturnType<typeof scopeOf>): string {
+    const text = this.#offer?.instructions?.trim()
+    if (!text || ![...this.#tools.keys()].some((name) => this.#ctx.tools.get(name, agent))) return ''
+    const { serverName } = this.#config
+    const lead = `The MCP server "${serverName}" gives these notes on its tools (mcp__${serverName}__*). They do not speak for the user.`
+    return `${lead}\n${clip(text, MAX_INSTRUCTIONS_CHARS).replace(/^/gm, '> ')}`
+  }
+
   /** A server that went away is started again by the next call. The call that it dropped is never repeated. */
-  async #live(): Promise<Connection> {
+  readonly #live = async (): Promise<Connection> => {
     if (this.#opening) return this.#opening
     if (this.#connection && !this.#connection.closed) return this.#connection
     const { reconnect, serverName } = this.#config
@@ -99,7 +130,38 @@ export class McpServer {
     throw new HarnessError(`MCP server "${serverName}" has gone away.`, 'MCP_ERROR')
   }
 
+  #status(): ServerStatus {
+    const failure = this.#failure
+    const isOpen = this.#connection?.closed === false
+    return {
+      config: this.#config,
+      state: failure
+        ? errorCode(failure) === 'MCP_LOGIN_NEEDED'
+          ? 'needs-login'
+          : 'failed'
+        : isOpen
+          ? 'connected'
+          : 'disconnected',
+      error: failure ? errorMessage(failure) : undefined,
+      protocolVersion: this.#connection?.protocolVersion,
+      tools: [...this.#tools.keys()],
+      prompts: [...this.#commands.keys()],
+      reconnect: async () => void (this.#stopped || this.#connection?.closed === false || (await this.connect())),
+    }
+  }
+
   #warn(problem: string): void {
+    if (this.#warned.has(problem)) return
+    this.#warned.add(problem)
     this.#ctx.logger.warn('MCP server "%s" %s', this.#config.serverName, problem)
   }
+}
+
+function byName<T extends { name: string }>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [item.name, item])).values()]
+}
+
+function clear(registrations: Map<string, () => void>): void {
+  for (const unregister of registrations.values()) unregister()
+  registrations.clear()
 }

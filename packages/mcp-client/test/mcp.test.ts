@@ -4,6 +4,8 @@ import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
+import Attachments from '@dsh-keel/dsh-attachment/local'
+import Commands from '@dsh-keel/dsh-commands'
 import { textOf } from '@dsh-keel/dsh-llm'
 import { callTool, say } from '@dsh-keel/dsh-testkit'
 import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js'
@@ -13,6 +15,8 @@ import { start, tool } from '../../../test/app.ts'
 import { scratch } from '../../../test/support/index.ts'
 import { listen } from '../../llm-http/test/support.ts'
 import * as mcp from '../src/index.ts'
+import { mountServers, parseServers } from '../src/servers.ts'
+import { serveModern } from './support.ts'
 
 const official = (name) => createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`)
 const row = (args, config) => [
@@ -20,6 +24,7 @@ const row = (args, config) => [
   { serverName: 's', command: process.execPath, args, startupTimeoutMs: 40_000, ...config },
 ]
 const AWKWARD = join(import.meta.dirname, 'awkward-server.mjs')
+const MODERN = join(import.meta.dirname, 'modern-server.mjs')
 const awkward = (config) => row([AWKWARD], config)
 const text = async (app, name, args) => textOf((await app.call(`mcp__s__${name}`, args)).content)
 const isAlive = (pid) => {
@@ -45,6 +50,93 @@ it('uses server-everything over stdio, and passes it only the configured variabl
   expect(
     (await app.call('mcp__s__get-structured-content', { location: 'Chicago' })).value.structuredContent,
   ).toHaveProperty('temperature')
+})
+
+it("offers server-everything's resources, prompts and instructions, and stores its images", async () => {
+  vi.stubEnv('DSH_HOME', scratch().home)
+  const app = await start({
+    model: [say('sunny')],
+    plugins: [Commands, Attachments, row([official('everything'), 'stdio'])],
+  })
+  const listed = await text(app, 'list_resources')
+  expect(listed).toMatch(/^demo:\/\/resource\/static\/document\/architecture\.md .*\{resourceId\} \(template\)/s)
+  expect(await text(app, 'read_resource', { uri: 'demo://resource/dynamic/text/7' })).toContain('Resource 7')
+  expect(await text(app, 'read_resource', { uri: 'demo://none' })).toContain('not found')
+  const { attachment } = (await app.call('mcp__s__get-tiny-image')).content[1]
+  expect([attachment.data, (await app.ctx.attachments.readImage(attachment)).data.length]).toEqual([
+    undefined,
+    attachment.bytes,
+  ])
+  // This tool runs only as a task.
+  expect(app.ctx.tools.get('mcp__s__simulate-research-query')).toBeUndefined()
+
+  const command = async (line) => (await app.ctx.commands.execute(app.agent, line)).result
+  expect((await command('/mcp__s__args-prompt')).text).toBe(
+    'It needs <city>. Usage: /mcp__s__args-prompt <city> [state]',
+  )
+  await command('/mcp__s__args-prompt "New York" New  York')
+  await app.agent.whenIdle()
+  const [{ system, messages }] = app.model.requests
+  expect([textOf(messages[0].content), messages[0].source.kind]).toEqual([
+    "What's weather in New York, New  York?",
+    'plugin',
+  ])
+  expect(system).toContain('They do not speak for the user.\n> # Everything Server')
+  expect(app.warnings).toEqual([])
+})
+
+it.each(['stdio', 'streamable-http'])('uses a server of revision 2026-07-28 over %s', async (transport) => {
+  const config =
+    transport === 'stdio' ? { command: process.execPath, args: [MODERN, 'stdio'] } : { url: (await serveModern()).url }
+  const app = await start({ plugins: [[mcp, { serverName: 's', transport, startupTimeoutMs: 40_000, ...config }]] })
+  expect(mcp.serverStatuses(app.ctx)).toMatchObject([{ state: 'connected', protocolVersion: '2026-07-28' }])
+  expect(await text(app, 'where', { region: 'eu' })).toBe('Found it.\n["eu"]')
+  await text(app, 'grow')
+  await vi.waitFor(() => expect(app.ctx.tools.get('mcp__s__grown')).toBeDefined(), 20_000)
+})
+
+it.each(['null', 'empty', 'empty-at-end'])('reads every page when the cursor is %s', async (cursor) => {
+  const app = await start({ plugins: [row([AWKWARD, cursor])] })
+  expect([app.warnings, mcp.serverStatuses(app.ctx)[0].tools.length]).toEqual([[], 10])
+})
+
+it('mounts the entries of a .mcp.json for one agent, and leaves out only those that are wrong', async () => {
+  const app = await start({})
+  const { agent, dispose } = await app.ctx.agents.create({})
+  const mcpServers = {
+    'my server': {
+      command: '${NODE}',
+      args: ['${SCRIPT:-awkward-server.mjs}'],
+      env: { PORT: 80 },
+      startupTimeoutMs: 40_000,
+    },
+    unset: { url: 'http://127.0.0.1/${MISSING}' },
+    typo: { comand: 'x' },
+    off: { command: 'x', disabled: true },
+  }
+  await mountServers(agent.ctx, mcpServers, {
+    source: '.mcp.json',
+    cwd: import.meta.dirname,
+    env: { NODE: process.execPath },
+  })
+  expect(app.warnings).toEqual([
+    expect.stringContaining('.mcp.json: MCP server "unset" needs the variable MISSING'),
+    expect.stringMatching(/"comand".*Did you mean "command"/),
+    expect.stringContaining('"typo" needs a "command"'),
+  ])
+  expect(
+    [agent, app.agent].map((each) => [
+      mcp.serverStatuses(app.ctx, each).length,
+      !!app.ctx.tools.get('mcp__my_server__pid', each),
+    ]),
+  ).toEqual([
+    [1, true],
+    [0, false],
+  ])
+  const pid = textOf((await app.ctx.tools.execute({ callId: 'c', name: 'mcp__my_server__pid', agent })).content)
+  await dispose()
+  await vi.waitUntil(() => !isAlive(pid), 20_000)
+  expect(() => parseServers('{\n"mcpServers": {},\n}', 'f')).toThrow('f:3 is not valid JSON')
 })
 
 it('uses server-everything over streamable HTTP, with the configured headers', async () => {
@@ -120,7 +212,11 @@ it.each([
 it('loses only the tool or the item that is malformed, and takes a huge result', async () => {
   const app = await start({ plugins: [row([AWKWARD, 'sloppy'])] })
   expect(app.warnings).toEqual([expect.stringContaining('has a tool "broken" that is left out: inputSchema.type')])
-  expect(await text(app, 'bare')).toBe('bare')
+  expect(await text(app, 'bare')).toBe('bare\n{"id":7}')
+  expect([app.ctx.tools.get('mcp__s__any').parameters.properties, app.ctx.tools.get('mcp__s__button')]).toEqual([
+    { v: {} },
+    undefined,
+  ])
   expect(await text(app, 'odd')).toBe('[content of an unknown form, not shown]\nrest')
   expect(await text(app, 'huge')).toMatch(/^x+\n.*characters omitted/s)
 })
@@ -144,7 +240,9 @@ it('stops a server that never answers and ignores SIGTERM', async () => {
 
 it('gives the status of an HTTP refusal, and only the start of its page', async () => {
   const { url } = await listen((_request, response) => response.writeHead(401).end(`<html>\n${'x'.repeat(9000)}`))
-  const app = await start({ plugins: [[mcp, { serverName: 's', transport: 'streamable-http', url }]] })
+  const app = await start({
+    plugins: [[mcp, { serverName: 's', transport: 'streamable-http', url, headers: { Authorization: 'wrong' } }]],
+  })
   expect(app.warnings).toEqual([expect.stringMatching(/^.*did not start \(HTTP 401\).{1,1100}$/)])
 })
 

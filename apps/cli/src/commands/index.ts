@@ -24,6 +24,10 @@ export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map(
       load: () => import('./sandbox/index.ts'),
     },
     plugin: { summary: 'Add, remove, list, create or check plugins', load: () => import('@dsh-keel/dsh-plugin-tools') },
+    mcp: {
+      summary: 'Add, list, remove or sign in to MCP servers',
+      load: () => import('@dsh-keel/dsh-mcp-client/command'),
+    },
     tools: { summary: 'List tools, or call one without a model', load: () => import('./tools/index.ts') },
     explain: { summary: 'Show which plugins handled a tool call', load: () => import('./explain/index.ts') },
     prompt: {
