@@ -120,10 +120,12 @@ export class Player {
 
   #answer(request: PendingApproval): ApprovalOutcome {
     const { approvals = [] } = this.#call(request.callId) ?? this.#call() ?? {}
-    const isEscalation = request.escalation !== undefined
+    const isEscalation = request.escalation !== undefined && !request.grants
     const answer = this.#next(approvals.filter((each) => each.isEscalation === isEscalation && !wasAutomatic(each)))
     // The reason for a refusal is part of what the model is told.
     if (answer?.note) request.refuse(answer.note)
+    // Later calls used a host or folder that was allowed for longer, and the record has no answer for them.
+    if (request.grants && (answer?.sessionScope || answer?.projectScope)) return request.allowForSession()
     return answer?.outcome ?? 'unavailable'
   }
 

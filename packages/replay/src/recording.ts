@@ -26,6 +26,9 @@ export interface RecordedApproval {
   /** The plugin that answered, and the reason that came with a refusal. */
   by?: string
   note?: string
+  /** What an answer that lasts covered. */
+  sessionScope?: string
+  projectScope?: string
 }
 
 export interface RecordedCall {
