@@ -814,6 +814,9 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-llm-catalog':
+        specifier: workspace:*
+        version: link:../llm-catalog
       eventsource-parser:
         specifier: 3.1.1
         version: 3.1.1
@@ -839,6 +842,9 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-llm-catalog':
+        specifier: workspace:*
+        version: link:../llm-catalog
       '@dsh-keel/dsh-llm-http':
         specifier: workspace:*
         version: link:../llm-http

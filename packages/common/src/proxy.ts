@@ -8,7 +8,7 @@ export function isLoopback(url: URL): boolean {
 }
 
 /** The proxy for a URL, by `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. The lower-case names come first, as in curl. */
-export async function proxyFor(target: URL, env: NodeJS.ProcessEnv = process.env): Promise<URL | undefined> {
+export async function proxyFor(target: URL, env: NodeJS.ProcessEnv): Promise<URL | undefined> {
   const read = (name: string): string => (env[name.toLowerCase()] || env[name] || '').trim()
   const name = target.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY'
   const value = read(name)

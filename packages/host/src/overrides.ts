@@ -91,7 +91,11 @@ function modelOverrides({ model: name, baseUrl: baseURL }: Flags, rows: readonly
   const source = '--base-url'
   const named = prefix && providerNamed(prefix, openAiProviders(rows))
   const ownRow = named && allRows(rows).find((row) => row.role.providers?.includes(named))
-  if (ownRow) return [choose(named, id), { source, id: ownRow.id ?? ownRow.name, config: { baseURL } }]
+  if (ownRow) {
+    // The top level of a row's config belongs to its first provider.
+    const config = ownRow.role.providers?.[0] === named ? { baseURL } : { providers: { [named]: { baseURL } } }
+    return [choose(named, id), { source, id: ownRow.id ?? ownRow.name, config }]
+  }
   // Local servers name their models as Hugging Face does, such as `Qwen/Qwen3-8B`.
   const [provider, model] = named && openAiProviders(rows).includes(named) ? [named, id] : ['openai', name ?? id]
   return [choose(provider, model), { source, id: 'llm-openai', config: { providers: { [provider]: { baseURL } } } }]

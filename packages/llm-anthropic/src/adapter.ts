@@ -1,92 +1,127 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { LlmError, type GenerateOptions, type Message, type StreamChunk } from '@dsh-keel/dsh-llm'
 import {
+  nearestEffort,
+  type GenerateOptions,
+  type LlmError,
+  type Message,
+  type Price,
+  type StreamChunk,
+} from '@dsh-keel/dsh-llm'
+import {
+  cacheMark,
   choosesTemperature,
   fitOutput,
   HttpAdapter,
   requestBody,
+  resendWhile,
+  withCacheLifetime,
+  Workarounds,
+  type CacheLifetime,
   type KnownModel,
-  type ModelConfig,
+  type Model,
   type PromptEncoder,
   type ProviderConfig,
-  type Service,
 } from '@dsh-keel/dsh-llm-http'
 import { MessagesDecoder } from './decoder.ts'
-import { knownModel, takesTemperature, thinkingFields } from './models.ts'
 import { messagesPrompt } from './prompt.ts'
-
-export const PROVIDER = 'anthropic'
-
-const SERVICE: Service = {
-  name: 'Anthropic',
-  baseURL: 'https://api.anthropic.com',
-  baseURLEnv: 'ANTHROPIC_BASE_URL',
-  apiKeyEnv: 'ANTHROPIC_API_KEY',
-  needsKey: 'hosted',
-  underV1: true,
-  headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
-}
+import { EFFORTS, thinkingFields } from './thinking.ts'
 
 const BINDING_BETA = 'thinking-binding-controls-2026-08-01'
 const THINKING_REFUSED = /bound to a different conversation|signature.*thinking|thinking.*(?:signature|modified)/i
+const IMAGE_MAX_BYTES = 3_750_000
 
-export interface AnthropicConfig extends ProviderConfig {
-  /** How long the provider keeps a cached prompt. The default is `5m`. */
-  cache?: '5m' | '1h' | 'off'
+/** Each workaround, with the refusal that calls for it. */
+const REFUSALS = {
+  adaptiveThinking: /adaptive/,
+  noTemperature: /temperature/,
+  noEagerInput: /eager_input_streaming/,
 }
 
+export interface AnthropicConfig extends ProviderConfig {
+  /** The default is `5m`. */
+  cache?: CacheLifetime
+}
+
+/** Serves one provider over the Messages API. */
 export class AnthropicAdapter extends HttpAdapter<AnthropicConfig> {
-  readonly #cacheControl: object | undefined
+  readonly #workarounds = new Workarounds<keyof typeof REFUSALS>()
   /** Messages whose thinking the server has refused. Leaving it out from then on saves a failure at every step. */
   readonly #refused = new WeakSet<Message>()
 
-  constructor(ctx: Context, config: AnthropicConfig) {
-    super(ctx, SERVICE, config)
-    const { cache } = config
-    this.#cacheControl = cache === 'off' ? undefined : { type: 'ephemeral', ...(cache === '1h' && { ttl: cache }) }
+  stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
+    const send = (): AsyncIterable<StreamChunk> => this.#send(options, this.model(options.model))
+    return this.suggestingModel(
+      options,
+      resendWhile(send, (error) => this.#adapt(error, options)),
+    )
   }
 
-  async *stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
-    const model = this.model(options.model)
-    try {
-      yield* this.#attempt(options, model)
-    } catch (error) {
-      if (!(error instanceof LlmError && error.failure.status === 400 && THINKING_REFUSED.test(error.message)))
-        throw error
-      for (const message of options.messages) this.#refused.add(message)
-      this.encoderFor(model).forget(options)
-      yield* this.#attempt(options, model)
+  override modelPrice(provider: string, id: string): Price | undefined {
+    return withCacheLifetime(super.modelPrice(provider, id), this.config.cache)
+  }
+
+  /** The API needs an output limit, so a model that the catalogue lacks gets one that it is likely to allow. */
+  protected override knownModel(id: string): KnownModel {
+    const isClaude = id.includes('claude')
+    return {
+      maxTokens: isClaude ? 32_000 : 8192,
+      inputModalities: isClaude ? ['text', 'image'] : ['text'],
+      imageMaxBytes: IMAGE_MAX_BYTES,
     }
   }
 
-  protected knownModel(id: string): KnownModel {
-    return knownModel(id)
+  protected override defaultMaxTokens(known: KnownModel): number | undefined {
+    return known.maxOutputTokens ?? known.maxTokens
   }
 
-  protected createEncoder(model: ModelConfig): PromptEncoder {
+  protected createEncoder(model: Model): PromptEncoder {
+    const { id: provider } = this.client.service
     const acceptsThinkingOf = (message: Message): boolean => {
       const { source } = message
-      const own = source.kind === 'model' && source.provider === PROVIDER && source.model === model.id
+      const own = source.kind === 'model' && source.provider === provider && source.model === model.id
       return own && !this.#refused.has(message)
     }
-    return messagesPrompt({ ...model, cacheControl: this.#cacheControl, acceptsThinkingOf })
+    // Otherwise the server holds back a call's arguments until they are complete, and a long file looks like a stall.
+    const streamsInput = provider === 'anthropic' && !this.#workarounds.of(model.id).has('noEagerInput')
+    return messagesPrompt({ ...model, cacheControl: cacheMark(this.config.cache), acceptsThinkingOf, streamsInput })
   }
 
-  #attempt(options: GenerateOptions, model: ModelConfig): AsyncIterable<StreamChunk> {
-    const { id } = model
-    const { reasoningEffort = this.config.reasoningEffort, temperature, stop, signal } = options
+  /** Changes how the model is asked, if the error says what would help. */
+  #adapt({ message, failure }: LlmError, options: GenerateOptions): boolean {
+    if (failure.status !== 400) return false
+    const model = this.model(options.model)
+    if (THINKING_REFUSED.test(message)) {
+      const isNews = options.messages.some((sent) => !this.#refused.has(sent))
+      for (const sent of options.messages) this.#refused.add(sent)
+      this.encoderFor(model).forget(options)
+      return isNews
+    }
+    if (!this.#workarounds.learn(model.id, message, REFUSALS)) return false
+    this.dropEncoder(model)
+    return true
+  }
+
+  #send(options: GenerateOptions, known: Model): AsyncIterable<StreamChunk> {
+    const { temperature, stop, signal } = options
+    const { id } = known
+    const learnt = this.#workarounds.of(id)
+    const model: Model = learnt.has('adaptiveThinking') ? { ...known, thinking: known.thinking ?? 'adaptive' } : known
     const prompt = this.encoderFor(model).encode(options)
-    const maxTokens = fitOutput(
-      options.maxTokens ?? model.maxTokens ?? knownModel(id).maxTokens,
-      prompt,
-      model.contextWindow,
-    )
-    const thinking = thinkingFields(id, reasoningEffort, maxTokens)
-    const sendsTemperature = takesTemperature(id, thinking)
+    const wanted = Math.min(options.maxTokens ?? model.maxTokens!, model.maxOutputTokens ?? Infinity)
+    const maxTokens = fitOutput(wanted, prompt, model.contextWindow)
+
+    // A budget can stand for any effort.
+    const efforts = model.thinking === 'budget' ? undefined : model.efforts
+    const asked = this.effortFor(options, { ...model, efforts })
+    const effort = asked && nearestEffort(asked, EFFORTS)
+    // A model that is known only from a refusal may also refuse to have its thinking disabled.
+    const thinking = effort === 'off' && !known.thinking ? {} : thinkingFields(model, effort, maxTokens)
+    const thinks = thinking.thinking !== undefined && thinking.thinking.type !== 'disabled'
+    const sendsTemperature = !thinks && !model.refusesTemperature && !learnt.has('noTemperature')
     if (choosesTemperature(options) && !sendsTemperature) {
       this.warnOnce(`${id} takes no temperature with these settings, so it is not sent.`)
     }
 
+    const system = [{ type: 'text', text: prompt.system, cache_control: cacheMark(this.config.cache) }]
     const fields = {
       model: id,
       stream: true,
@@ -94,7 +129,7 @@ export class AnthropicAdapter extends HttpAdapter<AnthropicConfig> {
       ...thinking,
       ...(sendsTemperature && { temperature }),
       ...(stop?.length && { stop_sequences: stop }),
-      ...(prompt.system && { system: [{ type: 'text', text: prompt.system, cache_control: this.#cacheControl }] }),
+      ...(prompt.system && { system }),
     }
     const betas = [this.config.headers?.['anthropic-beta'], thinking.thinking?.block_binding && BINDING_BETA]
     const beta = betas.filter(Boolean).join(',')

@@ -1,5 +1,5 @@
-import { CONTEXT_WINDOW_EXCEEDED_CODE, LlmError } from '@dsh-keel/dsh-llm'
-import { ReplyWriter, type Draft, type Prompt, type ReplyDecoder } from '@dsh-keel/dsh-llm-http'
+import { LlmError } from '@dsh-keel/dsh-llm'
+import { isTruncated, ReplyWriter, type Draft, type Prompt, type ReplyDecoder } from '@dsh-keel/dsh-llm-http'
 import type { ReplayState, Seal } from './prompt.ts'
 
 const USAGE_FIELDS = [
@@ -14,13 +14,6 @@ const BLOCK_TYPES = new Map<string | undefined, Draft['type']>([
   ['thinking', 'reasoning'],
   ['redacted_thinking', 'reasoning'],
   ['tool_use', 'tool-call'],
-])
-
-const BAD_STOPS = new Map<string, [message: string, code: string]>([
-  ['refusal', ['The model refused to go on.', 'CONTENT_FILTER']],
-  // A retryable code, so the request is sent again.
-  ['pause_turn', ['The provider paused the reply.', 'SERVER']],
-  ['model_context_window_exceeded', ['The reply filled the context window.', CONTEXT_WINDOW_EXCEEDED_CODE]],
 ])
 
 type Usage = Partial<Record<(typeof USAGE_FIELDS)[number][0], number | null>>
@@ -96,9 +89,7 @@ export class MessagesDecoder implements ReplyDecoder {
 
   finish(): void {
     const reason = this.stopReason
-    const bad = reason && BAD_STOPS.get(reason)
-    if (bad) throw new LlmError(...bad)
-    const truncated = reason === 'max_tokens'
+    const truncated = reason ? isTruncated(reason) : false
     if (!truncated && (!(reason || this.ended) || this.#blocks.size > 0)) {
       throw new LlmError('The reply broke off before the model had finished.', 'TRANSPORT')
     }

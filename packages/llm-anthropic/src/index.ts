@@ -1,20 +1,25 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { providerFields } from '@dsh-keel/dsh-llm-http'
-import { AnthropicAdapter, PROVIDER, type AnthropicConfig } from './adapter.ts'
-import { EFFORTS } from './models.ts'
+import { providerFields, serveProviders, type RowConfig } from '@dsh-keel/dsh-llm-http'
+import { AnthropicAdapter, type AnthropicConfig } from './adapter.ts'
+import { customService, SERVICES } from './services.ts'
+import { EFFORTS } from './thinking.ts'
 
 export const name = 'llm-anthropic'
 export const inject: string[] = ['llm']
 
-export type Config = AnthropicConfig
-export const Config: Schema<Config> = Schema.object({
-  ...providerFields(),
+const fields = {
+  ...providerFields({ thinking: Schema.union(['adaptive', 'budget']) }),
   reasoningEffort: Schema.union(EFFORTS),
   cache: Schema.union(['5m', '1h', 'off']),
-})
+}
 
-/** Serves the provider `anthropic`. */
+export type Config = RowConfig<AnthropicConfig>
+export const Config: Schema<Config> = Schema.object({ ...fields, providers: Schema.dict(Schema.object(fields)) })
+
+/** Serves `anthropic`, `minimax` and the providers that the config adds. */
 export function apply(ctx: Context, config: Config): void {
-  ctx.llm.registerAdapter([PROVIDER], new AnthropicAdapter(ctx, config))
+  serveProviders(ctx, config, [...SERVICES.keys()], (provider, own) => {
+    return new AnthropicAdapter(ctx, SERVICES.get(provider) ?? customService(provider), own)
+  })
 }

@@ -16,6 +16,8 @@ export interface ReplayState {
 export interface MessagesDialect extends ImageSupport {
   /** The `cache_control` mark, if caching is on. */
   cacheControl: object | undefined
+  /** Whether to ask for a call's arguments as they are written. */
+  streamsInput: boolean
   /** Whether this model will accept the message's thinking. */
   acceptsThinkingOf(message: Message): boolean
 }
@@ -30,7 +32,13 @@ export function messagesPrompt(dialect: MessagesDialect): PromptEncoder {
   return new PromptEncoder({
     images: dialect,
     tools: (tools) => {
-      const wire = tools.map(({ name, description, parameters }) => ({ name, description, input_schema: parameters }))
+      const eager = dialect.streamsInput && { eager_input_streaming: true }
+      const wire = tools.map(({ name, description, parameters }) => ({
+        name,
+        description,
+        input_schema: parameters,
+        ...eager,
+      }))
       return markLast(wire, dialect.cacheControl)
     },
     messages: (exchange, last) => {

@@ -9,6 +9,9 @@ it.each([
   ['claude-opus-4-5-20251101', 'high', { thinking: { type: 'enabled', budget_tokens: 2000 } }],
   ['claude-opus-4-6', 'off', { thinking: { type: 'disabled' }, temperature: 0 }],
   ['claude-opus-4-7', 'max', { thinking: adaptive, output_config: { effort: 'max' } }],
+  ['claude-opus-4-6', 'xhigh', { thinking: adaptive, output_config: { effort: 'max' } }],
+  ['claude-fable-5', 'off', { thinking: adaptive, output_config: { effort: 'low' } }],
+  ['claude-sonnet-9', 'high', { thinking: adaptive, output_config: { effort: 'high' } }],
   ['claude-fable-5-1', undefined, { thinking: bound }],
   ['claude-sonnet-5-5', 'off', { thinking: bound, output_config: { effort: 'low' } }],
 ])('fits its settings to %s with the effort %s', async (model, reasoningEffort, settings) => {
@@ -71,8 +74,21 @@ it('skips what it does not know, and lets later counts replace earlier ones', as
 it.each([
   ['SERVER', { events: [{ type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } }] }],
   ['SERVER', { text: 'a', finish: 'pause_turn' }],
+  ['SERVER', { calls: [{ name: 'echo' }], finish: 'schema_enforcement_failed' }],
   ['CONTENT_FILTER', { finish: 'refusal' }],
   ['CONTEXT_WINDOW_EXCEEDED', { text: 'a', finish: 'model_context_window_exceeded' }],
 ])('fails with %s on %j', async (code, reply) => {
   expect((await (await start('anthropic', { script: [reply] })).failure()).code).toBe(code)
+})
+
+it("asks for the model's whole output limit, and for arguments as they are written", async () => {
+  const { app, sent } = await start('anthropic')
+  await app.run('go')
+  expect(sent()).toMatchObject({ max_tokens: 128_000, tools: [{ eager_input_streaming: true }] })
+  expect(app.events('request/context')[0].data.contextWindow).toBe(1_000_000)
+})
+
+it('prices a write to the one-hour cache at twice the input', async () => {
+  const { app } = await start('anthropic', { config: { cache: '1h' } })
+  expect(app.ctx.llm.modelPrice('anthropic', 'claude-opus-5-5')).toMatchObject({ input: 4, cacheWrite: 8 })
 })

@@ -2,9 +2,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import {
   CONTEXT_WINDOW_EXCEEDED_CODE,
   LlmError,
+  nearestEffort,
   type GenerateOptions,
   type LlmModelInfo,
-  type LlmResolvedModelInfo,
   type StreamChunk,
 } from '@dsh-keel/dsh-llm'
 import {
@@ -21,6 +21,7 @@ import {
 import type { Config, DeepSeekModel } from './config.ts'
 
 const SERVICE: Service = {
+  id: 'deepseek-official',
   name: 'DeepSeek',
   baseURL: 'https://api.deepseek.com',
   baseURLEnv: 'DEEPSEEK_BASE_URL',
@@ -30,8 +31,6 @@ const SERVICE: Service = {
   headers: bearer,
 }
 
-const MODELS = ['deepseek-flash', 'deepseek-v4-pro']
-const TAKES_IMAGES = /^deepseek-(?:v4-)?flash/
 const DEFAULT_CONTEXT_WINDOW = 1_000_000
 const DEFAULT_MAX_TOKENS = 256_000
 const MAX_TOTAL_TOKENS = 1_048_576
@@ -39,15 +38,17 @@ const MAX_OUTPUT_TOKENS = 393_216
 const MAX_STOPS = 16
 
 const EFFORTS = ['off', 'low', 'high', 'max']
-/** Other providers' names, which a session brings along when it switches. */
-const NEAREST_EFFORT: Record<string, string> = { none: 'off', minimal: 'low', medium: 'high', xhigh: 'max' }
 
 export class DeepSeekAdapter extends HttpAdapter<Config> {
   constructor(ctx: Context, config: Config) {
     super(ctx, SERVICE, config)
   }
 
-  async *stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
+  stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
+    return this.suggestingModel(options, this.#send(options))
+  }
+
+  async *#send(options: GenerateOptions): AsyncIterable<StreamChunk> {
     const model = this.model(options.model)
     const prompt = this.encoderFor(model).encode(options)
     const settings = this.#settings(options)
@@ -66,21 +67,13 @@ export class DeepSeekAdapter extends HttpAdapter<Config> {
     }
   }
 
-  override async listModels(provider: string): Promise<readonly LlmModelInfo[]> {
-    return this.config.models ? super.listModels(provider) : MODELS.map((id) => ({ provider, id, name: id }))
-  }
-
-  override async resolveModel(provider: string, id: string): Promise<LlmResolvedModelInfo> {
+  protected override describe(provider: string, id: string): LlmModelInfo {
     const efforts = (this.config.thinking === 'disabled' ? ['off'] : EFFORTS).map((name) => ({ id: name, name }))
-    return { ...(await super.resolveModel(provider, id)), reasoning: { efforts, defaultEffort: this.#effort() } }
+    return { ...super.describe(provider, id), reasoning: { efforts, defaultEffort: this.#effort() } }
   }
 
-  protected knownModel(id: string): KnownModel {
-    return {
-      contextWindow: DEFAULT_CONTEXT_WINDOW,
-      maxTokens: DEFAULT_MAX_TOKENS,
-      inputModalities: TAKES_IMAGES.test(id) ? ['text', 'image'] : ['text'],
-    }
+  protected override knownModel(): KnownModel {
+    return { contextWindow: DEFAULT_CONTEXT_WINDOW, maxTokens: DEFAULT_MAX_TOKENS }
   }
 
   protected createEncoder(model: DeepSeekModel): PromptEncoder {
@@ -103,10 +96,7 @@ export class DeepSeekAdapter extends HttpAdapter<Config> {
   }
 
   #effort(asked: string | undefined = this.config.reasoningEffort): string {
-    const effort = asked === undefined ? undefined : (NEAREST_EFFORT[asked] ?? asked)
-    if (effort !== undefined && !EFFORTS.includes(effort)) {
-      throw new LlmError(`DeepSeek has no reasoning effort "${asked}". Use ${EFFORTS.join(', ')}.`, 'INVALID_REQUEST')
-    }
+    const effort = asked === undefined ? undefined : nearestEffort(asked, EFFORTS)
     if (this.config.thinking !== 'disabled') return effort ?? 'high'
     if (effort && effort !== 'off')
       this.warnOnce(`Reasoning effort "${asked}" has no effect while thinking is disabled.`)

@@ -1,20 +1,30 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { didYouMean, placesOf } from '@dsh-keel/dsh-common'
 import {
   LlmAdapter,
+  LlmError,
+  nearestEffort,
   resolveRetryPolicy,
   type GenerateOptions,
   type LlmModelInfo,
   type LlmProviderInfo,
   type LlmResolvedModelInfo,
+  type Price,
   type RetryPolicy,
+  type StreamChunk,
 } from '@dsh-keel/dsh-llm'
+import { catalogModel, catalogModels, type CatalogModel } from '@dsh-keel/dsh-llm-catalog'
 import type { ModelConfig, ProviderConfig } from './config.ts'
 import { ProviderClient } from './http/client.ts'
 import { requiredKey, type Service } from './http/endpoint.ts'
+import { ServerModels } from './models/server-models.ts'
 import type { PromptEncoder } from './wire/prompt.ts'
 
-/** What an adapter knows of a model without being told. */
-export type KnownModel = Omit<ModelConfig, 'id'>
+/** All that is known of a model, from the user's settings, the server and the catalogue. */
+export type Model = Partial<CatalogModel> & ModelConfig
+
+/** What an adapter assumes of a model where nothing else is known. */
+export type KnownModel = Omit<Model, 'id'>
 
 /**
  * Whether a temperature that cannot be honoured is worth a warning. Zero with no tools is a side request,
@@ -28,8 +38,8 @@ export function choosesTemperature({ temperature, tools }: GenerateOptions): boo
 export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdapter {
   protected readonly config: Config
   protected readonly client: ProviderClient
+  protected readonly serverModels: ServerModels
   readonly #ctx: Context
-  readonly #service: Service
   readonly #retryPolicy: RetryPolicy
   readonly #encoders = new Map<string, PromptEncoder>()
   readonly #warned = new Set<string>()
@@ -38,32 +48,55 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
   constructor(ctx: Context, service: Service, config: Config) {
     super()
     this.config = config
-    this.client = new ProviderClient(service, config)
+    this.client = new ProviderClient(service, config, placesOf(ctx))
+    this.serverModels = new ServerModels(this.client)
     this.#ctx = ctx
-    this.#service = service
     this.#retryPolicy = resolveRetryPolicy(config.retryPolicy)
     ctx.effect(() => () => this.client.close(), 'provider connections')
   }
 
-  protected abstract knownModel(id: string): KnownModel
+  protected abstract createEncoder(model: Model): PromptEncoder
 
-  protected abstract createEncoder(model: ModelConfig): PromptEncoder
+  protected knownModel(_id: string): KnownModel {
+    return {}
+  }
 
   override providerInfo(provider: string): LlmProviderInfo {
-    const apiKeyEnv = requiredKey(this.#service, this.config)
-    return { id: provider, name: this.#service.name, ...(apiKeyEnv && { apiKeyEnv }) }
+    const { service, places } = this.client
+    const apiKeyEnv = requiredKey(service, this.config, places.env)
+    const key = apiKeyEnv ? { apiKeyEnv } : service.apiKeyEnv && { optionalKeyEnv: service.apiKeyEnv }
+    return { id: provider, name: service.name, ...key }
   }
 
   override providerRetryPolicy(): RetryPolicy {
     return this.#retryPolicy
   }
 
+  /** The models of the settings if they name any, and otherwise those of the catalogue and the server's last list. */
   override async listModels(provider: string): Promise<readonly LlmModelInfo[]> {
-    return (this.config.models ?? []).map(({ id, name = id }) => ({ provider, id, name }))
+    const models = this.config.models ?? [...catalogModels(this.#catalogName), ...this.serverModels.known]
+    return [...new Set(models.map(({ id }) => id))].map((id) => this.describe(provider, id))
   }
 
   override async resolveModel(provider: string, id: string, _signal?: AbortSignal): Promise<LlmResolvedModelInfo> {
-    const { name = id, contextWindow, maxTokens, inputModalities = ['text'] } = this.model(id)
+    return this.describe(provider, id)
+  }
+
+  override modelPrice(_provider: string, id: string): Price | undefined {
+    return this.model(id).price
+  }
+
+  override refreshModels(_provider: string, signal?: AbortSignal): Promise<void> {
+    return this.serverModels.refresh(signal)
+  }
+
+  override checkApiKey(_provider: string, key: string, signal?: AbortSignal): Promise<boolean> {
+    return this.client.checkKey(key, signal)
+  }
+
+  protected describe(provider: string, id: string): LlmModelInfo {
+    const { name = id, contextWindow, maxTokens, maxOutputTokens, inputModalities = ['text'], efforts } = this.model(id)
+    const price = this.modelPrice(provider, id)
     return {
       provider,
       id,
@@ -71,36 +104,83 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
       inputModalities,
       ...(contextWindow && { context: { contextWindow } }),
       ...(maxTokens && { defaultMaxTokens: maxTokens }),
+      ...(maxOutputTokens && { maxOutputTokens }),
+      ...(efforts?.length && { reasoning: { efforts: efforts.map((effort) => ({ id: effort, name: effort })) } }),
+      ...(price && { price }),
     }
   }
 
-  /** A model's own entry beats the row's defaults, which beat what is built in. No window exceeds the server's word. */
-  protected model(id: string): ModelConfig {
+  /**
+   * From the strongest source to the weakest: the model's own entry in the settings, the row's defaults, the server's
+   * list, the catalogue, and what the adapter assumes. No window exceeds one that the server named in an error.
+   */
+  protected model(id: string): Model {
     const { models, maxTokens, defaultContextWindow } = this.config
-    const known = this.knownModel(id)
+    const entry = catalogModel(this.#catalogName, id)
+    const listed = this.serverModels.known.find((model) => model.id === id)
+    const known = { ...this.knownModel(id), ...entry, ...listed }
     const own = models?.find((model) => model.id === id)
     const window = Math.min(
       own?.contextWindow ?? defaultContextWindow ?? known.contextWindow ?? Infinity,
       this.client.statedWindows.get(id) ?? Infinity,
     )
+    const maxOutputTokens = known.maxOutputTokens && Math.max(known.maxOutputTokens, own?.maxTokens ?? 0)
+    const wanted = own?.maxTokens ?? maxTokens ?? this.defaultMaxTokens(known)
     return {
       ...known,
       ...own,
       id,
-      maxTokens: own?.maxTokens ?? maxTokens ?? known.maxTokens,
+      maxOutputTokens,
+      maxTokens: wanted && Math.min(wanted, maxOutputTokens ?? Infinity),
       contextWindow: window === Infinity ? undefined : window,
+      // A server's list has no tiers.
+      price: known.price && { ...entry?.price, ...known.price },
+    }
+  }
+
+  /** The output limit to send when neither the request nor the settings give one. */
+  protected defaultMaxTokens(known: KnownModel): number | undefined {
+    return known.maxTokens
+  }
+
+  /** The effort to send: the one asked for, or the nearest that the model allows. */
+  protected effortFor(options: GenerateOptions, { id, efforts }: Model): string | undefined {
+    const given = options.reasoningEffort ?? this.config.reasoningEffort
+    const asked = given === 'none' ? 'off' : given
+    if (asked === undefined || !efforts) return asked
+    if (efforts.length === 0) {
+      if (asked !== 'off') this.warnOnce(`${id} cannot reason, so the effort "${asked}" is not sent.`)
+      return undefined
+    }
+    const effort = nearestEffort(asked, efforts)
+    if (effort !== asked) this.warnOnce(`${id} has no reasoning effort "${asked}", so "${effort}" is sent.`)
+    return effort
+  }
+
+  /** Passes a reply through. If the server refuses a model that is not known, the error names the nearest that is. */
+  protected async *suggestingModel(
+    { provider, model }: GenerateOptions,
+    reply: AsyncIterable<StreamChunk>,
+  ): AsyncIterable<StreamChunk> {
+    try {
+      yield* reply
+    } catch (error) {
+      if (!(error instanceof LlmError) || error.code !== 'INVALID_REQUEST' || !/model/i.test(error.message)) throw error
+      const ids = (await this.listModels(provider)).map(({ id }) => id)
+      const hint = ids.includes(model) || catalogModel(this.#catalogName, model) ? '' : didYouMean(model, ids)
+      throw hint ? new LlmError(error.message + hint, error.code, error.failure) : error
     }
   }
 
   /** Kept for each model, since it holds the histories that it has serialised. */
-  protected encoderFor(model: ModelConfig): PromptEncoder {
+  protected encoderFor(model: Model): PromptEncoder {
     const encoder = this.#encoders.get(model.id) ?? this.createEncoder(model)
     this.#encoders.set(model.id, encoder)
     return encoder
   }
 
   /** Has `createEncoder` called again, for a model whose format has changed. */
-  protected dropEncoder(model: ModelConfig): void {
+  protected dropEncoder(model: Model): void {
     this.#encoders.delete(model.id)
   }
 
@@ -108,5 +188,9 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
     if (this.#warned.has(message)) return
     this.#warned.add(message)
     this.#ctx.logger.warn('%s', message)
+  }
+
+  get #catalogName(): string {
+    return this.client.service.id ?? ''
   }
 }

@@ -1,5 +1,5 @@
 import Schema from '@deepseek-ai/schemastery'
-import { RetryPolicySchema, type RetryPolicyConfig } from '@dsh-keel/dsh-llm'
+import { REASONING_EFFORTS, RetryPolicySchema, type RetryPolicyConfig } from '@dsh-keel/dsh-llm'
 
 /** What the user tells us about one model. */
 export interface ModelConfig {
@@ -9,6 +9,8 @@ export interface ModelConfig {
   contextWindow?: number
   maxTokens?: number
   inputModalities?: ('text' | 'image')[]
+  /** The reasoning efforts that it allows. An empty list says that it does not reason. */
+  efforts?: string[]
   /** A larger image is described to the model, not shown. */
   imageMaxBytes?: number
 }
@@ -24,6 +26,8 @@ export interface ProviderConfig<Model extends ModelConfig = ModelConfig> {
   defaultContextWindow?: number
   models?: Model[]
   streamIdleTimeoutMs?: number
+  /** How long keep-alives may hold a request open while the model says nothing. */
+  keepAliveTimeoutMs?: number
   retryPolicy?: RetryPolicyConfig
 }
 
@@ -41,6 +45,7 @@ export function providerFields(modelFields: Record<string, Schema> = {}): Record
     contextWindow: positive(),
     maxTokens: positive(),
     inputModalities: optionalList(Schema.union(['text', 'image'])),
+    efforts: optionalList(Schema.union(REASONING_EFFORTS)),
     imageMaxBytes: positive(),
     ...modelFields,
   })
@@ -53,6 +58,7 @@ export function providerFields(modelFields: Record<string, Schema> = {}): Record
     defaultContextWindow: positive(),
     models: optionalList(model),
     streamIdleTimeoutMs: positive(),
+    keepAliveTimeoutMs: positive(),
     retryPolicy: RetryPolicySchema.default(undefined as never),
   }
 }

@@ -45,7 +45,7 @@ describe('a response', () => {
   })
 })
 
-describe.each(PROTOCOLS)('the key for %s', (protocol) => {
+describe.each(PROTOCOLS.filter((protocol) => protocol !== 'responses'))('the key for %s', (protocol) => {
   const variable = `${protocol.toUpperCase()}_API_KEY`
 
   it('is asked for in one line before any request, and found once it is stored', async () => {
@@ -101,7 +101,7 @@ it('tells front ends which providers cannot work without a key', async () => {
 
 it.each([
   ['deepseek', 'deepseek-flash'],
-  ['openai', 'gpt-5'],
+  ['openai', 'gpt-6.1-sol'],
   ['anthropic', 'claude-opus-5-5'],
 ])("warns of a temperature that %s ignores, but not of a reviewer's", async (protocol, model) => {
   const { app, ask } = await start(protocol)

@@ -13,10 +13,11 @@ import { defineTool } from '@dsh-keel/dsh-tools'
 import { onTestFinished, vi } from 'vitest'
 
 export const KEY = 'sk-test-0123456789'
-export const PROTOCOLS = ['deepseek', 'openai', 'anthropic'] as const
+export const PROTOCOLS = ['deepseek', 'openai', 'responses', 'anthropic'] as const
 export const MODELS = {
   deepseek: { provider: 'deepseek-official', model: 'deepseek-flash' },
   openai: { provider: 'openai', model: 'test-model' },
+  responses: { provider: 'openai', model: 'gpt-6.1-sol' },
   anthropic: { provider: 'anthropic', model: 'claude-opus-5-5' },
 }
 
@@ -36,7 +37,7 @@ export async function start(protocol: Protocol, { config, select, ...serverOptio
   process.chdir(cwd)
   for (const name in process.env) if (/_(?:API_KEY|BASE_URL|PROXY)$/i.test(name)) vi.stubEnv(name, undefined)
   vi.stubEnv('DSH_HOME', home)
-  for (const name of PROTOCOLS) {
+  for (const name of ['deepseek', 'openai', 'anthropic']) {
     vi.stubEnv(`${name.toUpperCase()}_API_KEY`, KEY)
     vi.stubEnv(`${name.toUpperCase()}_BASE_URL`, server.url)
   }
@@ -52,12 +53,17 @@ export async function start(protocol: Protocol, { config, select, ...serverOptio
   const own = typeof config === 'function' ? config(server.url) : config
   const selection = { ...MODELS[protocol], ...select }
   // The default URLs of the other built-in providers are real servers, which no test may reach.
-  const others = openai.BUILT_IN_PROVIDERS.filter((name) => name !== 'openai')
+  const others = { openai: openai.BUILT_IN_PROVIDERS.slice(1), anthropic: ['minimax'] }
   const row = (name: string) => {
-    const tuned = name === protocol && { retryPolicy: { backoff: { initialDelayMs: 0 } }, ...structuredClone(own) }
+    const tuned = name === (protocol === 'responses' ? 'openai' : protocol) && {
+      retryPolicy: { backoff: { initialDelayMs: 0 } },
+      ...structuredClone(own),
+    }
     const settings = { baseURL: server.url, ...tuned }
-    const local = Object.fromEntries(others.map((other) => [other, { baseURL: settings.baseURL ?? server.url }]))
-    return name === 'openai' ? { ...settings, providers: { ...local, ...settings.providers } } : settings
+    const local = Object.fromEntries(
+      (others[name] ?? []).map((other) => [other, { baseURL: settings.baseURL ?? server.url }]),
+    )
+    return name in others ? { ...settings, providers: { ...local, ...settings.providers } } : settings
   }
   const app = await mount({
     cwd,

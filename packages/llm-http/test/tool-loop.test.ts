@@ -38,6 +38,16 @@ describe.each(PROTOCOLS)('an agent on %s', (protocol) => {
     expect(ran).toEqual([{ a: 1 }, { a: 2 }])
   })
 
+  it.each([
+    ['network_error', 'SERVER'],
+    ['model_context_window_exceeded', 'CONTEXT_WINDOW_EXCEEDED'],
+    ['something_new', 'PROVIDER_ERROR'],
+  ])('fails, and runs no call, when a reply ends with %s', async (finish, code) => {
+    const script = () => ({ text: 'half an ans', calls: [echo({ a: 1 })], finish })
+    const { app, ran } = await start(protocol, { script, config: { retryPolicy: { maxRetries: 0 } } })
+    expect([(await app.run('go')).reason.error.code, ran]).toEqual([code, []])
+  })
+
   it('gives up as its retryPolicy says', async () => {
     const config = { retryPolicy: { maxRetries: 2, backoff: { initialDelayMs: 0 } } }
     const { app, server } = await start(protocol, { fault: () => ({ cut: true }), config })
@@ -77,6 +87,8 @@ describe.each(PROTOCOLS)('an agent on %s', (protocol) => {
   it('reports an overflow, and learns the window from it', async () => {
     const { app, failure } = await start(protocol, { contextWindow: 5 })
     expect(await failure()).toMatchObject({ code: 'CONTEXT_WINDOW_EXCEEDED', status: 400 })
+    // The Responses API names no figure in its error.
+    if (protocol === 'responses') return
     const { provider, model } = MODELS[protocol]
     expect((await app.ctx.llm.resolveModelInfo(provider, model)).context).toEqual({ contextWindow: 5 })
   })

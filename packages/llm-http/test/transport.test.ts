@@ -21,9 +21,23 @@ describe('a connection', () => {
       for (let beat = 0; beat < 30; beat++) await delay(50, response.write(': keep-alive\n\n'))
       response.end(reply)
     }
-    const { failure } = await start('deepseek', { script: [{ raw }], config: { streamIdleTimeoutMs: 1200 } })
+    const { failure } = await start('deepseek', {
+      script: [{ raw }],
+      config: { streamIdleTimeoutMs: 1200, keepAliveTimeoutMs: 60_000 },
+    })
     expect(await failure()).toBeUndefined()
   })
+
+  it.each([': keep-alive\n\n', 'event: ping\ndata: {}\n\n', 'data: {"choices":[{"delta":{"content":""}}]}\n\n', '\n'])(
+    'is not held for ever by %j',
+    async (beat) => {
+      const raw = async (response) => {
+        while (!response.destroyed) await delay(5, response.write(beat))
+      }
+      const { failure } = await start('deepseek', { script: [{ raw }], config: { keepAliveTimeoutMs: 30 } })
+      expect(await failure()).toMatchObject({ code: 'TIMEOUT', message: expect.stringContaining('only keep-alives') })
+    },
+  )
 
   it('is closed by a cancel', async () => {
     const cancel = new AbortController()

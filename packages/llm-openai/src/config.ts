@@ -1,11 +1,21 @@
 import Schema from '@deepseek-ai/schemastery'
-import { providerFields, type ModelConfig, type ProviderConfig } from '@dsh-keel/dsh-llm-http'
+import {
+  providerFields,
+  type CacheLifetime,
+  type ModelConfig,
+  type ProviderConfig,
+  type RowConfig,
+} from '@dsh-keel/dsh-llm-http'
 
 export interface OpenAiModel extends ModelConfig {
   imageDetail?: string
 }
 
 export interface ServerConfig extends ProviderConfig<OpenAiModel> {
+  /** The protocol. By default it follows from the server and the model. */
+  api?: 'chat' | 'responses'
+  /** For Claude models. The default is `5m` on OpenRouter, and `off` elsewhere. */
+  cache?: CacheLifetime
   /** The field that carries the output limit. By default it follows from the server and the model. */
   maxTokensField?: 'max_tokens' | 'max_completion_tokens'
   /** Further fields for every request, such as `top_p`. */
@@ -13,13 +23,12 @@ export interface ServerConfig extends ProviderConfig<OpenAiModel> {
 }
 
 /** At the top level, `baseURL`, `apiKeyEnv` and `headers` are those of `openai`. The other keys are defaults for all. */
-export interface Config extends ServerConfig {
-  /** Settings for a built-in provider, or a new provider, by name. */
-  providers?: Record<string, ServerConfig>
-}
+export type Config = RowConfig<ServerConfig>
 
 const serverFields = {
   ...providerFields({ imageDetail: Schema.string() }),
+  api: Schema.union(['chat', 'responses']),
+  cache: Schema.union(['5m', '1h', 'off']),
   maxTokensField: Schema.union(['max_tokens', 'max_completion_tokens']),
   extraBody: Schema.dict(Schema.any()),
 }
@@ -28,19 +37,3 @@ export const Config: Schema<Config> = Schema.object({
   ...serverFields,
   providers: Schema.dict(Schema.object(serverFields)),
 })
-
-/** The settings in effect for one provider. */
-export function configOf(
-  { providers, baseURL, apiKeyEnv, headers, ...defaults }: Config,
-  provider: string,
-): ServerConfig {
-  // Shared, these would send one server's key to another.
-  const shared: ServerConfig = provider === 'openai' ? { ...defaults, baseURL, apiKeyEnv, headers } : defaults
-  const own = providers?.[provider]
-  return {
-    ...shared,
-    ...own,
-    headers: { ...shared.headers, ...own?.headers },
-    extraBody: { ...shared.extraBody, ...own?.extraBody },
-  }
-}

@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
+import { serveProviders } from '@dsh-keel/dsh-llm-http'
 import { OpenAiAdapter } from './adapter.ts'
-import { configOf, type Config } from './config.ts'
+import type { Config, ServerConfig } from './config.ts'
 import { customServer, SERVERS } from './servers.ts'
 
 export { Config, type OpenAiModel, type ServerConfig } from './config.ts'
@@ -12,18 +12,10 @@ export const inject: string[] = ['llm']
 /** The providers that need no entry in the config. */
 export const BUILT_IN_PROVIDERS: readonly string[] = [...SERVERS.keys()]
 
-/** Serves `openai`, `openrouter`, `ollama`, `vllm`, `llama.cpp` and the providers that the config adds. */
+/** Serves the built-in OpenAI-compatible providers, and those that the config adds. */
 export function apply(ctx: Context, config: Config): void {
-  const { llm } = ctx
-  for (const provider of new Set([...BUILT_IN_PROVIDERS, ...Object.keys(config.providers ?? {})])) {
-    const own = configOf(config, provider)
-    if (!SERVERS.has(provider) && !own.baseURL) {
-      const hint = didYouMean(provider, SERVERS.keys())
-      throw new HarnessError(`providers.${provider} is not built in, so it needs a baseURL.${hint}`, 'INVALID_CONFIG')
-    }
-    llm.registerAdapter(
-      [provider],
-      new OpenAiAdapter(ctx, provider, SERVERS.get(provider) ?? customServer(provider), own),
-    )
-  }
+  serveProviders<ServerConfig>(ctx, config, BUILT_IN_PROVIDERS, (provider, own) => {
+    const extraBody = { ...config.extraBody, ...own.extraBody }
+    return new OpenAiAdapter(ctx, SERVERS.get(provider) ?? customServer(provider), { ...own, extraBody })
+  })
 }

@@ -60,7 +60,7 @@ describe('a local server', () => {
 
   it('lists its models', async () => {
     const { app } = await start('openai', { models: [{ id: 'qwen' }] })
-    expect(await app.ctx.llm.listModels('vllm')).toEqual([{ provider: 'vllm', id: 'qwen', name: 'qwen' }])
+    expect(await app.ctx.llm.listModels('vllm')).toMatchObject([{ provider: 'vllm', id: 'qwen', name: 'qwen' }])
   })
 
   it('with no model loaded says so', async () => {
@@ -96,9 +96,12 @@ describe('a local server', () => {
 
 it.each([
   ['openai', 'qwen', { max_tokens: 9, temperature: 0, reasoning_effort: 'low' }],
-  ['openai', 'gpt-4o', { max_completion_tokens: 9, temperature: 0 }],
-  ['openai', 'o3', { max_completion_tokens: 9, reasoning_effort: 'low' }],
-  ['openai', 'gpt-5.6', { max_completion_tokens: 9, reasoning_effort: 'none' }],
+  ['openai', 'gpt-4o', { max_tokens: 9, temperature: 0 }],
+  ['gemini', 'gemini-3.8-flash', { max_tokens: 9, temperature: 0, reasoning_effort: 'low' }],
+  ['kimi', 'kimi-k2.6', { max_tokens: 9, temperature: 0, thinking: { type: 'enabled' } }],
+  ['zai', 'glm-5.4', { max_tokens: 9, temperature: 0, thinking: { type: 'enabled' }, reasoning_effort: 'low' }],
+  ['qwen', 'qwen3.8-max', { max_tokens: 9, temperature: 0, enable_thinking: true, reasoning_effort: 'low' }],
+  ['together', 'zai-org/GLM-5.3', { max_tokens: 9, temperature: 0, reasoning: { enabled: true } }],
   ['openrouter', 'a/b', { max_tokens: 9, temperature: 0, reasoning: { effort: 'low' } }],
 ])('fits its settings to %s/%s', async (provider, model, settings) => {
   const { ask, sent } = await start('openai')

@@ -1,4 +1,4 @@
-import { onAbort, startTimer, untilAborted } from '@dsh-keel/dsh-common'
+import { onAbort, startIdleTimer, untilAborted } from '@dsh-keel/dsh-common'
 import { BlockAssembler } from './assembler.ts'
 import { failureOf, LlmError } from './failure.ts'
 import type { ContentBlock } from './messages.ts'
@@ -29,23 +29,18 @@ export async function readReply(
 ): Promise<Reply> {
   const assembler = new BlockAssembler()
   const attempt = new AbortController()
-  let lastChunkAt = Date.now()
   let done = false
 
-  // One timer for the whole stream: re-arming it for each chunk would cost more than the chunk.
-  const checkIdle = (): void => {
-    const remainingMs = lastChunkAt + idleTimeoutMs - Date.now()
-    if (remainingMs > 0) stopTimer = startTimer(remainingMs, checkIdle)
-    else attempt.abort(new LlmError(`The model sent nothing for ${idleTimeoutMs} ms.`, 'TIMEOUT'))
-  }
-  let stopTimer = startTimer(idleTimeoutMs, checkIdle)
+  const idle = startIdleTimer(idleTimeoutMs, () => {
+    attempt.abort(new LlmError(`The model sent nothing for ${idleTimeoutMs} ms.`, 'TIMEOUT'))
+  })
   const unlink = onAbort(signal, () => attempt.abort(signal?.reason))
 
   const consume = async (): Promise<void> => {
     attempt.signal.throwIfAborted()
     for await (const chunk of open(attempt.signal)) {
       if (done) return
-      lastChunkAt = Date.now()
+      idle.touch()
       assembler.push(chunk)
       onChunk?.(chunk)
     }
@@ -59,7 +54,7 @@ export async function readReply(
     finish = failedFinish(error, signal)
   } finally {
     done = true
-    stopTimer()
+    idle.cancel()
     unlink()
   }
   return { content: assembler.blocks(), finish, usage: assembler.usage, replayState: assembler.replayState }

@@ -14,6 +14,7 @@ const result = (id = 'a', rest = {}) => ({ type: 'tool_result', tool_use_id: id,
 const text = (rest = {}) => ({ type: 'text', text: 'x', ...rest })
 const marked = (ttl?: string) => text({ cache_control: { type: 'ephemeral', ttl } })
 const history = (...messages: object[]) => ({ messages: [user(), ...messages] })
+const items = (...input: object[]) => ({ input: [user(), ...input], messages: undefined, max_tokens: undefined })
 
 const BASE = { model: 'claude-opus-5-5', max_tokens: 2000, messages: [user()] }
 const thought = (rest = {}) => ({ type: 'thinking', thinking: 'hm', signature: signThinking('hm', BASE), ...rest })
@@ -49,6 +50,23 @@ const BROKEN = {
     [4, { max_tokens: 1_048_576 }],
     [12, history(call('a'.repeat(41)), answer('a'.repeat(41)))],
     [12, { tools: Array.from({ length: 129 }, (_, n) => fn(`f${n}`)) }],
+    [22, { model: 'gpt-6-sol', max_tokens: undefined, tools: [fn()] }],
+    [22, { model: 'gpt-5.1' }],
+    [23, { model: 'gemini-3.8-flash', ...history(call(), answer()) }],
+    [24, { model: 'mistral-large-4', ...history(call(), answer()) }],
+    [24, { model: 'mistral-large-4', ...history(call('abcdefghi'), answer('abcdefghi'), user()) }],
+    [25, { model: 'kimi-k3', ...history(call(), answer()) }],
+  ],
+  responses: [
+    [20, items({ type: 'function_call', call_id: 'a' })],
+    [20, items({ type: 'function_call_output', call_id: 'a' })],
+    [20, items(said([{ type: 'input_text', text: 'x' }]))],
+    [20, { ...items(), max_output_tokens: 9 }],
+    [21, { ...items({ type: 'reasoning', id: 'rs_1' }, said('x')), store: false }],
+    [21, items({ type: 'reasoning', id: 'rs_1', encrypted_content: 'edited' }, said('x'))],
+    [21, items({ type: 'reasoning', id: 'rs_1' }, user())],
+    [21, items(said('x', { id: 'msg_1_after_rs_1' }))],
+    [22, { ...items(), model: 'gpt-6-sol', temperature: 0 }],
   ],
   anthropic: [
     [3, { tools: [{ name: 'f', input_schema: { type: 'object', anyOf: [] } }] }],
@@ -76,6 +94,9 @@ const BROKEN = {
     [19, { model: 'claude-opus-4-7', thinking: { type: 'enabled', budget_tokens: 1024 } }],
     [19, { model: 'claude-opus-4-5', thinking: { type: 'enabled', budget_tokens: 2000 } }],
     [19, { temperature: 0 }],
+    [19, { max_tokens: 128_001 }],
+    [19, { model: 'claude-fable-5', thinking: { type: 'disabled' } }],
+    [19, { model: 'claude-opus-4-6', output_config: { effort: 'xhigh' } }],
     [19, history(said('x'))],
     [19, { thinking: { type: 'disabled' } }],
     [19, { tool_choice: { type: 'any' } }],
@@ -84,7 +105,10 @@ const BROKEN = {
 
 describe.each(Object.entries(BROKEN))('the rules of %s', (protocol, cases) => {
   it.each(cases)('rule %i refuses %j', (rule, fields) => {
-    expect(checkRequest(protocol, { ...BASE, ...fields }).map((violation) => violation.rule)).toEqual([rule])
+    const request = Object.fromEntries(
+      Object.entries({ ...BASE, ...fields }).filter(([, value]) => value !== undefined),
+    )
+    expect(checkRequest(protocol, request).map((violation) => violation.rule)).toEqual([rule])
   })
 })
 

@@ -5,6 +5,8 @@ export interface CallDelta {
   index?: number | null
   id?: string | null
   function?: { name?: string | null; arguments?: unknown } | null
+  /** Gemini's signature of the thinking behind the call. */
+  extra_content?: unknown
 }
 
 interface Fragment {
@@ -17,6 +19,7 @@ interface Fragment {
 /** `index` and `id` are as the server gave them. */
 interface OpenCall extends Pick<Fragment, 'index' | 'id'> {
   draft: Draft
+  extra?: unknown
 }
 
 /** Sorts tool-call deltas into calls. Servers omit, repeat and blank both `index` and `id`, so neither is enough. */
@@ -37,13 +40,19 @@ export class CallReader {
       text: typeof args === 'string' ? args : JSON.stringify(args),
     }
     const { index, id, name, text } = fragment
-    if (!id && !name && !text) return
+    if (!id && !name && !text && !(delta.extra_content && this.#continuedBy(fragment))) return
 
     let call = this.#continuedBy(fragment)
     if (!call) this.#calls.push((call = { index, id, draft: this.#writer.open('tool-call') }))
     call.id ||= id
+    call.extra ??= delta.extra_content
     this.#writer.identify(call.draft, id, name)
     this.#writer.append(call.draft, text)
+  }
+
+  /** The `extra_content` of each call, or null where it had none. */
+  get extras(): unknown[] {
+    return this.#calls.map(({ extra }) => extra ?? null)
   }
 
   /** Whether every call has all of its arguments. */

@@ -1,11 +1,11 @@
 import { isRecord } from '@dsh-keel/dsh-common'
 import { LlmError, type TokenUsage } from '@dsh-keel/dsh-llm'
+import { isTruncated } from '../wire/finish.ts'
 import type { Prompt } from '../wire/prompt.ts'
 import { ReplyWriter, type Draft, type ReplyDecoder } from '../wire/reply.ts'
 import { CallReader, type CallDelta } from './calls.ts'
 
 const REASONING_FIELDS = ['reasoning_content', 'reasoning'] as const
-const SERVER_FAULTS = new Set(['error', 'abort', 'aborted', 'insufficient_system_resource'])
 
 type ReasoningField = (typeof REASONING_FIELDS)[number]
 
@@ -16,13 +16,17 @@ interface Delta extends Partial<Record<ReasoningField | 'content' | 'refusal' | 
 interface Usage {
   prompt_tokens?: number
   completion_tokens?: number
+  total_tokens?: number
   prompt_cache_hit_tokens?: number
+  cached_tokens?: number
   prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number } | null
   completion_tokens_details?: { reasoning_tokens?: number } | null
 }
 
 interface Completion {
-  choices?: ({ delta?: Delta | null; message?: Delta | null; finish_reason?: unknown } | null)[] | null
+  choices?:
+    | ({ delta?: Delta | null; message?: Delta | null; finish_reason?: unknown; usage?: Usage | null } | null)[]
+    | null
   usage?: Usage | null
 }
 
@@ -31,6 +35,8 @@ export interface ChatReplayState {
   reasoningField?: ReasoningField
   /** OpenRouter's signed or encrypted reasoning. */
   reasoningDetails?: Record<string, unknown>[]
+  /** The `extra_content` of each call, in order. Gemini keeps its thought signatures there. */
+  callExtras?: unknown[]
 }
 
 /** Reads a chat-completions reply. */
@@ -47,9 +53,11 @@ export class ChatDecoder implements ReplyDecoder {
     this.#calls = new CallReader(this.writer)
   }
 
-  readEvent({ choices, usage }: Completion): void {
+  readEvent(event: Completion): void {
+    const choice = event.choices?.[0]
+    // Kimi puts the usage inside the choice.
+    const usage = event.usage ?? choice?.usage
     if (usage?.prompt_tokens != null) this.writer.usage = toUsage(usage)
-    const choice = choices?.[0]
     if (choice?.delta) this.#readDelta(choice.delta)
     if (typeof choice?.finish_reason === 'string' && choice.finish_reason) this.stopReason = choice.finish_reason
   }
@@ -69,11 +77,12 @@ export class ChatDecoder implements ReplyDecoder {
     if (!reason && !(this.ended && this.#calls.complete)) {
       throw new LlmError('The reply broke off before the model had finished.', 'TRANSPORT')
     }
-    if (reason === 'content_filter') {
-      throw new LlmError("The provider's content filter stopped the reply.", 'CONTENT_FILTER')
-    }
-    if (reason && SERVER_FAULTS.has(reason)) throw new LlmError(`The provider gave up the reply (${reason}).`, 'SERVER')
-    this.writer.finish(reason === 'length', Object.keys(this.#replay).length > 0 ? this.#replay : undefined)
+    const { extras } = this.#calls
+    if (extras.some(Boolean)) this.#replay.callExtras = extras
+    this.writer.finish(
+      reason !== undefined && isTruncated(reason),
+      Object.keys(this.#replay).length > 0 ? this.#replay : undefined,
+    )
   }
 
   #readDelta(delta: Delta): void {
@@ -83,6 +92,8 @@ export class ChatDecoder implements ReplyDecoder {
       this.#write('reasoning', delta[field] as string)
     }
     for (const detail of listOf(delta.reasoning_details)) addDetail((this.#replay.reasoningDetails ??= []), detail)
+    // Mistral's reasoning comes as parts of the content.
+    for (const { thinking } of listOf(delta.content)) this.#write('reasoning', plainText(thinking))
     this.#write('text', plainText(delta.content) || plainText(delta.refusal))
     for (const call of listOf(delta.tool_calls)) this.#calls.read(call)
   }
@@ -120,12 +131,14 @@ function addDetail(details: Record<string, unknown>[], piece: Record<string, unk
 }
 
 function toUsage(usage: Usage): TokenUsage {
-  const cacheReadTokens = usage.prompt_cache_hit_tokens ?? usage.prompt_tokens_details?.cached_tokens
+  const cacheReadTokens =
+    usage.prompt_cache_hit_tokens ?? usage.prompt_tokens_details?.cached_tokens ?? usage.cached_tokens
   const cacheWriteTokens = usage.prompt_tokens_details?.cache_write_tokens
   const reasoningTokens = usage.completion_tokens_details?.reasoning_tokens
   return {
     inputTokens: Math.max(0, (usage.prompt_tokens ?? 0) - (cacheReadTokens ?? 0) - (cacheWriteTokens ?? 0)),
-    outputTokens: usage.completion_tokens ?? 0,
+    // Gemini and xAI bill reasoning as output, but count it only in the total.
+    outputTokens: Math.max(usage.completion_tokens ?? 0, (usage.total_tokens ?? 0) - (usage.prompt_tokens ?? 0)),
     ...(cacheReadTokens != null && { cacheReadTokens }),
     ...(cacheWriteTokens != null && { cacheWriteTokens }),
     ...(reasoningTokens != null && { reasoningTokens }),

@@ -17,8 +17,9 @@ export async function readText(text: AsyncIterable<string>, maxChars: number = M
 }
 
 /**
- * The server-sent events of a body, in the batches in which they arrived. Gateways get the content
- * type wrong, so a body that starts like JSON or HTML is told by that, and comes as one payload.
+ * The server-sent events of a body, in the batches in which they arrived. A keep-alive is an empty batch.
+ * Gateways get the content type wrong,
+ * so a body that starts like JSON or HTML is told by that, and comes as one payload.
  */
 export async function* readPayloads(text: AsyncIterable<string>): AsyncIterable<Payload[]> {
   const { createParser } = await import('eventsource-parser')
@@ -36,12 +37,11 @@ export async function* readPayloads(text: AsyncIterable<string>): AsyncIterable<
   for await (let piece of text) {
     if (isStream === undefined) {
       piece = piece.trimStart()
-      if (!piece) continue
-      isStream = !/^[{<]/.test(piece)
+      if (piece) isStream = !/^[{[<]/.test(piece)
     }
     if (isStream) parser.feed(piece)
     else if ((body += piece).length > MAX_PAYLOAD_CHARS) throw tooLarge()
-    if (batch.length > 0) yield batch.splice(0)
+    yield batch.splice(0)
   }
   // Some servers leave out the blank line after the last event.
   parser.feed('\n\n')

@@ -1,10 +1,13 @@
-import { credentialFiles, resolveCredential } from '@dsh-keel/dsh-credentials'
+import type { Places } from '@dsh-keel/dsh-common'
+import { resolveCredential, type Credential } from '@dsh-keel/dsh-credentials'
 import { assertUsableApiKey, LlmError } from '@dsh-keel/dsh-llm'
 import type { ProviderConfig } from '../config.ts'
 import { isLoopback } from '@dsh-keel/dsh-common/proxy'
 
 /** How to reach a provider when the config says nothing. */
 export interface Service {
+  /** The provider's name on `ctx.llm`, which is also its name in the catalogue. */
+  id?: string
   /** For messages, such as `DeepSeek`. */
   name: string
   baseURL?: string
@@ -14,6 +17,12 @@ export interface Service {
   needsKey: 'always' | 'hosted' | 'never'
   /** Whether the routes usually lie under `/v1` of a URL that has no path. */
   underV1: boolean
+  /** The path of a URL that is given without one, if it is not `/v1`. */
+  defaultPath?: string
+  /** The route that lists the models, if it is not `models`. */
+  modelsRoute?: string
+  /** A route that refuses a wrong key, if the list of models does not. */
+  keyRoute?: string
   headers(key: string | undefined): Record<string, string>
 }
 
@@ -29,26 +38,38 @@ export interface Endpoint {
   keyAdvice: string
 }
 
+/** The URL that the config or the environment gives in place of the default. */
+export function chosenUrl(service: Service, config: ProviderConfig, env: Places['env']): string | undefined {
+  return config.baseURL || (service.baseURLEnv && env[service.baseURLEnv]) || undefined
+}
+
 /** The variable whose key the provider cannot work without, as far as the config and the environment tell. */
-export function requiredKey(service: Service, config: ProviderConfig): string | undefined {
-  const url = config.baseURL || (service.baseURLEnv && process.env[service.baseURLEnv])
+export function requiredKey(service: Service, config: ProviderConfig, env: Places['env']): string | undefined {
+  const url = chosenUrl(service, config, env)
   const isDefault = !url || (URL.canParse(url) && isDefaultUrl(service, new URL(url)))
   return needsKey(service, config, isDefault) ? (config.apiKeyEnv ?? service.apiKeyEnv) : undefined
 }
 
-/** Finds the key and the URL. It opens no connection. */
-export async function resolveEndpoint(service: Service, config: ProviderConfig): Promise<Endpoint> {
+/** Finds the key and the URL. It opens no connection. A `newKey` is used in place of the one that is set. */
+export async function resolveEndpoint(
+  service: Service,
+  config: ProviderConfig,
+  places: Places,
+  newKey?: string,
+): Promise<Endpoint> {
   const keyName = config.apiKeyEnv ?? service.apiKeyEnv
   if (keyName !== undefined && !/^[A-Za-z_]\w*$/.test(keyName)) {
     throw new LlmError(`apiKeyEnv of ${service.name} must be the name of a variable, not a key.`, 'INVALID_CONFIG')
   }
-  const key = keyName ? await resolveCredential(keyName) : undefined
-  const fromEnv = !config.baseURL && service.baseURLEnv ? await resolveCredential(service.baseURLEnv) : undefined
-  const url = parseBaseUrl(config.baseURL || fromEnv?.value || service.baseURL, service.name)
+  const given: Credential | undefined = newKey === undefined ? undefined : { value: newKey, source: 'environment' }
+  const key = given ?? (keyName ? await resolveCredential(keyName, places) : undefined)
+  const fromEnv =
+    !config.baseURL && service.baseURLEnv ? await resolveCredential(service.baseURLEnv, places) : undefined
+  const url = parseBaseUrl(config.baseURL || fromEnv?.value || service.baseURL, service)
   const isDefault = isDefaultUrl(service, url)
 
   if (!key && needsKey(service, config, isDefault)) {
-    const fix = `Export ${keyName} or add it to ${credentialFiles().homeEnv}`
+    const fix = `Run "dsh login${service.id ? ` ${service.id}` : ''}" or export ${keyName}. For a server of your own, pass --base-url URL`
     const demo = 'to try Keel without a key, run "npm start" in a checkout'
     throw new LlmError(`No API key for ${service.name}. ${fix}; ${demo}.`, 'MISSING_CREDENTIAL')
   }
@@ -61,11 +82,11 @@ export async function resolveEndpoint(service: Service, config: ProviderConfig):
   const apiKey = key && assertUsableApiKey(key.value, service.name, keyOrigin)
 
   return {
-    roots: rootsOf(url, service.underV1),
+    roots: rootsOf(url, service),
     isDefault,
     headers: { ...service.headers(apiKey), ...config.headers },
     secrets: [apiKey ?? '', url.password, ...secretsIn(config.headers), ...secretsIn(url.searchParams)],
-    keyAdvice: key ? `Check ${keyOrigin}.` : `No key was sent: set ${keyName ?? 'apiKeyEnv'}.`,
+    keyAdvice: given ? '' : key ? `Check ${keyOrigin}.` : `No key was sent: set ${keyName ?? 'apiKeyEnv'}.`,
   }
 }
 
@@ -77,8 +98,12 @@ function needsKey(service: Service, config: ProviderConfig, isDefault: boolean):
   return Boolean(config.apiKeyEnv) || service.needsKey === 'always' || (service.needsKey === 'hosted' && isDefault)
 }
 
-function parseBaseUrl(text: string | undefined, provider: string): URL {
-  if (!text) throw new LlmError(`${provider} has no URL. Set its baseURL, or pass --base-url.`, 'INVALID_CONFIG')
+function parseBaseUrl(text: string | undefined, { name: provider, baseURLEnv }: Service): URL {
+  if (!text)
+    throw new LlmError(
+      `${provider} has no URL. Set ${baseURLEnv ?? 'its baseURL'}, or pass --base-url.`,
+      'INVALID_CONFIG',
+    )
   const hasScheme = text.includes('://')
   const spelt = hasScheme ? text : `http://${text.trim()}`
   const url = URL.canParse(spelt) ? new URL(spelt) : undefined
@@ -88,8 +113,9 @@ function parseBaseUrl(text: string | undefined, provider: string): URL {
   throw new LlmError(`The base URL of ${provider} is not valid. Write it like ${example}.`, 'INVALID_CONFIG')
 }
 
-function rootsOf(url: URL, underV1: boolean): URL[] {
-  const path = url.pathname.replace(/\/+$/, '').replace(/\/(?:chat\/completions|messages)$/, '')
+function rootsOf(url: URL, { underV1, defaultPath = '' }: Service): URL[] {
+  const path =
+    url.pathname.replace(/\/+$/, '').replace(/\/(?:chat\/completions|messages|responses)$/, '') || defaultPath
   const paths = /\/v\d\w*(?:\/|$)/.test(path) ? [path] : [path, `${path}/v1`]
   if (underV1 && path === '') paths.reverse()
   return paths.map((pathname) => Object.assign(new URL(url), { pathname }))

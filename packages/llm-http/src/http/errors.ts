@@ -17,11 +17,23 @@ const MIN_SECRET_CHARS = 6
 
 const MODERATED = /Content Exists Risk|content_filter|content_policy_violation/
 
+/** Gemini and xAI answer 400 to a wrong key. */
+const BAD_KEY = /API key not valid|pass a valid API key|Incorrect API key/i
+
+const STATED_WINDOWS = [
+  /maximum (?:context|prompt) length is (\d+)/,
+  /> (\d+) maximum/,
+  /context (?:size|length) \((\d+) tokens/,
+  /number of tokens allowed \(?(\d+)/,
+  /model token limit: (\d+)/,
+  /input length should be \[1, (\d+)\]/,
+]
+
 /** An error inside a 200 response has no status, so its type stands in. Unknown types count as the server's fault. */
 const STATUS_OF_TYPE: readonly (readonly [RegExp, number])[] = [
   [/rate_limit/, 429],
   [/authentication|permission|invalid_api_key/, 401],
-  [/invalid_request|not_found|request_too_large/, 400],
+  [/invalid_request|invalid_prompt|invalid_encrypted_content|not_found|request_too_large/, 400],
 ]
 
 const RETRYABLE = new Set(['RATE_LIMIT', 'SERVER', 'TIMEOUT'])
@@ -61,8 +73,7 @@ export function providerError({ provider, endpoint, url, status, headers, body }
 
 /** The context window that an overflow message names. */
 export function statedWindow(message: string): number | undefined {
-  const match = /maximum context length is (\d+)|> (\d+) maximum|context size \((\d+) tokens/.exec(message)
-  return Number(match?.slice(1).find(Boolean)) || undefined
+  return STATED_WINDOWS.map((wording) => Number(wording.exec(message)?.[1])).find(Boolean)
 }
 
 function codeOf(status: number, text: string): string {
@@ -70,7 +81,7 @@ function codeOf(status: number, text: string): string {
   if (status === 429) return 'RATE_LIMIT'
   if (isContextWindowExceededError(text)) return CONTEXT_WINDOW_EXCEEDED_CODE
   if (MODERATED.test(text)) return 'CONTENT_FILTER'
-  if (status === 401 || status === 403) return 'AUTH'
+  if (status === 401 || status === 403 || BAD_KEY.test(text)) return 'AUTH'
   if (status === 408) return 'TIMEOUT'
   return status === 409 || status >= 500 ? 'SERVER' : 'INVALID_REQUEST'
 }
@@ -84,7 +95,9 @@ function adviceFor(status: number, url: URL, headers: IncomingHttpHeaders): stri
 
 /** Errors come as JSON in several shapes, whatever the content type says, and from proxies as HTML. */
 function readError(body: string): { message: string; kind: string; statedStatus?: number } {
-  const json = parseJson(body)
+  const parsed = parseJson(body)
+  // Gemini wraps its error in a list.
+  const json: unknown = Array.isArray(parsed) ? parsed[0] : parsed
   if (!isRecord(json)) {
     const message = /^\s*</.test(body) ? (/<title>([^<]+)/i.exec(body)?.[1] ?? body.replace(/<[^<>]*>/g, ' ')) : body
     return { message, kind: '' }

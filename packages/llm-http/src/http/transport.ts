@@ -1,6 +1,6 @@
 import type { Agent, ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http'
 import type { ConnectionOptions } from 'node:tls'
-import { errorCode, errorMessage, onAbort, startTimer, untilAborted } from '@dsh-keel/dsh-common'
+import { errorCode, errorMessage, onAbort, startIdleTimer, untilAborted } from '@dsh-keel/dsh-common'
 import { LlmError } from '@dsh-keel/dsh-llm'
 import { hostOf, proxyFor } from '@dsh-keel/dsh-common/proxy'
 
@@ -37,11 +37,17 @@ export interface HttpResponse {
 /** HTTP with kept connections, proxies and an idle time-out. Node's HTTP modules load on the first request. */
 export class Transport {
   readonly #agents = new Map<string, Promise<Agent>>()
+  readonly #env: NodeJS.ProcessEnv
+
+  /** `env` holds the proxy settings. */
+  constructor(env: NodeJS.ProcessEnv) {
+    this.#env = env
+  }
 
   /** @throws LlmError `TRANSPORT` or `TIMEOUT`, as does reading the body. An abort throws its reason. */
   async send(wanted: HttpRequest, reopens: number = MAX_REOPENS): Promise<HttpResponse> {
     const { url, headers, body, idleTimeoutMs, signal } = wanted
-    const proxy = await proxyFor(url)
+    const proxy = await proxyFor(url, this.#env)
     const peer = proxy ? `${url.host} (through the proxy ${proxy.host})` : url.host
     const length = body && { 'content-length': body.reduce((sum, piece) => sum + piece.length, 0) }
     const request = await this.#open(url, proxy, body ? 'POST' : 'GET', { ...headers, ...length })
@@ -50,7 +56,7 @@ export class Transport {
     })
 
     const stop = new AbortController()
-    const idle = watchIdle(idleTimeoutMs, () => {
+    const idle = startIdleTimer(idleTimeoutMs, () => {
       stop.abort(new LlmError(`${peer} sent nothing for ${idleTimeoutMs} ms (streamIdleTimeoutMs).`, 'TIMEOUT'))
     })
     onAbort(stop.signal, () => request.destroy())
@@ -162,16 +168,4 @@ function loginOf({ username, password }: URL): string | undefined {
 function proxyAuthorization(proxy: URL): OutgoingHttpHeaders {
   const login = loginOf(proxy)
   return login ? { 'proxy-authorization': `Basic ${Buffer.from(login).toString('base64')}` } : {}
-}
-
-/** Calls `onIdle` once `touch` has not been called for `timeoutMs`. */
-function watchIdle(timeoutMs: number, onIdle: () => void): { touch(): void; cancel(): void } {
-  let touchedAt = performance.now()
-  const check = (): void => {
-    const remainingMs = touchedAt + timeoutMs - performance.now()
-    if (remainingMs > 0) cancel = startTimer(remainingMs, check)
-    else onIdle()
-  }
-  let cancel = startTimer(timeoutMs, check)
-  return { touch: () => void (touchedAt = performance.now()), cancel: () => cancel() }
 }

@@ -76,7 +76,7 @@ export function toExchange(messages: readonly Message[], ids: CallIds, images: I
 function toCall(block: ToolCallBlock, ids: CallIds): Call {
   return {
     type: 'call',
-    id: ids.claim(block.id),
+    id: ids.claim(block.id, block.name),
     name: wireName(block.name),
     arguments: objectArguments(block.arguments),
     result: [text('Error: no result was recorded for this call, so its outcome is unknown.')],

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto'
 
 const PORTABLE_NAME = /^[\w-]{1,64}$/
-const PORTABLE_ID = /^[\w-]{1,40}$/
 
 const digest = (text: string, length: number): string =>
   createHash('sha256').update(text).digest('hex').slice(0, length)
@@ -12,32 +11,54 @@ export function wireName(name: string): string {
   return `${name.replace(/[^\w-]+/g, '_').slice(0, 55) || 'unnamed'}_${digest(name, 8)}`
 }
 
-/** Hands out call ids that every provider accepts, each once. The same claims in the same order give the same ids. */
+/**
+ * The form of call ids that a model needs. `portable` suits most. Mistral takes only nine letters or digits. Kimi sees
+ * the ids in its prompt, and stops making proper calls unless they look like its own: `functions.glob:0`.
+ */
+export type CallIdStyle = 'portable' | 'mistral' | 'kimi'
+
+const ID_PATTERNS: Record<CallIdStyle, RegExp> = {
+  portable: /^[\w-]{1,40}$/,
+  mistral: /^[a-zA-Z0-9]{9}$/,
+  kimi: /^(?:functions\.)?[\w-]+:\d+$/,
+}
+
+/** Hands out call ids of one style, each once. The same claims in the same order give the same ids. */
 export class CallIds {
   readonly #taken = new Set<string>()
   /** How often each id has been replaced, for servers that call every call `call_0`. */
   readonly #replaced = new Map<string, number>()
   readonly #parent: CallIds | undefined
+  readonly #style: CallIdStyle
 
-  /** The ids of `parent` count as taken, and it is left unchanged. */
-  constructor(parent?: CallIds) {
-    this.#parent = parent
+  /** Given a parent, it has that one's style, and counts that one's ids as taken without changing it. */
+  constructor(from: CallIds | CallIdStyle = 'portable') {
+    this.#parent = typeof from === 'string' ? undefined : from
+    this.#style = typeof from === 'string' ? from : from.#style
   }
 
-  /** The id itself if it is portable and free, else a new one. */
-  claim(wanted: string): string {
+  /** The id itself if it has the style and is free, else a new one. */
+  claim(wanted: string, toolName = ''): string {
     let id = wanted
-    while (!this.isFree(id)) {
-      const count = this.#timesReplaced(wanted) + 1
-      this.#replaced.set(wanted, count)
-      id = `call_${digest(`${count} ${wanted}`, 24)}`
+    for (let position = this.#count; !this.isFree(id); position++) {
+      id = this.#style === 'kimi' ? `functions.${wireName(toolName)}:${position}` : this.#derive(wanted)
     }
     this.#taken.add(id)
     return id
   }
 
   isFree(id: string): boolean {
-    return !this.#taken.has(id) && (this.#parent ? this.#parent.isFree(id) : PORTABLE_ID.test(id))
+    return !this.#taken.has(id) && (this.#parent ? this.#parent.isFree(id) : ID_PATTERNS[this.#style].test(id))
+  }
+
+  get #count(): number {
+    return this.#taken.size + (this.#parent ? this.#parent.#count : 0)
+  }
+
+  #derive(wanted: string): string {
+    const count = this.#timesReplaced(wanted) + 1
+    this.#replaced.set(wanted, count)
+    return this.#style === 'mistral' ? digest(`${count} ${wanted}`, 9) : `call_${digest(`${count} ${wanted}`, 24)}`
   }
 
   #timesReplaced(id: string): number {

@@ -1,7 +1,7 @@
 import { estimateTokens, textOf, type GenerateOptions, type Message, type ToolSchema } from '@dsh-keel/dsh-llm'
 import { toExchange, type Exchange, type ImageSupport } from './exchange.ts'
 import { toJson } from './json.ts'
-import { CallIds } from './names.ts'
+import { CallIds, type CallIdStyle } from './names.ts'
 import { wireTools } from './tools.ts'
 
 /** Allows for text that takes more tokens than we estimate. */
@@ -12,6 +12,7 @@ const MESSAGE_OVERHEAD_TOKENS = 16
 /** How one protocol writes a prompt for one model. Each function must give the same output for the same input. */
 export interface PromptFormat {
   images: ImageSupport
+  callIds?: CallIdStyle
   tools(tools: ToolSchema[]): object[]
   /** At least one wire message. `last` marks the exchange that ends the request. */
   messages(exchange: Exchange, last: boolean): object[]
@@ -39,10 +40,14 @@ interface EncodedTools {
 /** The exchanges of one history that can no longer change, as bytes. */
 class Transcript {
   readonly messages: Message[] = []
-  readonly ids = new CallIds()
+  readonly ids: CallIds
   tokens = 0
   #bytes = Buffer.alloc(0)
   #length = 0
+
+  constructor(idStyle: CallIdStyle | undefined) {
+    this.ids = new CallIds(idStyle)
+  }
 
   /** Stays valid after later appends, so a request in flight needs no copy. */
   get bytes(): Buffer {
@@ -102,12 +107,12 @@ export class PromptEncoder {
   /** All exchanges but the last, which may still grow. */
   #transcriptOf({ sessionId, purpose }: GenerateOptions, messages: readonly Message[]): Transcript {
     const [first] = messages
-    if (!first) return new Transcript()
+    if (!first) return new Transcript(this.#format.callIds)
     const byUser = this.#transcripts.get(first) ?? new Map<string, Transcript>()
     this.#transcripts.set(first, byUser)
     const user = `${sessionId} ${purpose}`
     const kept = byUser.get(user)
-    const transcript = kept?.isStartOf(messages) ? kept : new Transcript()
+    const transcript = kept?.isStartOf(messages) ? kept : new Transcript(this.#format.callIds)
     byUser.delete(user)
 
     let frozen = true
@@ -144,11 +149,12 @@ export function requestBody(
   fields: { model: string; [key: string]: unknown },
   prompt: Prompt,
   lead?: object,
+  messagesKey = 'messages',
 ): Buffer[] {
   return [
     Buffer.from(toJson(fields).slice(0, -1)),
     ...(prompt.tools ? [Buffer.from(',"tools":'), prompt.tools] : []),
-    Buffer.from(`,"messages":[${lead ? `${toJson(lead)},` : ''}`),
+    Buffer.from(`,"${messagesKey}":[${lead ? `${toJson(lead)},` : ''}`),
     ...prompt.messages,
     Buffer.from(']}'),
   ]

@@ -10,6 +10,8 @@ export interface ReplyDecoder {
   readonly stopReason: string | undefined
   /** The stream's end mark has come. */
   ended: boolean
+  /** The error that the reply ended with, in a protocol that reports it inside an ordinary event. */
+  readonly error?: object
   readEvent(event: object): void
   /** Reads a reply that came as one JSON body. */
   readWhole(reply: object): void
@@ -95,6 +97,6 @@ export class ReplyWriter {
 
   /** A new id is random, so that it also differs from those that compaction has removed from the history. */
   #claimId(id: string): string {
-    return this.#ids.claim(this.#ids.isFree(id) ? id : `call_${randomUUID().replaceAll('-', '')}`)
+    return this.#ids.isFree(id) ? this.#ids.claim(id) : `call_${randomUUID().replaceAll('-', '')}`
   }
 }

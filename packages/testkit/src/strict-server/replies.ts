@@ -1,5 +1,7 @@
-import { signThinking, type Fields, type Protocol, type WireRequest } from './request.ts'
+import { digest, listOf, signThinking, type Fields, type Protocol, type WireRequest } from './request.ts'
 import { REDACTED_DATA } from './rules-messages.ts'
+import { encryptReasoning } from './rules-responses.ts'
+import { signCall, vendorOf } from './rules-vendors.ts'
 
 /** What the model says. The server streams it in the request's protocol. */
 export interface ModelReply {
@@ -28,12 +30,21 @@ export type WireEvent = Fields | string
 /** The events that stream a reply. */
 export function replyEvents(reply: ModelReply, context: ReplyContext): WireEvent[] {
   const calls = (reply.calls ?? []).map(({ name, arguments: args = {}, id }, index) => ({
-    id: id ?? `call_${context.number}_${index}`,
+    id: id ?? callId(name, index, context),
     name,
     json: typeof args === 'string' ? args : JSON.stringify(args),
   }))
   const outputTokens = Math.ceil(JSON.stringify(reply).length / 4)
-  return (context.protocol === 'anthropic' ? messagesEvents : chatEvents)(reply, calls, outputTokens, context)
+  const write = { deepseek: chatEvents, openai: chatEvents, responses: responsesEvents, anthropic: messagesEvents }
+  return write[context.protocol](reply, calls, outputTokens, context)
+}
+
+/** An id in the style of the model's provider. */
+function callId(name: string, index: number, { request, number }: ReplyContext): string {
+  const vendor = vendorOf(request)
+  if (vendor === 'mistral') return digest(`${number} ${index}`).slice(0, 9)
+  if (vendor !== 'kimi') return `call_${number}_${index}`
+  return `functions.${name}:${listOf(request.messages).flatMap((message) => listOf(message.tool_calls)).length + index}`
 }
 
 interface Call {
@@ -52,12 +63,20 @@ function halves(text = ''): string[] {
 function chatEvents(reply: ModelReply, calls: Call[], outputTokens: number, context: ReplyContext): WireEvent[] {
   const { protocol, promptTokens, cachedTokens } = context
   const field = protocol === 'deepseek' ? 'reasoning_content' : 'reasoning'
+  const signed = (name: string, index: number): Fields =>
+    vendorOf(context.request) === 'gemini' && index === 0
+      ? { extra_content: { google: { thought_signature: signCall(name) } } }
+      : {}
   const deltas = [
     { role: 'assistant', content: null, [field]: '' },
-    ...halves(reply.reasoning).map((text) => ({ content: null, [field]: text })),
+    ...halves(reply.reasoning).map((text) =>
+      vendorOf(context.request) === 'mistral'
+        ? { content: [{ type: 'thinking', thinking: [{ type: 'text', text }] }] }
+        : { content: null, [field]: text },
+    ),
     ...halves(reply.text).map((content) => ({ content, [field]: null })),
     ...calls.flatMap(({ id, name, json }, index) => [
-      { tool_calls: [{ index, id, type: 'function', function: { name, arguments: '' } }] },
+      { tool_calls: [{ index, id, type: 'function', function: { name, arguments: '' }, ...signed(name, index) }] },
       ...halves(json).map((piece) => ({ tool_calls: [{ index, function: { arguments: piece } }] })),
     ]),
   ]
@@ -76,6 +95,56 @@ function chatEvents(reply: ModelReply, calls: Call[], outputTokens: number, cont
     { choices: [{ index: 0, delta: {}, finish_reason: finish }] },
     { choices: [], usage },
     '[DONE]',
+  ]
+}
+
+function responsesEvents(reply: ModelReply, calls: Call[], outputTokens: number, context: ReplyContext): WireEvent[] {
+  const { request, number, promptTokens, cachedTokens } = context
+  const { reasoning, text, finish } = reply
+  const reasoningId = `rs_${number}`
+  const idOf = (name: string): string => (reasoning === undefined ? name : `${name}_after_${reasoningId}`)
+  const items: [start: Fields, deltaType: string, text: string, end: Fields][] = []
+  if (reasoning !== undefined) {
+    const isAsked = Array.isArray(request.include) && request.include.includes('reasoning.encrypted_content')
+    const encrypted = isAsked ? encryptReasoning(reasoningId, request.model) : null
+    const end = { summary: reasoning ? [{ type: 'summary_text', text: reasoning }] : [], encrypted_content: encrypted }
+    // The encrypted content of an item that has only begun is incomplete.
+    const start = { type: 'reasoning', id: reasoningId, summary: [], encrypted_content: encrypted?.slice(0, 12) }
+    items.push([start, 'reasoning_summary_text', reasoning, end])
+  }
+  if (text) {
+    const phase = calls.length > 0 ? 'commentary' : 'final_answer'
+    const start = { type: 'message', id: idOf(`msg_${number}`), role: 'assistant', phase, content: [] }
+    items.push([start, 'output_text', text, { content: [{ type: 'output_text', text, annotations: [] }] }])
+  }
+  for (const [index, { id, name, json }] of calls.entries()) {
+    const start = { type: 'function_call', id: idOf(`fc_${number}_${index}`), call_id: id, name, arguments: '' }
+    items.push([start, 'function_call_arguments', json, { arguments: json }])
+  }
+
+  const status = finish ? 'incomplete' : 'completed'
+  const usage = {
+    input_tokens: promptTokens,
+    input_tokens_details: { cached_tokens: cachedTokens },
+    output_tokens: outputTokens,
+  }
+  const output = items.map(([start, , , end]) => ({ ...start, ...end }))
+  return [
+    { type: 'response.created', response: { status: 'in_progress', output: [], error: null } },
+    ...items.flatMap(([item, deltaType, whole], index) => [
+      { type: 'response.output_item.added', output_index: index, item },
+      ...halves(whole).map((delta) => ({
+        type: `response.${deltaType}.delta`,
+        output_index: index,
+        item_id: item.id,
+        delta,
+      })),
+      { type: 'response.output_item.done', output_index: index, item: output[index] },
+    ]),
+    {
+      type: `response.${status}`,
+      response: { status, output, usage, incomplete_details: finish ? { reason: finish } : null },
+    },
   ]
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { isRecord } from '@dsh-keel/dsh-common'
 
-export type Protocol = 'deepseek' | 'openai' | 'anthropic'
+export type Protocol = 'deepseek' | 'openai' | 'responses' | 'anthropic'
 
 export type Fields = Record<string, unknown>
 
@@ -24,7 +24,7 @@ const knownParts = new WeakMap<WireRequest, readonly string[]>()
 
 /** A prompt as a cache sees it: the tools, the system prompt and each message, without cache marks. */
 export function promptParts(request: WireRequest): readonly string[] {
-  const { tools, system, messages } = request
+  const { tools, system, input, messages = input } = request
   const parts = knownParts.get(request) ?? [tools ?? [], system ?? '', ...listOf(messages)].map(withoutMarks)
   if (Object.isFrozen(request)) knownParts.set(request, parts)
   return parts

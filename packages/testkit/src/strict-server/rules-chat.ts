@@ -1,6 +1,7 @@
 import { fieldsOf, listOf, type Fields, type Reject, type WireRequest } from './request.ts'
+import { checkVendor } from './rules-vendors.ts'
 
-/** Rules 5 to 12, of chat completions. */
+/** Rules 5 to 12 and 22 to 25, of chat completions. */
 export function checkChat(protocol: 'deepseek' | 'openai', request: WireRequest, reject: Reject): void {
   const messages = listOf(request.messages)
   checkPairing(messages, reject)
@@ -70,4 +71,5 @@ function checkOpenAi(request: WireRequest, messages: Fields[], reject: Reject): 
     if (String(id).length > 40) reject(12, `the call id ${id} has more than 40 characters`)
   }
   if (listOf(request.tools).length > 128) reject(12, 'tools takes at most 128 entries')
+  checkVendor(request, reject)
 }

@@ -10,7 +10,7 @@ const KNOWN_FIELDS: Record<string, string> = {
   request:
     'model messages max_tokens system tools tool_choice stream temperature top_p top_k stop_sequences thinking output_config metadata service_tier cache_control',
   message: 'role content',
-  tool: 'type name description input_schema strict cache_control',
+  tool: 'type name description input_schema strict eager_input_streaming cache_control',
   'thinking settings': 'type display budget_tokens block_binding',
   text: 'type text citations cache_control',
   image: 'type source cache_control',
@@ -137,7 +137,14 @@ function checkModelLimits(request: WireRequest, messages: Fields[], reject: Reje
   if (thinking === 'enabled' && !(Number(budget) >= 1024 && Number(budget) < Number(request.max_tokens))) {
     reject(19, 'budget_tokens must be at least 1024 and less than max_tokens')
   }
+  if (version > 0 && Number(request.max_tokens) > (version < 4.6 ? 64_000 : 128_000))
+    reject(19, 'max_tokens is too high')
+  if (version > 0 && version < 4.7 && fieldsOf(request.output_config).effort === 'xhigh') {
+    reject(19, 'this model has no effort xhigh')
+  }
   if (version < 4.7) return
+  if (thinking === 'disabled' && String(request.model).includes('fable'))
+    reject(19, 'this model cannot have thinking disabled')
   if (thinking === 'enabled') reject(19, 'this model takes only adaptive thinking')
   if ((request.temperature ?? 1) !== 1) reject(19, 'this model takes no temperature')
   if (messages.at(-1)?.role === 'assistant') reject(19, 'the conversation must end with a user message')

@@ -1,11 +1,12 @@
 import { checkChat } from './rules-chat.ts'
 import { checkMessages } from './rules-messages.ts'
+import { checkResponses } from './rules-responses.ts'
 import { countTokens, fieldsOf, listOf, promptParts, type Protocol, type Reject, type WireRequest } from './request.ts'
 
 const DEFAULT_CONTEXT_WINDOW = 1_048_576
 
 export interface Violation {
-  /** From 1 to 19, as the documentation numbers them. */
+  /** From 1 to 25, as the documentation numbers them. */
   rule: number
   message: string
 }
@@ -24,8 +25,10 @@ export function checkRequest(protocol: Protocol, request: WireRequest, options: 
 
   if (!isWellFormed(request)) reject(1, 'a string holds a lone surrogate')
   checkTools(protocol, request, reject)
-  if (listOf(request.messages).length === 0) reject(4, 'messages must not be empty')
+  if (listOf(protocol === 'responses' ? request.input : request.messages).length === 0)
+    reject(4, 'messages must not be empty')
   if (protocol === 'anthropic') checkMessages(request, String(options.headers?.['anthropic-beta'] ?? ''), reject)
+  else if (protocol === 'responses') checkResponses(request, reject)
   else checkChat(protocol, request, reject)
   const overflow = overflowOf(protocol, request, options.contextWindow)
   if (overflow) reject(4, overflow)
@@ -42,6 +45,8 @@ export function overflowOf(
   if (protocol === 'anthropic') {
     return prompt > window ? `prompt is too long: ${prompt} tokens > ${window} maximum` : undefined
   }
+  if (protocol === 'responses')
+    return prompt > window ? 'Your input exceeds the context window of this model.' : undefined
   const output = Number(request.max_tokens ?? (protocol === 'openai' ? request.max_completion_tokens : 0) ?? 0)
   if (prompt + output <= window) return undefined
   const asked = `${prompt + output} tokens (${prompt} in the messages, ${output} in the completion)`
@@ -57,7 +62,7 @@ function isWellFormed(value: unknown): boolean {
 function checkTools(protocol: Protocol, request: WireRequest, reject: Reject): void {
   const names = new Set<unknown>()
   for (const entry of listOf(request.tools)) {
-    const tool = protocol === 'anthropic' ? entry : fieldsOf(entry.function)
+    const tool = protocol === 'anthropic' || protocol === 'responses' ? entry : fieldsOf(entry.function)
     const { name } = tool
     if (typeof name !== 'string' || !/^[a-zA-Z0-9_-]{1,64}$/.test(name)) reject(2, `invalid tool name "${name}"`)
     if (names.has(name)) reject(2, `the tool name "${name}" repeats`)

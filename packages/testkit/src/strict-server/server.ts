@@ -6,10 +6,14 @@ import { errorMessage } from '@dsh-keel/dsh-common'
 import { replyEvents, type ModelReply, type WireEvent } from './replies.ts'
 import { countTokens, fieldsOf, promptParts, type Protocol, type WireRequest } from './request.ts'
 import { checkRequest, overflowOf, type Violation } from './rules.ts'
+import { vendorOf } from './rules-vendors.ts'
 
 const ROUTES = new Map<string | undefined, Protocol>([
   ['/chat/completions', 'deepseek'],
   ['/v1/chat/completions', 'openai'],
+  ['/v1/responses', 'responses'],
+  // Azure's path.
+  ['/openai/v1/responses', 'responses'],
   ['/v1/messages', 'anthropic'],
 ])
 
@@ -61,7 +65,7 @@ export interface StrictServerOptions {
 }
 
 export interface StrictServer {
-  /** The base URL for all three adapters. The route that a request takes selects its protocol. */
+  /** The base URL for every adapter. The route that a request takes selects its protocol. */
   readonly url: string
   readonly requests: readonly RecordedRequest[]
   /** The rules broken so far, leaving out overflows, which a client cannot always foresee. */
@@ -69,7 +73,7 @@ export interface StrictServer {
   close(): Promise<void>
 }
 
-/** Starts a model server on loopback that answers 400 to whatever DeepSeek, OpenAI or Anthropic would refuse. */
+/** Starts a model server on loopback that answers 400 to whatever a real provider would refuse. */
 export async function startStrictServer(options: StrictServerOptions = {}): Promise<StrictServer> {
   const { createServer } = await import('node:http')
   const provider = new Provider(options)
@@ -104,10 +108,14 @@ class Provider {
     const { apiKey, contextWindow, models = [{ id: 'test-model' }] } = this.#options
     const { url, headers } = incoming
     const protocol = ROUTES.get(url)
-    const key = protocol === 'anthropic' ? headers['x-api-key'] : headers.authorization?.replace(/^Bearer /, '')
+    const bearer = headers.authorization?.replace(/^Bearer /, '')
+    const isList = url?.split('?')[0] === '/v1/models'
+    const ownHeader = headers[url?.startsWith('/openai/') ? 'api-key' : 'x-api-key']
+    const key =
+      protocol === 'anthropic' || url?.startsWith('/openai/') ? ownHeader : isList ? (bearer ?? ownHeader) : bearer
     // Real servers echo the key too, so a client must hide it.
     if (apiKey && key !== apiKey) return sendError(response, { status: 401, message: `Invalid API key: ${key}` })
-    if (url === '/v1/models') return void response.end(JSON.stringify({ object: 'list', data: models }))
+    if (isList) return void response.end(JSON.stringify({ object: 'list', data: models }))
     if (!protocol) return sendError(response, { status: 404, message: `No route ${url}` })
 
     const body = Object.freeze(fieldsOf(await json(incoming)))
@@ -116,11 +124,12 @@ class Provider {
     const request = { number: this.requests.length + 1, protocol, headers, body, violations, overflowed }
     this.requests.push(request)
     const [broken] = violations
-    if (broken) return sendError(response, { status: 400, message: `${broken.message} [rule ${broken.rule}]` })
+    const inList = vendorOf(body) === 'gemini'
+    if (broken) return sendError(response, { status: 400, message: `${broken.message} [rule ${broken.rule}]` }, inList)
 
     const reply = (await this.#options.fault?.(request)) ?? (await this.#nextReply(request))
     if ('raw' in reply) return void (await reply.raw(response))
-    if ('status' in reply) return sendError(response, reply)
+    if ('status' in reply) return sendError(response, reply, inList)
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     if ('events' in reply) return void response.end(toStream(reply.events))
 
@@ -141,11 +150,12 @@ class Provider {
     return script[this.#replies++] ?? { status: 400, message: `The script has no reply for request ${request.number}.` }
   }
 
-  /** The cache holds the last prompt. Anthropic's holds only one that carries a mark. */
+  /** The cache holds the last prompt. For Claude it holds only one that carries a mark. */
   #countPrompt({ protocol, body }: RecordedRequest): { promptTokens: number; cachedTokens: number } {
     const parts = promptParts(body)
     const firstNew = parts.findIndex((part, index) => part !== this.#cached[index])
-    this.#cached = protocol !== 'anthropic' || JSON.stringify(body).includes('"cache_control"') ? parts : []
+    const needsMark = protocol === 'anthropic' || vendorOf(body) === 'claude'
+    this.#cached = !needsMark || JSON.stringify(body).includes('"cache_control"') ? parts : []
     return {
       promptTokens: countTokens(parts),
       cachedTokens: countTokens(firstNew < 0 ? parts : parts.slice(0, firstNew)),
@@ -161,8 +171,12 @@ function toStream(events: readonly WireEvent[]): string {
   return `: keep-alive\n\n${events.map(frame).join('')}`
 }
 
-function sendError(response: ServerResponse, { status, message = `Injected ${status}`, headers }: ErrorReply): void {
+/** With `inList`, the error is the one element of a list, as Gemini sends it. */
+function sendError(response: ServerResponse, reply: ErrorReply, inList = false): void {
+  const { status, message = `Injected ${status}`, headers } = reply
   const type = ERROR_TYPES[status] ?? (status >= 500 ? 'api_error' : 'invalid_request_error')
   response.writeHead(status, { 'content-type': 'application/json', ...headers })
-  response.end(JSON.stringify({ type: 'error', error: { type, message } }))
+  response.end(
+    JSON.stringify(inList ? [{ error: { code: status, message } }] : { type: 'error', error: { type, message } }),
+  )
 }
