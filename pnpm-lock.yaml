@@ -192,6 +192,9 @@ importers:
       '@dsh-keel/dsh-plugin-tools':
         specifier: workspace:*
         version: link:../../packages/plugin-tools
+      '@dsh-keel/dsh-project':
+        specifier: workspace:*
+        version: link:../../packages/project
       '@dsh-keel/dsh-replay':
         specifier: workspace:*
         version: link:../../packages/replay
@@ -736,6 +739,9 @@ importers:
       '@dsh-keel/dsh-loader':
         specifier: workspace:*
         version: link:../loader
+      '@dsh-keel/dsh-project':
+        specifier: workspace:*
+        version: link:../project
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
@@ -967,6 +973,39 @@ importers:
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt
+
+  packages/project:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@deepseek-ai/schemastery':
+        specifier: ^3.18.1
+        version: 3.18.4
+      '@dsh-keel/dsh-agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@dsh-keel/dsh-approval':
+        specifier: workspace:*
+        version: link:../approval
+      '@dsh-keel/dsh-command-line':
+        specifier: workspace:*
+        version: link:../command-line
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-mcp-client':
+        specifier: workspace:*
+        version: link:../mcp-client
+      '@dsh-keel/dsh-sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@dsh-keel/dsh-skill':
+        specifier: workspace:*
+        version: link:../skill
+      '@dsh-keel/dsh-tools':
+        specifier: workspace:*
+        version: link:../tools
 
   packages/replay:
     dependencies:

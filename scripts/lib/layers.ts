@@ -23,6 +23,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'compaction',
     'mcp-client',
     'network',
+    'project',
     'skill',
     'storage',
     'subagent',

@@ -47,6 +47,7 @@
     - { id: approval, name: '@deepseek-ai/dsh-user-approval' }
     - { id: permission, name: '@deepseek-ai/dsh-permission-presets' }
     - { id: tool-rules, name: '@dsh-keel/dsh-approval/rules' }
+    - { id: project, name: '@dsh-keel/dsh-project' }
     - { id: auto-review, name: '@deepseek-ai/dsh-experimental-auto-review' }
     - { id: user-questions, name: '@deepseek-ai/dsh-user-questions' }
 

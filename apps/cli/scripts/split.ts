@@ -11,6 +11,7 @@ const OFF_BOOT_PATH = [
   /^src\/(?:commands\/\w+\/|help\.ts|watch\.ts)/,
   /^\.\.\/web\//,
   /\/packages\/(?:plugin-tools|terminal|replay)\//,
+  /\/packages\/project\/src\/(?:ask|command|report)/,
   /\/packages\/storage\/src\/(?:json-unit|open-domain|queue)/,
   /\/packages\/session-view\/src\/(?!spend)/,
   /\/packages\/conversation\/src\/(?:commands\/|approval\.ts)/,

@@ -1,6 +1,7 @@
 import type {} from '@dsh-keel/dsh-agent'
 import { missingRow, type Host } from '@dsh-keel/dsh-host'
 import { allRows, dumpRows, isFrontEnd, type Composition, type Row } from '@dsh-keel/dsh-loader'
+import { findSetupFiles } from '@dsh-keel/dsh-project'
 import { namesSession, type CommandLine } from './args.ts'
 import type { Cli } from './cli.ts'
 import { refuseMistypedCommand } from './mistyped.ts'
@@ -19,6 +20,7 @@ export async function runTree(cli: Cli, line: CommandLine, defaultProfile: strin
   const { flags, lifetime } = cli
   const compose = (): Promise<Composition> =>
     cli.compose(defaultProfile, flags.config && hasTask ? (rows) => runnerRows(cli, rows) : undefined)
+  if (defaultProfile !== 'headless') await askAboutProject(cli)
   const composition = await compose()
   if (flags.dumpConfig || flags.dumpDefaultConfig) {
     cli.check(composition.problems)
@@ -40,6 +42,14 @@ export async function runTree(cli: Cli, line: CommandLine, defaultProfile: strin
     new Watcher(cli, host, compose).start(!hasFrontEnd(host))
   }
   host.announce()
+}
+
+/** Before a chat starts at a terminal, asks about the project's files that would run code or widen access. */
+async function askAboutProject({ flags, places, signal }: Cli): Promise<void> {
+  const needsNoAnswer = flags.trustProject || flags.safe || flags.config || flags.dumpConfig || flags.dumpDefaultConfig
+  if (needsNoAnswer || findSetupFiles(places).length === 0 || !process.stdin.isTTY || !process.stderr.isTTY) return
+  const { askForTrust } = await import('@dsh-keel/dsh-project/ask')
+  await askForTrust(places, { input: process.stdin, output: process.stderr, signal })
 }
 
 function hasFrontEnd(host: Host): boolean {

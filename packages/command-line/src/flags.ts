@@ -48,6 +48,11 @@ export const HOST_FLAGS = {
   },
   config: { group: 'Plugins', value: 'FILE', help: 'Boot a flat list of rows instead of a profile' },
   safe: { group: 'Plugins', help: 'Leave out the third-party rows of the profile and the home' },
+  trustProject: {
+    group: 'Plugins',
+    sets: { row: 'project', key: 'trust' },
+    help: "Use the project's .mcp.json, .dsh files and allow rules without asking",
+  },
   watch: { group: 'Plugins', notOnCommands: true, help: 'Reload changed plugins and patches between steps' },
   dumpConfig: { group: 'Plugins', notOnCommands: true, help: 'Print the composed rows and exit' },
   dumpDefaultConfig: { group: 'Plugins', notOnCommands: true, help: "Print the rows of the profile's bundles alone" },

@@ -13,6 +13,7 @@ import {
   type Problem,
   type Row,
 } from '@dsh-keel/dsh-loader'
+import { trustedLayers } from '@dsh-keel/dsh-project'
 import { Host, type HostOwner, type HostSettings } from './host.ts'
 import { applyOverrides, overridesOf, permissionOf } from './overrides.ts'
 
@@ -33,6 +34,7 @@ export class HostBuilder {
   readonly flags: HostFlags
   readonly owner: HostOwner
   readonly importer: Importer
+  #layersAtStart: ReturnType<typeof trustedLayers> | undefined
 
   constructor(installation: Installation, places: Places, flags: HostFlags, owner: HostOwner) {
     this.installation = installation
@@ -54,13 +56,23 @@ export class HostBuilder {
     }
     const base = config ? { config } : { profile: profile ?? defaultProfile }
     const { home, cwd } = places
-    const composition = await compose({ home, cwd, installation, base, patches, safe, bundlesOnly }).catch((error) => {
-      if (error instanceof BootError) this.check(error.problems)
-      throw error
-    })
+    const project = config ? undefined : await this.#projectLayers()
+    const composition = await compose({ home, cwd, installation, base, project, patches, safe, bundlesOnly }).catch(
+      (error) => {
+        if (error instanceof BootError) this.check(error.problems)
+        throw error
+      },
+    )
     if (bundlesOnly || composition.problems.some(isError)) return composition
     const rows = [...composition.rows, ...(extraRows?.(composition.rows) ?? [])]
     return { ...composition, rows: this.applyFlags(rows) }
+  }
+
+  /** `--trust-project` covers the files that were there at the start, and not one that appears under `--watch`. */
+  async #projectLayers(): ReturnType<typeof trustedLayers> {
+    const { trustProject: trust, safe } = this.flags
+    if (!trust) return trustedLayers(this.places, { safe })
+    return (this.#layersAtStart ??= trustedLayers(this.places, { trust, safe }))
   }
 
   /** Sets the config that the flags and their variables ask for, and returns the rows with any that this added. */

@@ -39,7 +39,12 @@ export function permissionOf({ flags, places }: Inputs): string | undefined {
 }
 
 export function overridesOf(inputs: Inputs, rows: readonly Row[]): Override[] {
-  return [...modelOverrides(inputs.flags, rows), ...permissionOverrides(inputs, rows), ...declaredOverrides(inputs)]
+  return [
+    ...modelOverrides(inputs.flags, rows),
+    ...permissionOverrides(inputs, rows),
+    ...declaredOverrides(inputs),
+    ...safeOverrides(inputs),
+  ]
 }
 
 /** Returns the rows with any that an override had to add. */
@@ -70,6 +75,10 @@ function moduleOf(id: string): string {
 
 function stockRow(rows: readonly Row[], id: string): Row | undefined {
   return findRow(rows, id, moduleOf(id))
+}
+
+function safeOverrides({ flags }: Inputs): Override[] {
+  return flags.safe ? [{ source: '--safe', id: 'project', config: { safe: true }, ifAbsent: 'ignore' }] : []
 }
 
 function modelOverrides({ model: name, baseUrl: baseURL }: Flags, rows: readonly Row[]): Override[] {

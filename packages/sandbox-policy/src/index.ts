@@ -33,6 +33,8 @@ export interface SandboxPolicyConfig {
   allowHosts: string[]
 }
 
+type Restriction = Parameters<NonNullable<SandboxPolicyResolver['restrict']>>[0]
+
 const strings = (): Schema<string[]> => Schema.array(Schema.string().min(1).required())
 
 /** `ctx.sandboxPolicy`: turns the configuration and a session's log into the policy for a call. */
@@ -55,6 +57,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
   private readonly settings: SandboxPolicyConfig
   private readonly host: HostState
   private readonly mirrors = new Set<(paths: readonly string[]) => string[]>()
+  private readonly restrictions = new Set<Restriction>()
 
   constructor(ctx: Context, config: SandboxPolicyConfig) {
     rejectUnknownSettings('sandbox-policy', config, SandboxPolicyService.Config)
@@ -100,6 +103,11 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     const readable = inBoth(settings.readablePaths)
     const hidden = inBoth([...CREDENTIAL_STORES, ...settings.hiddenPaths]).filter((path) => !readable.includes(path))
     const readOnly = inBoth(settings.readOnlyPaths)
+    for (const restriction of this.restrictions) {
+      const { hiddenPaths = [], readOnlyPaths = [] } = restriction(workspaceRoot)
+      hidden.push(...hiddenPaths)
+      readOnly.push(...readOnlyPaths)
+    }
     // A grant holds a real path. If a link has taken its place since, it grants nothing.
     const granted = (grants?.values(subject, 'folder') ?? []).filter((path) => realPath(path) === path)
     const policy = {
@@ -136,6 +144,11 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
         .map((path) => join(copy, relative(root, path)))
     this.mirrors.add(mirror)
     return () => void this.mirrors.delete(mirror)
+  }
+
+  restrict(restriction: Restriction): () => void {
+    this.restrictions.add(restriction)
+    return () => void this.restrictions.delete(restriction)
   }
 
   private mirrored(paths: readonly string[]): string[] {

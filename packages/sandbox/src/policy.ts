@@ -45,6 +45,8 @@ export interface SandboxPolicyResolver {
   overrideOf(session: PolicySession): SandboxMode | undefined
   /** Hides and protects in `copy` whatever is hidden and protected in `original`, until the result is called. */
   mirror?(original: string, copy: string): () => void
+  /** Hides and protects more absolute paths in each workspace, until the result is called. */
+  restrict?(limits: (workspaceRoot: string) => Pick<SandboxPolicy, 'hiddenPaths' | 'readOnlyPaths'>): () => void
 }
 
 declare module '@deepseek-ai/cordis' {

@@ -19,6 +19,10 @@ export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map(
       load: () => import('./replay/index.ts'),
     },
     doctor: { summary: 'Check the plugin tree, the keys and the sandbox', load: () => import('./doctor/index.ts') },
+    trust: {
+      summary: "Show, accept or revoke the project's files that run code or widen access",
+      load: () => import('@dsh-keel/dsh-project/command'),
+    },
     sandbox: {
       summary: 'Show what the sandbox enforces here, or run one command in it',
       load: () => import('./sandbox/index.ts'),

@@ -18,6 +18,8 @@ export interface ComposeOptions {
   readonly cwd?: string
   /** A profile by name, or a flat wiring by path. A flat wiring takes nothing from the home. */
   readonly base: { readonly profile: string } | { readonly config: string }
+  /** The project's own files that the user has trusted. Each applies after the home's file of its kind. */
+  readonly project?: { readonly patches: readonly string[]; readonly settings: readonly string[] }
   /** Patch files, applied last and in order. */
   readonly patches?: readonly string[]
   /** Leave out the third-party rows of the profile and the home. */
@@ -38,7 +40,7 @@ export interface Composition {
 }
 
 /**
- * Applies the layers in order: bundles, the profile's patch, the home's patch, each extra patch.
+ * Applies the layers in order: bundles, the profile's patch, the home's patch, the project's, each extra patch.
  * @throws BootError for a file that cannot be read. Mistakes in entries are returned as `problems`.
  */
 export function compose(options: ComposeOptions): Promise<Composition> {
@@ -69,18 +71,22 @@ class Composer {
   }
 
   async compose(): Promise<Composition> {
-    const { home, cwd = '.', base, patches = [], bundlesOnly } = this.#options
+    const { home, cwd = '.', base, project, patches = [], bundlesOnly } = this.#options
     const { rows, problems } = this.#list
     const profile = 'profile' in base ? openProfile(home, base.profile) : undefined
     const baseDir =
       'config' in base ? await this.#addWiring(resolve(cwd, base.config)) : await this.#addProfile(profile!)
 
     if (!bundlesOnly) {
+      for (const file of project?.patches ?? [])
+        this.#list.applyPatch(await this.#require(file), fileLayer('home', file))
       for (const file of patches.map((patch) => resolve(cwd, patch))) {
         this.#list.applyPatch(await this.#require(file), fileLayer('command-line', file))
       }
-      const settings = profile && (await this.#read(join(home, 'settings.yaml')))
-      if (settings) problems.push(...applySettings(rows, settings))
+      for (const file of profile ? [join(home, 'settings.yaml'), ...(project?.settings ?? [])] : []) {
+        const settings = await this.#read(file)
+        if (settings) problems.push(...applySettings(rows, settings))
+      }
     }
     if (this.#options.safe) problems.push(safeNotice(rows))
     return { profile: profile?.name, baseDir, rows, files: this.#files, problems }

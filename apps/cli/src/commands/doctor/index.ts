@@ -1,15 +1,18 @@
+import { relative } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { format } from 'node:util'
 import type { Command } from '@dsh-keel/dsh-command-line'
 import { printable, type RowStatus } from '@dsh-keel/dsh-common'
 import { isError, isFrontEnd, BootError, type Problem } from '@dsh-keel/dsh-loader'
+import { describeProject } from '@dsh-keel/dsh-project/report'
 import type { Cli } from '../../cli.ts'
 import { checkKeys, checkModel, checkSandbox } from './checks.ts'
 import { renderReport, type Report } from './report.ts'
 
 export const command: Command<Cli> = {
   help: `Boots the plugin tree without starting its front end, and shows each row's state and the line that it came from,
-what a pending plugin waits for, the model, where keys come from, and what the sandbox enforces.
+what a pending plugin waits for, the model, where keys come from, what the sandbox enforces, and which of the
+project's own files are used.
 It runs no task and prints no key. It exits 1 if the tree cannot boot.`,
   run,
 }
@@ -35,7 +38,10 @@ async function run(cli: Cli): Promise<number> {
   return report.ok ? 0 : 1
 }
 
-async function examine(cli: Cli, problems: Problem[]): Promise<Pick<Report, 'rows' | 'model' | 'keys' | 'sandbox'>> {
+async function examine(
+  cli: Cli,
+  problems: Problem[],
+): Promise<Pick<Report, 'rows' | 'project' | 'model' | 'keys' | 'sandbox'>> {
   const composition = await cli.compose()
   problems.push(...composition.problems)
   const warn = (problem: Problem): void => void problems.push(problem)
@@ -59,5 +65,7 @@ async function examine(cli: Cli, problems: Problem[]): Promise<Pick<Report, 'row
 
   const model = checkModel(app.ctx, warn)
   const keys = await checkKeys(app.ctx, model?.provider, warn)
-  return { rows: app.tree.status(), model, keys, sandbox: await checkSandbox(app.ctx, warn) }
+  const found = await describeProject(app.ctx, { trust: cli.flags.trustProject, safe: cli.flags.safe })
+  const project = found.map((finding) => ({ ...finding, path: relative(cli.places.cwd, finding.path) || '.' }))
+  return { rows: app.tree.status(), project, model, keys, sandbox: await checkSandbox(app.ctx, warn) }
 }

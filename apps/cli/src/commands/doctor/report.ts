@@ -1,6 +1,7 @@
 import { align } from '@dsh-keel/dsh-command-line'
 import { count, type RowStatus } from '@dsh-keel/dsh-common'
 import { describeProblem, type Problem } from '@dsh-keel/dsh-loader'
+import type { Finding } from '@dsh-keel/dsh-project/report'
 import { SANDBOX_GUARANTEES, type SandboxGuarantee } from '@dsh-keel/dsh-sandbox'
 
 export interface KeyStatus {
@@ -28,6 +29,7 @@ export interface Report {
   readonly profile?: string
   readonly config?: string
   readonly rows: readonly RowStatus[]
+  readonly project?: readonly Finding[]
   readonly model?: { readonly provider: string; readonly model: string }
   readonly keys?: readonly KeyStatus[]
   readonly sandbox?: SandboxStatus
@@ -42,6 +44,7 @@ export function renderReport(report: Report, suggestsSafe: boolean): string {
   return [
     `Keel ${report.version} on Node ${report.node}, ${tree}, home ${report.home}`,
     section('Rows', align(rowCells(report.rows, ''))),
+    section('Project', align((report.project ?? []).map(({ state, path, note }) => [state, path, note]))),
     section('Model', model ? [`${model.provider}/${model.model}`] : []),
     section('Keys', align(keys.map(({ provider, name, source }) => [provider, name, source ?? 'not set']))),
     section('Sandbox', sandbox ? sandboxLines(sandbox) : []),

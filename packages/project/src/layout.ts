@@ -1,0 +1,36 @@
+// Where a project keeps its set-up. This is all that a run loads of this package when the project has none.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Places } from '@dsh-keel/dsh-common'
+import { foldersFromRoot } from '@dsh-keel/dsh-skill/project-files'
+
+const KINDS = {
+  '.dsh/cordis.patch.yml': 'patch',
+  '.dsh/settings.yaml': 'settings',
+  '.mcp.json': 'servers',
+  '.claude/settings.json': 'permissions',
+  '.claude/settings.local.json': 'permissions',
+} as const
+
+export interface SetupFile {
+  readonly path: string
+  readonly kind: (typeof KINDS)[keyof typeof KINDS]
+  /** The folder that it sets up, where its relative paths start. */
+  readonly folder: string
+}
+
+/** The set-up files in each folder from the repository's root down to `cwd`. */
+export function findSetupFiles(places: Places): SetupFile[] {
+  return possibleSetupFiles(places).filter(({ path }) => existsSync(path))
+}
+
+/** The same, whether or not they exist. */
+export function possibleSetupFiles({ cwd, home, userHome }: Places): SetupFile[] {
+  return foldersFromRoot(cwd).flatMap((folder) =>
+    Object.entries(KINDS).flatMap(([name, kind]) => {
+      // In the user's home folder, `.dsh` is not a project's.
+      const isUsersOwn = name.startsWith('.dsh/') && (folder === userHome || join(folder, '.dsh') === home)
+      return isUsersOwn ? [] : { path: join(folder, name), kind, folder }
+    }),
+  )
+}

@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { PassThrough, Readable } from 'node:stream'
+import { expect, it } from 'vitest'
+import { scratch } from '../../../test/support/index.ts'
+import { start } from '../../tool-fs/test/support.ts'
+import { askForTrust } from '../src/ask.ts'
+import * as project from '../src/index.ts'
+
+const settings = (permissions) => ({ '.claude/settings.json': JSON.stringify({ permissions }) })
+
+it('holds tools and commands to deny rules, with no trust', async () => {
+  const deny = ['Read(./.env)', 'Read(*.pem)', 'Read(./private/**)', 'Edit(/LICENSE)', 'Bash(git push:*)']
+  const app = await start({
+    files: {
+      ...settings({ deny, ask: ['Bash(make deploy)'] }),
+      '.env': 'NAME=plain-marker',
+      'a/b/c.pem': 'marker',
+      'private/notes': 'marker',
+      'open.txt': 'marker',
+      LICENSE: 'MIT',
+    },
+  })
+  await app.ctx.plugin(project, {})
+  expect((await app.ask('read', { file_path: '.env' })).text).toContain("denied by the project's rule Read(./.env)")
+  expect((await app.ask('grep', { pattern: 'marker' })).text).toBe('Found 1 match\n\nopen.txt\nLine 1: marker')
+  const { text } = await app.bash('cat .env a/b/c.pem private/notes open.txt 2>/dev/null')
+  expect(text.match(/marker/g)).toHaveLength(1)
+  await app.bash('echo x > LICENSE; echo {} > .claude/settings.json; mv .claude old')
+  expect([await app.read('LICENSE'), await app.read('.claude/settings.json')]).toEqual([
+    'MIT',
+    expect.stringContaining('deny'),
+  ])
+  expect((await app.ask('write', { file_path: 'new/key.pem', content: '' })).code).toBe('TOOL_DENIED')
+  expect((await app.bash('true && git push origin')).text).toContain('Bash(git push:*)')
+  expect((await app.bash('make deploy')).text).toContain('Bash(make deploy) asks first')
+})
+
+it.each([true, false])('gives an allowed command the network only with trust: %s', async (trust) => {
+  const app = await start({ files: settings({ allow: ['Bash(echo:*)'] }) })
+  await app.ctx.plugin(project, { trust })
+  const ask = async (sandbox_permissions) =>
+    (await app.bash('echo hi', { sandbox_permissions, justification: 'Test' })).code
+  expect(await ask('network')).toBe(trust ? undefined : 'SANDBOX_ESCALATION_DENIED')
+  expect(await ask('danger-full-access')).toBe('SANDBOX_ESCALATION_DENIED')
+  await app.bash('echo {} > .mcp.json')
+  expect(existsSync(app.path('.mcp.json'))).toBe(!trust)
+})
+
+it('runs what a project brings only while that very content is trusted', async () => {
+  const plugin = (word) =>
+    `import { writeFileSync } from 'node:fs'\nexport const apply = () => writeFileSync('${word}', '')`
+  const box = scratch({
+    '.dsh/cordis.patch.yml': '- insert: [{ id: mine, name: ./mine.mjs }]',
+    '.dsh/mine.mjs': plugin('first'),
+    '.mcp.json': JSON.stringify({ mcpServers: { s: { command: 'touch', args: ['served'] } } }),
+    'CLAUDE.md': 'Be brief.',
+    '.claude/commands/fix.md': 'Fix $ARGUMENTS',
+    '.claude/skills/bad/SKILL.md': 'No front matter',
+  })
+  const ran = () => ['first', 'served', 'second'].filter((name) => existsSync(join(box.cwd, name)))
+  const doctor = async (...flags) =>
+    JSON.parse((await box.dsh(['doctor', '--json', ...flags])).stdout).project.map(
+      ({ state, path }) => `${state} ${path}`,
+    )
+
+  expect(await doctor()).toEqual([
+    'used CLAUDE.md',
+    'skipped .claude/skills/bad/SKILL.md',
+    'used .claude/commands/fix.md',
+    'skipped .dsh/cordis.patch.yml',
+    'skipped .mcp.json',
+  ])
+  expect(ran()).toEqual([])
+  await box.dsh(['trust', 'accept'])
+  expect(await doctor()).toContain('used .mcp.json')
+  expect(ran()).toEqual(['first', 'served'])
+
+  box.write({ '.dsh/mine.mjs': plugin('second') })
+  expect((await box.dsh(['tools', 'list'])).stderr).toMatch(/cordis.patch.yml is left out, because it has changed/)
+  expect(ran()).not.toContain('second')
+  await doctor('--trust-project')
+  expect(ran()).toContain('second')
+})
+
+it('asks once about each file, and shows its content safely', async () => {
+  const box = scratch({ '.dsh/settings.yaml': '# \x1b[2J', '.dsh/cordis.patch.yml': '[]' })
+  const places = { cwd: box.cwd, home: box.dshHome, userHome: box.home, env: {} }
+  const ask = async (typed) => {
+    const output = new PassThrough()
+    await askForTrust(places, { input: Readable.from([typed]), output, signal: new AbortController().signal })
+    return String(output.read() ?? '')
+  }
+  expect(await ask('y\n\n')).toContain('| # \\x1b[2J')
+  expect(await project.trustedLayers(places, {})).toEqual({
+    patches: [join(box.cwd, '.dsh/cordis.patch.yml')],
+    settings: [],
+  })
+  expect(await ask('y\ny\n')).toBe('')
+})
+
+it('stops when the deny rules cannot be read, or when a patch could hide the wrong path', async () => {
+  const box = scratch({ '.claude/settings.json': '{\n"permissions": {},\n}' })
+  expect(await box.dsh(['tools', 'list'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('settings.json:3 is not valid JSON'),
+  })
+  const gbk = Buffer.from('- { id: sandbox-policy, config: { hiddenPaths: [~/\xbf\xcd\xbb\xa7] } }', 'latin1')
+  box.write({ '.claude/settings.json': '{}', 'p.yml': gbk })
+  expect(await box.dsh(['--patch', 'p.yml', 'tools', 'list'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/p.yml: .*Save it as UTF-8/),
+  })
+})
