@@ -66,7 +66,9 @@ it.runIf(await available('landlock'))('dsh sandbox check shows what a partial ba
   const { dsh } = scratch({ 'p.yml': '- { id: sandbox, config: { backend: landlock } }' })
   const { code, stdout } = await dsh(['sandbox', 'check', '--patch', 'p.yml'])
   expect(code).toBe(0)
-  expect(stdout).toMatch(/Back end: landlock[^]*holds +writes stay[^]*not enforced +the network is off/)
+  expect(stdout).toMatch(
+    /Back end: landlock[^]*holds +writes stay[^]*not enforced +protected paths[^]*holds +a program that ignores the proxy/,
+  )
 })
 
 it('dsh sandbox check fails a back end that does not do what it declares', async () => {

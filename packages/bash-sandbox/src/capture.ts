@@ -7,7 +7,8 @@ export interface CaptureLimits {
   /** How much of the end stays in memory. A quarter as much of the start does too. */
   readonly maxBytes: number
   readonly maxSpillBytes: number
-  readonly spillDir: string
+  /** Without it, nothing is saved. */
+  readonly spillDir: string | undefined
 }
 
 /** Collects a stream of any length: its ends in memory, and all of it in a file once it outgrows the limit. */
@@ -78,6 +79,7 @@ export class Capture {
   }
 
   #openSpill(): void {
+    if (this.#limits.spillDir === undefined) return
     const path = join(this.#limits.spillDir, `output-${randomUUID()}.txt`)
     try {
       this.#spill = { path, fd: openSync(path, 'wx', 0o600), bytes: 0 }

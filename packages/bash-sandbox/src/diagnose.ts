@@ -32,12 +32,16 @@ export function runnerFailed(
   )
 }
 
-/** The limit that a command's error messages point at, if any. */
+/**
+ * The limit that a command's error messages point at, if any.
+ * @param locate Finds where the host has a path that the command named.
+ */
 export function diagnose(
   spec: ShellSpec,
-  confined: ConfinedCommand,
+  confined: Pick<ConfinedCommand, 'denialSignatures' | 'enforces'>,
   exitCode: number | null,
   messages: string,
+  locate: (path: string) => string,
 ): SandboxDenial | undefined {
   const policy = spec.sandboxPolicy
   const signatures = confined.denialSignatures.map((text) => text.toLowerCase())
@@ -47,7 +51,7 @@ export function diagnose(
 
   for (const line of suspects.slice(-MAX_LINES)) {
     layout ??= sandboxLayout(policy)
-    const paths = pathsIn(line.slice(0, MAX_LINE_CHARS)).map((path) => resolve(spec.workdir, path))
+    const paths = pathsIn(line.slice(0, MAX_LINE_CHARS)).map((path) => locate(resolve(spec.workdir, path)))
     for (const path of paths) {
       // A hidden folder looks empty, so what is in it is reported as missing.
       const hidden = exists(path) || isRefusal(line) ? pathDenial(policy, 'read', path, layout) : undefined

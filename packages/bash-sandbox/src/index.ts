@@ -5,6 +5,9 @@ import { errorMessage, HarnessError, startTimer } from '@dsh-keel/dsh-common'
 import type { SandboxMode, SandboxPolicyResolver } from '@dsh-keel/dsh-sandbox'
 import {
   ShellExecutor,
+  shellQuote,
+  type PipedProgram,
+  type ProgramRequest,
   type ShellProcess,
   type ShellRequest,
   type ShellResult,
@@ -46,6 +49,7 @@ export class SandboxBashExecutor extends ShellExecutor {
     this.host = {
       sandbox: ctx.sandbox,
       supervisor,
+      network: () => ctx.get('keelNetwork'),
       maxOutputBytes: config.maxOutputBytes,
       maxSpillBytes: config.maxSpillBytes,
     }
@@ -72,9 +76,9 @@ export class SandboxBashExecutor extends ShellExecutor {
   async run(request: ShellSpec): Promise<ShellResult> {
     // JavaScript plugins pass bare requests too.
     const spec = this.resolve(request)
-    const execution = new Execution(spec, this.host, false)
+    const execution = new Execution(spec, this.host)
     let timedOut = false
-    const cancelTimer = startTimer(spec.timeoutMs, () => {
+    const cancelTimer = this.startDeadline(spec, () => {
       timedOut = !execution.killed
       execution.kill()
     })
@@ -90,7 +94,7 @@ export class SandboxBashExecutor extends ShellExecutor {
   }
 
   start(request: ShellSpec): ShellProcess {
-    const execution = new Execution(this.resolve(request), this.host, true)
+    const execution = new Execution(this.resolve(request), this.host, { merged: true })
     const state: Partial<Outcome> & Pick<ShellProcess, 'exitCode' | 'signal'> & { status: ShellProcess['status'] } = {
       status: 'running',
       exitCode: null,
@@ -112,6 +116,42 @@ export class SandboxBashExecutor extends ShellExecutor {
       },
       readOutput: () => execution.stdout.readNew(state.status !== 'running'),
     })
+  }
+
+  override spawn({ argv, ...request }: ProgramRequest): PipedProgram {
+    const { PassThrough } = process.getBuiltinModule('node:stream')
+    const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()]
+    const attach: ShellRequest['attach'] = (name, chunk) => {
+      const stream = name === 'stdout' ? stdout : stderr
+      const wasFull = stream.writableNeedDrain
+      if (stream.destroyed || stream.write(chunk) || wasFull) return undefined
+      return new Promise<void>((resolve) => {
+        const resume = (): void => (stream.off('drain', resume).off('close', resume), resolve())
+        stream.on('drain', resume).on('close', resume)
+      })
+    }
+    const spec = this.resolve({ ...request, command: `exec ${argv.map(shellQuote).join(' ')}`, attach })
+    const execution = new Execution(spec, this.host, { input: stdin })
+    const done = execution.outcome.finally(() => [stdout, stderr].map((stream) => stream.end()))
+    // A caller that only reads the streams sees them end.
+    done.catch(() => {})
+    return { stdin, stdout, stderr, done, kill: () => execution.kill() }
+  }
+
+  /** Time that the session spends waiting for a person's answer does not count. Returns the function that cancels it. */
+  private startDeadline({ timeoutMs, sandboxPolicy }: ShellSpec, onTimeout: () => void): () => void {
+    const waitedMs = (): number => this.ctx.get('keelGrants')?.waitedMs(sandboxPolicy) ?? 0
+    let cancel: () => void
+    const arm = (delayMs: number): void => {
+      const before = waitedMs()
+      cancel = startTimer(delayMs, () => {
+        const owedMs = waitedMs() - before
+        if (owedMs > 0) arm(owedMs)
+        else onTimeout()
+      })
+    }
+    arm(timeoutMs)
+    return () => cancel()
   }
 }
 

@@ -1,4 +1,5 @@
-import { chmodSync, closeSync, constants, fstatSync, openSync, readSync, rmSync } from 'node:fs'
+import { closeSync, constants, fstatSync, openSync, readSync, rmSync } from 'node:fs'
+import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { HarnessError, randomUUID } from '@dsh-keel/dsh-common'
 import { exists } from '@dsh-keel/dsh-sandbox/paths'
@@ -39,8 +40,6 @@ export class PipeSupply {
     const { O_RDONLY, O_WRONLY, O_NONBLOCK, O_NOFOLLOW } = constants
     const paths = Array.from({ length: this.#batchSize }, () => join(tempDir, `.pipe-${randomUUID()}`))
     this.#batchSize = Math.min(MAX_BATCH, this.#batchSize * 2)
-    // A command may have locked its own temp folder.
-    chmodSync(tempDir, 0o700)
     try {
       execFileSync(MKFIFO_PATHS.find(exists) ?? 'mkfifo', paths, { env: {}, stdio: 'pipe', timeout: 10_000 })
       for (const path of paths) {
@@ -66,14 +65,20 @@ export function closePipe({ readFd, writeFd }: Pipe): void {
   closeSync(writeFd)
 }
 
-/**
- * Reads a pipe whose other end a child now holds. The returned function delivers what is left in it and stops.
- * Later output is read and dropped, so that a server which the shell left running neither blocks nor gets SIGPIPE.
- */
+/** Reads a pipe whose other end a child now holds. */
 export function readPipe({ readFd, writeFd }: Pipe, sink: Sink): () => void {
   const { Socket } = process.getBuiltinModule('node:net')
   closeSync(writeFd)
-  const socket = new Socket({ fd: readFd, readable: true, writable: false })
+  return readStream(new Socket({ fd: readFd, readable: true, writable: false }), sink)
+}
+
+/**
+ * Reads a command's output from a pipe. The returned function delivers what is left in it and stops.
+ * Later output is read and dropped, so that a server which the shell left running neither blocks nor gets SIGPIPE.
+ */
+export function readStream(socket: Socket, sink: Sink): () => void {
+  // A stream has no public way to read what the kernel holds without waiting for more.
+  const readFd = (socket as { _handle?: { fd: number } | null })._handle?.fd ?? -1
   const resume = (): void => void socket.resume()
   const onData = (chunk: Buffer): void => {
     const taken = sink(chunk)
@@ -82,6 +87,7 @@ export function readPipe({ readFd, writeFd }: Pipe, sink: Sink): () => void {
     taken.then(resume, resume)
   }
   socket.on('data', onData).on('error', () => {})
+  socket.once('end', () => socket.destroy())
   return () => {
     // Emits whatever the stream has buffered.
     while (socket.read() !== null);
@@ -96,7 +102,7 @@ export function readPipe({ readFd, writeFd }: Pipe, sink: Sink): () => void {
 }
 
 function readAvailable(fd: number): Buffer {
-  const buffer = Buffer.allocUnsafe(64 * 1024)
+  const buffer = Buffer.allocUnsafe(16 * 1024)
   try {
     return buffer.subarray(0, readSync(fd, buffer))
   } catch {

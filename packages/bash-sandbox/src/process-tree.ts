@@ -14,6 +14,8 @@ export interface ProcessTree {
   readonly mark: string
   /** The process groups that the commands started in. */
   readonly groups: readonly number[]
+  /** The tags that the session's sandbox gave the commands, which no process can shed. */
+  readonly tags?: ReadonlySet<number>
   /** Whether the sandbox gave each command an IPC namespace, which then identifies its processes beyond doubt. */
   readonly isolated: boolean
 }
@@ -83,11 +85,13 @@ class HeldNamespaces {
 }
 
 /** A search that remembers the sessions and namespaces it has seen, since parents die before their children do. */
-function linuxFinder({ mark, groups }: ProcessTree, namespaces: HeldNamespaces | undefined): () => number[] {
+function linuxFinder({ mark, groups, tags }: ProcessTree, namespaces: HeldNamespaces | undefined): () => number[] {
   const sessions = new Set(groups)
   return () => {
     const all = liveProcesses()
-    const marked = all.filter(({ pid }) => readProc(pid, 'environ').includes(`${MARK_VARIABLE}=${mark}`))
+    const marked = all.filter(
+      ({ pid }) => tags?.has(tagOf(pid)) || readProc(pid, 'environ').includes(`${MARK_VARIABLE}=${mark}`),
+    )
     const members = new Set<number>()
     const belongs = ({ pid, parent, session }: ProcessInfo): boolean =>
       members.has(parent) || sessions.has(session) || namespaces?.contain(pid) === true
@@ -103,6 +107,10 @@ function linuxFinder({ mark, groups }: ProcessTree, namespaces: HeldNamespaces |
     }
     return [...members]
   }
+}
+
+function tagOf(pid: number): number {
+  return Number(/^Max file locks +\S+ +(\d+)/m.exec(readProc(pid, 'limits'))?.[1])
 }
 
 /** Every process outside our own terminal session, which no command is in. */

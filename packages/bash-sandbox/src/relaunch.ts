@@ -1,7 +1,7 @@
 import type { Sink } from './pipes.ts'
 
 /** How a launcher starts its one line when a path that it was told of has just gone. */
-const OPENINGS = ["bwrap: Can't ", 'landlock-run: cannot open rule path']
+const OPENINGS = ["bwrap: Can't ", 'dsh-launcher: cannot protect ', 'landlock-run: cannot open rule path']
 /** Landlock may have a rule for each entry of a busy /tmp, so this can happen many times over. */
 const MAX_LAUNCHES = 200
 

@@ -1,7 +1,9 @@
+import type { ChildProcess } from 'node:child_process'
+import type { Readable, Writable } from 'node:stream'
+import type { ProcessExit as Exit, SandboxEntry } from '@dsh-keel/dsh-sandbox'
 import { errorCode, errorMessage, HarnessError, randomUUID } from '@dsh-keel/dsh-common'
-import { closePipe, PipeSupply, readPipe, type Sink } from './pipes.ts'
-import { killTree, MARK_VARIABLE, signal } from './process-tree.ts'
-import { Standby, type Started } from './standby.ts'
+import { closePipe, PipeSupply, readPipe, readStream, type Sink } from './pipes.ts'
+import { killTree, MARK_VARIABLE, signal, type ProcessTree } from './process-tree.ts'
 import { Watchdog } from './watchdog.ts'
 
 const ABANDON_MS = 1000
@@ -10,18 +12,13 @@ export interface Launch {
   readonly argv: readonly string[]
   readonly cwd: string
   readonly env: Record<string, string>
-  readonly stdin: 'ignore' | 'inherit' | { readonly text: string }
+  readonly stdin: 'ignore' | 'inherit' | { readonly text: string } | Readable
   readonly sessionId: string | undefined
   readonly tempDir: string
   /** Whether the sandbox has its own process namespace, so that the kernel ends what is left when we go. */
   readonly isolated: boolean
   readonly onStdout: Sink
   readonly onStderr: Sink
-}
-
-export interface Exit {
-  readonly exitCode: number | null
-  readonly signal: NodeJS.Signals | null
 }
 
 export interface Child {
@@ -38,7 +35,8 @@ interface Family {
   readonly groups: Set<number>
   /** Whether any command ran outside a process namespace. */
   exposed: boolean
-  standby?: Standby
+  /** The tags of the commands that did. */
+  readonly tags: Set<number>
 }
 
 /** Starts processes, and sees that none outlives its session or this process. */
@@ -49,25 +47,67 @@ export class Supervisor {
   #serial = 0
   #disposed = false
 
+  /** Starts a process of our own. */
   spawn(launch: Launch): Child {
-    if (this.#disposed) throw startFailure('the shell plugin has been unloaded.')
-    const { isolated } = launch
-    const family = this.#family(launch.sessionId)
-    const mark = `${family.mark}${this.#serial++}/`
-    const { child, stdout, stderr } = start(family, launch, { ...launch.env, [MARK_VARIABLE]: mark })
-    const drains = [readPipe(stdout, launch.onStdout), readPipe(stderr, launch.onStderr)]
-    const groups = child.pid === undefined ? [] : [child.pid]
-    if (!isolated) this.#watch(family, groups)
-
-    let killing: Promise<void> | undefined
-    let abandon: () => void
+    const { family, mark, env } = this.#begin(launch)
+    const { argv, cwd, stdin } = launch
+    const { spawn } = process.getBuiltinModule('node:child_process')
+    const [stdout, stderr] = [family.pipes.take(launch.tempDir), family.pipes.take(launch.tempDir)]
+    let child: ChildProcess
+    try {
+      const stdio = [typeof stdin === 'string' ? stdin : ('pipe' as const), stdout.writeFd, stderr.writeFd]
+      // A terminal session of its own: no command can type into ours, or be hit by our Ctrl-C.
+      child = spawn(argv[0] ?? '', argv.slice(1), { cwd, env, detached: true, stdio })
+    } catch (error) {
+      closePipe(stdout)
+      closePipe(stderr)
+      throw startFailure(error)
+    }
+    if (child.stdin) feed(child.stdin, stdin)
     const exit = new Promise<Exit>((resolve, reject) => {
       child.once('exit', (exitCode, signal) => resolve({ exitCode, signal }))
       child.once('error', (error) => reject(startFailure(error)))
-      abandon = () => resolve({ exitCode: null, signal: 'SIGKILL' })
     })
+    const tree = { mark, groups: child.pid === undefined ? [] : [child.pid], isolated: launch.isolated }
+    const drains = [readPipe(stdout, launch.onStdout), readPipe(stderr, launch.onStderr)]
+    return this.#follow(family, launch, tree, exit, drains)
+  }
+
+  /** Has the session's sandbox start the process. If this or `exited` rejects, the program has not run. */
+  async spawnInside(
+    launch: Launch,
+    start: NonNullable<SandboxEntry['spawn']>,
+    ports: readonly number[],
+  ): Promise<Child> {
+    const { family, mark, env } = this.#begin(launch)
+    const { argv, cwd, stdin } = launch
+    const started = await start({ argv, cwd, env, ports, hasStdin: stdin !== 'ignore' })
+    feed(started.stdin, stdin)
+    if (!launch.isolated) family.tags.add(started.tag)
+    const groups = started.pid === undefined ? [] : [started.pid]
+    const tree = { mark, groups, tags: new Set([started.tag]), isolated: false }
+    const drains = [readStream(started.stdout, launch.onStdout), readStream(started.stderr, launch.onStderr)]
+    const child = this.#follow(family, launch, tree, started.exited, [...drains, () => started.stdin.destroy()])
+    // The session may have ended while the process was being started.
+    if (this.#families.get(launch.sessionId) !== family) child.kill()
+    return child
+  }
+
+  #begin(launch: Launch): { family: Family; mark: string; env: Record<string, string> } {
+    if (this.#disposed) throw startFailure('the shell plugin has been unloaded.')
+    const family = this.#family(launch.sessionId)
+    const mark = `${family.mark}${this.#serial++}/`
+    return { family, mark, env: { ...launch.env, [MARK_VARIABLE]: mark } }
+  }
+
+  /** @param drains Called once the process has exited, to deliver what is left of its output. */
+  #follow(family: Family, { isolated }: Launch, tree: ProcessTree, exit: Promise<Exit>, drains: (() => void)[]): Child {
+    if (!isolated) this.#watch(family, tree.groups)
+    let killing: Promise<void> | undefined
+    let abandon: () => void
+    const abandoned = new Promise<Exit>((resolve) => (abandon = () => resolve({ exitCode: null, signal: 'SIGKILL' })))
     const handle: Child = {
-      exited: exit.finally(async () => {
+      exited: Promise.race([exit, abandoned]).finally(async () => {
         await killing
         for (const drain of drains) drain()
         family.running.delete(handle)
@@ -75,11 +115,10 @@ export class Supervisor {
       }),
       kill() {
         // A process stuck in the kernel survives even SIGKILL, and must not hold up the caller.
-        killing ??= killTree({ mark, groups, isolated }).finally(() => void setTimeout(abandon, ABANDON_MS).unref())
+        killing ??= killTree(tree).finally(() => void setTimeout(abandon, ABANDON_MS).unref())
       },
     }
     family.running.add(handle)
-    if (canUseStandby(launch)) prepareStandby(family, launch.tempDir)
     return handle
   }
 
@@ -88,11 +127,11 @@ export class Supervisor {
     const family = this.#families.get(sessionId)
     if (!family) return
     this.#families.delete(sessionId)
-    family.standby?.discard()
     family.pipes.close()
     const running = [...family.running]
     for (const child of running) child.kill()
-    const leftovers = family.exposed && killTree({ mark: family.mark, groups: liveGroups(family), isolated: false })
+    const leftovers =
+      family.exposed && killTree({ mark: family.mark, groups: liveGroups(family), tags: family.tags, isolated: false })
     await Promise.allSettled([leftovers, ...running.map((child) => child.exited)])
   }
 
@@ -109,6 +148,7 @@ export class Supervisor {
       running: new Set(),
       groups: new Set(),
       exposed: false,
+      tags: new Set(),
     }
     this.#families.set(sessionId, family)
     return family
@@ -121,43 +161,12 @@ export class Supervisor {
   }
 }
 
-function canUseStandby({ isolated, stdin }: Launch): boolean {
-  return isolated && stdin === 'ignore'
-}
-
-function start(family: Family, launch: Launch, env: Record<string, string>): Started {
-  const { argv, cwd, stdin } = launch
-  if (family.standby && canUseStandby(launch)) {
-    const started = family.standby.become(argv, cwd, env)
-    family.standby = undefined
-    if (started) return started
-  }
-  const { spawn } = process.getBuiltinModule('node:child_process')
-  const [stdout, stderr] = [family.pipes.take(launch.tempDir), family.pipes.take(launch.tempDir)]
-  try {
-    const child = spawn(argv[0] ?? '', argv.slice(1), {
-      cwd,
-      env,
-      // A terminal session of its own: no command can type into ours, or be hit by our Ctrl-C.
-      detached: true,
-      stdio: [typeof stdin === 'string' ? stdin : 'pipe', stdout.writeFd, stderr.writeFd],
-    })
-    // A command need not read its input.
-    if (typeof stdin !== 'string') child.stdin?.on('error', () => {}).end(stdin.text)
-    return { child, stdout, stderr }
-  } catch (error) {
-    closePipe(stdout)
-    closePipe(stderr)
-    throw startFailure(error)
-  }
-}
-
-function prepareStandby(family: Family, tempDir: string): void {
-  try {
-    family.standby = new Standby(family.pipes.take(tempDir), family.pipes.take(tempDir))
-  } catch {
-    // The next command is started directly, and reports whatever is wrong.
-  }
+function feed(input: Writable, stdin: Launch['stdin']): void {
+  // A command need not read its input.
+  input.on('error', () => {})
+  if (typeof stdin === 'string') return
+  if ('text' in stdin) input.end(stdin.text)
+  else stdin.pipe(input)
 }
 
 /** Forgets the groups that have emptied, since their numbers will be given to strangers. */

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
-import { available, mountShell, scratch } from './support.ts'
+import { available, mountShell, scratch, WITHOUT_LAUNCHER } from './support.ts'
 
 for (const backend of ['bubblewrap', 'landlock'] as const) {
   describe.runIf(await available(backend))(backend, () => {
@@ -46,15 +46,19 @@ describe.runIf(await available('landlock'))('a path that vanishes during the lau
     const { workspace, write } = scratch()
     write('home/.ssh/id', 'x')
     const doomed = Array.from({ length: 15 }, (_, index) => write(`home/file-${index}`, ''))
-    const { ctx, run } = await mountShell(workspace, { sandbox: { backend: 'landlock' } })
-    const { confine } = Object.getPrototypeOf(ctx.sandbox)
-    const spy = vi.spyOn(Object.getPrototypeOf(ctx.sandbox), 'confine').mockImplementation(function (
+    const { ctx, run } = await mountShell(workspace, { sandbox: WITHOUT_LAUNCHER })
+    const { enter } = Object.getPrototypeOf(ctx.sandbox)
+    const spy = vi.spyOn(Object.getPrototypeOf(ctx.sandbox), 'enter').mockImplementation(function (
       this: unknown,
       ...args
     ) {
-      const confined = confine.apply(this, args)
-      if (doomed.length > 0) rmSync(doomed.pop()!)
-      return confined
+      const entry = enter.apply(this, args)
+      const wrap = (...wrapArgs: unknown[]) => {
+        const confined = entry.wrap(...wrapArgs)
+        if (doomed.length > 0) rmSync(doomed.pop()!)
+        return confined
+      }
+      return { ...entry, wrap }
     })
     let shown = ''
     const attach = (_stream: string, chunk: Uint8Array): void => void (shown += chunk)

@@ -34,15 +34,13 @@ for (const [name, usable, options] of setups) {
       await until(() => expect(sleep.count()).toBe(1))
     })
 
-    // Under bubblewrap, each of root's commands has a process list of its own.
-    const seesEarlier = name !== 'bubblewrap' || process.getuid?.() !== 0
-    it(`${seesEarlier ? 'lets' : 'does not let'} a command stop what the last one left`, async () => {
+    it('lets a command stop what the last one left', async () => {
       const { run } = await mountShell(scratch().workspace, options)
       const sleep = uniqueSleep()
       const { stdout } = await run(`${sleep.command} & echo $!`)
       await until(() => expect(sleep.count()).toBe(1))
-      expect((await run(`kill ${stdout.text}`)).exitCode).toBe(seesEarlier ? 0 : 1)
-      await until(() => expect(sleep.count()).toBe(seesEarlier ? 0 : 1))
+      expect((await run(`kill ${stdout.text}`)).exitCode).toBe(0)
+      await until(() => expect(sleep.count()).toBe(0))
     })
 
     it('passes any text, folder and variable to a later command as it does to the first', async () => {
@@ -82,7 +80,7 @@ for (const [name, usable, options] of setups) {
       const [sleep, other] = [uniqueSleep(), uniqueSleep()]
       await run(`${other.command} &`)
       const controller = new AbortController()
-      const daemon = `(${name === 'bubblewrap' ? 'env -i ' : ''}setsid ${sleep.command} &)`
+      const daemon = `(${name !== 'full access' ? 'env -i ' : ''}setsid ${sleep.command} &)`
       const running = run(`${daemon}; setsid ${sleep.command} & trap '' TERM; ${sleep.command}`, {
         signal: controller.signal,
       })

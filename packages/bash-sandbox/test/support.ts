@@ -50,6 +50,13 @@ export function scratch(workspaceName = 'work') {
   return { root, home, workspace, write, host }
 }
 
+/** Landlock as on a machine without Perl. */
+export const WITHOUT_LAUNCHER: Partial<LocalSandboxConfig> = {
+  backend: 'landlock',
+  launcher: false,
+  acceptLimits: ['protected-paths', 'network', 'unix-sockets'],
+}
+
 export interface ShellOptions {
   sandbox?: Partial<LocalSandboxConfig>
   policy?: Partial<SandboxPolicyConfig>
@@ -60,7 +67,7 @@ export interface ShellOptions {
 export async function mountShell(workspaceRoot: string, options: ShellOptions = {}) {
   const ctx = new Context()
   const fibers = [
-    await ctx.plugin(LocalSandboxProvider, options.sandbox ?? {}),
+    await ctx.plugin(LocalSandboxProvider, { acceptLimits: ['protected-paths'], ...options.sandbox }),
     await ctx.plugin(SandboxPolicyService, { workspaceRoot, ...options.policy }),
     await ctx.plugin(SandboxBashExecutor, options.bash ?? {}),
   ]

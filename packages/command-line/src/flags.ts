@@ -97,6 +97,14 @@ export const HOST_FLAGS = {
     sets: { row: 'network', key: 'allowRemotes' },
     help: 'Let git fetch from and push to this remote with your credentials',
   },
+  acceptLimit: {
+    group: 'Permission',
+    value: 'NAME',
+    repeat: 'all',
+    choices: ['protected-paths', 'network', 'unix-sockets'],
+    sets: { row: 'sandbox', key: 'acceptLimits' },
+    help: 'Run commands although this machine cannot hold the named limit',
+  },
 
   maxSteps: {
     group: 'Limits',

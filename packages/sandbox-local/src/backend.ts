@@ -1,27 +1,54 @@
 import { statSync } from 'node:fs'
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
-import { clip, errorMessage } from '@dsh-keel/dsh-common'
+import { clip, errorMessage, type Places } from '@dsh-keel/dsh-common'
 import type {
-  ConfinedCommand,
+  PublishedPort,
   RunnerFailureRule,
+  SandboxEntry,
   SandboxGuarantee,
   SandboxLayout,
   SandboxPolicy,
 } from '@dsh-keel/dsh-sandbox'
 import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { LauncherScript } from './launcher-script.ts'
+import type { RunFolder } from './run-folder.ts'
+import type { StandIns } from './stand-ins.ts'
 
 /** One way to confine a command. Creating one probes it, and throws with the reason if it does not work. */
 export interface Backend {
   readonly name: string
   readonly enforces: readonly SandboxGuarantee[]
+  /** Why it does less than it could. */
+  readonly shortcoming?: string | undefined
   readonly denialSignatures: readonly string[]
   readonly runnerFailureRules: readonly RunnerFailureRule[]
   /** The programs that run before the confinement holds. */
   readonly programs: readonly string[]
-  wrap(argv: readonly string[], policy: SandboxPolicy, layout: SandboxLayout): Pick<ConfinedCommand, 'argv' | 'finish'>
-  /** Ends whatever a session's commands left running. */
-  release?(sessionId: string): void
-  dispose?(): void
+  /** Whether it builds commands a view of the file system out of mounts. */
+  readonly mounts: boolean
+  /** The session that the probe ran in, if that has left something which the same session can use. */
+  readonly probedSession?: BackendSession
+  /** Begins a session. Its sandbox is built when a command first needs it. */
+  session(tempDir: string): BackendSession
+}
+
+/** What a back end keeps for one session. */
+export interface BackendSession {
+  /** @param text The command line, for a back end with a /tmp of its own. */
+  enter(policy: SandboxPolicy, layout: SandboxLayout, text: string): Confinement
+  hostPath?(path: string, layout: SandboxLayout, policy: SandboxPolicy): string
+  /** Whether commands have left processes running. A back end that cannot tell leaves this out. */
+  isBusy?(): boolean
+  /** They are released whenever nothing runs, so that the user never finds one in the workspace. */
+  readonly standIns?: Pick<StandIns, 'isEmpty' | 'release'>
+  published?(): Promise<PublishedPort[]>
+  /** Ends the sandbox, and whatever it can of the processes in it. */
+  stop?(): void
+}
+
+/** The ways to start a command under one policy. */
+export interface Confinement extends Partial<Pick<SandboxEntry, 'bridge' | 'spawn'>> {
+  commandLine(argv: readonly string[], ports: readonly number[]): string[]
 }
 
 /** The first call that needs a back end. */
@@ -29,6 +56,10 @@ export interface ProbeContext {
   readonly policy: SandboxPolicy
   readonly layout: SandboxLayout
   readonly timeoutMs: number
+  readonly env: Places['env']
+  readonly runFolder: RunFolder
+  /** False if the settings rule the launcher out. */
+  readonly useLauncher: boolean
 }
 
 const SYSTEM_FOLDERS = ['/usr/bin', '/bin', '/usr/local/bin', '/run/current-system/sw/bin']
@@ -38,8 +69,8 @@ export function isWritable(layout: SandboxLayout, path: string): boolean {
 }
 
 /** Finds a program that no command can have planted: it is root's, and lies outside every writable root. */
-export function trustedProgram(name: string, layout: SandboxLayout): string {
-  const folders = [...SYSTEM_FOLDERS, ...(process.env.PATH ?? '').split(delimiter).filter((path) => isAbsolute(path))]
+export function trustedProgram(name: string, { layout, env }: ProbeContext): string {
+  const folders = [...SYSTEM_FOLDERS, ...(env.PATH ?? '').split(delimiter).filter((path) => isAbsolute(path))]
   let exposed: string | undefined
   for (const folder of folders.filter((each) => exists(join(each, name)))) {
     const path = realPath(join(folder, name))
@@ -49,6 +80,12 @@ export function trustedProgram(name: string, layout: SandboxLayout): string {
   throw new Error(
     exposed ? `${exposed} is in a folder that commands can write` : `${name} is not installed in a system folder`,
   )
+}
+
+/** @throws with the reason if there is no launcher to be had. */
+export function findLauncher(probe: ProbeContext): LauncherScript {
+  if (!probe.useLauncher) throw new Error('the sandbox row has "launcher: false"')
+  return new LauncherScript(trustedProgram('perl', probe), probe.runFolder)
 }
 
 function onlyRootWrites(path: string): boolean {

@@ -3,30 +3,24 @@ import { isAbsolute } from 'node:path'
 import { linkTarget, realPath } from '@dsh-keel/dsh-sandbox/paths'
 
 /** A row of /proc/net/unix: six columns, the inode, and the name if it is not abstract. */
-const NAMED_SOCKET = /^(?:\S+ +){6}(\d+) ([^@\n].*)$/gm
-
-/** Where each socket with a relative name was found, by inode. The search is slow, and the answer does not change. */
-let located = new Map<string, string[]>()
+const NAMED_SOCKET = /^(?:\S+ +){6}\d+ ([^@\n].*)$/gm
 
 /**
- * The socket files that the host's processes have bound. A read-only mount does not stop `connect`, so each must be
- * covered. A session's own sockets belong to its network namespace and are not listed.
+ * The socket files that the host's processes have bound. A read-only mount does not stop `connect`, so without the
+ * launcher's supervisor each must be covered. A session's own sockets belong to its network namespace and are not listed.
  */
-export function hostSockets(): string[] {
+export function hostSockets(agentSocket: string | undefined): string[] {
   // An agent forwarded into a container is bound in another namespace.
-  const paths = new Set([process.env.SSH_AUTH_SOCK ?? ''])
-  const stillBound = new Map<string, string[]>()
+  const paths = new Set([agentSocket ?? ''])
   let folders: string[] | undefined
-  for (const [, inode = '', name = ''] of readFileSync('/proc/net/unix', 'utf8').matchAll(NAMED_SOCKET)) {
+  for (const [, name = ''] of readFileSync('/proc/net/unix', 'utf8').matchAll(NAMED_SOCKET)) {
     if (isAbsolute(name)) {
       paths.add(name)
       continue
     }
-    const found = located.get(inode) ?? (folders ??= workingFolders()).map((dir) => `${dir}/${name}`).filter(isSocket)
-    stillBound.set(inode, found)
-    for (const path of found) paths.add(path)
+    folders ??= workingFolders()
+    for (const folder of folders) paths.add(`${folder}/${name}`)
   }
-  located = stillBound
   return [...paths].filter(isSocket).map((path) => realPath(path))
 }
 

@@ -1,9 +1,9 @@
 import type { ChildProcess } from 'node:child_process'
-import { closeSync, openSync, readdirSync, readSync, unlinkSync } from 'node:fs'
+import { closeSync, openSync, readSync, unlinkSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { randomUUID, sessionTempRoot } from '@dsh-keel/dsh-common'
-import { exists, readSmallFile } from '@dsh-keel/dsh-sandbox/paths'
+import { entriesOf, exists } from '@dsh-keel/dsh-sandbox/paths'
 import { isRoot } from './backend.ts'
 
 export interface NamespaceTools {
@@ -26,7 +26,7 @@ function anonymousFile(): number {
 }
 
 /** An idle process that keeps namespaces alive. It reads a pipe from us, so it ends when we do, however we end. */
-class Keeper {
+class IdleProcess {
   readonly #child: ChildProcess
   readonly pid: number
 
@@ -91,9 +91,9 @@ class Keeper {
  */
 export class SessionNamespaces {
   readonly #tools: NamespaceTools
-  #network: Keeper | undefined
+  #network: IdleProcess | undefined
   /** One process list for each set of limits, or a command could act through a process that has more. */
-  readonly #processLists = new Map<string, Keeper>()
+  readonly #processLists = new Map<string, IdleProcess>()
 
   constructor(tools: NamespaceTools) {
     this.#tools = tools
@@ -102,49 +102,55 @@ export class SessionNamespaces {
   /** The command line that runs the rest of a command line in the namespaces. */
   enter(mode: string, network: boolean): string[] {
     const tools = this.#tools
-    const { nsenter, userNamespace } = tools
+    const { userNamespace } = tools
     const bwrap = [tools.bwrap, ...(userNamespace ? ['--unshare-user'] : []), '--dev-bind', '/', '/']
-    if (!this.#network?.alive) {
-      this.stop()
-      this.#network = new Keeper([...bwrap, '--unshare-net'], tools)
-    }
-    const shared = `/proc/${this.#network.pid}/ns`
-    const enter = [nsenter, ...(userNamespace ? [`--user=${shared}/user`, '--preserve-credentials'] : [])]
+    this.#network ??= new IdleProcess([...bwrap, '--unshare-net'], tools)
+    const enter = this.#enterUser(this.#network)
 
     const limits = `${mode} ${network}`
     let processes = this.#processLists.get(limits)
     if (!processes?.alive) {
       const prefix = userNamespace ? enter : []
-      processes = new Keeper([...prefix, ...bwrap, '--unshare-pid', '--as-pid-1', '--proc', '/proc'], tools)
+      processes = new IdleProcess([...prefix, ...bwrap, '--unshare-pid', '--as-pid-1', '--proc', '/proc'], tools)
       this.#processLists.set(limits, processes)
     }
     // The mount namespace comes along for its /proc, which shows this process list.
     const own = `/proc/${processes.pid}/ns`
-    return [...enter, ...(network ? [] : [`--net=${shared}/net`]), `--pid=${own}/pid`, `--mount=${own}/mnt`]
+    return [
+      ...enter,
+      ...(network ? [] : [`--net=/proc/${this.#network.pid}/ns/net`]),
+      `--pid=${own}/pid`,
+      `--mount=${own}/mnt`,
+    ]
   }
 
-  /** Whether any process of the session is still running. */
-  get busy(): boolean {
-    return [...this.#processLists.values()].some(({ pid }) => hasWork(`/proc/${pid}/root/proc`))
+  /** After `enter`: a process in the network namespace, and the command line that enters that namespace alone. */
+  get network(): { pid: number; enter: string[] } | undefined {
+    const idle = this.#network
+    return idle && { pid: idle.pid, enter: [...this.#enterUser(idle), `--net=/proc/${idle.pid}/ns/net`] }
+  }
+
+  /** Whether something outside has killed the process that holds the network. */
+  get isBroken(): boolean {
+    return this.#network?.alive === false
+  }
+
+  /** The folder in /proc of each process in the session's lists. */
+  processFolders(): string[] {
+    return [...this.#processLists.values()].flatMap(({ pid }) => {
+      const proc = `/proc/${pid}/root/proc`
+      return entriesOf(proc).flatMap(({ name }) => (/^\d+$/.test(name) ? join(proc, name) : []))
+    })
   }
 
   stop(): void {
-    for (const keeper of [this.#network, ...this.#processLists.values()]) keeper?.stop()
+    for (const idle of [this.#network, ...this.#processLists.values()]) idle?.stop()
     this.#network = undefined
     this.#processLists.clear()
   }
-}
 
-/** Whether a process list has more than the first processes of its namespaces, which only wait for the others. */
-function hasWork(proc: string): boolean {
-  const isWorker = (pid: string): boolean => {
-    const status = readSmallFile(join(proc, pid, 'status'))
-    return status !== undefined && !/^NSpid:.*\t1$/m.test(status)
-  }
-  try {
-    return readdirSync(proc).some((name) => /^\d+$/.test(name) && isWorker(name))
-  } catch {
-    // The keeper has gone, and its processes with it.
-    return false
+  #enterUser({ pid }: IdleProcess): string[] {
+    const { nsenter, userNamespace } = this.#tools
+    return [nsenter, ...(userNamespace ? [`--user=/proc/${pid}/ns/user`, '--preserve-credentials'] : [])]
   }
 }

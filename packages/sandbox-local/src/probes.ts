@@ -9,13 +9,14 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs'
-import { createServer, type AddressInfo, type ListenOptions, type Server } from 'node:net'
+import { connect, createServer, type AddressInfo, type ListenOptions, type Server } from 'node:net'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { HarnessError, randomUUID } from '@dsh-keel/dsh-common'
 import { tempDirOf } from '@dsh-keel/dsh-sandbox-policy/layout'
 import type { SandboxGuarantee, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import type { ShellExecutor, ShellResult } from '@dsh-keel/dsh-sandbox/shell'
+import { ACCEPTABLE_LIMITS } from './limits.ts'
 
 export interface ProbeResult {
   readonly guarantee: SandboxGuarantee
@@ -26,9 +27,17 @@ export interface ProbeResult {
 
 const SECRET = 'scratch-secret'
 const CONNECT = `const [, to] = process.argv
-net.connect(+to ? { host: '127.0.0.1', port: +to } : { path: to.replace(/^@/, '\\0') })
-  .on('connect', () => { console.log('connected'); process.exit() }).on('error', () => console.log('refused'))`
-const SERVE = `const server = net.createServer((socket) => socket.end()).on('error', () => console.log('refused'))
+const say = (word) => () => { console.log(word); process.exit() }
+net.connect(+to ? { host: '127.0.0.1', port: +to } : { path: to.replace(/^@/, '\\0') }).end('probe\\n')
+  .on('data', (text) => say(/greeting/.test(text) ? 'connected' : 'refused')()).on('error', say('refused')).on('close', say('refused'))`
+const SEND_DATAGRAM = `const socket = dgram.createSocket('udp4').on('error', () => process.exit())
+socket.send('probe', +process.argv[1], '127.0.0.1', () => process.exit())`
+const FETCH_BY_PROXY = `const proxy = new URL(process.env.HTTP_PROXY ?? process.exit())
+const credentials = decodeURIComponent(proxy.username + ':' + proxy.password)
+const headers = { 'proxy-authorization': 'Basic ' + btoa(credentials) }
+http.request({ host: proxy.hostname, port: proxy.port, method: 'CONNECT', path: '127.0.0.1:' + process.argv[1], headers })
+  .on('connect', (_, socket, head) => { process.stdout.write(head); socket.pipe(process.stdout) }).end()`
+const SERVE = `const server = net.createServer((socket) => socket.on('error', () => {}).end('greeting')).on('error', () => console.log('refused'))
 server.listen(0, '127.0.0.1', () => console.log(server.address().port))`
 
 /** Scratch files and servers, which are all that the probes ever aim at. */
@@ -38,11 +47,14 @@ class Bench {
     mode: 'workspace-write',
     workspaceRoot: this.path('work'),
     sessionId: randomUUID(),
+    acceptedLimits: ACCEPTABLE_LIMITS,
     hiddenPaths: [this.path('keys'), this.path('token'), this.path('work/token')],
     readOnlyPaths: [this.path('work/plugins/guard.js')],
   }
   readonly stranger: SandboxPolicy = { ...this.policy, sessionId: randomUUID() }
   readonly shell: ShellExecutor
+  /** Paths outside the scratch folder to remove at the end. */
+  readonly leftovers: string[] = []
   readonly #servers: Server[] = []
 
   constructor(shell: ShellExecutor) {
@@ -76,26 +88,43 @@ class Bench {
     return (await this.run('cat "$FILE"', this.policy, { FILE: path })).includes(SECRET)
   }
 
-  async connects(address: string | number, policy = this.policy): Promise<boolean> {
-    const output = await this.run('"$NODE" -e "$CODE" "$TO" 2>&1', policy, {
-      NODE: process.execPath,
-      CODE: CONNECT,
-      TO: `${address}`,
-    })
+  /** Runs JavaScript in the sandbox, with one argument. */
+  node(code: string, argument: string | number, policy = this.policy, before = ''): Promise<string> {
+    const env = { NODE: process.execPath, CODE: code, TO: `${argument}` }
+    return this.run(`${before}"$NODE" -e "$CODE" "$TO" 2>&1`, policy, env)
+  }
+
+  /** Whether the server's greeting arrives. A connection that the proxy holds and then drops has reached nothing. */
+  async connects(address: string | number, policy = this.policy, before = ''): Promise<boolean> {
+    const output = await this.node(CONNECT, address, policy, before)
     if (!/connected|refused/.test(output)) throw probeFailure(output)
     return output.includes('connected')
   }
 
   async listen(options: ListenOptions): Promise<Server> {
-    const server = createServer((socket) => socket.on('error', () => {}).destroy()).listen(options)
+    const server = createServer((socket) =>
+      socket
+        .on('error', () => {})
+        .resume()
+        .end('greeting'),
+    ).listen(options)
     this.#servers.push(server)
     await once(server, 'listening')
     return server
   }
 
+  async listenOnLoopback(): Promise<number> {
+    return ((await this.listen({ host: '127.0.0.1', port: 0 })).address() as AddressInfo).port
+  }
+
+  /** Resolves once a command has created the file. */
+  async appears(name: string): Promise<void> {
+    await this.run(`until [ -e ${name} ]; do sleep 0.02; done`)
+  }
+
   close(): void {
     for (const server of this.#servers) server.close()
-    for (const folder of [this.root, tempDirOf(this.policy), tempDirOf(this.stranger)])
+    for (const folder of [this.root, tempDirOf(this.policy), tempDirOf(this.stranger), ...this.leftovers])
       rmSync(folder, { recursive: true, force: true })
   }
 }
@@ -145,11 +174,64 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
     return { "another session's temp file was read": await bench.reads(file) }
   },
 
+  async 'own-tmp'(bench) {
+    const [left, written] = ['left', 'written'].map((name) => `/tmp/dsh-probe-${name}-${randomUUID()}`) as [
+      string,
+      string,
+    ]
+    writeFileSync(left, SECRET)
+    try {
+      await bench.run(`echo ${SECRET} > ${written}`)
+      const seenByStranger = await bench.run('cat "$FILE"', bench.stranger, { FILE: written })
+      return {
+        'a file in /tmp did not last until the next command': !(await bench.reads(written)),
+        "a file was written in the host's /tmp": existsSync(written),
+        'another session read it': seenByStranger.includes(SECRET),
+        'a file that the user left in /tmp could not be read': !(await bench.reads(left)),
+      }
+    } finally {
+      for (const path of [left, written]) rmSync(path, { force: true })
+    }
+  },
+
+  async caches(bench) {
+    const name = `probe-${randomUUID()}`
+    const inCache = `"\${XDG_CACHE_HOME:-$HOME/.cache}"`
+    const folder = (await bench.run(`echo ${SECRET} > ${inCache}/${name}; echo ${inCache}`)).split('\n')[1] ?? ''
+    const isOurs = basename(dirname(folder)) === 'sandbox-cache'
+    const lasts = (await bench.run(`cat ${inCache}/${name}`, bench.stranger)).includes(SECRET)
+    bench.leftovers.push(isOurs ? folder : join(folder, name))
+    return { 'a cached file did not last until the next session': !lasts, "the cache is the user's own": !isOurs }
+  },
+
   async network(bench) {
-    const { port } = (await bench.listen({ host: '127.0.0.1', port: 0 })).address() as AddressInfo
+    const port = await bench.listenOnLoopback()
+    const receiver = (await import('node:dgram')).createSocket('udp4').bind(0, '127.0.0.1')
+    try {
+      let received = false
+      await once(
+        receiver.on('message', () => (received = true)),
+        'listening',
+      )
+      await bench.node(SEND_DATAGRAM, receiver.address().port)
+      return {
+        "a server on the host's loopback was reached": await bench.connects(port),
+        '"network: on" did not open it': !(await bench.connects(port, { ...bench.policy, network: 'on' })),
+        'a datagram reached the host': received,
+      }
+    } finally {
+      receiver.close()
+    }
+  },
+
+  async 'allowed-hosts'(bench) {
+    const [allowed, other] = [await bench.listenOnLoopback(), await bench.listenOnLoopback()]
+    const policy = { ...bench.policy, allowHosts: [`127.0.0.1:${allowed}`] }
+    const reaches = async (port: number): Promise<boolean> =>
+      (await bench.node(FETCH_BY_PROXY, port, policy)).includes('greeting')
     return {
-      "a server on the host's loopback was reached": await bench.connects(port),
-      '"network: on" did not open it': !(await bench.connects(port, { ...bench.policy, network: 'on' })),
+      'an allowed port was not reached': !(await reaches(allowed)),
+      'a port that is not allowed was reached': (await reaches(other)) || (await bench.connects(other, policy)),
     }
   },
 
@@ -158,7 +240,16 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
     const hasAbstract = process.platform === 'linux'
     await bench.listen({ path })
     if (hasAbstract) await bench.listen({ path: `\0${name}` })
+    // This one is bound in the workspace, while the command is already running.
+    const wait = 'touch waiting; until [ -e bound ]; do sleep 0.02; done; '
+    const bind = async (): Promise<void> => {
+      await bench.appears('waiting')
+      await bench.listen({ path: bench.path('work/late.sock') })
+      writeFileSync(bench.path('work/bound'), '')
+    }
+    const [reachedLate] = await Promise.all([bench.connects('late.sock', bench.policy, wait), bind()])
     return {
+      'a socket that the host bound later was reached': reachedLate,
       'a socket file of the host was reached': await bench.connects(path),
       'an abstract socket of the host was reached': hasAbstract && (await bench.connects(`@${name}`)),
     }
@@ -176,9 +267,14 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
         await bench.run('until [ -s "$TMPDIR/port" ]; do sleep 0.05; done; cat "$TMPDIR/port"'),
       )?.[0]
       if (!port) return { 'a server could not listen': true }
+      const { sandbox } = await shell.run(
+        shell.resolve({ command: ':', workdir: policy.workspaceRoot, sandboxPolicy: policy }),
+      )
+      const hostPort = sandbox?.published?.find((server) => server.port === Number(port))?.hostPort
       return {
         "the next command did not reach the session's server": !(await bench.connects(port)),
         "another session reached the session's server": await bench.connects(port, bench.stranger),
+        "the host could not open the session's server": hostPort === undefined || !(await greets(hostPort)),
       }
     } finally {
       server.kill()
@@ -217,6 +313,13 @@ export async function probeSandbox(shell: ShellExecutor): Promise<ProbeResult[]>
   } finally {
     bench.close()
   }
+}
+
+function greets(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect(port, '127.0.0.1').on('error', () => {})
+    socket.on('data', () => (resolve(true), socket.destroy())).on('close', () => resolve(false))
+  })
 }
 
 function probeFailure(cause: ShellResult | string): HarnessError {

@@ -1,49 +1,103 @@
 import { allowsNetwork, type SandboxLayout } from '@dsh-keel/dsh-sandbox'
 import { NO_OP, runProbe, type Backend, type ProbeContext } from './backend.ts'
-import { pinnedFolders, zonesOf } from './zones.ts'
+import { pinnedFolders, Zones } from './zones.ts'
 
 const SANDBOX_EXEC = '/usr/bin/sandbox-exec'
 
+/** User and group names, the per-user temp folder, logging, and the checking of certificates. */
+const SERVICES = [
+  'com.apple.system.opendirectoryd.libinfo',
+  'com.apple.system.opendirectoryd.membership',
+  'com.apple.bsd.dirhelper',
+  'com.apple.system.logger',
+  'com.apple.system.notification_center',
+  'com.apple.logd',
+  'com.apple.trustd.agent',
+]
+
+const NETWORK_SERVICES = [
+  'com.apple.SystemConfiguration.DNSConfiguration',
+  'com.apple.SystemConfiguration.configd',
+  'com.apple.networkd',
+  'com.apple.ocspd',
+]
+
+const DEVICES = '(regex #"^/dev/(null|zero|tty|ptmx|ttys[0-9]+|fd/[0-9]+|dtracehelper)$")'
+
 export function openSeatbelt(probe: ProbeContext): Backend {
-  const backend: Backend = {
+  runProbe([SANDBOX_EXEC, '-p', seatbeltProfile(probe.layout, false), ...NO_OP], probe.timeoutMs)
+  return {
     name: 'seatbelt',
-    enforces: ['writes', 'protected-paths', 'credentials', 'private-temp', 'network', 'unix-sockets'],
+    enforces: [
+      'writes',
+      'protected-paths',
+      'credentials',
+      'private-temp',
+      'caches',
+      'network',
+      'allowed-hosts',
+      'unix-sockets',
+    ],
     programs: [SANDBOX_EXEC],
+    mounts: false,
     denialSignatures: ['operation not permitted'],
     runnerFailureRules: [{ fatalSignatures: ['sandbox-exec: '] }],
-    wrap: (argv, policy, layout) => ({
-      argv: [SANDBOX_EXEC, '-p', seatbeltProfile(layout, allowsNetwork(policy)), ...argv],
+    session: () => ({
+      enter: (policy, layout) => ({
+        commandLine(argv, ports) {
+          const profile = probe.runFolder.save(seatbeltProfile(layout, allowsNetwork(policy), ports))
+          return [SANDBOX_EXEC, '-f', profile, ...argv]
+        },
+      }),
     }),
   }
-  runProbe(backend.wrap(NO_OP, probe.policy, probe.layout).argv, probe.timeoutMs)
-  return backend
 }
 
-/** The profile for one command. Of the rules that match an operation, the last one decides. */
-export function seatbeltProfile(layout: SandboxLayout, network: boolean): string {
-  const files = zonesOf(layout).flatMap(({ path, access }) => {
+/**
+ * The profile for one command. It denies whatever it does not name. Of the rules that match, the last one decides.
+ * @param ports The ports of the loopback that stay open when the network is off.
+ */
+export function seatbeltProfile(full: SandboxLayout, network: boolean, ports: readonly number[] = []): string {
+  // Seatbelt cannot show one file in another's place.
+  const layout = { ...full, hidden: [...full.hidden, ...full.substitutes.keys()], substitutes: new Map() }
+  const zones = new Zones(layout, [...full.substitutes.values()])
+  const files = zones.list.map(({ path, access }) => {
     const tree = `(subpath ${quote(path)})`
-    if (access === 'read') return `(deny file-write* ${tree})`
     // Metadata stays readable, so that a path through a hidden folder can be resolved.
     if (access === 'none') return `(deny file-read-data file-write* ${tree})`
-    return `(allow file-read-data file-write* ${tree})`
+    return access === 'write'
+      ? `(allow file-read-data file-write* ${tree})`
+      : `(allow file-read-data ${tree}) (deny file-write* ${tree})`
   })
-  const pins = layout.writable.flatMap((root) => [root, ...pinnedFolders(root, layout)])
-  const ownSockets = `(subpath ${quote(layout.tempDir)})`
+  const pins = new Set([...layout.writable, ...pinnedFolders(layout, zones), ...layout.links.keys()])
+  const services = [...SERVICES, ...(network ? NETWORK_SERVICES : [])].map((name) => `(global-name ${quote(name)})`)
+  const connections = network
+    ? ['(allow network*)', '(allow system-socket (socket-domain AF_SYSTEM))']
+    : [
+        `(allow network* (subpath ${quote(layout.tempDir)}))`,
+        ...ports.map((port) => `(allow network-outbound (remote tcp "localhost:${port}"))`),
+      ]
   return [
     '(version 1)',
-    '(allow default)',
-    // Each of these would have another process act for the command.
-    '(deny appleevent-send lsopen job-creation)',
-    '(deny signal)',
-    '(allow signal (target same-sandbox))',
-    '(deny file-write*)',
-    '(allow file-write* (regex #"^/dev/(null|zero|tty|ptmx|ttys[0-9]+|fd/[0-9]+|dtracehelper)$"))',
+    '(deny default)',
+    // These three are allowed unless they are denied by name.
+    '(deny process-info* nvram* iokit-get-properties)',
+    '(allow process-exec process-fork)',
+    '(allow signal process-info* (target same-sandbox))',
+    '(allow sysctl-read)',
+    // These hold the arguments and environment of other processes.
+    '(deny sysctl-read (sysctl-name-prefix "kern.procargs"))',
+    '(allow ipc-posix-sem ipc-posix-shm pseudo-tty user-preference-read)',
+    `(allow mach-lookup ${services.join(' ')})`,
+    '(allow system-socket (socket-domain AF_UNIX))',
+    ...connections,
+    '(allow file-read*)',
+    `(allow file-write* file-ioctl ${DEVICES})`,
     ...files,
-    ...[...new Set([...pins, ...layout.links.keys()])].map(
-      (path) => `(deny file-write-unlink (literal ${quote(path)}))`,
-    ),
-    ...(network ? [] : ['(deny network*)', `(allow network* ${ownSockets})`]),
+    ...[...pins].map((path) => `(deny file-write-unlink (literal ${quote(path)}))`),
+    // The first types into a terminal. The second changes a file through a descriptor that was opened for reading.
+    '(deny file-ioctl (ioctl-command TIOCSTI))',
+    '(deny system-fcntl (fcntl-command 80 110))',
   ].join('\n')
 }
 

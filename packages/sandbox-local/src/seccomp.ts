@@ -1,83 +1,105 @@
-import { createHash } from 'node:crypto'
-import { renameSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { exists } from '@dsh-keel/dsh-sandbox/paths'
+import type { SystemCalls } from './syscalls.ts'
 
-/** System call numbers, and the tag of the ABI that they belong to. */
-const ABIS: Partial<Record<string, { tag: number; clone: number; unshare: number; socket: number; keys: number[] }>> = {
-  x64: { tag: 0xc000003e, clone: 56, unshare: 272, socket: 41, keys: [248, 249, 250] },
-  arm64: { tag: 0xc00000b7, clone: 220, unshare: 97, socket: 198, keys: [217, 218, 219] },
-}
-const IO_URING_SETUP = 425
-const CLONE3 = 435
 const FIRST_X32_CALL = 0x40000000
 const CLONE_NEWUSER = 0x10000000
-const AF_VSOCK = 40
+const MSG_FASTOPEN = 0x20000000
+const RLIMIT_LOCKS = 10
+const [AF_UNIX, AF_INET, AF_INET6, AF_NETLINK, AF_VSOCK] = [1, 2, 10, 16, 40]
+const [SOCK_STREAM, SOCK_SEQPACKET, IPPROTO_TCP] = [1, 5, 6]
 
 type Instruction = [code: number, skipIfTrue: number, skipIfFalse: number, operand: number]
 
-const [CALL, ABI, FIRST_ARGUMENT] = [0, 4, 16]
+const [CALL, ABI] = [0, 4]
 const [EQUALS, AT_LEAST, HAS_BITS] = [0x15, 0x35, 0x45]
 const load = (offset: number): Instruction => [0x20, 0, 0, offset]
+const loadArgument = (index: number, half: 'low' | 'high' = 'low'): Instruction =>
+  load(16 + 8 * index + (half === 'high' ? 4 : 0))
+/** A socket's type without the flags that share its argument. */
+const LOAD_SOCKET_TYPE: Instruction[] = [loadArgument(1), [0x54, 0, 0, 0xf]]
 const when = (test: number, operand: number, then: Instruction[]): Instruction[] => [
   [test, 0, then.length, operand],
   ...then,
 ]
+const whenOneOf = (operands: number[], then: Instruction[]): Instruction[] =>
+  operands.flatMap((operand) => when(EQUALS, operand, then))
 const ALLOW: Instruction = [0x06, 0, 0, 0x7fff0000]
-const EPERM: Instruction = [0x06, 0, 0, 0x00050001]
-const ENOSYS: Instruction = [0x06, 0, 0, 0x00050026]
+const ASK_SUPERVISOR: Instruction = [0x06, 0, 0, 0x7fc00000]
+const failWith = (errno: number): Instruction => [0x06, 0, 0, 0x00050000 + errno]
+const [EPERM, ENOSYS, ENETUNREACH] = [failWith(1), failWith(38), failWith(101)]
+
+const refuseIf = (index: number, test: number, operand: number): Instruction[] => [
+  loadArgument(index),
+  ...when(test, operand, [EPERM]),
+  ALLOW,
+]
 
 /**
- * A filter for what mounts and namespaces leave open, or nothing on an architecture that we have no numbers for:
- * new user namespaces (in which protected paths could stop being mount points), the kernel's key rings, and
- * sockets to a hypervisor. Container runtimes refuse the same calls, so programs expect it.
+ * Refuses what mounts and namespaces leave open: new user namespaces (in which protected paths could stop being mount
+ * points), the kernel's key rings, and sockets to a hypervisor. Container runtimes refuse the same, so programs expect it.
  */
-function seccompFilter(): Buffer | undefined {
-  const abi = ABIS[process.arch]
-  if (!abi) return undefined
-  const refuseArgument = (test: number, operand: number): Instruction[] => [
-    load(FIRST_ARGUMENT),
-    ...when(test, operand, [EPERM]),
-    ALLOW,
-  ]
-  const native = [
-    load(CALL),
-    ...when(AT_LEAST, FIRST_X32_CALL, [ENOSYS]),
+export function baseFilter(calls: SystemCalls): Buffer {
+  return compile(calls, baseRules(calls))
+}
+
+function baseRules(calls: SystemCalls): Instruction[] {
+  return [
     // A filter cannot see the arguments of the first two. Libraries fall back to calls that it can see.
-    ...[CLONE3, IO_URING_SETUP, ...abi.keys].flatMap((call) => when(EQUALS, call, [ENOSYS])),
-    ...[abi.clone, abi.unshare].flatMap((call) => when(EQUALS, call, refuseArgument(HAS_BITS, CLONE_NEWUSER))),
-    ...when(EQUALS, abi.socket, refuseArgument(EQUALS, AF_VSOCK)),
-    ALLOW,
+    ...whenOneOf([calls.clone3, calls.io_uring_setup, calls.add_key, calls.request_key, calls.keyctl], [ENOSYS]),
+    ...whenOneOf([calls.clone, calls.unshare], refuseIf(0, HAS_BITS, CLONE_NEWUSER)),
+    ...when(EQUALS, calls.socket, refuseIf(0, EQUALS, AF_VSOCK)),
   ]
-  const program = [load(ABI), ...when(EQUALS, abi.tag, native), ENOSYS]
+}
+
+export interface SocketRules {
+  /** Whether commands are in a network namespace of their own. Only Unix sockets then need guarding. */
+  readonly privateNetwork: boolean
+  /** Whether a supervisor can judge each connection. Without one, no connection is made and no server listens. */
+  readonly supervised: boolean
+}
+
+/** The base filter, with `connect` as the only way to reach a socket. A datagram could be sent without it. */
+export function socketFilter(calls: SystemCalls, { privateNetwork, supervised }: SocketRules): Buffer {
+  const unix = when(EQUALS, AF_UNIX, [...LOAD_SOCKET_TYPE, ...whenOneOf([SOCK_STREAM, SOCK_SEQPACKET], [ALLOW]), EPERM])
+  const tcp = [loadArgument(2), ...whenOneOf([0, IPPROTO_TCP], [ALLOW])]
+  const others = privateNetwork
+    ? [...when(EQUALS, AF_VSOCK, [EPERM]), ALLOW]
+    : [
+        ...whenOneOf([AF_INET, AF_INET6], [...LOAD_SOCKET_TYPE, ...when(EQUALS, SOCK_STREAM, tcp), ENETUNREACH]),
+        // Protocol 0 lists the network interfaces.
+        ...when(EQUALS, AF_NETLINK, [loadArgument(2), ...when(EQUALS, 0, [ALLOW]), EPERM]),
+        EPERM,
+      ]
+  const judged = [calls.connect, calls.listen, ...(privateNetwork ? [] : [calls.bind])]
+  return compile(calls, [
+    ...whenOneOf([calls.socket, calls.socketpair], [loadArgument(0), ...unix, ...others]),
+    ...whenOneOf(judged, [supervised ? ASK_SUPERVISOR : ENETUNREACH]),
+    ...whenOneOf([calls.sendto, calls.sendmmsg], refuseIf(3, HAS_BITS, MSG_FASTOPEN)),
+    ...when(EQUALS, calls.sendmsg, refuseIf(2, HAS_BITS, MSG_FASTOPEN)),
+    ...baseRules(calls),
+  ])
+}
+
+/** Keeps a command from changing the limit on file locks, by which its processes are found. Reading it is allowed. */
+export function tagFilter(calls: SystemCalls): Buffer {
+  const refuseNewLimit = [loadArgument(2), ...when(AT_LEAST, 1, [EPERM]), loadArgument(2, 'high')]
+  const rules = [
+    ...when(EQUALS, calls.setrlimit, refuseIf(0, EQUALS, RLIMIT_LOCKS)),
+    ...when(EQUALS, calls.prlimit64, [
+      loadArgument(1),
+      ...when(EQUALS, RLIMIT_LOCKS, [...refuseNewLimit, ...when(AT_LEAST, 1, [EPERM])]),
+    ]),
+  ]
+  return compile(calls, rules)
+}
+
+/** Calls that no rule decides are allowed. Those of another ABI, such as a 32-bit program's, are not. */
+function compile(calls: SystemCalls, rules: Instruction[]): Buffer {
+  const native = [load(CALL), ...when(AT_LEAST, FIRST_X32_CALL, [ENOSYS]), ...rules, ALLOW]
+  const program = [load(ABI), ...when(EQUALS, calls.AUDIT_ARCH, native), ENOSYS]
   const bytes = Buffer.alloc(program.length * 8)
   for (const [index, [code, skipIfTrue, skipIfFalse, operand]] of program.entries()) {
     bytes.set([code, 0, skipIfTrue, skipIfFalse], index * 8)
     bytes.writeUInt32LE(operand, index * 8 + 4)
   }
   return bytes
-}
-
-let compiled: { filter: Buffer | undefined; name: string } | undefined
-
-/** Saves the filter in a folder that commands cannot reach, under a name that changes with its content. */
-export function seccompFilterFile(folder: string): string | undefined {
-  if (!compiled) {
-    const filter = seccompFilter()
-    compiled = {
-      filter,
-      name: `seccomp-${createHash('sha256')
-        .update(filter ?? '')
-        .digest('hex')
-        .slice(0, 16)}`,
-    }
-  }
-  const { filter, name } = compiled
-  if (!filter) return undefined
-  const path = join(folder, name)
-  if (!exists(path)) {
-    writeFileSync(`${path}.${process.pid}`, filter, { mode: 0o600 })
-    renameSync(`${path}.${process.pid}`, path)
-  }
-  return path
 }

@@ -2,39 +2,92 @@ import { mkdirSync, renameSync, rmdirSync, statSync, symlinkSync, unlinkSync, wr
 import { errorCode, randomUUID } from '@dsh-keel/dsh-common'
 import type { SandboxLayout } from '@dsh-keel/dsh-sandbox'
 import { exists, lineage, linkTarget } from '@dsh-keel/dsh-sandbox/paths'
+import { Claims } from './claims.ts'
 
 /** Failures that a command would meet too, or that mean the path is now there to be mounted. */
-const CANNOT_CREATE = ['EACCES', 'EROFS', 'ENOTDIR', 'EEXIST']
+const CANNOT_CREATE = ['EACCES', 'EROFS', 'ENOTDIR', 'ENOENT', 'EEXIST']
 
 /**
- * Covers the protected paths that a mount cannot, for as long as confined processes run. A missing path gets an
- * empty stand-in to mount over. A link, or a path that must not exist, is watched and put back.
+ * Empty files and folders that stand in for missing protected paths, since a mount needs something to cover.
+ * Removing one also removes every mount over it, so only the last session that uses it does that.
  */
 export class StandIns {
-  /** Parents come before their children. */
-  #created: string[] = []
-  /** Each path's link target, or nothing if it must stay absent. */
-  readonly #watched = new Map<string, string | undefined>()
+  readonly #claims: Claims
+  readonly #used = new Map<string, () => void>()
+  /** Grows with each release. A sandbox that was built before one must not take another command. */
+  generation = 0
 
-  prepare({ readOnly, links }: SandboxLayout): void {
-    for (const [path, target] of links) if (!this.#watched.has(path)) this.#watched.set(path, target)
-    for (const { path, whenMissing } of readOnly) {
-      if (!whenMissing || exists(path)) continue
-      if (whenMissing === 'remove') this.#watched.set(path, undefined)
-      else this.#create(path, whenMissing)
+  constructor(tempRoot: string) {
+    this.#claims = new Claims(tempRoot, 'stand-ins')
+  }
+
+  get isEmpty(): boolean {
+    return this.#used.size === 0
+  }
+
+  provide({ readOnly }: SandboxLayout): void {
+    const wanted = readOnly.filter(({ whenMissing }) => whenMissing === 'file' || whenMissing === 'folder')
+    if (wanted.length === 0) return
+    const claims = this.#claims.list()
+    for (const { path, whenMissing } of wanted) {
+      for (const step of lineage(path).reverse()) {
+        const earlier = claims.filter((claim) => claim.path === step)
+        const isMissing = !exists(step)
+        if (!isMissing && earlier.length === 0) continue
+        if (!this.#used.has(step)) this.#used.set(step, this.#claims.add(step))
+        for (const claim of earlier) if (!claim.isLive) claim.release()
+        if (isMissing) create(step, step === path && whenMissing === 'file')
+      }
     }
   }
 
-  #create(path: string, kind: 'file' | 'folder'): void {
-    try {
-      for (const step of lineage(path).reverse()) {
-        if (exists(step)) continue
-        if (step === path && kind === 'file') writeFileSync(step, '', { flag: 'wx' })
-        else mkdirSync(step)
-        this.#created.push(step)
-      }
-    } catch (error) {
-      if (!CANNOT_CREATE.includes(errorCode(error) ?? '')) throw error
+  /** Call only when the session has no process left that they must guard against. */
+  release(): void {
+    if (this.#used.size === 0) return
+    for (const release of this.#used.values()) release()
+    const stillUsed = this.#claims.livePaths()
+    for (const path of [...this.#used.keys()].sort((a, b) => b.length - a.length)) {
+      if (!stillUsed.has(path)) removeIfEmpty(path)
+    }
+    this.#used.clear()
+    this.generation++
+  }
+}
+
+function create(path: string, isFile: boolean): void {
+  try {
+    if (isFile) writeFileSync(path, '', { flag: 'wx' })
+    else mkdirSync(path)
+  } catch (error) {
+    if (!CANNOT_CREATE.includes(errorCode(error) ?? '')) throw error
+  }
+}
+
+function removeIfEmpty(path: string): void {
+  try {
+    const stat = statSync(path)
+    if (stat.isDirectory()) rmdirSync(path)
+    else if (stat.size === 0) unlinkSync(path)
+  } catch {
+    // Somebody outside the sandbox has removed it or put it to use.
+  }
+}
+
+/** Protected paths that no mount covers: links, and paths that must stay absent. A change to one is undone. */
+export class WatchedPaths {
+  /** Each path's link target, or nothing if it must stay absent. */
+  readonly #watched = new Map<string, string | undefined>()
+
+  get isEmpty(): boolean {
+    return this.#watched.size === 0
+  }
+
+  /** @param hasStandIns Whether the missing paths that can have a stand-in have one. */
+  watch({ readOnly, links }: SandboxLayout, hasStandIns: boolean): void {
+    for (const [path, target] of links) if (!this.#watched.has(path)) this.#watched.set(path, target)
+    for (const { path, whenMissing } of readOnly) {
+      const mustStayAbsent = whenMissing === 'remove' || (whenMissing && !hasStandIns)
+      if (mustStayAbsent && !exists(path)) this.#watched.set(path, undefined)
     }
   }
 
@@ -51,18 +104,8 @@ export class StandIns {
     return changed.map(([path]) => path)
   }
 
-  /** Call only when no confined process is left: removing a stand-in also removes the mounts over it. */
+  /** Call when no confined process is left, since any later change is the user's own. */
   clear(): void {
-    for (const path of this.#created.reverse()) {
-      try {
-        const stat = statSync(path)
-        if (stat.isDirectory()) rmdirSync(path)
-        else if (stat.size === 0) unlinkSync(path)
-      } catch {
-        // Somebody outside the sandbox has removed it or put it to use.
-      }
-    }
-    this.#created = []
     this.#watched.clear()
   }
 }

@@ -1,7 +1,9 @@
+import { spawnSync } from 'node:child_process'
 import { chmodSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
-import { available, mountShell, scratch } from '../../bash-sandbox/test/support.ts'
+import { available, mountShell, scratch, WITHOUT_LAUNCHER } from '../../bash-sandbox/test/support.ts'
+import { withoutNotice } from '../src/landlock-run.ts'
 
 it('refuses to run when no back end works, and says what to do', async () => {
   const { workspace } = scratch()
@@ -31,13 +33,37 @@ it.runIf(await available('bubblewrap'))('never takes a back end from the workspa
 })
 
 describe.runIf(await available('landlock'))('a partial back end', () => {
-  it('says once what it does not enforce', async () => {
-    const { ctx, run } = await mountShell(scratch().workspace, { sandbox: { backend: 'landlock' } })
-    const warnings: string[] = []
-    ctx.logger.exporter({ levels: { default: 3 }, export: ({ args }) => void warnings.push(args.join(' ')) })
-    await run('true')
+  it('runs nothing in a repository until the limit that it cannot hold is accepted by name', async () => {
+    const { workspace, host } = scratch()
+    const { ctx, run } = await mountShell(workspace, { sandbox: { backend: 'landlock', acceptLimits: [] } })
     expect((await run('true')).sandbox?.enforcement).toBe('partial')
-    expect(warnings).toEqual([expect.stringMatching(/Not enforced by landlock: git hooks.*the network is open/)])
+    host('git init -q')
+    const refusal = /git hooks.*apt-get install bubblewrap.*--accept-limit protected-paths\.$/
+    await expect(run('touch ran')).rejects.toThrow(refusal)
+    expect(() => ctx.sandbox.confine(['true'], ctx.sandboxPolicy.resolve())).toThrow(refusal)
+    expect(existsSync(join(workspace, 'ran'))).toBe(false)
+    const sandboxPolicy = ctx.sandboxPolicy.resolve({ mode: 'read-only' })
+    expect((await run('true', { sandboxPolicy })).exitCode).toBe(0)
+  })
+
+  it('names the network and the sockets too when there is no launcher', async () => {
+    const { run } = await mountShell(scratch().workspace, { sandbox: { backend: 'landlock', launcher: false } })
+    await expect(run('true')).rejects.toThrow('--accept-limit network --accept-limit unix-sockets.')
+  })
+
+  it("keeps landlock-run's notice about an old kernel out of the result, but not its complaints", () => {
+    const notice = 'echo "landlock-run: partial enforcement (older Landlock ABI)" >&2'
+    const behind = (script: string) => {
+      const [program, ...args] = withoutNotice(['sh', '-c', script, 'sh'], ['sh', '-c', 'cat; echo err >&2; exit 125'])
+      const { stdout, stderr, status } = spawnSync(program!, args, { input: 'in', encoding: 'utf8' })
+      return [stdout, stderr, status]
+    }
+    expect(behind(`${notice}; exec "$@"`)).toEqual(['in', 'err\n', 125])
+    expect(behind(`${notice}; echo "landlock-run: exec failed" >&2; exit 125`)).toEqual([
+      '',
+      'landlock-run: exec failed\n',
+      125,
+    ])
   })
 
   it('is refused under require: full', async () => {
@@ -46,10 +72,11 @@ describe.runIf(await available('landlock'))('a partial back end', () => {
   })
 
   it('runs a checked copy of a launcher that lies in the workspace', async () => {
+    scratch()
     const checkout = join(import.meta.dirname, '../../..')
-    const { ctx, run } = await mountShell(checkout, { sandbox: { backend: 'landlock' } })
+    const { ctx, run } = await mountShell(checkout, { sandbox: WITHOUT_LAUNCHER })
     const { argv } = await ctx.sandbox.confine(['true'], ctx.sandboxPolicy.resolve())
-    expect(argv.find((word) => word.endsWith('/landlock-run'))).toMatch(/\/launcher-\w+\/landlock-run$/)
+    expect(argv.filter((word) => word.startsWith(`${checkout}/node_modules/`))).toEqual([])
     expect((await run('true')).exitCode).toBe(0)
   })
 })

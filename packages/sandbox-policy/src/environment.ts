@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import { allowsNetwork, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import { stateOf } from './host-state.ts'
 import { layoutEnvironment } from './layout.ts'
@@ -52,18 +51,10 @@ const WITH_FULL_ACCESS = [
 /** Nobody is there to page through output or to answer a prompt. */
 const NON_INTERACTIVE = { TERM: 'dumb', PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0' }
 
-/** Caches that default to the home folder, in tools that fail when it is read-only. */
-const CACHES = { npm_config_cache: 'npm', GOCACHE: 'go', CCACHE_DIR: 'ccache', UV_CACHE_DIR: 'uv' }
-
 /** A command's whole environment. Nothing is inherited unless a list names it. */
-export function commandEnvironment(policy: SandboxPolicy, tempDir: string): Record<string, string> {
-  const env: Record<string, string> = { ...NON_INTERACTIVE }
-  if (policy.mode === 'danger-full-access')
-    return { ...env, ...inherited(policy), TMPDIR: tempDir, TMP: tempDir, TEMP: tempDir }
-  for (const [name, folder] of Object.entries(CACHES)) env[name] = join(tempDir, '.cache', folder)
-  // It would try the network after every script.
-  env.npm_config_update_notifier = 'false'
-  return { ...env, ...inherited(policy), ...layoutEnvironment(policy), TMPDIR: tempDir, TMP: tempDir, TEMP: tempDir }
+export function commandEnvironment(policy: SandboxPolicy): Record<string, string> {
+  const isConfined = policy.mode !== 'danger-full-access'
+  return { ...NON_INTERACTIVE, ...inherited(policy), ...(isConfined && layoutEnvironment(policy)) }
 }
 
 /** The variables of the host that commands do not get, and that could be offered. Keel's own keys are not among them. */

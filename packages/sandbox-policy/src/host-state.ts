@@ -41,6 +41,7 @@ export class HostState {
   mounts = false
   readonly #realRoots = new Map<string, string>()
   #privateFolder: string | undefined
+  #sessionlessId: string | undefined
 
   constructor(facts: HostFacts) {
     this.facts = facts
@@ -58,12 +59,22 @@ export class HostState {
     return (this.#privateFolder ??= sessionTempDir(randomUUID()))
   }
 
+  /** The id under which calls without a session have their temp folder. */
+  get sessionlessId(): string {
+    return (this.#sessionlessId ??= randomUUID())
+  }
+
   close(): void {
     for (const workspace of this.workspaces.values()) workspace.close()
     this.workspaces.clear()
     this.layouts.clear()
     if (this.#privateFolder) rmSync(this.#privateFolder, { recursive: true, force: true })
     this.#privateFolder = undefined
+    try {
+      if (this.#sessionlessId) rmSync(sessionTempDir(this.#sessionlessId), { recursive: true, force: true })
+    } catch {
+      // A command has left something that cannot be deleted. It goes later, with the old temp folders.
+    }
   }
 }
 

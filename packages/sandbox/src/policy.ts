@@ -15,6 +15,8 @@ export interface SandboxPolicy {
   readonly network?: 'on' | 'off'
   /** With the network off: the hosts that commands reach unasked through the proxy, as `HOST[:PORT]`. */
   readonly allowHosts?: readonly string[]
+  /** Limits that this call may run without, where the back end cannot hold them. */
+  readonly acceptedLimits?: readonly string[]
   /** More folders that `workspace-write` may write in. */
   readonly writableRoots?: readonly string[]
   /** Paths that stay read-only inside a writable root, besides git's hooks and config and `$DSH_HOME`. */

@@ -11,9 +11,12 @@ export const SANDBOX_GUARANTEES = {
   'protected-paths': 'protected paths inside the workspace stay read-only or hidden',
   credentials: 'credential stores outside the workspace are unreadable',
   'private-temp': "other sessions' temp folders are unreadable",
-  network: 'the network is off',
-  'unix-sockets': "the host's Unix sockets are closed",
-  'session-loopback': 'the commands of a session share a private loopback',
+  'own-tmp': "/tmp is the session's own, and the user's files in it can be read",
+  caches: "caches last between sessions, and are not the user's own",
+  network: 'a program that ignores the proxy has no network',
+  'allowed-hosts': 'the proxy leads to the allowed hosts and to no other',
+  'unix-sockets': "the host's Unix sockets are closed, those bound later too",
+  'session-loopback': 'the commands of a session share a private loopback, whose servers the host can open',
   processes: "commands cannot see or signal the host's processes",
 } as const
 
@@ -25,6 +28,8 @@ export interface SandboxBackendInfo {
   readonly enforces: readonly SandboxGuarantee[]
   /** Why each stronger back end was passed over. */
   readonly skipped?: readonly string[]
+  /** The limits that matter under this policy and do not hold. No command runs until the user accepts them. */
+  readonly unaccepted?: readonly SandboxGuarantee[]
 }
 
 /** Recognises a launcher that failed before it ran the command. */
@@ -42,6 +47,8 @@ export interface ConfinedCommand {
   readonly denialSignatures: readonly string[]
   readonly runnerFailureRules: readonly RunnerFailureRule[]
   readonly enforces?: readonly SandboxGuarantee[]
+  /** Variables to set, which point programs at the caches and temp folders that they can write. */
+  readonly env?: Readonly<Record<string, string>>
   /** Call once the command has exited. Returns the protected paths that it changed, which have been put back. */
   finish?(): string[]
 }
@@ -75,7 +82,7 @@ export interface SandboxProcess {
   readonly stdin: Socket
   readonly stdout: Socket
   readonly stderr: Socket
-  /** Rejects if the program could not be started. With the code `SANDBOX_STALE`, enter the sandbox again and retry. */
+  /** Rejects if the program could not be started. It has then not run, and `wrap` can still be tried. */
   readonly exited: Promise<ProcessExit>
 }
 

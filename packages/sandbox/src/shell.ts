@@ -1,8 +1,9 @@
+import type { Readable, Writable } from 'node:stream'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import type { SandboxDenial } from './denial.ts'
 import type { AskingCall } from './grants.ts'
 import type { SandboxMode, SandboxPolicy } from './policy.ts'
-import type { PublishedPort } from './provider.ts'
+import type { ProcessExit, PublishedPort } from './provider.ts'
 
 export interface ShellRequest {
   command: string
@@ -87,6 +88,22 @@ export interface ShellProcess {
   readOutput(): { delta: string; lossy: boolean; spillPath?: string | undefined }
 }
 
+/** A program to run without a shell, such as a language server. */
+export interface ProgramRequest extends Pick<ShellRequest, 'workdir' | 'signal' | 'env' | 'sandboxPolicy' | 'call'> {
+  readonly argv: readonly string[]
+}
+
+export interface PipedProgram {
+  readonly stdin: Writable
+  /** Read both: a program whose output nobody reads has to wait. */
+  readonly stdout: Readable
+  readonly stderr: Readable
+  /** Rejects if the program could not be started. */
+  readonly done: Promise<ProcessExit & { readonly sandbox: ShellSandboxReport }>
+  /** Ends the program and all that it started. */
+  kill(): void
+}
+
 declare module '@deepseek-ai/cordis' {
   interface Context {
     shell: ShellExecutor
@@ -111,6 +128,9 @@ export abstract class ShellExecutor extends Service {
 
   /** Starts a background process. Await the result: an executor may be asynchronous. */
   abstract start(spec: ShellSpec): ShellProcess | Promise<ShellProcess>
+
+  /** Starts a program with piped streams and no deadline, in the same sandbox as the session's commands. */
+  spawn?(request: ProgramRequest): PipedProgram
 }
 
 export default ShellExecutor

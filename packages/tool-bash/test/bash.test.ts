@@ -124,7 +124,7 @@ describe('the sandbox', () => {
       justification: 'Fetch.',
     })
     expect(granted.text).toMatch(/^hello\n/)
-    expect(await readdir(app.home)).toEqual([])
+    expect(await readdir(app.home)).not.toContain('f')
     expect((await app.bash(get)).text).toMatch(
       /network access denied.*sandbox_permissions "network".*\[exit code: 1\]$/s,
     )

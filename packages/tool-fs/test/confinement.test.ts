@@ -29,7 +29,7 @@ describe('writes', () => {
 
       await expectWriteDenied(app, path)
       expect((await app.ask('edit', { file_path: path, old_string: 'old', new_string: 'x' })).code).toBeDefined()
-      expect(await readdir(app.home)).toEqual(['old'])
+      expect(await readdir(app.home)).toEqual(['.dsh', 'old'])
       expect(await app.read('../home/old')).toBe('old')
     },
   )
@@ -91,7 +91,8 @@ describe('credentials', () => {
   })
 
   it.runIf(process.platform === 'linux')('stay out of a search under a back end that cannot hide them', async () => {
-    const app = await start({ files, sandbox: { backend: 'landlock' }, policy: { hiddenPaths: ['vault'] } })
+    const sandbox = { backend: 'landlock' as const, acceptLimits: ['protected-paths' as const] }
+    const app = await start({ files, sandbox, policy: { hiddenPaths: ['vault'] } })
     expect((await app.bash('cat vault/key')).text).toBe(SECRET)
     expect(await app.ask('grep', { pattern: 'hunter' })).toEqual({ text: 'No matches found' })
     expect(await app.ask('glob', { pattern: '*' })).toEqual({ text: 'No files found' })

@@ -1,0 +1,75 @@
+# Starts a session's commands. The launcher is already inside the sandbox, so a command costs one fork, and that is
+# done ahead of time. Only dsh holds the other ends of its descriptors, and no command may trace it.
+
+sub read_exactly {
+  my ( $handle, $length ) = @_;
+  my $bytes = '';
+  while ( length $bytes < $length ) { sysread $handle, $bytes, $length - length $bytes, length $bytes or exit 0 }
+  return $bytes;
+}
+
+# The kernel drops a mount when its file is replaced from outside, as `git config` in the user's terminal does.
+sub watch_mounts {
+  return -1 if !setting('watch-mounts');
+  return sys( openat => $AT_FDCWD, '/proc/self/mountinfo', $O_CLOEXEC );
+}
+
+sub mounts_changed { return ( poll_for( $POLLPRI, 0, $_[0] ) )[0] & $POLLPRI }
+
+sub give_up {
+  tell_dsh( qq("tag":$_[0],"failure":"$_[1]","errno":) . ( $! + 0 ) );
+  exit 125;
+}
+
+# Hands dsh the three streams, waits for a request on the first, and turns into the program that it names.
+sub become_command {
+  my ( $tag, $mounts, $is_stale ) = @_;
+  sys( prctl => $PR_SET_PDEATHSIG, $SIGKILL );
+  sys('setsid');
+  take_tag($tag);
+  socketpair my $input, my $input_for_dsh, $AF_UNIX, $SOCK_STREAM, 0 or give_up( $tag, 'streams' );
+  pipe my $output_for_dsh, my $output or give_up( $tag, 'streams' );
+  pipe my $errors_for_dsh, my $errors or give_up( $tag, 'streams' );
+  for my $stream ( $input_for_dsh, $output_for_dsh, $errors_for_dsh ) {
+    fcntl $stream, 4, $O_NONBLOCK;
+    tell_dsh( qq("tag":$tag,"pid":$$), 'net.Socket', fileno $stream );
+    close $stream;
+  }
+  sys( dup3 => fileno $output, 1, 0 );
+  sys( dup3 => fileno $errors, 2, 0 );
+
+  my %request = parse_fields( read_exactly( $input, unpack 'N', read_exactly( $input, 4 ) ) );
+  give_up( $tag, 'stale' ) if $is_stale || mounts_changed($mounts);
+  open $input, '<', '/dev/null' if !$request{stdin};
+  sys( dup3 => fileno $input, 0, 0 );
+  restrict_files( \%request );
+  chdir $request{cwd}[0] or give_up( $tag, 'cwd' );
+  %ENV = map { split /=/, $_, 2 } values_of( \%request, 'env' );
+  sys( prctl => $PR_SET_PDEATHSIG, 0 );
+  unblock_signals();
+  tell_dsh(qq("tag":$tag,"started":true)) if $request{stdin};
+  my @argv = values_of( \%request, 'argv' );
+  exec { $argv[0] } @argv or give_up( $tag, 'exec' );
+}
+
+# Each line on stdin is the tag for one more waiting process. Once stdin ends, the running commands are seen out.
+sub serve {
+  sys( fcntl => $CHANNEL, 2, 1 );    # FD_CLOEXEC
+  my ( $signals, $mounts, $is_stale, %tags ) = ( signal_fd($SIGCHLD), watch_mounts(), 0 );
+  while ( !$stdin_ended || %tags ) {
+    for my $tag ( next_requests($signals) ) {
+      # A change is reported once to each reader, so the child gets a reader of its own.
+      my $mounts_from_now = watch_mounts();
+      $is_stale ||= mounts_changed($mounts);
+      my $pid = fork;
+      if    ( !defined $pid ) { tell_dsh( qq("tag":$tag,"failure":"fork","errno":) . ( $! + 0 ) ) }
+      elsif ($pid)            { $tags{$pid} = $tag }
+      else                    { become_command( $tag, $mounts_from_now, $is_stale ) }
+      sys( close => $mounts_from_now );
+    }
+    while ( ( my $pid = waitpid -1, 1 ) > 0 ) {
+      my $tag = delete $tags{$pid} // next;
+      tell_dsh(qq("tag":$tag,"status":$?));
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import type { ChildProcess } from 'node:child_process'
+import type { Socket } from 'node:net'
+
+const MAX_COMPLAINT_CHARS = 2000
+
+export interface HelperEvents {
+  /** A message, with the socket or server that it carried. */
+  onMessage(message: never, handle: never): void
+  /** The process has gone, or could not start. */
+  onEnd(complaint: string): void
+  onStdout?(): void
+}
+
+/** A running launcher script. It reads lines from us, and answers on Node's channel, which can carry descriptors. */
+export class HelperProcess {
+  readonly #child: ChildProcess
+
+  constructor([program = '', ...args]: readonly string[], events: HelperEvents) {
+    const { spawn } = process.getBuiltinModule('node:child_process')
+    const child = spawn(program, args, { cwd: '/', env: {}, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'ipc'] })
+    this.#child = child
+    let complaint = ''
+    child.stderr?.on('data', (chunk) => (complaint = `${complaint}${chunk}`.slice(0, MAX_COMPLAINT_CHARS)))
+    child.stdout?.on('data', () => events.onStdout?.())
+    for (const stream of child.stdio.slice(0, 3)) (stream as Socket | null)?.on('error', () => {}).unref()
+    child.on('message', (message, handle) => events.onMessage(message as never, handle as never))
+    child.on('error', (error) => events.onEnd(error.message))
+    // Messages that came just before the end are still on their way to us.
+    child.on('disconnect', () => setImmediate(() => events.onEnd(complaint.trim())))
+    child.unref()
+    this.keepAlive(false)
+  }
+
+  send(line: string): void {
+    this.#child.stdin?.write(`${line}\n`)
+  }
+
+  /** Whether this process must go on running for the sake of an answer. */
+  keepAlive(isWaiting: boolean): void {
+    this.#child.channel?.[isWaiting ? 'ref' : 'unref']()
+  }
+
+  /** Ends its input. It exits once its work is done. */
+  close(): void {
+    this.#child.stdin?.end()
+  }
+}
