@@ -87,7 +87,11 @@ export class Supervisor {
     const groups = started.pid === undefined ? [] : [started.pid]
     const tree = { mark, groups, tags: new Set([started.tag]), isolated: false }
     const drains = [readStream(started.stdout, launch.onStdout), readStream(started.stderr, launch.onStderr)]
-    const child = this.#follow(family, launch, tree, started.exited, [...drains, () => started.stdin.destroy()])
+    const exit = started.exited.then(({ lost, ...status }) => {
+      if (lost) child.kill()
+      return status
+    })
+    const child = this.#follow(family, launch, tree, exit, [...drains, () => started.stdin.destroy()])
     // The session may have ended while the process was being started.
     if (this.#families.get(launch.sessionId) !== family) child.kill()
     return child

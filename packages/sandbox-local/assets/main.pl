@@ -25,6 +25,14 @@ my ( $mode, @command ) = ( setting('mode'), @ARGV );
 delete $ENV{PERL_BADLANG};
 $0 = 'dsh-launcher';
 
+# What dsh inherited from its own parent must not reach the commands.
+if ( $mode eq 'serve' ) {
+  opendir my $folder, '/proc/self/fd' or fail('cannot list the open descriptors');
+  my @inherited = grep { $_ > $CHANNEL } readdir $folder;
+  closedir $folder;
+  sys( close => $_ + 0 ) for @inherited;
+}
+
 if    ( $mode eq 'probe' )  { probe() }
 elsif ( $mode eq 'bridge' ) { bridge() }
 else {

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net'
 import { constants } from 'node:os'
 import { startTimer } from '@dsh-keel/dsh-common'
-import type { ProcessExit, SandboxProcess, SandboxSpawnRequest } from '@dsh-keel/dsh-sandbox'
+import type { SandboxProcess, SandboxProcessExit, SandboxSpawnRequest } from '@dsh-keel/dsh-sandbox'
 import { HelperProcess } from './helper-process.ts'
 import { encodeFields, newTag } from './launcher-script.ts'
 
@@ -25,7 +25,7 @@ class Slot {
   readonly streams: Socket[] = []
   readonly ready = settleable<void>()
   readonly started = settleable<void>()
-  readonly exit = settleable<ProcessExit>()
+  readonly exit = settleable<SandboxProcessExit>()
   pid: number | undefined
 
   discard(): void {
@@ -129,15 +129,12 @@ export class Launcher {
       if (failure === 'stale') this.retire()
       this.#drop(slot, `The launcher could not start the program (${failure ?? 'it has no descriptors left'}).`)
     } else {
-      this.#finish(slot, status)
+      this.#finish(slot, exitOf(status))
     }
   }
 
-  #finish(slot: Slot, status: number): void {
-    const number = status & 0x7f
-    const signal = Object.entries(constants.signals).find(([, value]) => value === number)?.[0] as NodeJS.Signals
-    const exitCode = number === 0 ? status >> 8 : 128 + number
-    slot.exit.resolve(signal ? { exitCode: null, signal } : { exitCode, signal: null })
+  #finish(slot: Slot, exit: SandboxProcessExit): void {
+    slot.exit.resolve(exit)
     this.#slots.delete(slot.tag)
     this.#holdOpen()
   }
@@ -156,13 +153,20 @@ export class Launcher {
     this.retire()
     for (const slot of this.#slots.values()) {
       if (slot.streams.length < 3) this.#drop(slot, complaint || 'The launcher has ended.')
-      else this.#finish(slot, constants.signals.SIGKILL)
+      else this.#finish(slot, { exitCode: null, signal: 'SIGKILL', lost: true })
     }
   }
 
   #holdOpen(): void {
     this.#helper.keepAlive(this.#slots.size > (this.#spare ? 1 : 0))
   }
+}
+
+function exitOf(status: number): SandboxProcessExit {
+  const number = status & 0x7f
+  if (number === 0) return { exitCode: status >> 8, signal: null }
+  const signal = Object.entries(constants.signals).find(([, value]) => value === number)?.[0] as NodeJS.Signals
+  return signal ? { exitCode: null, signal } : { exitCode: 128 + number, signal: null }
 }
 
 /** A promise with its two functions. Nobody need be waiting when it rejects. */

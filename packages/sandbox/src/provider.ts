@@ -61,6 +61,11 @@ export interface ProcessExit {
   readonly signal: NodeJS.Signals | null
 }
 
+export interface SandboxProcessExit extends ProcessExit {
+  /** The process that watched the program has gone. The program may still be running, and must be ended. */
+  readonly lost?: boolean
+}
+
 /** A program for a session's sandbox to start. */
 export interface SandboxSpawnRequest {
   readonly argv: readonly string[]
@@ -83,7 +88,7 @@ export interface SandboxProcess {
   readonly stdout: Socket
   readonly stderr: Socket
   /** Rejects if the program could not be started. It has then not run, and `wrap` can still be tried. */
-  readonly exited: Promise<ProcessExit>
+  readonly exited: Promise<SandboxProcessExit>
 }
 
 /** A port on which a server of the session listens, and the port of the host's loopback that leads to it. */
