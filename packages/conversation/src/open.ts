@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent, AgentHandle, CreateAgentOptions } from '@dsh-keel/dsh-agent'
-import { HarnessError, placesOf, printable, usageError } from '@dsh-keel/dsh-common'
+import { HarnessError, placesOf, printable, sameJson, usageError } from '@dsh-keel/dsh-common'
 import {
   eventsThroughTurn,
   type CreateSessionOptions,
@@ -98,7 +98,18 @@ export function planFork(
 function withLatestChoices(kept: readonly SessionEvent[], all: readonly SessionEvent[]): SessionEvent[] {
   const latest = CHOICE_EVENTS.flatMap((type) => all.findLast((event) => event.type === type) ?? [])
   const later = latest.filter(({ seq }) => seq >= kept.length).sort((a, b) => a.seq - b.seq)
+  if (!latest.some(({ type }) => type === 'model/selected')) later.push(...modelChange(kept, all))
   return kept.concat(later.map((event, index) => ({ ...event, seq: kept.length + index })))
+}
+
+/** A model that came from a flag is only in the requests' headers, so a fork that leaves those out needs it as a choice. */
+function modelChange(kept: readonly SessionEvent[], all: readonly SessionEvent[]): SessionEvent[] {
+  const [before, last] = [kept, all].map((events) => events.findLast((event) => event.type === 'request/header'))
+  if (!last || sameJson(before?.data.header.config, last.data.header.config)) return []
+  const { config, adapterDefaults } = last.data.header
+  const { provider, model, reasoningEffort } = config
+  const data = { provider, model, reasoningEffort: adapterDefaults?.reasoningEffort ? undefined : reasoningEffort }
+  return [{ type: 'model/selected', seq: last.seq, time: last.time, data }]
 }
 
 /** A stored session may outlive its preset, but one that is asked for by name must exist. */

@@ -93,6 +93,14 @@ it('stores a fork of no turns, with the model that was chosen last', async () =>
   expect((await app.open({ resume: fork.id })).choices.model).toBe('scripted/large')
 })
 
+it('gives a fork of a stored session the model that it last used, though nobody chose that in the log', async () => {
+  const app = await setUp({ model: () => say('ok') })
+  const chat = await app.open({}, { agentOptions: { provider: 'scripted', model: 'flagged' } })
+  await chat.run('one')
+  await chat.close()
+  expect((await app.open({ resume: chat.id, fork: true, atTurn: 0 })).choices.model).toBe('scripted/flagged')
+})
+
 it('reads deepseek/x alike from the default model and from /model, whether or not a provider has that name', async () => {
   const app = await setUp({ config: { 'agent-default-model': { provider: 'deepseek', model: 'x', pinned: true } } })
   for (const provider of ['deepseek-official', 'deepseek']) {
@@ -167,8 +175,8 @@ describe('the account', () => {
     await unreported.run('one')
     await unreported.run('two')
     expect([unpriced, unreported].map(({ spend }) => describeSpend(spend))).toEqual([
-      '2 in, 2 out',
-      'unknown, more than 1 in, 1 out',
+      '2 in, 2 out, over $2.00',
+      'unknown, more than 1 in, 1 out, over $2.00',
     ])
   })
 

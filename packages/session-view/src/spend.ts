@@ -7,6 +7,8 @@ export interface Spend {
   usage: Required<TokenUsage>
   /** Dollars. It is absent unless the price and the size of every request are known. */
   cost?: number
+  /** Dollars for the requests whose price and size are known. Unless `cost` is set, more was spent. */
+  knownCost?: number
   /** How many requests had no price. */
   unpriced?: number
   /** How many requests came with no token counts, such as one that was cancelled. */
@@ -117,6 +119,7 @@ export class SpendAccount {
       usage: noUsage(),
       parts: [],
       cost: undefined,
+      knownCost: undefined,
       unpriced: undefined,
       unreported: undefined,
     })
@@ -127,7 +130,8 @@ function add(spend: Spend, usage: TokenUsage | undefined, cost: number | undefin
   if (!usage) spend.unreported = (spend.unreported ?? 0) + 1
   else if (cost === undefined) spend.unpriced = (spend.unpriced ?? 0) + 1
   for (const key of Object.keys(spend.usage) as (keyof TokenUsage)[]) spend.usage[key] += Number(usage?.[key]) || 0
-  spend.cost = spend.unreported || spend.unpriced ? undefined : (spend.cost ?? 0) + cost!
+  if (cost !== undefined) spend.knownCost = (spend.knownCost ?? 0) + cost
+  spend.cost = spend.unreported || spend.unpriced ? undefined : spend.knownCost
 }
 
 export function noUsage(): Required<TokenUsage> {

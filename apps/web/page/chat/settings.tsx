@@ -1,4 +1,4 @@
-import { formatCost, formatTokens, type SessionStatus } from '@dsh-keel/dsh-session-view'
+import { describeCost, formatTokens, type SessionStatus } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Choices, Settings } from '../../src/protocol.ts'
@@ -111,7 +111,8 @@ function Options({ options, current, onPick }: PickerProps & { options: Choices[
   )
 }
 
-function describeUse({ contextTokens, contextWindow, cost }: SessionStatus): string {
+function describeUse(status: SessionStatus): string {
+  const { contextTokens, contextWindow } = status
   const context = `Context ${formatTokens(contextTokens)}${contextWindow ? ` of ${formatTokens(contextWindow)}` : ''}`
-  return [contextTokens > 0 && context, cost !== undefined && formatCost(cost)].filter(Boolean).join(' · ')
+  return [contextTokens > 0 && context, describeCost(status)].filter(Boolean).join(' · ')
 }

@@ -1,7 +1,7 @@
 import {
   cacheHitRate,
+  describeCost,
   describeSpend,
-  formatCost,
   formatDuration,
   formatTokens,
   nameOfPart,
@@ -39,7 +39,7 @@ export function Inspector({ session, item = '' }: { session: Session; item: stri
     Input: tokens(promptTokens(status.usage)),
     'Cache hits': `${Math.floor(cacheHitRate(status.usage) * 100)}%`,
     Output: tokens(status.usage.outputTokens),
-    Cost: status.cost === undefined ? 'unknown' : formatCost(status.cost),
+    Cost: describeCost(status) ?? 'unknown',
   }
   return (
     <div class="inspector">

@@ -22,12 +22,18 @@ export function formatCost(dollars: number): string {
   return `$${dollars.toFixed(dollars > 0 && dollars < 1 ? 4 : 2)}`
 }
 
+/** "$0.0042", or "over $0.0042" once a request is unaccounted for. Undefined if no cost is known at all. */
+export function describeCost({ cost, knownCost }: Spend): string | undefined {
+  return cost !== undefined ? formatCost(cost) : knownCost ? `over ${formatCost(knownCost)}` : undefined
+}
+
 /** "12.3k in (80% cached), 450 out, $0.0042". Counts that leave out a request are never shown as the whole. */
-export function describeSpend({ usage, cost, unreported }: Spend): string {
+export function describeSpend(spend: Spend): string {
+  const { usage, unreported } = spend
   const cached = usage.cacheReadTokens > 0 ? ` (${Math.floor(cacheHitRate(usage) * 100)}% cached)` : ''
   const tokens = `${formatTokens(promptTokens(usage))} in${cached}, ${formatTokens(usage.outputTokens)} out`
-  if (unreported) return promptTokens(usage) > 0 ? `unknown, more than ${tokens}` : 'unknown'
-  return cost === undefined ? tokens : `${tokens}, ${formatCost(cost)}`
+  const counted = !unreported ? tokens : promptTokens(usage) > 0 ? `unknown, more than ${tokens}` : 'unknown'
+  return [counted, describeCost(spend)].filter(Boolean).join(', ')
 }
 
 /** The label of a row of the account, such as "Subagent (Find the parser)". */

@@ -1,6 +1,6 @@
 // The rows around the editor: what is going on, what is waiting, and the state of the session.
 import { clip, count } from '@dsh-keel/dsh-common'
-import { formatCost, formatDuration, formatTokens, promptTokens } from '@dsh-keel/dsh-session-view'
+import { describeCost, formatDuration, formatTokens, promptTokens } from '@dsh-keel/dsh-session-view'
 import type { ShownSession } from '../session.ts'
 import { lineWidth, truncate } from '../text/layout.ts'
 import { BLANK, span, type Line } from '../text/line.ts'
@@ -13,14 +13,14 @@ const NEARLY_FULL = 0.8
 
 /** Model, permission, context use and cost. A narrow window loses the provider's name, and then gets two rows. */
 export function statusRows({ model, permission, view }: ShownSession, width: number): Line[] {
-  const { contextTokens, contextWindow, usage, cost, unreported } = view.status
+  const { contextTokens, contextWindow, usage, unreported } = view.status
   const share = contextWindow ? contextTokens / contextWindow : 0
   const context = `${contextWindow ? `${Math.round(share * 100)}%` : formatTokens(contextTokens)} context`
-  const tokens = `${unreported ? '>' : ''}${formatTokens(promptTokens(usage) + usage.outputTokens)} tokens`
+  const tokens = `${unreported ? 'over ' : ''}${formatTokens(promptTokens(usage) + usage.outputTokens)} tokens`
   const facts = [
     ...(permission ? [span(permission, permission === 'danger-full-access' ? 'red' : 'dim')] : []),
     span(context, share >= NEARLY_FULL ? 'yellow' : 'dim'),
-    span(cost === undefined ? tokens : formatCost(cost), 'dim'),
+    span(describeCost(view.status) ?? tokens, 'dim'),
   ].flatMap((fact) => [span(' · ', 'dim'), fact])
 
   const names = [model, model.replace(/^.*?\//, '')].map((name) => span(`  ${name}`, 'dim'))
