@@ -83,7 +83,7 @@ describe('the server', () => {
     const { raw, api, warnings } = await startWeb()
     for (const body of ['{', 'null', '[]', '{"text":7}', '{"text":" "}']) {
       expect(JSON.parse((await raw('/api/sessions', { method: 'POST', body })).text).error.code, body).toBe(
-        'INVALID_BODY',
+        body === '{"text":" "}' ? 'INVALID_MESSAGE' : 'INVALID_BODY',
       )
     }
     expect(await api('sessions?limit=-1')).toMatchObject({ status: 400, message: '"limit" must be a whole number.' })

@@ -42,7 +42,7 @@ it('refuses a name that could not be typed', async () => {
   await expect(withCommand({ name: 'Two Words', handler() {} })).rejects.toThrow('a name that matches')
 })
 
-it('lets a plugin replace a yielding command for as long as it is loaded', async () => {
+it('lets a plugin replace a replaceable command for as long as it is loaded', async () => {
   const ctx = new Context()
   await ctx.plugin(CommandRuntime)
   const command = (description) => ({ name: 'cost', description, handler: () => ({ kind: 'success' }) })

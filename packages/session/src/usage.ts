@@ -2,6 +2,9 @@ import type { TokenUsage } from '@dsh-keel/dsh-llm'
 import type { SessionEventMap } from './events.ts'
 import type { StreamRecord } from './stream.ts'
 
+/** Events of ours that stand for a request whenever they name a model, even if they have no token counts. */
+const ALWAYS_PAID = ['compaction/summary', 'compaction/spent', 'subagent/spent', 'auto-review/verdict']
+
 /** A model request that was paid for. Without `usage`, the provider did not say how large it was. */
 export interface PaidRequest {
   provider?: string
@@ -30,8 +33,7 @@ export function paidRequestOf({
   if (type === 'assistant/message') {
     return { provider: message?.source?.provider, model: message?.source?.model, usage: reported(usage) }
   }
-  const isRequest =
-    type === 'compaction/summary' || type === 'subagent/spent' || (typeof model === 'string' && reported(usage))
+  const isRequest = typeof model === 'string' && (ALWAYS_PAID.includes(type) || reported(usage))
   return isRequest ? { provider, model, usage: reported(usage) } : undefined
 }
 

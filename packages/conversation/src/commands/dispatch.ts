@@ -43,8 +43,9 @@ export async function checkCommand(
   ownCommands: readonly string[],
 ): Promise<boolean> {
   if (ctx.get('commands')?.find(agent, name) || builtIn(ctx, agent, name)) return true
+  // A command file such as `fix_bug.md` becomes the skill `fix-bug`, and answers to both.
+  if (await isSkill(ctx, agent, name.replaceAll('_', '-'))) return false
   const known = (await listCommands(ctx, agent.session.header.cwd, agent)).map((command) => command.name)
-  if (known.includes(name)) return false
   const hint =
     didYouMean(
       `/${name}`,
@@ -102,6 +103,11 @@ async function perform(call: CommandCall, command: BuiltIn, argument: string): P
     return `${current ? '*' : ' '} ${[line, ...notes].join('  ')}`
   })
   return [menu.title, ...rows].join('\n')
+}
+
+async function isSkill(ctx: Context, agent: Agent, name: string): Promise<boolean> {
+  const skills = (await ctx.get('skills')?.list({ cwd: agent.session.header.cwd, scope: agent })) ?? []
+  return skills.some((skill) => skill.name === name && skill.invocation.userInvocable)
 }
 
 function builtIn(ctx: Context, agent: Agent, name: string): BuiltIn | undefined {
