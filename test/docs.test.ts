@@ -7,6 +7,9 @@ import { DSH_BIN, requireProgram, scratch, type Scratch } from './support/index.
 const ROOT = join(import.meta.dirname, '..')
 const TUTORIAL = 'docs/writing-plugins.md'
 
+const EMPTY_INSTALLATION = `{
+  version: '', dist: '', build: '', files: {}, bundles, hooksFile: '', folders: () => [], load: Object, import: Object }`
+
 /** Declarations that a page's sample leaves to its reader. */
 const GIVENS: Record<string, string> = {
   'packages/testkit/README.md': `import * as myPlugin from './src/index.ts'`,
@@ -19,7 +22,14 @@ const GIVENS: Record<string, string> = {
     import { compose, Importer, Tree, type Installation } from '@dsh-keel/dsh-loader'
     const home = 'loader-home'
     const bundles = { '@dsh-keel/dsh-base': [], '@dsh-keel/dsh-headless': [] }
-    const installation: Installation = { build: '', files: {}, bundles, hooksFile: '', load: Object, import: Object }`,
+    const installation: Installation = ${EMPTY_INSTALLATION}`,
+  'packages/host/README.md': `import { createHost } from '@dsh-keel/dsh-host'
+    import type {} from '@dsh-keel/dsh-tools'
+    const [cwd, home, env] = ['.', 'host-home', {}]
+    const bundles = { '@dsh-keel/dsh-base': [], '@dsh-keel/dsh-headless': [] }
+    const installation = ${EMPTY_INSTALLATION}`,
+  'packages/command-line/README.md': `import { defineAction, report, type Command } from '@dsh-keel/dsh-command-line'
+    import type {} from '@dsh-keel/dsh-llm'`,
 }
 
 /** Makes a sample that uses `ctx` and imports nothing the body of a tool. */

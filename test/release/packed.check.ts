@@ -69,6 +69,17 @@ describe('the CLI', () => {
   it('searches with its own ripgrep', () => expectSearch(dsh))
   it('serves the web page', () => expectWebPage(dsh))
 
+  it('is an SDK with types, whose process ends by itself', async () => {
+    writeFiles(dir, { 'main.ts': fixture('sdk-consumer.ts') })
+    await typeCheck(dir, 'main.ts')
+    expect((await run(dir, ['node', 'main.js'])).trim().split('\n')).toEqual([
+      'completed: one HELLO own/one-model 1',
+      'completed: two HELLO own/two-model 1',
+      'The option "maxSteps" of createHost must be a number.',
+      'true gone.yml: There is no such file.',
+    ])
+  })
+
   it('pins exact versions', () => {
     const { dependencies, peerDependencies } = readManifest(join(dir, 'node_modules', CLI.name))
     expect(

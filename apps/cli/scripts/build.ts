@@ -8,8 +8,9 @@ import { parseYaml } from '@dsh-keel/dsh-loader/yaml'
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild'
 import { writeFacades } from './facades.ts'
 import { buildFallbacks, FALLBACK_FILES } from './fallbacks.ts'
-import { CLI, CLI_DIR, DIST, PACKAGES } from './packages.ts'
+import { CLI, CLI_DIR, DIST, ENTRIES, PACKAGES, sourceOf } from './packages.ts'
 import { isOffBootPath, linkPlugin, tableOf } from './split.ts'
+import { writeTypes } from './types.ts'
 import { buildLibraries, vendorPlugin, writeLicences, type Libraries } from './vendor.ts'
 
 /** The files in `bundles/` that make up each stock bundle. */
@@ -22,9 +23,8 @@ const BUNDLES = {
 
 /** The module `keel:generated`. `require` makes esbuild evaluate a module on first use rather than at start-up. */
 function generatedModule(): string {
-  const entries = PACKAGES.flatMap((pkg) => pkg.entries)
   const files = Object.fromEntries([
-    ...entries.map(([specifier, file]) => [specifier, `${file}.mjs`]),
+    ...ENTRIES.map(([specifier, file]) => [specifier, `${file}.mjs`]),
     ...PACKAGES.map(({ manifest, outDir }) => [`${manifest.name}/package.json`, `${outDir}/package.json`]),
     [`${CLI.name}/package.json`, '../package.json'],
     ...FALLBACK_FILES,
@@ -46,7 +46,7 @@ function generatedModule(): string {
     export const files = ${JSON.stringify(files)}
     export const roles = ${JSON.stringify(Object.fromEntries(roles))}
     export const bundles = ${JSON.stringify(Object.fromEntries(bundles))}
-    export const modules = { ${entries.map(([name]) => `'${name}': () => require('lazy:${name}')`).join(', ')} }`
+    export const modules = { ${ENTRIES.map(([name]) => `'${name}': () => require('lazy:${sourceOf(name)}')`).join(', ')} }`
 }
 
 const workspacePlugin: Plugin = {
@@ -166,6 +166,7 @@ const [libraryMetafiles, fallbacks] = await Promise.all([
 writeFileSync(join(DIST, 'keel.cjs'), boot.code)
 writeFileSync(join(DIST, 'rest.cjs'), rest.code)
 writeFileSync(join(DIST, 'hooks.mjs'), hooks.outputFiles[0]!.text)
+writeTypes()
 writeLicences([boot.metafile, rest.metafile, ...fallbacks, ...libraryMetafiles])
 
 const buildId = createHash('sha256')

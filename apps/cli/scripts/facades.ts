@@ -2,7 +2,7 @@
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { build, type BuildOptions } from 'esbuild'
-import { DIST, PACKAGES } from './packages.ts'
+import { DIST, ENTRIES, PACKAGES, sourceOf } from './packages.ts'
 
 /** Copied from each package, to the same place relative to its sources. */
 const ASSET_DIRS = ['assets', 'dist/assets']
@@ -13,14 +13,13 @@ function write(file: string, text: string): void {
 }
 
 export async function writeFacades(options: BuildOptions): Promise<void> {
-  const entries = PACKAGES.flatMap((pkg) => pkg.entries)
-  const entryPoints = entries.map(([specifier, file]) => ({ in: specifier, out: file }))
+  const entryPoints = ENTRIES.map(([specifier, file]) => ({ in: sourceOf(specifier), out: file }))
   const probe = { entryPoints, format: 'esm', splitting: true, outdir: DIST, write: false, metafile: true } as const
   const { outputs } = (await build({ ...options, ...probe })).metafile
 
-  for (const [specifier, file] of entries) {
+  for (const [specifier, file] of ENTRIES) {
     const { exports } = outputs[`dist/${file}.js`]!
-    const load = `('${relative(dirname(file), 'launcher.cjs')}').bundle.load('${specifier}')`
+    const load = `('./${relative(dirname(file), 'launcher.cjs')}').bundle.load('${specifier}')`
     const names = exports.filter((name) => name !== 'default')
     const lines = [
       // Importing the launcher would make Node start its CommonJS lexer.

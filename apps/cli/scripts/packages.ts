@@ -43,3 +43,11 @@ export const PACKAGES: readonly Package[] = Object.keys(CLI.devDependencies ?? {
       .map((subpath) => [name + subpath.slice(1), `${outDir}/${subpath.slice(2) || 'index'}`] as const)
     return { manifest, dir, outDir, entries }
   })
+
+/** Everything that can be imported from the bundle. */
+export const ENTRIES: Package['entries'] = [...PACKAGES.flatMap((pkg) => pkg.entries), [CLI.name, 'sdk']]
+
+/** What to ask esbuild for, to get the source of an entry. */
+export function sourceOf(specifier: string): string {
+  return specifier === CLI.name ? './src/sdk.ts' : specifier
+}

@@ -8,8 +8,8 @@ import type { Host } from './host.ts'
 import { resolvePlaces, type PlaceOptions } from './places.ts'
 import { Reporter } from './reporter.ts'
 
-/** A plugin, or a module that holds one. */
-export type PluginModule = Plugin | { default: Plugin }
+/** A plugin, or a module that holds one. `object` admits those that were typed against another copy of Cordis. */
+export type PluginModule = Plugin.Object | Plugin.Function | object
 
 /** The flags that only make sense on a command line. */
 const NOT_OPTIONS = ['help', 'version', 'watch', 'dumpConfig', 'dumpDefaultConfig'] as const

@@ -108,7 +108,13 @@ export class Lifetime implements HostOwner {
 
   #leave(): never {
     this.#leaving = true
-    process.exit(this.#code)
+    try {
+      process.exit(this.#code)
+    } catch (error) {
+      // A plugin's `exit` listener threw. Node does not call the listeners a second time.
+      this.#reportStray('An exception was thrown as the process ended', error)
+      process.exit(this.#code)
+    }
   }
 
   /** Unlike `exit`, this overrules a success that is still cleaning up. */

@@ -1,0 +1,2 @@
+- id: tool-rules
+  config: { rules: [{ action: ask, tool: stock }] }
