@@ -401,6 +401,12 @@ importers:
         specifier: ^2026.8.31
         version: 2026.8.31(@cfworker/json-schema@4.1.8)(zod@4.6.7)
 
+  demos/13-sdk:
+    devDependencies:
+      '@dsh-keel/dsh':
+        specifier: workspace:*
+        version: link:../../apps/cli
+
   packages/agent:
     dependencies:
       '@deepseek-ai/cordis':

@@ -37,9 +37,21 @@ export function writeTypes(): void {
 }
 
 function emitDeclarations(entry: string, outDir: string): void {
-  const compilerOptions = { noCheck: true, emitDeclarationOnly: true, customConditions: ['keel-source'], types: [], rootDir: ROOT, outDir }
+  const compilerOptions = {
+    noCheck: true,
+    emitDeclarationOnly: true,
+    customConditions: ['keel-source'],
+    types: [],
+    rootDir: ROOT,
+    outDir,
+  }
+  // The compiler emits nothing for a file that it reaches only through node_modules.
+  const include = [join(ROOT, 'packages/*/src')]
   const config = join(outDir, 'tsconfig.json')
-  writeFileSync(config, JSON.stringify({ extends: join(ROOT, 'tsconfig.base.json'), compilerOptions, files: [entry] }))
+  writeFileSync(
+    config,
+    JSON.stringify({ extends: join(ROOT, 'tsconfig.base.json'), compilerOptions, files: [entry], include }),
+  )
   execFileSync(join(ROOT, 'node_modules/.bin/tsc'), ['-p', config], { stdio: 'inherit' })
 }
 

@@ -43,7 +43,10 @@ export interface Answerers {
    * Decides a call that needs approval: `true` allows it once, and `false` refuses it. `{ decision: 'refuse', reason }`
    * tells the model why. Without this callback, every such call is refused.
    */
-  onApproval?(prompt: ApprovalPrompt, signal: AbortSignal): Awaitable<boolean | Pick<PromptAnswer, 'decision' | 'reason'>>
+  onApproval?(
+    prompt: ApprovalPrompt,
+    signal: AbortSignal,
+  ): Awaitable<boolean | Pick<PromptAnswer, 'decision' | 'reason'>>
   /** Answers the questions of a plugin, or of the `ask_user_question` tool if the profile has it. */
   onQuestion?(prompt: QuestionPrompt, signal: AbortSignal): Awaitable<UserAnswer[]>
 }
@@ -55,7 +58,8 @@ export interface HostOptions extends BootOptions, Answerers {
 
 /** Which session to open, and how. Its callbacks replace the host's. */
 export interface SessionOptions
-  extends Pick<OpenRequest, 'resume' | 'continue' | 'fork' | 'atTurn' | 'preset'>,
+  extends
+    Pick<OpenRequest, 'resume' | 'continue' | 'fork' | 'atTurn' | 'preset'>,
     Pick<OpenOptions, 'cwd' | 'choices' | 'signal'>,
     Answerers {
   /** Tools for this session alone. */
@@ -75,7 +79,13 @@ export interface Host {
  * Boots a profile as `dsh` does, without its front end.
  * @throws BootError with the message that `dsh` would print.
  */
-export async function createHost({ tools = [], onApproval, onQuestion, plugins = [], ...options }: HostOptions = {}): Promise<Host> {
+export async function createHost({
+  tools = [],
+  onApproval,
+  onQuestion,
+  plugins = [],
+  ...options
+}: HostOptions = {}): Promise<Host> {
   let sessionCtx!: Context
   const sdk = {
     name: 'sdk',
@@ -89,7 +99,15 @@ export async function createHost({ tools = [], onApproval, onQuestion, plugins =
 
   async function open(given: SessionOptions = {}): Promise<Conversation> {
     if (host.signal.aborted) throw new HarnessError('This host is closed. Create another.', 'HOST_CLOSED')
-    const { cwd, choices, signal, tools: own = [], onApproval: approve = onApproval, onQuestion: ask = onQuestion, ...request } = given
+    const {
+      cwd,
+      choices,
+      signal,
+      tools: own = [],
+      onApproval: approve = onApproval,
+      onQuestion: ask = onQuestion,
+      ...request
+    } = given
     // A misspelt `resume` would otherwise start a new session without a word.
     const stray = Object.keys(request).find((key) => !REQUEST_KEYS.includes(key))
     if (stray) throw usageError(`host.open has no option "${stray}".${didYouMean(stray, REQUEST_KEYS)}`)

@@ -16,7 +16,10 @@ async function program(box, code: string) {
 it('runs two hosts at once, each with its own folder, home, keys and plugins, and leaves the process alone', async () => {
   const server = async (apiKey) => {
     const bash = { name: 'bash', arguments: { command: 'basename $PWD > where.txt', description: 'Note the folder' } }
-    const model = await startStrictServer({ apiKey, script: [{ calls: [bash] }, { text: 'Done.' }, { text: 'Again.' }] })
+    const model = await startStrictServer({
+      apiKey,
+      script: [{ calls: [bash] }, { text: 'Done.' }, { text: 'Again.' }],
+    })
     onTestFinished(model.close)
     return model
   }
@@ -49,7 +52,11 @@ it('runs two hosts at once, each with its own folder, home, keys and plugins, an
   )
   expect(stderr).toBe('')
   expect(stdout.trim().split('\n').sort()).toEqual(
-    ['a', 'b'].flatMap((who) => [`${who} Again.`, `${who} completed Done. Done. true true`, `${who},home-${who},${who}`]),
+    ['a', 'b'].flatMap((who) => [
+      `${who} Again.`,
+      `${who} completed Done. Done. true true`,
+      `${who},home-${who},${who}`,
+    ]),
   )
   expect([box.read('a/where.txt'), box.read('b/where.txt')]).toEqual(['a\n', 'b\n'])
   expect([a, b].map(({ requests }) => requests.map(({ headers }) => headers.authorization).join())).toEqual(
