@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path'
-import { entriesOf, exists } from '@dsh-keel/dsh-sandbox/paths'
+import { covers, entriesOf, exists } from '@dsh-keel/dsh-sandbox/paths'
 import { entryAt } from './entries.ts'
 import { FolderWatcher } from './folder-watcher.ts'
 import { isMixedName } from './secrets/mixed-files.ts'
@@ -31,8 +31,11 @@ export class WorkspaceScan {
     const changed = this.#watcher.take()
     if (changed.size === 0) return touched
     this.#visit([...changed], touched)
-    for (const paths of [this.dotGits, this.mixedFiles]) {
-      for (const path of paths) if (!exists(path) && paths.delete(path)) this.revision++
+    const gone = [...changed].filter((path) => !entryAt(path)?.isFile())
+    for (const paths of gone.length > 0 ? [this.dotGits, this.mixedFiles] : []) {
+      for (const path of paths) {
+        if (gone.some((each) => covers(each, path)) && !exists(path) && paths.delete(path)) this.revision++
+      }
     }
     return touched
   }

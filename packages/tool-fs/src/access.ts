@@ -52,7 +52,10 @@ export function exactPath<Key extends string>(
   }
 }
 
-/** Makes a change under the session's policy, or under the wider one that the call asks for and is granted. */
+/**
+ * Makes a change under the session's policy, or under the wider one that the call asks for and is granted.
+ * A change beyond the workspace asks for its folder.
+ */
 export async function withPermission<T>(
   ctx: Context,
   args: { sandbox_permissions?: string; justification?: string },
@@ -72,10 +75,25 @@ export async function withPermission<T>(
     { permissions: args.sandbox_permissions, justification, subject: toolName },
     context,
   )
+  const attempt = (given: SandboxPolicy): Promise<T> =>
+    change(given).catch((cause) => {
+      if (!(cause instanceof FsError) || !cause.denial) throw cause
+      throw new FsError(denialForModel(cause.denial, given, toolName), cause.code, { cause, denial: cause.denial })
+    })
   try {
-    return await change(policy)
-  } catch (cause) {
-    if (!(cause instanceof FsError) || !cause.denial) throw cause
-    throw new FsError(denialForModel(cause.denial, policy, toolName), cause.code, { cause })
+    return await attempt(policy)
+  } catch (error) {
+    const grants = ctx.get('keelGrants')
+    if (!(error instanceof FsError) || !error.denial?.folder || !grants) throw error
+    const { folder } = error.denial
+    const decision = await grants.ask({
+      subject: policy,
+      grants: [{ kind: 'folder', value: folder }],
+      reason: `${toolName} would change ${targetKey}, which is outside the workspace.`,
+      call: { toolName, callId, arguments: args },
+      signal,
+    })
+    if (decision.allowed) return attempt({ ...policy, writableRoots: [...(policy.writableRoots ?? []), folder] })
+    throw new FsError(`${denialForModel(error.denial, policy)}\n${decision.message}`, error.code, { cause: error })
   }
 }

@@ -66,6 +66,11 @@ export class GitCopy {
     this.#rules = rules
     this.#watcher = new FolderWatcher(() => owner.onChange(), true)
     this.sync()
+    // The copy is watched only now that it is filled, or each file put there would be looked at again.
+    const { files, agreed } = this.#folder
+    this.#watcher.add(files)
+    for (const [path, [, version]] of agreed) if (version === FOLDER) this.#watcher.add(`${files}/${path}`)
+    this.#started = true
   }
 
   /** False once the repository, or the copy's folder in it, has been deleted or replaced. */
@@ -117,7 +122,6 @@ export class GitCopy {
       if (canWait) this.#pending.add(path)
       return !canWait
     })
-    this.#started = true
     const losing = this.#losingChanges(differences)
     // The second pass is for a file that takes the place of a folder, or the other way round.
     for (const difference of inSafeOrder(differences).filter((each) => !this.#carry(each, losing, false))) {
@@ -138,18 +142,21 @@ export class GitCopy {
   #differences(changed: ReadonlySet<string>): Difference[] {
     const { files, agreed } = this.#folder
     const seen = new Set<string>()
-    const visit = (path: string): void => {
+    const visit = (path: string, mayBeFolder = true): void => {
       // A lock that is there before any command has run was left by one that was killed.
       if (!this.#started && path.endsWith('.lock')) rmSync(join(files, path), { force: true, recursive: true })
       if (seen.has(path) || staysBehind(path)) return
       seen.add(path)
-      for (const folder of [join(this.#real, path), join(files, path)]) {
-        if (!entryAt(folder)?.isDirectory()) this.#watcher.remove(folder)
-        else {
-          this.#watcher.add(folder)
-          for (const { name } of entriesOf(folder)) visit(join(path, name))
-        }
-      }
+      if (!mayBeFolder) return
+      const entries = [join(this.#real, path), join(files, path)].flatMap((folder) => {
+        this.#watcher.remove(folder)
+        if (!entryAt(folder)?.isDirectory()) return []
+        if (this.#started || !covers(files, folder)) this.#watcher.add(folder)
+        return entriesOf(folder)
+      })
+      const prefix = path === '.' ? '' : `${path}/`
+      for (const entry of entries) if (entry.isDirectory()) visit(prefix + entry.name)
+      for (const entry of entries) visit(prefix + entry.name, false)
     }
     // Without a HEAD the copy is no repository any more. That is never published: it is filled again.
     if (agreed.has('HEAD') && !exists(join(files, 'HEAD'))) {
@@ -165,7 +172,7 @@ export class GitCopy {
   }
 
   #compare(path: string): Difference | undefined {
-    const [real, copy] = [versionAt(join(this.#real, path)), versionAt(join(this.#folder.files, path))]
+    const [real, copy] = [versionAt(`${this.#real}/${path}`), versionAt(`${this.#folder.files}/${path}`)]
     const [agreedReal = '', agreedCopy = '', madeFor = ''] = this.#folder.agreed.get(path) ?? []
     const outdated = (PATH_LISTS.has(path) || basename(path) === 'index') && madeFor !== this.#rulesFor(path)
     const [realChanged, copyChanged] = [real !== agreedReal, copy !== agreedCopy]
