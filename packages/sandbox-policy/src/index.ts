@@ -70,7 +70,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
       places: () => placesOf(ctx),
       keyNames: () => [
         ...PROVIDER_KEYS,
-        ...(ctx.get('llm')?.listProviders() ?? []).flatMap((each) => each.apiKeyEnv ?? []),
+        ...(ctx.get('llm')?.listProviders() ?? []).flatMap((each) => each.apiKeyEnv ?? each.optionalKeyEnv ?? []),
       ],
       loadedFiles: () => {
         const files = (ctx.get('keelLaunch')?.loadedFiles() ?? []).filter((path) => isAbsolute(path))

@@ -62,7 +62,7 @@ function explain({ limit, path }: SandboxDenial, policy: SandboxPolicy): string 
     case 'protected':
       return `${path ?? 'The path'} is protected: git's hooks and config, and the harness's own files, run later outside the sandbox.`
     case 'hidden':
-      return `${path ?? 'The path'} is hidden, because it may hold credentials.`
+      return `${path ?? 'The path'} is hidden, because it may hold credentials.${/\/\.(?:env[^/]*|npmrc|gitconfig|git\/config)$/.test(path ?? '') ? ' A command can read its other settings.' : ''}`
     case 'network':
       return 'Commands reach allowed hosts only through the proxy that HTTP_PROXY and HTTPS_PROXY name. A program that ignores it has no network, and reaches only servers that this session started.'
     default:
@@ -76,7 +76,7 @@ function remedy({ limit, folder }: SandboxDenial): string {
     'outside-workspace': `run with --add-dir ${folder ?? 'FOLDER'}, or add the folder to writableRoots in the sandbox-policy row`,
     protected: 'approve full access for one call, or make the change outside dsh',
     hidden:
-      'approve full access for one call, or list a credential store under readablePaths in the sandbox-policy row',
+      'approve full access for one call, or list the path under readablePaths in the sandbox-policy row',
     network: 'run with --allow-host HOST, or open the whole network with --network',
   }[limit]
 }

@@ -45,6 +45,16 @@ describe('writes', () => {
     expect(await app.read(path)).toBe('changed')
   })
 
+  it('beyond the workspace ask once for that folder, which commands can then write too', async () => {
+    const app = await start({ files: { '../other/old': '' } })
+    const asked: string[] = []
+    app.ctx.on('approval/prompt', (request) => (asked.push(JSON.stringify(request.grants)), request.allow('session')))
+    for (const name of ['a', 'deep/b']) await app.ask('write', { file_path: `../other/${name}`, content: name })
+    await app.bash('echo c > ../other/c')
+    expect(await Promise.all(['a', 'deep/b', 'c'].map((name) => app.read(`../other/${name}`)))).toEqual(['a', 'deep/b', 'c\n'])
+    expect(asked).toEqual([JSON.stringify([{ kind: 'folder', value: app.path('../other') }])])
+  })
+
   it('never reach the other name of a hard link', async () => {
     const app = await start({ files: { '../home/old': 'old' } })
     await link(join(app.home, 'old'), app.path('f'))

@@ -36,8 +36,10 @@ export class NewRepository {
           const old = before?.text ?? ''
           const merged = mergeConfig(old, old, text, { ...place, gitDir: dirname(path) })
           if (merged.refused.length === 0) return []
-          writeLocked(path, stampOf(stats), Buffer.from(merged.text), 0o644)
-          return [{ path, message: describeRefusedSettings(path, merged.refused) }]
+          // The change may have been the user's, made while a command was running, so the text is kept.
+          const kept = moveAside(path)
+          writeLocked(path, '', Buffer.from(merged.text), 0o644)
+          return [{ path, message: `${describeRefusedSettings(path, merged.refused)} The full text is in ${kept}.` }]
         }
       } catch {
         // What cannot be checked or mended is moved aside whole.
