@@ -31,6 +31,7 @@ const HARMLESS_KEY = new RegExp(
     .split(/\s+/)
     .join('|')})$`,
 )
+const FORMAT_KEY = 'core.repositoryformatversion'
 const NAMES_A_REMOTE = /^(?:(?:remote|submodule)\..+\.(?:push)?url|branch\..+\.(?:push)?remote|remote\.pushdefault)$/
 /** Removing a remote, a branch or a submodule removes every setting in its section. */
 const REMOVABLE = /^(?:remote|branch|submodule)\..+\.|^core\.worktree$/
@@ -75,10 +76,12 @@ export interface MergedConfig {
 
 /**
  * Applies to `real` the harmless ones among the changes that lead from `before` to `after`.
- * @throws if git cannot read one of the texts.
+ * @throws if `after` is not a usable config.
  */
 export function mergeConfig(real: string, before: string, after: string, place: ConfigPlace): MergedConfig {
   const [old, wanted] = [parse(before), parse(after)]
+  // Git never removes this key, so the file was overwritten with something else, and is not a list of removals.
+  if (old.has(FORMAT_KEY) && !wanted.has(FORMAT_KEY)) throw new Error('The text is not the config of a repository.')
   const accepted = new Map<string, string[]>()
   const refused: string[] = []
   for (const key of new Set([...old.keys(), ...wanted.keys()])) {

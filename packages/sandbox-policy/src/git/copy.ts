@@ -338,7 +338,7 @@ export class GitCopy {
     try {
       merged = mergeConfig(text, given, wanted, { gitDir: dirname(file), isWritable, isHarmlessRemote })
     } catch {
-      return undo('git cannot read the new text')
+      return undo('the new text is not a usable config')
     }
     const mode = (current?.stats.mode ?? 0o644) & 0o666
     const written =
