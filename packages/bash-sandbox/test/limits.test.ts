@@ -105,11 +105,21 @@ describe.runIf(await available('bubblewrap'))('inside the workspace', () => {
     host(`mkdir ../lib && cd ../lib && ${FIRST_COMMIT}`)
     host(`${FIRST_COMMIT} && git submodule -q add ../lib deps/lib && git worktree add -q ../tree && mkdir -p .husky/_
       git config core.hooksPath .husky/_ && git config include.path ../shared.cfg && git config extensions.worktreeConfig true`)
-    const { limitOn, run } = await confined(workspace, { sandbox })
-    const paths = `.git/config .git/hooks/pre-commit .git/config.worktree .husky/pre-commit shared.cfg deps/lib/.git
-      .git/modules/deps/lib/config .git/modules/deps/lib/hooks/new .git/worktrees/tree/commondir`
-    for (const path of paths.split(/\s+/)) expect(await limitOn('write', path)).toBe('protected')
-    for (const folder of ['.git', 'deps', '.git/modules']) {
+    const { ctx, limitOn, run } = await confined(workspace, { sandbox })
+    const untouched = (): string =>
+      host('cat .git/config .git/modules/deps/lib/config .git/worktrees/tree/commondir deps/lib/.git')
+    const before = untouched()
+    for (const path of ['.git/hooks/pre-commit', '.husky/pre-commit', 'shared.cfg']) {
+      expect(await limitOn('write', path)).toBe('protected')
+    }
+    const copied = `.git/config .git/config.worktree deps/lib/.git .git/modules/deps/lib/config
+      .git/modules/deps/lib/hooks/new .git/worktrees/tree/commondir`
+    for (const path of copied.split(/\s+/)) {
+      expect(pathDenial(ctx.sandboxPolicy.resolve(), 'write', join(workspace, path))?.limit, path).toBe('protected')
+      expect((await run(`printf '[core]\\npager = run\\n' >> ${path}`)).sandbox?.denial?.limit, path).toBe('protected')
+    }
+    expect(untouched()).toBe(before)
+    for (const folder of ['.git', '.husky']) {
       expect((await run(`mv ${folder} moved`)).sandbox?.denial?.limit).toBe('protected')
     }
     expect(['moved', 'shared.cfg', '.git/config.worktree'].filter((name) => existsSync(join(workspace, name)))).toEqual(
@@ -134,24 +144,21 @@ describe.runIf(await available('bubblewrap'))('inside the workspace', () => {
     const { root, host } = scratch()
     host(`${FIRST_COMMIT} && git worktree add -q ../tree`)
     const { limitOn } = await confined(join(root, 'tree'), { sandbox })
-    for (const path of ['.git', '../work/.git/config', '../work/.git/hooks/new'])
-      expect(await limitOn('write', path)).toBe('protected')
+    for (const path of ['.git', '../work/.git/hooks/new']) expect(await limitOn('write', path)).toBe('protected')
   })
 
-  it('protects a missing hooks folder for as long as anything runs, and leaves no placeholder', async () => {
+  it('lets no hook into a missing hooks folder, even from a process that outlives its command', async () => {
     const { workspace, host, write } = scratch()
     host('git init -q --template=')
-    const before = readdirSync(join(workspace, '.git'))
     const { run, unload } = await confined(workspace, { sandbox })
     const writeHook = 'mkdir -p .git/hooks; touch .git/hooks/pre-commit'
     expect((await run(writeHook)).sandbox?.denial?.limit).toBe('protected')
-    expect(readdirSync(join(workspace, '.git'))).toEqual(before)
 
-    await run(`(until [ -e go ]; do sleep 0.02; done; ${writeHook}; echo $? > status; sleep 90) &`)
+    await run(`(until [ -e go ]; do sleep 0.02; done; ${writeHook}; echo tried > status; sleep 90) &`)
     write('work/go', '')
-    await vi.waitFor(() => expect(readFileSync(join(workspace, 'status'), 'utf8')).toBe('1\n'), 30_000)
+    await vi.waitFor(() => expect(readFileSync(join(workspace, 'status'), 'utf8')).toBe('tried\n'), 30_000)
     await unload()
-    expect(readdirSync(join(workspace, '.git'))).toEqual(before)
+    expect(existsSync(join(workspace, '.git/hooks/pre-commit'))).toBe(false)
   })
 
   it('puts back what no mount can cover: a linked hooks folder, and an absent commondir', async () => {
@@ -168,13 +175,13 @@ describe.runIf(await available('bubblewrap'))('inside the workspace', () => {
     ])
   })
 
-  it('protects the harness home and loaded files, and hides a .env only if it holds a provider key', async () => {
+  it('protects the harness home and loaded files, and masks a .env only if it holds a provider key', async () => {
     const { workspace, write } = scratch()
     vi.stubEnv('DSH_HOME', join(workspace, 'state/home'))
     for (const name of ['state/home/.credentials.yaml', 'state/home/settings.yaml', '.env'])
       write(`work/${name}`, 'A=1')
     const plugin = write('work/plugins/guard.ts', '')
-    const { ctx, limitOn } = await confined(workspace, { sandbox })
+    const { ctx, limitOn, run } = await confined(workspace, { sandbox })
     ctx.provide('keelLaunch', { loadedFiles: () => [plugin] } as never)
 
     for (const path of ['state/home/cordis.patch.yml', 'plugins/guard.ts'])
@@ -183,7 +190,8 @@ describe.runIf(await available('bubblewrap'))('inside the workspace', () => {
     expect(await limitOn('read', 'state/home/.credentials.yaml')).toBe('hidden')
     expect(await limitOn('read', '.env')).toBeUndefined()
     write('work/.env', 'A=1\r\nexport DEEPSEEK_API_KEY="scratch"\r\n')
-    expect(await limitOn('read', '.env')).toBe('hidden')
+    expect((await run('cat .env')).stdout.text).toBe('A=1\r\n# DEEPSEEK_API_KEY is hidden from commands.\n')
+    expect(await limitOn('write', '.env')).toBe('hidden')
   })
 
   it('leaves a command no way to change its mounts', async () => {

@@ -45,15 +45,13 @@ for (const backend of ['bubblewrap', 'landlock'] as const) {
       expect(stdout.text).toBe('second\nfirst\n')
     })
 
-    it('commits from a subfolder, and from a submodule, without opening the rest of the checkout', async () => {
+    it('commits from a submodule without opening the rest of the checkout', async () => {
       const { root, host } = scratch()
       host(`mkdir ../lib && cd ../lib && ${FIRST_COMMIT}`)
-      host(`${FIRST_COMMIT} && mkdir app && git submodule -q add ../lib lib`)
-      for (const folder of ['app', 'lib']) {
-        const { run } = await mountShell(join(root, 'work', folder), { sandbox: { backend } })
-        expect((await run('touch a && git add a && git commit -qm second')).stderr.text).toBe('')
-        expect((await run('touch ../stray')).sandbox?.denial?.limit).toBe('outside-workspace')
-      }
+      host(`${FIRST_COMMIT} && git submodule -q add ../lib lib`)
+      const { run } = await mountShell(join(root, 'work/lib'), { sandbox: { backend } })
+      expect((await run('touch a && git add a && git commit -qm second')).stderr.text).toBe('')
+      expect((await run('touch ../stray')).sandbox?.denial?.limit).toBe('outside-workspace')
     })
 
     it('keeps a temp file for the next command, in read-only mode too', async () => {

@@ -187,12 +187,7 @@ export class Workspace {
     // Git creates the file and then writes it.
     if (text === '' || (text !== undefined && text === before)) return
     const target = repositoryAt(dirname(path))?.gitDir
-    const guarded = (dir: string): boolean =>
-      !this.#owner.isWritable(dir) ||
-      [...this.#known, ...this.#made.keys(), ...this.#copies.keys()].some(
-        (each) => covers(each, dir) && /^(?:\/(?:modules|worktrees)\/.+)?$/.test(dir.slice(each.length)),
-      )
-    if (byUser || (text !== undefined && target !== undefined && guarded(target))) {
+    if (byUser || (text !== undefined && target !== undefined && this.#isGuarded(target))) {
       if (text !== undefined) this.#pointers.set(path, text)
       return
     }
@@ -212,9 +207,16 @@ export class Workspace {
   #adoptRemote(path: string): boolean {
     const gitDir = isBareRepository(path) ? path : repositoryAt(path)?.commonDir
     if (gitDir === undefined) return false
-    const isGuarded = [...this.#known, ...this.#copies.keys()].some((each) => covers(each, gitDir))
-    if (isGuarded || this.#roots.includes(gitDir) || this.#made.has(gitDir)) return true
-    this.#made.set(gitDir, new NewRepository(gitDir))
+    if (!this.#isGuarded(gitDir) && !this.#roots.includes(gitDir)) this.#made.set(gitDir, new NewRepository(gitDir))
     return true
+  }
+
+  /** Whether commands cannot plant anything in a git folder, or it is checked after each of them. */
+  #isGuarded(gitDir: string): boolean {
+    const isPartOf = (top: string): boolean =>
+      covers(top, gitDir) && /^(?:\/(?:modules|worktrees)\/.+)?$/.test(gitDir.slice(top.length))
+    return (
+      !this.#owner.isWritable(gitDir) || [...this.#known, ...this.#made.keys(), ...this.#copies.keys()].some(isPartOf)
+    )
   }
 }

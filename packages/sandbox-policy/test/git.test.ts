@@ -177,6 +177,24 @@ describe.runIf(await available('bubblewrap'))('git in the sandbox', () => {
     expect(host('git log --format=%s --no-walk --glob=refs/keel-conflicts')).toBe('command\n')
   })
 
+  it("publishes on the next run what a killed one had not, and keeps two runs' commits", async () => {
+    const { workspace, host } = scratch()
+    host(INIT)
+    const first = await shellIn(workspace)
+    await first.ok('true')
+    await first.unload()
+    // This is the state that a kill leaves: changes in the copy, and nobody to publish them.
+    host(`cd .git/keel-0/files && echo 'ref: refs/heads/left' > HEAD && cp refs/heads/main refs/heads/left
+      touch index.lock && git config --file config core.fsmonitor run`)
+    const [second, third] = [await shellIn(workspace), await shellIn(workspace)]
+    await second.run('git commit -q --allow-empty -m second')
+    await third.ok('git commit -q --allow-empty -m third')
+    await second.ok('git commit -q --allow-empty -m fourth')
+    expect(host('git log --format=%s%d; git config core.fsmonitor || true')).toBe(
+      'fourth (HEAD -> left)\nthird\nsecond\nfirst (main)\n',
+    )
+  })
+
   it('keeps a token in the config from commands, and keeps it in the file when they change a setting', async () => {
     const { workspace, host } = scratch()
     host(

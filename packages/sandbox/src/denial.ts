@@ -75,8 +75,7 @@ function remedy({ limit, folder }: SandboxDenial): string {
     'read-only': 'run with --permission workspace-write',
     'outside-workspace': `run with --add-dir ${folder ?? 'FOLDER'}, or add the folder to writableRoots in the sandbox-policy row`,
     protected: 'approve full access for one call, or make the change outside dsh',
-    hidden:
-      'approve full access for one call, or list the path under readablePaths in the sandbox-policy row',
+    hidden: 'approve full access for one call, or list the path under readablePaths in the sandbox-policy row',
     network: 'run with --allow-host HOST, or open the whole network with --network',
   }[limit]
 }

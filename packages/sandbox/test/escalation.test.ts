@@ -50,7 +50,7 @@ it('rejects malformed requests', async () => {
 it('tells the model the limit and how to ask for more', () => {
   expect(denialForModel({ limit: 'network' }, policy, 'command').split('\n')).toEqual([
     '[sandbox: network access denied under workspace-write mode]',
-    expect.stringMatching(/^The network is off.*--network/),
+    expect.stringMatching(/only through the proxy.*--allow-host.*--network/),
     expect.stringMatching(/^\[sandbox: escalation available.*sandbox_permissions "network"/),
   ])
 })

@@ -51,7 +51,11 @@ describe('writes', () => {
     app.ctx.on('approval/prompt', (request) => (asked.push(JSON.stringify(request.grants)), request.allow('session')))
     for (const name of ['a', 'deep/b']) await app.ask('write', { file_path: `../other/${name}`, content: name })
     await app.bash('echo c > ../other/c')
-    expect(await Promise.all(['a', 'deep/b', 'c'].map((name) => app.read(`../other/${name}`)))).toEqual(['a', 'deep/b', 'c\n'])
+    expect(await Promise.all(['a', 'deep/b', 'c'].map((name) => app.read(`../other/${name}`)))).toEqual([
+      'a',
+      'deep/b',
+      'c\n',
+    ])
     expect(asked).toEqual([JSON.stringify([{ kind: 'folder', value: app.path('../other') }])])
   })
 

@@ -42,7 +42,8 @@ function isHarmless(key: string, value: string, place: ConfigPlace): boolean {
   if (/^(?:commit|tag)\.gpgsign$/.test(key)) return /^(?:false|no|off|0)$/i.test(value)
   if (key === 'core.worktree') {
     const tree = resolve(place.gitDir, value)
-    return place.isWritable(tree) && !tree.split('/').includes('.git')
+    // Only a submodule needs it. Elsewhere it would move a relative hooks path to a folder that is not protected.
+    return place.gitDir.includes('/modules/') && place.isWritable(tree) && !tree.split('/').includes('.git')
   }
   return HARMLESS_KEY.test(key)
 }
