@@ -1353,6 +1353,9 @@ importers:
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../agent
+      '@dsh-keel/dsh-approval':
+        specifier: workspace:*
+        version: link:../approval
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
@@ -1362,6 +1365,9 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@dsh-keel/dsh-sandbox-policy':
+        specifier: workspace:*
+        version: link:../sandbox-policy
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt

@@ -2,7 +2,6 @@ import { chmodSync } from 'node:fs'
 import type { Readable } from 'node:stream'
 import { HarnessError, onAbort } from '@dsh-keel/dsh-common'
 import {
-  allowsNetwork,
   type ConfinedCommand,
   type NetworkGate,
   type ProcessExit,
@@ -130,13 +129,13 @@ export class Execution {
       if (!this.killed) throw error
       return { ...NOT_RUN, sandbox: { mode: policy.mode, denied: false } }
     }
-    const gate = allowsNetwork(policy) ? undefined : this.#host.network()
+    const gate = policy.mode === 'danger-full-access' ? undefined : this.#host.network()
     let network: Awaited<ReturnType<NetworkGate['open']>> | undefined
     let ending: Ending | undefined
     let refusals: string[] | undefined
     let left: Awaited<ReturnType<SandboxEntry['leave']>> | undefined
     try {
-      network = await gate?.open({ policy, call, bridge: entry?.bridge })
+      network = await gate?.open({ policy, call, bridge: entry?.bridge, signal: this.#stop.signal })
       const [env, ports] = [{ ...entry?.env, ...network?.env }, network?.ports ?? []]
       ending = (entry && (await this.#runInside(entry, env, ports))) ?? (await this.#runWrapped(entry, env, ports))
     } finally {

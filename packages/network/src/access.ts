@@ -2,7 +2,7 @@ import { isIP } from 'node:net'
 import type { Context } from '@deepseek-ai/cordis'
 import { errorMessage, HarnessError, placesOf } from '@dsh-keel/dsh-common'
 import { proxyFor } from '@dsh-keel/dsh-common/proxy'
-import { allowsNetwork, type AskingCall, type Grant, type GrantKind, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import { type AskingCall, type Grant, type GrantKind, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import type {} from '@dsh-keel/dsh-session'
 import { kindOfAddress } from './addresses.ts'
 import { isSameRemote } from './git/remotes.ts'
@@ -36,6 +36,8 @@ export interface AccessSettings {
   readonly ctx: Context
   readonly resolve: Resolver
   readonly allowRemotes: readonly string[]
+  /** Tells the user of an unattended run, who may never read the tool's result. */
+  warn(message: string): void
 }
 
 export class NetworkRefusedError extends HarnessError {
@@ -154,7 +156,7 @@ export class Access {
 
   #allowedBy(destination: Destination): 'policy' | 'grant' | undefined {
     const fits = (pattern: string): boolean => parseHostPattern(pattern)(destination)
-    if (this.policy.allowHosts?.some(fits) || (allowsNetwork(this.policy) && fits('*'))) return 'policy'
+    if (this.policy.network === 'on' || this.policy.allowHosts?.some(fits)) return 'policy'
     return this.#grantedHosts().some(fits) ? 'grant' : undefined
   }
 
@@ -209,7 +211,10 @@ export class Access {
     const decision = await ctx.get('keelGrants')?.ask(request)
     if (!decision)
       return 'Nobody can be asked, since the approval row is not loaded. The user can run with --allow-host.'
-    if (!decision.allowed) return decision.message
+    if (!decision.allowed) {
+      if (decision.unattended) this.#settings.warn(decision.message)
+      return decision.message
+    }
     if (decision.scope === 'once') this.#once.push(...grants)
     return undefined
   }

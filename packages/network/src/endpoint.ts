@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto'
-import { once } from 'node:events'
+import { once, setMaxListeners } from 'node:events'
 import { createServer, type AddressInfo } from 'node:net'
 import type { Duplex } from 'node:stream'
-import { HarnessError } from '@dsh-keel/dsh-common'
-import type { AskingCall, CommandNetwork, LoopbackBridge, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import { HarnessError, onAbort } from '@dsh-keel/dsh-common'
+import type { CommandNetwork, CommandNetworkRequest, LoopbackBridge } from '@dsh-keel/dsh-sandbox'
 import { Access, type AccessSettings } from './access.ts'
 import type { HostPorts } from './host-ports.ts'
 import type { Callers, ProxyServer } from './proxy.ts'
@@ -32,9 +32,11 @@ export class Endpoint implements Callers {
     this.#settings = settings
     this.#hostPorts = hostPorts
     this.#bridge = bridge
+    // Every running command listens to it.
+    setMaxListeners(0, this.#disposed.signal)
   }
 
-  async open(policy: SandboxPolicy, call: AskingCall | undefined): Promise<CommandNetwork> {
+  async open({ policy, call, signal }: CommandNetworkRequest): Promise<CommandNetwork> {
     this.#leftBehind = new Access(this.#settings, policy, undefined, this.#disposed.signal)
     this.#listener ??= this.#listen().catch((error) => {
       this.#listener = undefined
@@ -46,13 +48,19 @@ export class Endpoint implements Callers {
     const ended = new AbortController()
     const access = new Access(this.#settings, policy, call, ended.signal)
     this.#running.set(token, access)
+    const stops = [signal, this.#disposed.signal].map((each) => onAbort(each, () => ended.abort()))
     return {
-      env: proxyVariables(port, token),
+      env: {
+        // With the whole network open, only git comes here, for the user's credentials.
+        ...(policy.network !== 'on' && proxyVariables(port, token)),
+        DSH_GIT_GATEWAY: `http://127.0.0.1:${port}/git/${token}`,
+      },
       ports: this.#bridge ? [] : [port, ...access.allowedPorts()],
       close: async (failed) => {
         this.#running.delete(token)
         if (failed) await access.awaitAnswers()
         ended.abort()
+        for (const stop of stops) stop()
         return [...access.notices]
       },
     }
@@ -138,6 +146,5 @@ function proxyVariables(port: number, token: string): Record<string, string> {
     npm_config_https_proxy: proxy,
     YARN_HTTPS_PROXY: proxy,
     NODE_USE_ENV_PROXY: '1',
-    DSH_GIT_GATEWAY: `http://127.0.0.1:${port}/git/${token}`,
   }
 }

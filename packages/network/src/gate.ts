@@ -1,6 +1,13 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { errorMessage, HarnessError, placesOf } from '@dsh-keel/dsh-common'
-import type { CommandNetwork, CommandNetworkRequest, NetworkClient, NetworkClientRequest } from '@dsh-keel/dsh-sandbox'
+import {
+  allowsNetwork,
+  type CommandNetwork,
+  type CommandNetworkRequest,
+  type NetworkClient,
+  type NetworkClientRequest,
+  type SandboxPolicy,
+} from '@dsh-keel/dsh-sandbox'
 import { Access, type AccessSettings } from './access.ts'
 import { Endpoint } from './endpoint.ts'
 import { installGitHelpers } from './git/helpers.ts'
@@ -27,10 +34,16 @@ export class Gate {
       const message = `"${invalid}" is not the URL of a git remote over HTTP or SSH. Copy it from "git remote -v".`
       throw new HarnessError(message, 'INVALID_CONFIG')
     }
-    this.#settings = { ctx, allowRemotes, resolve }
+    const warned = new Set<string>()
+    const warn = (message: string): void => {
+      if (!warned.has(message)) ctx.logger.warn('%s', message)
+      warned.add(message)
+    }
+    this.#settings = { ctx, allowRemotes, resolve, warn }
   }
 
-  async open({ policy, call, bridge }: CommandNetworkRequest): Promise<CommandNetwork> {
+  async open(request: CommandNetworkRequest): Promise<CommandNetwork> {
+    const { policy, bridge } = request
     const { ctx } = this.#settings
     const ofSession = this.#endpoints.get(policy.sessionId) ?? new Map()
     this.#endpoints.set(policy.sessionId, ofSession)
@@ -39,12 +52,14 @@ export class Gate {
       ctx.logger.warn('Git cannot use your credentials from the sandbox: %s', errorMessage(error))
       return {}
     })
-    const [gitEnv, network] = await Promise.all([this.#gitEnv, ofSession.get(bridge).open(policy, call)])
+    const [gitEnv, network] = await Promise.all([this.#gitEnv, ofSession.get(bridge).open(request)])
     return { ...network, env: { ...network.env, ...gitEnv } }
   }
 
   client({ policy, call, signal }: NetworkClientRequest): NetworkClient {
-    const access = new Access(this.#settings, policy, call, signal)
+    // A page can redirect anywhere, so even an open network gives a tool no private address.
+    const limited: SandboxPolicy = { ...policy, network: 'off', allowHosts: [...(policy.allowHosts ?? []), '*'] }
+    const access = new Access(this.#settings, allowsNetwork(policy) ? limited : policy, call, signal)
     return {
       async request(url, { method, headers, body } = {}) {
         const destination = destinationOf(url)

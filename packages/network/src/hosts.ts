@@ -45,6 +45,10 @@ export function isLocal(host: string): boolean {
   return ['localhost', '127.0.0.1', '::1', '0.0.0.0', '::'].includes(host) || host.endsWith('.localhost')
 }
 
+export function isSameDestination(a: Destination, b: Destination): boolean {
+  return a.port === b.port && (a.host === b.host || (isLocal(a.host) && isLocal(b.host)))
+}
+
 /**
  * Reads `example.com`, `*.example.com`, `*`, an address or a range of addresses, each with an optional port.
  * @throws HarnessError `INVALID_CONFIG`

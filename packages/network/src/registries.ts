@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Places } from '@dsh-keel/dsh-common'
 import { entriesOf, readSmallFile } from '@dsh-keel/dsh-sandbox/paths'
 import { kindOfAddress } from './addresses.ts'
-import { authorityOf, destinationOf, type Destination } from './hosts.ts'
+import { authorityOf, destinationOf, isSameDestination, type Destination } from './hosts.ts'
 
 interface Ecosystem {
   readonly name: string
@@ -72,7 +72,7 @@ export function registriesWith(wanted: Destination, workspace: string, places: P
   const folders = entriesOf(workspace).filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
   const roots = [workspace, ...folders.map(({ name }) => join(workspace, name))]
   const contents = roots.map((root) => ({ root, names: new Set(entriesOf(root).map(({ name }) => name)) }))
-  const isWanted = (registry: Registry): boolean => registry.port === wanted.port && registry.host === wanted.host
+  const isWanted = (registry: Registry): boolean => isSameDestination(registry, wanted)
 
   const found = ECOSYSTEMS.flatMap((ecosystem) => {
     const projects = contents.filter(({ names }) => ecosystem.manifests.some((name) => names.has(name)))

@@ -78,6 +78,18 @@ it('uses an allowed host without credentials, until the remote is allowed too', 
   expect(world.sh('git -C remotes/app.git log --format=%s')).toBe('work\n')
 })
 
+it('signs in with the header that a CI checkout leaves in the repository', async () => {
+  const { world, remotes } = withRemotes()
+  const { url } = await site(gitHandler(remotes, LOGIN))
+  const header = `git config http.${url}/.extraHeader 'AUTHORIZATION: Basic ${btoa(LOGIN)}'`
+  const push = `git push -q ${url}/app.git main`
+  const commands = [`git init -q -b main; ${header}; ${commit}; ${push}`]
+  expect(await (await agentOn(world, { commands, config: { allowRemotes: [`${url}/app.git`] } })).outputs()).toEqual([
+    '',
+  ])
+  expect(world.sh('git -C remotes/app.git log --format=%s')).toBe('work\n')
+})
+
 it.skipIf(!requireProgram('ssh'))("runs the user's ssh outside, for git alone", async () => {
   const { world, remotes } = withRemotes()
   const { port, commands, privateKey, knownHost } = await sshServer(remotes)

@@ -18,6 +18,8 @@ export interface CommandNetworkRequest {
   readonly call?: AskingCall | undefined
   /** Without one, commands share the host's loopback, and the proxy listens there. */
   readonly bridge?: LoopbackBridge | undefined
+  /** Aborting takes the command's questions back. */
+  readonly signal?: AbortSignal | undefined
 }
 
 /** One confined command's way to the hosts that are allowed. */
@@ -55,7 +57,7 @@ export interface NetworkClient {
 
 /** `ctx.keelNetwork` */
 export interface NetworkGate {
-  /** Call before each confined command whose policy does not open the whole network. */
+  /** Call before each confined command. If its policy opens the whole network, only git's variables are set. */
   open(request: CommandNetworkRequest): Promise<CommandNetwork>
   /** Call once for each tool call. An answer of "once" lasts as long as the client. */
   client(request: NetworkClientRequest): Promise<NetworkClient>

@@ -1,8 +1,9 @@
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { clip } from '@dsh-keel/dsh-common'
-import { denialForModel, SandboxUnavailableError } from '@dsh-keel/dsh-sandbox'
-import type { ShellExecutor, ShellSandboxReport, ShellSpec } from '@dsh-keel/dsh-sandbox/shell'
+import { SandboxUnavailableError } from '@dsh-keel/dsh-sandbox'
+import type { ShellExecutor, ShellSpec } from '@dsh-keel/dsh-sandbox/shell'
 import type { JobOutcome, JobWork } from './job.ts'
+import { sandboxNotices } from './notices.ts'
 import { fitStream, joinLines, truncationMarker } from './output.ts'
 import type { BashResult } from './result.ts'
 
@@ -25,17 +26,18 @@ export async function runCommand(shell: ShellExecutor, spec: ShellSpec, agent: A
     stdout: await fitStream(stdout, agent),
     stderr: await fitStream(stderr, agent),
     sandbox: sandbox && { mode: sandbox.mode, denied: sandbox.denied, enforcement: sandbox.enforcement },
-    denial: denialText(sandbox, spec),
+    denial: sandboxNotices(sandbox, spec, exitCode ? joinLines(stdout.text, stderr.text) : undefined),
   }
 }
 
 /** Starts a command as the work of a job. */
 export async function startCommand(shell: ShellExecutor, spec: ShellSpec): Promise<JobWork> {
   const child = await shell.start(spec)
-  let unreadDenial: string | undefined
+  let hasEnded = false
+  let hasNotices = true
   return {
     done: child.done.then((): JobOutcome => {
-      unreadDenial = denialText(child.sandbox, spec)
+      hasEnded = true
       if (child.sandbox?.runnerFailed) return { status: 'failed', detail: 'the sandbox failed to start' }
       if (child.exitCode === null && !child.signal) return { status: 'failed', detail: 'it did not start' }
       const detail = child.signal ? `signal: ${child.signal}` : `exit code: ${child.exitCode}`
@@ -44,16 +46,9 @@ export async function startCommand(shell: ShellExecutor, spec: ShellSpec): Promi
     kill: () => child.kill(),
     read() {
       const { delta, lossy, spillPath } = child.readOutput()
-      const text = joinLines(lossy && truncationMarker(spillPath), delta, unreadDenial)
-      unreadDenial = undefined
-      return text
+      const notices = hasEnded && hasNotices && sandboxNotices(child.sandbox, spec, child.exitCode ? delta : undefined)
+      hasNotices &&= !hasEnded
+      return joinLines(lossy && truncationMarker(spillPath), delta, notices)
     },
   }
-}
-
-function denialText(report: ShellSandboxReport | undefined, { sandboxPolicy }: ShellSpec): string | undefined {
-  if (!report?.denial && !report?.denied) return undefined
-  // An executor from a plugin may report a denial without naming the limit.
-  const denial = report.denial ?? { limit: report.mode === 'read-only' ? 'read-only' : 'outside-workspace' }
-  return denialForModel(denial, sandboxPolicy, 'command')
 }

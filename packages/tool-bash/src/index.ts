@@ -1,13 +1,13 @@
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { HarnessError } from '@dsh-keel/dsh-common'
-import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { HarnessError, placesOf } from '@dsh-keel/dsh-common'
+import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { textOf } from '@dsh-keel/dsh-llm'
-import { escalatePolicy } from '@dsh-keel/dsh-sandbox'
 import type { ShellRequest } from '@dsh-keel/dsh-sandbox/shell'
 import type {} from '@dsh-keel/dsh-system-prompt'
 import { defineTool, ToolArgsError, type InferArgs, type ToolExecution } from '@dsh-keel/dsh-tools'
+import { policyFor } from './access.ts'
 import { runCommand, startCommand } from './command.ts'
 import type { BackgroundJobs } from './job-registry.ts'
 import { policyText } from './policy-context.ts'
@@ -38,17 +38,23 @@ const PARAMETERS = {
   sandbox_permissions: {
     type: 'string',
     enum: ['workspace-write', 'danger-full-access', 'network'],
-    description: 'Asks approval for a wider mode, or for the network alone, for this one call.',
+    description: 'Asks approval for a wider mode, or for the whole network without the proxy, for this one call.',
   },
-  justification: { type: 'string', description: 'With sandbox_permissions: one sentence that tells the user why.' },
+  add_dir: { type: 'string', description: 'Asks approval to write in this folder outside the workspace.' },
+  pass_env: {
+    type: 'array',
+    items: { type: 'string' },
+    description: "Asks approval to inherit these variables of the user's.",
+  },
+  justification: { type: 'string', description: 'When asking approval: one sentence that tells the user why.' },
 } as const
 
 type Args = InferArgs<typeof PARAMETERS>
 
 const GUIDANCE =
   'A failed command is not reported as an error, so check for an [exit code: N] line. ' +
-  'A [sandbox: ...] line means that a limit was hit. If the task needs to pass it, repeat the call with the narrowest ' +
-  'sandbox_permissions and a justification. If that is refused, do not look for a way around: say what you could not do.'
+  'A [sandbox: ...] line means that a limit was hit. If the task needs to pass it, repeat the call with what that ' +
+  'line offers and a justification. If that is refused, do not look for a way around: say what you could not do.'
 
 /** Registers `bash`, and tells the model which sandbox it is in. */
 export function apply(ctx: Context, config: Config): void {
@@ -99,15 +105,17 @@ function jobsOf(ctx: Context, { enableRunInBackground }: Config): BackgroundJobs
 
 /** Resolves once any wider permission that the call asks for has been granted. */
 async function requestOf(ctx: Context, args: Args, exec: ToolExecution): Promise<ShellRequest> {
-  const { command, timeoutMs, sandbox_permissions: permissions, justification } = args
   const { agent, name: toolName, callId, signal } = exec
-  const policy = ctx.get('sandboxPolicy')?.resolve({ session: agent?.session })
-  const context = { approver: ctx.get('approval' as string), agent, toolName, callId, arguments: args, signal }
-  const sandboxPolicy =
-    policy && (await escalatePolicy(policy, { permissions, justification, subject: 'command' }, context))
+  const sandboxPolicy = await policyFor(ctx, args, exec)
   signal.throwIfAborted()
 
   const cwd = agent?.session.header.cwd
-  const workdir = args.workdir ? expandHomePath(args.workdir) : undefined
-  return { command, timeoutMs, sandboxPolicy, workdir: cwd === undefined ? workdir : resolve(cwd, workdir ?? '.') }
+  const workdir = args.workdir ? expandTilde(args.workdir, placesOf(ctx).userHome) : undefined
+  return {
+    command: args.command,
+    timeoutMs: args.timeoutMs,
+    workdir: cwd === undefined ? workdir : resolve(cwd, workdir ?? '.'),
+    sandboxPolicy,
+    call: { toolName, callId, arguments: args },
+  }
 }

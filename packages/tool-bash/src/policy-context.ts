@@ -7,7 +7,7 @@ export function policyText(ctx: Context): (context: { agent?: Agent }) => string
   const known = new WeakMap<Agent, { seq: number; text: string | undefined }>()
   const describe = (agent?: Agent): string | undefined => {
     const policy = ctx.get('sandboxPolicy')?.resolve({ session: agent?.session })
-    return policy && describePolicy(policy)
+    return policy && describePolicy(policy, ctx.get('keelNetwork') !== undefined)
   }
   return ({ agent }) => {
     if (!agent) return describe()
@@ -18,7 +18,7 @@ export function policyText(ctx: Context): (context: { agent?: Agent }) => string
 }
 
 /** What the model is told of its limits. It names no path that differs from one session to the next. */
-function describePolicy(policy: SandboxPolicy): string {
+function describePolicy(policy: SandboxPolicy, hasProxy: boolean): string {
   const { mode, workspaceRoot, writableRoots = [] } = policy
   if (mode === 'danger-full-access') return `Sandbox: ${mode}. Nothing confines your commands or file tools.`
   const writable =
@@ -27,6 +27,8 @@ function describePolicy(policy: SandboxPolicy): string {
       : `You can write only in ${[workspaceRoot, ...writableRoots].join(', ')} and $TMPDIR, and not in git's hooks or config.`
   const network = allowsNetwork(policy)
     ? 'The network is on.'
-    : 'The network is off, but you can reach servers that you start.'
-  return `Sandbox: ${mode}. ${writable} Use $TMPDIR in place of /tmp. Credential stores are hidden. ${network}`
+    : hasProxy
+      ? 'The network is reached only through $HTTPS_PROXY, which git, curl and package managers use by themselves. Just run the command: a new host, local port or git login is put to the user while it waits. Servers that you start need no approval.'
+      : 'The network is off, but you can reach servers that you start.'
+  return `Sandbox: ${mode}. ${writable} Credentials and most environment variables are withheld. ${network}`
 }

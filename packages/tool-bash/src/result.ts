@@ -43,7 +43,7 @@ export const RESULT = {
             enforcement: { type: 'string' },
           },
         },
-        /** Which limit the command hit, and how to ask for more. */
+        /** What the sandbox has to say: which limits the command hit, and how to ask for more. */
         denial: { type: 'string' },
       },
     },

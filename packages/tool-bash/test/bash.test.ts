@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import { join } from 'node:path'
 import { textOf } from '@dsh-keel/dsh-llm'
 import { setSandboxMode } from '@dsh-keel/dsh-sandbox-policy'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
@@ -128,6 +129,34 @@ describe('the sandbox', () => {
     expect((await app.bash(get)).text).toMatch(
       /network access denied.*sandbox_permissions "network".*\[exit code: 1\]$/s,
     )
+  })
+
+  it('offers a withheld variable that a failed command names, and passes it once allowed', async () => {
+    const app = await start({ files: { 'migrate.sh': 'echo DEBUG start; echo "${DATABASE_URL:?}"' } })
+    vi.stubEnv('DATABASE_URL', 'postgres://db')
+    vi.stubEnv('DEBUG', '1')
+    expect((await app.bash('sh migrate.sh')).text).toContain('pass_env ["DATABASE_URL"]')
+    const asking = { pass_env: ['DATABASE_URL'], justification: 'To migrate.' }
+    expect((await app.bash('sh migrate.sh', asking)).text).toContain('add DATABASE_URL to allowEnv')
+
+    const answers = ['once', 'session']
+    app.ctx.on('approval/request', (request) => request.allow(answers.shift()!))
+    const worked = []
+    for (const more of [asking, {}, asking, {}])
+      worked.push((await app.bash('sh migrate.sh', more)).text.includes('postgres://db'))
+    expect(worked).toEqual([true, false, true, true])
+  })
+
+  it('offers the folder that a failed command needs, and opens that folder alone', async () => {
+    const app = await start({ files: { '../home/lib/old': '' } })
+    const lib = join(app.home, 'lib')
+    expect((await app.bash(`touch ${lib}/new`)).text).toContain(`add_dir "${lib}"`)
+    const titles = []
+    app.ctx.on('approval/request', (request) => (titles.push(request.title), request.allow('always')))
+    await app.bash(`touch ${lib}/new ${app.home}/beside`, { add_dir: '~/lib', justification: 'It is needed.' })
+    await app.bash(`touch ${lib}/later`)
+    expect([titles, await readdir(lib)]).toEqual([[`Allow changes in ${lib}?`], ['later', 'new', 'old']])
+    expect(await readdir(app.home)).not.toContain('beside')
   })
 
   it('runs a call that asks for the level it has, and denies a wider one at once with nobody to ask', async () => {

@@ -26,7 +26,9 @@ export async function httpSettingsFor(git: HostGit, remote: string): Promise<Htt
   const read = async (path: string | undefined): Promise<Buffer | undefined> =>
     path ? readFile(path.replace(/^~(?=\/)/, () => git.places.userHome)) : undefined
   const { env } = git.options
-  const [, header, value = ''] = /^([\w-]+):\s*(.*)$/.exec(setting('extraheader') ?? '') ?? []
+  // A CI checkout keeps its token as a header in the repository's own settings.
+  const extraHeader = await git.inWorkspace('config', '--get-urlmatch', 'http.extraHeader', remote)
+  const [, header, value = ''] = /^([\w-]+):\s*(.*)$/.exec(extraHeader.trim()) ?? []
   const authorities =
     env.GIT_SSL_CAINFO || setting('sslcainfo') || env.SSL_CERT_FILE || SYSTEM_AUTHORITIES.find(existsSync)
   const cert = await read(env.GIT_SSL_CERT || setting('sslcert'))
@@ -40,13 +42,16 @@ export async function httpSettingsFor(git: HostGit, remote: string): Promise<Htt
   }
 }
 
-/** The `Authorization` header for a remote, from `~/.netrc` or the user's credential helpers. */
+/** The `Authorization` header for a remote, from its URL in the repository's settings, `~/.netrc` or the user's credential helpers. */
 export async function loginFor(
   git: HostGit,
   remote: string,
   user: string,
   signal: AbortSignal,
 ): Promise<string | undefined> {
+  const written = (await git.projectUrls(remote)).map((text) => new URL(text)).find(({ username }) => username)
+  if (written?.password) return basicLogin(unescape(written.username), unescape(written.password))
+
   const url = new URL(remote)
   const netrc = readSmallFile(join(git.places.userHome, '.netrc')) ?? ''
   const entry = netrc.split(/(?:^|\s)(?=machine\s|default\s)/).find((text) => text.split(/\s+/)[1] === url.hostname)
@@ -54,7 +59,7 @@ export async function loginFor(
   const netrcPassword = field('password')
   if (netrcPassword !== undefined) return basicLogin(field('login') ?? unescape(user), netrcPassword)
 
-  url.username = user
+  url.username = user || (written?.username ?? '')
   const filled = (await git.run('git', ['credential', 'fill'], `url=${url.href}\n\n`, signal)) ?? ''
   const [name, password] = ['username', 'password'].map((key) => new RegExp(`^${key}=(.*)$`, 'm').exec(filled)?.[1])
   return password === undefined ? undefined : basicLogin(name ?? '', password)

@@ -47,9 +47,16 @@ export class HostGit {
     })
   }
 
-  /** Whether the workspace's repository has this remote. Listing remotes runs nothing that a setting names. */
-  async isProjectRemote(remote: string, signal: AbortSignal): Promise<boolean> {
-    const listed = (await this.run('git', ['-C', this.#workspace, 'remote', '-v'], '', signal)) ?? ''
-    return [...listed.matchAll(/\t(.+) \((?:fetch|push)\)/g)].some(([, url]) => isSameRemote(url!, remote))
+  /** Asks git about the workspace's repository. Use it only to list settings, which runs no program that they name. */
+  async inWorkspace(...args: string[]): Promise<string> {
+    return (await this.run('git', ['-C', this.#workspace, ...args])) ?? ''
+  }
+
+  /** The URLs, as they are written, under which the workspace's repository has this remote. */
+  async projectUrls(remote: string): Promise<string[]> {
+    const listed = await this.inWorkspace('remote', '-v')
+    return [...listed.matchAll(/\t(.+) \((?:fetch|push)\)/g)].flatMap(([, url = '']) =>
+      isSameRemote(url, remote) ? url : [],
+    )
   }
 }

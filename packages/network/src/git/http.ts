@@ -42,7 +42,7 @@ export class GitOverHttp {
     const remote = url.origin + repository
     const isPush = url.href.endsWith('git-receive-pack')
     const isWanted = async (): Promise<boolean> =>
-      !access.allows(destination) && (isPush || git.isProjectRemote(remote, signal))
+      !access.allows(destination) && (isPush || (await git.projectUrls(remote)).length > 0)
     const isGranted = access.allowsRemote(remote) || (await isWanted())
     if (isGranted) await access.requireRemote(remote)
     const route = await (isGranted
