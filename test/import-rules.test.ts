@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { checkImports } from '../scripts/lib/import-rules.ts'
+import { checkProcessUse } from '../scripts/lib/process-rules.ts'
 import { scratch } from './support/index.ts'
 
 /** A package with one source file. */
@@ -57,4 +58,14 @@ it.each(['dependencies', 'peerDependencies', 'devDependencies'])('refuses unused
 
 it('refuses a package that has no layer', () => {
   expect(check(pkg('novel', ''))).toEqual(['packages/novel: is in no layer. Add it to scripts/lib/layers.ts.'])
+})
+
+it('keeps packages from the folder, the variables and the handlers of the process, unless a comment gives a reason', () => {
+  const source = `process.cwd(); const text = 'process.env'
+    process.on('exit', () => homedir())
+    // Uses the process: it is a test.
+    process.env.A
+    process.env.B`
+  const problems = checkProcessUse(scratch({ 'apps/.keep': '', ...pkg('llm', source) }).cwd)
+  expect(problems.map((line) => /:(\d+: \S+)\./.exec(line)[1])).toEqual(['1: process.cwd', '2: process.on', '2: homedir', '5: process.env'])
 })

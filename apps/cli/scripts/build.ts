@@ -4,12 +4,13 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join, relative } from 'node:path'
 import { isInside } from '@dsh-keel/dsh-common'
+import { canonicalName, type ParsedYaml } from '@dsh-keel/dsh-loader'
 import { parseYaml } from '@dsh-keel/dsh-loader/yaml'
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild'
 import { writeFacades } from './facades.ts'
 import { buildFallbacks, FALLBACK_FILES } from './fallbacks.ts'
 import { CLI, CLI_DIR, DIST, ENTRIES, PACKAGES, sourceOf } from './packages.ts'
-import { isOffBootPath, linkPlugin, tableOf } from './split.ts'
+import { findBootPath, linkPlugin, tableOf } from './split.ts'
 import { writeTypes } from './types.ts'
 import { buildLibraries, vendorPlugin, writeLicences, type Libraries } from './vendor.ts'
 
@@ -19,6 +20,11 @@ const BUNDLES = {
   '@dsh-keel/dsh-headless': ['headless'],
   '@dsh-keel/dsh-terminal': ['interactive', 'terminal'],
   '@dsh-keel/dsh-web': ['interactive', 'web'],
+}
+
+function readBundle(name: string): ParsedYaml & { file: string } {
+  const file = `bundles/${name}.yml`
+  return { file, ...parseYaml(readFileSync(join(CLI_DIR, file), 'utf8'), join(CLI_DIR, file)) }
 }
 
 /** The module `keel:generated`. `require` makes esbuild evaluate a module on first use rather than at start-up. */
@@ -34,10 +40,7 @@ function generatedModule(): string {
   )
   const bundles = Object.entries(BUNDLES).map(([bundle, names]) => [
     bundle,
-    names.map((name) => {
-      const file = `bundles/${name}.yml`
-      return { file, ...parseYaml(readFileSync(join(CLI_DIR, file), 'utf8'), join(CLI_DIR, file)) }
-    }),
+    names.map(readBundle),
   ])
   return `
     export const launcher = $launcher
@@ -75,7 +78,7 @@ const workspacePlugin: Plugin = {
 
 /**
  * esbuild renames classes, and error names reach the log. Its `keepNames` would mend that, but by redefining the name
- * of every function each time one is made.
+ * of every function each time one is made, which costs 15% of the benchmark's `steps 1`.
  */
 function restoreClassNames(code: string): string {
   const head = /^\s*(?:var )?([A-Z]\w*) = class (_\w+ )?(?:extends [\w$.]+ )?\{$/gm
@@ -84,11 +87,6 @@ function restoreClassNames(code: string): string {
     const name = plain !== variable && new RegExp(`\\b${plain}\\b`).test(code) ? plain : variable
     return alias || name !== variable ? `${line} static name = "${name}";` : line
   })
-}
-
-/** esbuild leaves comments and patterns unescaped, and one wide character doubles the size of the source in memory. */
-function toAscii(code: string): string {
-  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
 const common: BuildOptions = {
@@ -110,6 +108,8 @@ const workspace: BuildOptions = {
   supported: { 'dynamic-import': false },
 }
 
+const BOOT_ENTRY = `export * from './src/bundle.ts'`
+
 const PRELUDE = `"use strict";
 const $urlOf = (path) => require("node:url").pathToFileURL($launcher.dist + "/" + path).href;
 const $now = () => process.uptime() * 1000;`
@@ -127,27 +127,33 @@ async function buildPart(source: string, link: Plugin, head: string): Promise<{ 
     write: false,
     metafile: true,
   })
-  return { code: toAscii(restoreClassNames(outputFiles[0]!.text)), metafile }
+  return { code: restoreClassNames(outputFiles[0]!.text), metafile }
 }
 
-const [inRest, inBoot] = [new Set<string>(), new Set<string>()]
-const buildBoot = (): ReturnType<typeof buildPart> =>
-  buildPart(
-    `export * from './src/bundle.ts'; export const files = ${tableOf(inBoot)}`,
-    linkPlugin('$fromRest', isOffBootPath, inRest),
-    'const $fromRest = (file) => $launcher.evaluate("rest.cjs").files[file]();',
-  )
+const HEADLESS_PATCHES = ['base', 'headless'].flatMap((name) => readBundle(name).value as { insert?: { name: string }[] }[])
 
-// The first build finds where the boot path ends, and the second learns what the rest needs from it.
-const { inputs: bootFiles } = (await buildBoot()).metafile
+/** The modules that a headless run loads by name: its stock rows, the SDK, and the basics that plugins import. */
+function isLoadedByName(specifier: string): boolean {
+  if (/^@deepseek-ai\/|^@dsh-keel\/dsh-common\b/.test(specifier) || specifier === sourceOf(CLI.name)) return true
+  return HEADLESS_PATCHES.some(({ insert = [] }) => insert.some(({ name }) => canonicalName(name) === specifier))
+}
+
+// A build of everything shows where the boot path ends. The rest is built next, to learn what it needs from that path.
+const whole = await build({ ...workspace, stdin: { contents: BOOT_ENTRY, resolveDir: CLI_DIR }, write: false, metafile: true })
+const { boot: bootFiles, beyond: inRest } = findBootPath(whole.metafile, isLoadedByName)
+const inBoot = new Set<string>()
 const rest = await buildPart(
   `export const files = ${tableOf(inRest)}`,
-  linkPlugin('$fromBoot', (file) => file in bootFiles && !isOffBootPath(file), inBoot),
+  linkPlugin('$fromBoot', (file) => bootFiles.has(file), inBoot),
   'const $fromBoot = (file) => $launcher.evaluate("keel.cjs").files[file]();',
 )
 if ('generated:keel:generated' in rest.metafile.inputs) throw new Error('Only the boot path may import keel:generated.')
 const [boot, hooks] = await Promise.all([
-  buildBoot(),
+  buildPart(
+    `${BOOT_ENTRY}; export const files = ${tableOf(inBoot)}`,
+    linkPlugin('$fromRest', (file) => !bootFiles.has(file), new Set()),
+    'const $fromRest = (file) => $launcher.evaluate("rest.cjs").files[file]();',
+  ),
   build({
     ...workspace,
     entryPoints: ['@dsh-keel/dsh-loader/hooks'],

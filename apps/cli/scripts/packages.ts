@@ -7,7 +7,7 @@ export interface PackageJson {
   version: string
   license?: string
   exports: Record<string, unknown>
-  dsh?: { roles?: Record<string, object> }
+  dsh?: { roles?: Record<string, object>; lazy?: string }
   dependencies?: Record<string, string>
   devDependencies?: Record<string, string>
 }

@@ -1,26 +1,33 @@
 // Code that a headless run never uses goes into a second file, since start-up pays for every byte of the first.
 // Each file reaches the other's modules through a table, so there is still one copy of each.
-import { relative } from 'node:path'
-import type { Plugin } from 'esbuild'
-import { CLI_DIR } from './packages.ts'
+import { relative, resolve } from 'node:path'
+import { isInside } from '@dsh-keel/dsh-common'
+import type { Metafile, Plugin } from 'esbuild'
+import { CLI_DIR, PACKAGES } from './packages.ts'
 
-/** Relative to this package. A static import of one of these from the boot path would load them all. */
-const OFF_BOOT_PATH = [
-  /\/packages\/mcp-client\/src\/(?!saved)/,
-  /\/packages\/attachment\/src\/(?!index|local|finder)/,
-  /^src\/(?:commands\/\w+\/|help\.ts|watch\.ts)/,
-  /^\.\.\/web\//,
-  /\/packages\/(?:plugin-tools|terminal|replay)\//,
-  /\/packages\/project\/src\/(?:ask|command|report)/,
-  /\/packages\/storage\/src\/(?:json-unit|open-domain|queue)/,
-  /\/packages\/session-view\/src\/(?!spend)/,
-  /\/packages\/conversation\/src\/(?:commands\/|approval\.ts)/,
-  /\/packages\/testkit\/src\/(?:strict-server|contracts|replay)/,
-  /\/packages\/sandbox\/src\/probes/,
-]
+/**
+ * Follows the imports from the entry of the bundle, and returns the files that a headless run may need and the files
+ * just beyond them. It stops at what the CLI itself imports on demand, and at the files that a package declares lazy.
+ * @param isWanted Picks, among the modules that rows and plugins can name, those that a headless run loads.
+ */
+export function findBootPath({ inputs }: Metafile, isWanted: (specifier: string) => boolean): { boot: Set<string>; beyond: Set<string> } {
+  const [boot, beyond] = [new Set(['<stdin>']), new Set<string>()]
+  for (const file of boot) {
+    for (const { path, kind, original = '', external } of inputs[file]?.imports ?? []) {
+      if (external) continue
+      const isUnused = original.startsWith('lazy:') && !isWanted(original.slice('lazy:'.length))
+      const isOnDemand = kind === 'dynamic-import' && file.startsWith('src/')
+      ;(isUnused || isOnDemand || isDeclaredLazy(path) ? beyond : boot).add(path)
+    }
+  }
+  return { boot, beyond: new Set([...beyond].filter((file) => !boot.has(file))) }
+}
 
-export function isOffBootPath(file: string): boolean {
-  return OFF_BOOT_PATH.some((pattern) => pattern.test(file))
+function isDeclaredLazy(file: string): boolean {
+  const path = resolve(CLI_DIR, file)
+  return PACKAGES.some(
+    ({ dir, manifest: { dsh } }) => dsh?.lazy && isInside(dir, path) && new RegExp(dsh.lazy).test(relative(dir, path)),
+  )
 }
 
 /** Replaces each file that `belongsThere` with a call of `lookUp`, and notes the file in `linked`. */

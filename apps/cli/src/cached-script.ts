@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { Script } from 'node:vm'
 import { writeFileAtomicSync } from '@dsh-keel/dsh-common/atomic-write'
 import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
-import { fingerprint } from '@dsh-keel/dsh-common/ids'
+import { fingerprint, FINGERPRINT_LENGTH } from '@dsh-keel/dsh-common/ids'
 
-const STAMP_BYTES = 32
+const STAMP_BYTES = 2 * FINGERPRINT_LENGTH
 const SAMPLE_STRIDE = 256
 
 /** An entry holds a stamp, a line naming the kinds of run that it covers, and V8's data. */

@@ -9,21 +9,14 @@ declare const BUILD_ID: string
 
 const requireFromDist = createRequire(__filename)
 
-/** Many files import these, and a short run calls nothing in them. */
-const LAZY_BUILTINS = ['node:crypto', 'node:fs/promises']
 /** The parsers that a run in a new home waits for. Code from the cache cannot use `import()`, and these do not. */
 const CACHED_LIBRARIES = ['./vendor/yaml.cjs', './vendor/sucrase.cjs']
-const builtins = new Map<string, unknown>()
 
 /** The bundle asks for a built-in once for each source file that imports it, and `require` is slow at that. */
 function requireInBundle(id: string): unknown {
   if (CACHED_LIBRARIES.includes(id)) return evaluate(id)
   if (!id.startsWith('node:')) return requireFromDist(id)
-  if (!builtins.has(id)) {
-    const load = (): object => process.getBuiltinModule(id)!
-    builtins.set(id, LAZY_BUILTINS.includes(id) ? new Proxy({}, { get: (_, key) => Reflect.get(load(), key) }) : load())
-  }
-  return builtins.get(id)
+  return process.getBuiltinModule(id)
 }
 
 const evaluated = new Map<string, { cached: CachedScript; module: { exports: object } }>()
@@ -31,10 +24,9 @@ const evaluated = new Map<string, { cached: CachedScript; module: { exports: obj
 function evaluate(file: string): object {
   if (!evaluated.has(file)) {
     const filename = join(__dirname, file)
-    // The bundle's own files are functions already, and ASCII.
-    const source = CACHED_LIBRARIES.includes(file)
-      ? `(function (module, require) { ${readFileSync(filename, 'utf8')}\n})`
-      : readFileSync(filename, 'latin1')
+    const text = readFileSync(filename, 'utf8')
+    // The bundle's own files are functions already.
+    const source = CACHED_LIBRARIES.includes(file) ? `(function (module, require) { ${text}\n})` : text
     const entry = { cached: new CachedScript(filename, source, launcher), module: { exports: {} } }
     evaluated.set(file, entry)
     entry.cached.script.runInThisContext()(entry.module, requireInBundle, launcher)

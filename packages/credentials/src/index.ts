@@ -29,9 +29,14 @@ export interface CredentialFiles {
 /** What {@link loadHomeEnv} put into an environment, so that it keeps the rank of the file that it came from. */
 const loaded = new WeakMap<Environment, Map<string, string>>()
 
+function withDefaults({ env, cwd = '.', home }: CredentialPlaces): Required<CredentialPlaces> {
+  // Uses the process: only for a caller that has no host, and so gives no places.
+  return { cwd, env: env ?? process.env, home: resolveDshHome(home, env) }
+}
+
 /** The files that may hold keys, whether or not they exist. */
-export function credentialFiles({ env, cwd = '.', home }: CredentialPlaces = {}): CredentialFiles {
-  const root = resolveDshHome(home, env)
+export function credentialFiles(places: CredentialPlaces = {}): CredentialFiles {
+  const { cwd, home: root } = withDefaults(places)
   return { credentials: join(root, '.credentials.yaml'), projectEnv: resolve(cwd, '.env'), homeEnv: join(root, '.env') }
 }
 
@@ -40,7 +45,7 @@ export function credentialFiles({ env, cwd = '.', home }: CredentialPlaces = {})
  * @throws HarnessError `LAUNCH_VARIABLE` if the file sets `DSH_*`, `PATH`, `NODE_OPTIONS` or the like.
  */
 export async function loadHomeEnv(places: CredentialPlaces = {}): Promise<void> {
-  const { env = process.env } = places
+  const { env } = withDefaults(places)
   const path = credentialFiles(places).homeEnv
   const variables = await readEnvFile(path)
   refuseLaunchVariables(path, variables)
@@ -55,7 +60,7 @@ export async function loadHomeEnv(places: CredentialPlaces = {}): Promise<void> 
  * @throws HarnessError if a file that had to be read is refused. The message never quotes a value.
  */
 export async function resolveCredential(name: string, places: CredentialPlaces = {}): Promise<Credential | undefined> {
-  const { env = process.env } = places
+  const { env } = withDefaults(places)
   const exported = env[name] === loaded.get(env)?.get(name) ? undefined : env[name]?.trim()
   if (exported) return { value: exported, source: 'environment' }
 

@@ -75,7 +75,7 @@ export class Host {
     ctx.provide('cmdlineArgs', { get: () => ((this.argsWereRead = true), args) })
     ctx.provide('appExit', (code = 0) => exit(Number.isInteger(code) && code >= 0 && code < 256 ? code : 1))
     ctx.logger.exporter({ levels: { default: 3 }, export: (message) => this.#log(message) })
-    this.tree = new Tree(ctx, composition, { ...treeOptions, verbose })
+    this.tree = new Tree(ctx, composition, treeOptions)
   }
 
   /** Runs work that loads plugins. Its signal aborts at the boot deadline, or once the work can no longer finish. */

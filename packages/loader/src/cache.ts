@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fingerprint, writeFileAtomicSync } from '@dsh-keel/dsh-common'
+import { fingerprint, FINGERPRINT_LENGTH, writeFileAtomicSync } from '@dsh-keel/dsh-common'
 
 export interface CacheOptions {
   /** Entries become code that runs, so only the user may be able to write here. */
@@ -8,8 +8,6 @@ export interface CacheOptions {
   /** Changes whenever the code that derives the entries does. */
   readonly build: string
 }
-
-const STAMP_LENGTH = 16
 
 /** Text derived from a file, one entry a file. A stale, damaged or unwritable entry only costs time. */
 export class DerivedCache {
@@ -22,7 +20,7 @@ export class DerivedCache {
   get(key: string, source: string): string | undefined {
     try {
       const entry = readFileSync(this.#path(key), 'utf8')
-      const derived = entry.slice(STAMP_LENGTH)
+      const derived = entry.slice(FINGERPRINT_LENGTH)
       return entry.startsWith(this.#stamp(source, derived)) ? derived : undefined
     } catch {
       return undefined

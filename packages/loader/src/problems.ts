@@ -37,6 +37,7 @@ export function fail(source: Origin | string | undefined, message: string, cause
 
 /** A path as the user would type it. */
 export function displayPath(path: string): string {
+  // Uses the process: messages go to its stderr, and `shortenPaths` adapts them for a host in another folder.
   return isInside(process.cwd(), path) ? relative(process.cwd(), path) || '.' : path
 }
 

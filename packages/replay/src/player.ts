@@ -170,7 +170,7 @@ export class Player {
     const agent = this.#agent
     const policy = agent.ctx.get('sandboxPolicy')?.resolve({ session: agent.session })
     const { sandbox_permissions: permissions, justification } = args as Record<string, string | undefined>
-    const context = { approver: agent.ctx.get('approval' as string), agent, toolName, callId, arguments: args, signal }
+    const context = { approver: agent.ctx.get('approval'), agent, toolName, callId, arguments: args, signal }
     if (policy) await escalatePolicy(policy, { permissions, justification, subject: 'call' }, context)
   }
 

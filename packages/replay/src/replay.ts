@@ -1,5 +1,7 @@
 import { realpathSync, rmSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@dsh-keel/dsh-fs'
+import type {} from '@dsh-keel/dsh-sandbox/shell'
 import type {} from '@dsh-keel/dsh-approval/permission'
 import { HarnessError, sessionTempDir, withPluginName } from '@dsh-keel/dsh-common'
 import { sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
@@ -118,7 +120,7 @@ function moveTo(cwd: string, log: LogFile): StoredSession {
 }
 
 function assertConfined(ctx: Context, cwd: string): void {
-  if (!ctx.get('fs' as string) && !ctx.get('shell' as string)) return
+  if (!ctx.get('fs') && !ctx.get('shell')) return
   const policy = ctx.get('sandboxPolicy')?.resolve({ mode: 'workspace-write' })
   if (!policy || policy.writableRoots?.length) {
     const message =

@@ -12,7 +12,11 @@ export interface ScratchWorkspace {
 }
 
 /** A throwaway copy of a folder, or an empty one. Links are copied as links, so the sandbox judges where they lead. */
-export async function copyWorkspace(source: string | undefined): Promise<ScratchWorkspace> {
+export async function copyWorkspace(
+  source: string | undefined,
+  // Uses the process: only for a caller that does not say where its home is.
+  dshHome: string = resolveDshHome(),
+): Promise<ScratchWorkspace> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'dsh-replay-')))
   const removeAll = (): Promise<void> => rm(scratch, { recursive: true, force: true })
   const remove = (): Promise<void> => removeAll().catch(() => (unlock(scratch), removeAll()))
@@ -21,7 +25,7 @@ export async function copyWorkspace(source: string | undefined): Promise<Scratch
     const root = await realpath(source)
     if (!(await stat(root)).isDirectory()) throw new Error('it is not a folder')
     // The harness's home may lie in the workspace. It is left empty.
-    const home = realPath(resolveDshHome())
+    const home = realPath(dshHome)
     const filter = (path: string): boolean => path === root || (dirname(path) !== home && isCopyable(root, path))
     await cp(root, scratch, {
       recursive: true,

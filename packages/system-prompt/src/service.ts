@@ -213,7 +213,11 @@ function partsOf<Part extends PromptContext>(
     })
 }
 
-/** The variables that a text function's author means to have expanded. Other braces in its result are data. */
+/**
+ * The variables that a text function's author means to have expanded. Other braces in its result are data.
+ * It reads the function's source because plugins depend on that: upstream expands `() => 'In {{cwd}}'`, and nothing else
+ * tells those braces from the ones in a note or a file that the function also returns.
+ */
 function authored(text: PromptContext['text'], plugin: string, variables: Variables): string[] {
   const code = String(text)
   return [...variables].flatMap(([name, variable]) =>

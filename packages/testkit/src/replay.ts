@@ -26,6 +26,7 @@ export interface AssertReplayOptions {
  * @throws HarnessError `REPLAY_FAILED`, with the diff as its message, unless the replay agrees with the record.
  */
 export function assertReplay(log: string, options: AssertReplayOptions = {}): Promise<void> {
+  // Uses the process: this runs in a test, and starts dsh as a child.
   const { patches = [], masks = [], profile, config, fixture, policyOnly, update, cwd = process.cwd(), env } = options
   const flags = [
     ...patches.map((patch) => `--patch=${patch}`),
@@ -36,6 +37,7 @@ export function assertReplay(log: string, options: AssertReplayOptions = {}): Pr
   ]
   const [program, ...prefix] = findDsh(cwd)
   return new Promise((resolve, reject) => {
+    // Uses the process: this runs in a test, and starts dsh as a child.
     const settings = { cwd, env: { ...process.env, ...env }, maxBuffer: Infinity }
     execFile(program, [...prefix, 'replay', ...flags, '--', log], settings, (error, stdout, stderr) => {
       if (!error) return resolve()

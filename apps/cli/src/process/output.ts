@@ -1,7 +1,6 @@
 import { errorCode, errorMessage } from '@dsh-keel/dsh-common'
 import { Reporter } from '@dsh-keel/dsh-host'
 import { BootError } from '@dsh-keel/dsh-loader'
-import { StandardStream } from './standard-stream.ts'
 
 /** The process's two streams: the answer on stdout, and everything else on stderr with control codes spelt out. */
 export class Output extends Reporter {
@@ -9,19 +8,20 @@ export class Output extends Reporter {
   readonly stdout: { write(text: string): unknown }
   /** Whether stdout is a stream of JSON events, which a failure must end with an `error` event. */
   emitsEvents = false
-  readonly #streams: readonly StandardStream[]
+  /** Each stream's own `write`, whatever is later put in its place. */
+  readonly #writers = [process.stdout, process.stderr].map((stream) => stream.write.bind(stream))
 
   /** @param onBroken Called when stdout can take no more, with the exit code that fits. */
   constructor(onBroken: (exitCode: number) => void) {
     super()
-    const stdout = new StandardStream('stdout', (error) => {
+    process.stderr.on('error', () => {})
+    process.stdout.on('error', (error) => {
       // A reader that has seen enough, such as `head`, is not worth a message.
       if (errorCode(error) === 'EPIPE') return onBroken(141)
       this.warnOnce(`Could not write the output: ${errorMessage(error)}`)
       onBroken(1)
     })
-    this.stdout = { write: (text) => stdout.write(text) }
-    this.#streams = [stdout, new StandardStream('stderr', () => {})]
+    this.stdout = { write: (data) => this.#writers[0]!(data) }
   }
 
   /** Sends whatever plugins print to stderr, so that stdout holds only what goes through `this.stdout`. */
@@ -29,8 +29,9 @@ export class Output extends Reporter {
     process.stdout.write = (...args: unknown[]) => Reflect.apply(process.stderr.write, process.stderr, args)
   }
 
+  /** A write's callback runs after all earlier writes are out, and a failed write's event a tick later. */
   async flush(): Promise<void> {
-    await Promise.all(this.#streams.map((stream) => stream.flush()))
+    await Promise.all(this.#writers.map((write) => new Promise((done) => write('', () => setImmediate(done)))))
   }
 
   /** Reports what ended a command. */

@@ -39,6 +39,8 @@ export class Dispatcher {
 
   constructor(ctx: Context) {
     this.#ctx = ctx
+    // This table is private to Cordis. Its public `dispatch` costs 7% of the benchmark's `chunks 100000`, and does not
+    // say which plugin a listener belongs to, which `dsh explain` and the errors about listeners need.
     this.#hooks = ctx.events._hooks
   }
 

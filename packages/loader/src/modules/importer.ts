@@ -1,5 +1,4 @@
 import { createRequire } from 'node:module'
-import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
@@ -25,8 +24,8 @@ export class Importer {
   readonly #userHome: string
   readonly #hooks: ProcessHooks
 
-  /** @param userHome What `~` stands for in a module's name. */
-  constructor(installation: Installation, home: string, userHome: string = homedir()) {
+  /** @param userHome What `~` stands for in a module's name. Without it, `~` is an ordinary name. */
+  constructor(installation: Installation, home: string, userHome = '~') {
     this.installation = installation
     this.#home = home
     this.#userHome = userHome

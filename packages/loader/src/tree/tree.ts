@@ -35,8 +35,6 @@ export interface TreeOptions {
   warn(problem: Problem): void
   /** Picks rows whose services and config are checked, but whose code does not run. */
   isInert?(row: Row): boolean
-  /** Stack traces will be shown, so none may be skipped. */
-  readonly verbose?: boolean
 }
 
 /** The rows of a composition, running on a Cordis context. */
@@ -73,7 +71,8 @@ export class Tree {
       if (failed.length && !options.despiteFailures) return this.problems(failed)
       const firstOther = this.entries.findIndex(({ row }) => row.layer.kind !== 'stock')
       const stock = firstOther < 0 ? this.entries : this.entries.slice(0, firstOther)
-      await this.#withoutStacks(() => (this.mount(stock), untilAborted(this.settled(), signal)))
+      this.mount(stock)
+      await untilAborted(this.settled(), signal)
       this.mount(this.entries.slice(stock.length))
       await untilAborted(this.settled(), signal)
     } catch (error) {
@@ -175,20 +174,8 @@ export class Tree {
    * @returns the name of a row that did not finish in time.
    */
   async unload(timeoutMs: number): Promise<string | undefined> {
-    const stuck = await this.#withoutStacks(() => unloadEntries(this.ctx, this.entries, timeoutMs))
+    const stuck = await unloadEntries(this.ctx, this.entries, timeoutMs)
     return stuck && labelOf(stuck.row)
-  }
-
-  /** The kernel captures a stack for every effect and service look-up, which is about 5% of a short run. */
-  async #withoutStacks<T>(work: () => Promise<T>): Promise<T> {
-    const limit = Error.stackTraceLimit
-    if (this.#options.verbose || limit === 0) return work()
-    Error.stackTraceLimit = 0
-    try {
-      return await work()
-    } finally {
-      Error.stackTraceLimit = limit
-    }
   }
 
   #dirsFor(row: Row): string[] {

@@ -54,13 +54,14 @@ async function install(
   allowScripts: boolean,
 ): Promise<FetchedPackage[]> {
   const { signal, installation } = cli
-  const { home, env } = cli.places
+  const { home, env, userHome } = cli.places
   const warn = (message: string): void => cli.say(`warning: ${message}`)
   const options = {
     allowScripts,
     signal,
     warn,
     env,
+    userHome,
     verbose: !!cli.flags.verbose,
     hostPackages: hostPackages(installation),
     profileDir: profileDir(home, profile),

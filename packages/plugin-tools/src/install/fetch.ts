@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, s
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { errorMessage, HarnessError, isRecord, usageError } from '@dsh-keel/dsh-common'
-import { expandHomePath } from '@dsh-keel/dsh-common/home-paths'
+import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { compileSources } from '../author/build.ts'
 import { isBuiltByDsh, isPackageName, readPackage, type PackageManifest } from '../manifest.ts'
 import { createProject, npmInstall, type NpmOptions } from './npm.ts'
@@ -18,6 +18,7 @@ export interface FetchedPackage {
 
 export interface FetchOptions extends NpmOptions {
   readonly profileDir: string
+  readonly userHome: string
   warn(message: string): void
 }
 
@@ -25,7 +26,7 @@ const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall']
 
 /** @param project A folder of its own to work in. */
 export async function fetchPackage(spec: string, project: string, options: FetchOptions): Promise<FetchedPackage> {
-  const path = localPath(spec)
+  const path = localPath(spec, options.userHome)
   refuseHostPackage(options, path ? undefined : /^@[^/]+\/[^@]+/.exec(spec.replace(/^.*npm:/, ''))?.[0])
   if (path && statSync(path).isDirectory()) refuseHostPackage(options, readPackage(path)?.name)
   if (path && isPackageName(spec) && statSync(path).isDirectory())
@@ -52,12 +53,12 @@ export async function fetchPackage(spec: string, project: string, options: Fetch
 }
 
 /** The file or folder that a spec names, if it is local. A package at hand beats a stranger's of the same name. */
-function localPath(spec: string): string | undefined {
+function localPath(spec: string, userHome: string): string | undefined {
   const isArchive = /\.(?:tgz|tar|tar\.gz)$/.test(spec) && !spec.includes('://')
   if (!/^(?:file:|link:|[./~])/.test(spec) && !isArchive && !existsSync(join(spec, 'package.json'))) return undefined
   const path = spec.startsWith('file://')
     ? fileURLToPath(spec)
-    : resolve(expandHomePath(spec.replace(/^(?:file|link):/, '')))
+    : resolve(expandTilde(spec.replace(/^(?:file|link):/, ''), userHome))
   if (!existsSync(path)) throw usageError(`There is no file or folder ${path}.`)
   if (statSync(path).isDirectory() || spec.startsWith('link:')) checkedManifest(path, spec)
   else if (!isArchive) throw usageError(`${spec} is not a package. To load a single file, name it in a row of a patch.`)

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { errorCode, HarnessError, onAbort, tailOf, type Places } from '@dsh-keel/dsh-common'
+import { createTar } from 'nanotar'
 
 const TIMEOUT_MS = 15 * 60_000
 /** With npm's own back-off, a registry that is out of reach means 70 seconds of silence. */
@@ -35,25 +36,10 @@ export function createProject(dir: string, { hostPackages }: NpmOptions): void {
   // An archive, because npm 11 misplaces a folder that overrides a dependency of a local package.
   const standIn = join(dir, 'stand-in.tar')
   mkdirSync(dir, { recursive: true })
-  writeFileSync(standIn, tarOf('package/package.json', '{"name":"dsh-stand-in","version":"0.0.0"}'))
+  writeFileSync(standIn, createTar([{ name: 'package/package.json', data: '{"name":"dsh-stand-in","version":"0.0.0"}' }]))
   const overrides = Object.fromEntries([...hostPackages].map((name) => [name, `file:${standIn}`]))
   writeFileSync(join(dir, 'package.json'), JSON.stringify({ name: 'dsh-install', private: true, overrides }))
   writeFileSync(join(dir, 'no-scripts.cjs'), NO_SCRIPTS)
-}
-
-/** A tar archive of one ASCII file of at most 512 bytes: its header, its content and two empty blocks. */
-function tarOf(path: string, content: string): Buffer {
-  const archive = Buffer.alloc(4 * 512)
-  const octal = (value: number, digits: number): string => value.toString(8).padStart(digits, '0')
-  archive.write(path, 0)
-  archive.write(octal(0o644, 7), 100)
-  archive.write(octal(content.length, 11), 124)
-  // The checksum covers the header with spaces in its own place. The 0 after them means a regular file.
-  archive.write(`${' '.repeat(8)}0`, 148)
-  const checksum = archive.reduce((sum, byte) => sum + byte, 0)
-  archive.write(`${octal(checksum, 6)}\0`, 148)
-  archive.write(content, 512)
-  return archive
 }
 
 /** Installs into a project. Each package holds all its dependencies in its own folder, so it can be moved. */

@@ -33,7 +33,7 @@ export async function replayInSandbox(
   }
   const release = cli.defer(cleanUp)
   const scratch = async (source: string | undefined): Promise<string> => {
-    const { cwd, remove } = await copyWorkspace(source)
+    const { cwd, remove } = await copyWorkspace(source, cli.places.home)
     cleanups.push(remove)
     return cwd
   }
