@@ -979,6 +979,9 @@ importers:
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt
+      nanotar:
+        specifier: 0.3.0
+        version: 0.3.0
 
   packages/project:
     dependencies:
@@ -1030,6 +1033,9 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
+      '@dsh-keel/dsh-fs':
+        specifier: workspace:*
+        version: link:../fs
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
@@ -3211,6 +3217,9 @@ packages:
     engines: {node: ^10 || ^12 || ^13.7 || ^14 || >=15.0.1}
     hasBin: true
 
+  nanotar@0.3.0:
+    resolution: {integrity: sha512-Kv2JYYiCzt16Kt5QwAc9BFG89xfPNBx+oQL4GQXD9nLqPkZBiNaqaCWtwnbk/q7UVsTYevvM1b0UF8zmEI4pCg==}
+
   napi-windows-process-start-time@0.1.0:
     resolution: {integrity: sha512-zHxhzKsIFu3elch3eFw69WEUGc79DFhbc3nD/WEOzWL/pFFLZRW13EHnuO0c+0YjncE5uCaS9ICHxOBXkb6vPw==}
     engines: {node: '>=20'}
@@ -5149,6 +5158,8 @@ snapshots:
     optional: true
 
   nanoid@3.3.20: {}
+
+  nanotar@0.3.0: {}
 
   napi-windows-process-start-time@0.1.0:
     optional: true

@@ -67,5 +67,10 @@ it('keeps packages from the folder, the variables and the handlers of the proces
     process.env.A
     process.env.B`
   const problems = checkProcessUse(scratch({ 'apps/.keep': '', ...pkg('llm', source) }).cwd)
-  expect(problems.map((line) => /:(\d+: \S+)\./.exec(line)[1])).toEqual(['1: process.cwd', '2: process.on', '2: homedir', '5: process.env'])
+  expect(problems.map((line) => /:(\d+: \S+)\./.exec(line)[1])).toEqual([
+    '1: process.cwd',
+    '2: process.on',
+    '2: homedir',
+    '5: process.env',
+  ])
 })

@@ -17,7 +17,8 @@ const RULES: readonly (readonly [RegExp, string])[] = [
 const EXCEPTION = /\/\/ Uses the process: \S/
 
 /** The CLI owns the process, and these files are where a host's places come from. */
-const EXEMPT = /^apps\/cli\/|^packages\/common\/src\/home-paths\.ts$|^packages\/(?:common\/src\/host|host\/src)\/places\.ts$/
+const EXEMPT =
+  /^apps\/cli\/|^packages\/common\/src\/home-paths\.ts$|^packages\/(?:common\/src\/host|host\/src)\/places\.ts$/
 
 /** One line for each place where a package takes a folder or variable from the process, or installs a handler on it. */
 export function checkProcessUse(root: string): string[] {
@@ -37,6 +38,8 @@ function breachesIn(file: string, text: string): string[] {
     const nearby = text.split('\n').slice(Math.max(0, line - 2), line)
     if (!nearby.some((own) => EXCEPTION.test(own))) problems.add(`${file}:${line}: ${code}. ${advice}`)
   }
-  new Visitor({ MemberExpression: judge, CallExpression: ({ callee }) => judge(callee) }).visit(parseSync(file, text).program)
+  new Visitor({ MemberExpression: judge, CallExpression: ({ callee }) => judge(callee) }).visit(
+    parseSync(file, text).program,
+  )
   return [...problems]
 }

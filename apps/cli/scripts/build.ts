@@ -38,10 +38,7 @@ function generatedModule(): string {
   const roles = PACKAGES.flatMap(({ manifest: { name, dsh }, entries: own }) =>
     own.map(([specifier]) => [specifier, dsh?.roles?.[`.${specifier.slice(name.length)}`] ?? {}]),
   )
-  const bundles = Object.entries(BUNDLES).map(([bundle, names]) => [
-    bundle,
-    names.map(readBundle),
-  ])
+  const bundles = Object.entries(BUNDLES).map(([bundle, names]) => [bundle, names.map(readBundle)])
   return `
     export const launcher = $launcher
     export const version = '${CLI.version}'
@@ -130,7 +127,9 @@ async function buildPart(source: string, link: Plugin, head: string): Promise<{ 
   return { code: restoreClassNames(outputFiles[0]!.text), metafile }
 }
 
-const HEADLESS_PATCHES = ['base', 'headless'].flatMap((name) => readBundle(name).value as { insert?: { name: string }[] }[])
+const HEADLESS_PATCHES = ['base', 'headless'].flatMap(
+  (name) => readBundle(name).value as { insert?: { name: string }[] }[],
+)
 
 /** The modules that a headless run loads by name: its stock rows, the SDK, and the basics that plugins import. */
 function isLoadedByName(specifier: string): boolean {
@@ -139,7 +138,12 @@ function isLoadedByName(specifier: string): boolean {
 }
 
 // A build of everything shows where the boot path ends. The rest is built next, to learn what it needs from that path.
-const whole = await build({ ...workspace, stdin: { contents: BOOT_ENTRY, resolveDir: CLI_DIR }, write: false, metafile: true })
+const whole = await build({
+  ...workspace,
+  stdin: { contents: BOOT_ENTRY, resolveDir: CLI_DIR },
+  write: false,
+  metafile: true,
+})
 const { boot: bootFiles, beyond: inRest } = findBootPath(whole.metafile, isLoadedByName)
 const inBoot = new Set<string>()
 const rest = await buildPart(

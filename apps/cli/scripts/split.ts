@@ -10,7 +10,10 @@ import { CLI_DIR, PACKAGES } from './packages.ts'
  * just beyond them. It stops at what the CLI itself imports on demand, and at the files that a package declares lazy.
  * @param isWanted Picks, among the modules that rows and plugins can name, those that a headless run loads.
  */
-export function findBootPath({ inputs }: Metafile, isWanted: (specifier: string) => boolean): { boot: Set<string>; beyond: Set<string> } {
+export function findBootPath(
+  { inputs }: Metafile,
+  isWanted: (specifier: string) => boolean,
+): { boot: Set<string>; beyond: Set<string> } {
   const [boot, beyond] = [new Set(['<stdin>']), new Set<string>()]
   for (const file of boot) {
     for (const { path, kind, original = '', external } of inputs[file]?.imports ?? []) {

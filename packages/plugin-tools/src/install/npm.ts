@@ -36,7 +36,10 @@ export function createProject(dir: string, { hostPackages }: NpmOptions): void {
   // An archive, because npm 11 misplaces a folder that overrides a dependency of a local package.
   const standIn = join(dir, 'stand-in.tar')
   mkdirSync(dir, { recursive: true })
-  writeFileSync(standIn, createTar([{ name: 'package/package.json', data: '{"name":"dsh-stand-in","version":"0.0.0"}' }]))
+  writeFileSync(
+    standIn,
+    createTar([{ name: 'package/package.json', data: '{"name":"dsh-stand-in","version":"0.0.0"}' }]),
+  )
   const overrides = Object.fromEntries([...hostPackages].map((name) => [name, `file:${standIn}`]))
   writeFileSync(join(dir, 'package.json'), JSON.stringify({ name: 'dsh-install', private: true, overrides }))
   writeFileSync(join(dir, 'no-scripts.cjs'), NO_SCRIPTS)

@@ -64,7 +64,8 @@ export class PrefixWatch {
 function comparePrefixes(before: Prefix, after: Prefix): CacheBreak[] {
   // The hashes in logs of 0.1.0-rc.8 are shorter and of another kind, so they cannot be compared with later ones.
   const [old = [], current = []] = [before.parts, after.parts]
-  const areComparable = before.parts && after.parts && (!old[0] || !current[0] || old[0].hash.length === current[0].hash.length)
+  const areComparable =
+    before.parts && after.parts && (!old[0] || !current[0] || old[0].hash.length === current[0].hash.length)
   const breaks = areComparable ? compareParts(old, current) : compareParts(before.tools, after.tools)
   if (before.system !== after.system && !breaks.some(({ part }) => part === 'section')) {
     breaks.unshift({ part: 'system', change: 'changed' })
