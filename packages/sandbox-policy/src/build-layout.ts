@@ -105,7 +105,7 @@ export function buildLayout(request: LayoutRequest): Omit<CachedLayout, 'state'>
 
     const program = binds.length > 0 ? gitOnPath(env.PATH) : undefined
     const fixed = [...readOnly.keys(), ...unreal].filter((path) => basename(path) !== '.git' && exists(path))
-    const wrapper = program && storeGitWrapper(join(home, SETTINGS_FOLDER), program, fixed)
+    const wrapper = program && storeGitWrapper(join(home, SETTINGS_FOLDER), program, fixed, git.gitDirs)
     if (wrapper && !wrapper.includes(delimiter)) environment = { PATH: wrapper + delimiter + env.PATH }
   }
   for (const entry of git.controlPaths(mounts)) protect(entry)

@@ -7,7 +7,7 @@ import { covers, exists, readSmallFile, realPath } from '@dsh-keel/dsh-sandbox/p
 import { atFixedPath, entryAt, moveAside } from './entries.ts'
 import { changesDelivered } from './folder-watcher.ts'
 import { GitCopy, type CopyOwner, type CopyRules } from './git/copy.ts'
-import { withListed } from './git/fixed-files.ts'
+import { hasListed, withListed } from './git/fixed-files.ts'
 import { NewRepository } from './git/new-repository.ts'
 import { isBareRepository, repositoryAt } from './git/repository.ts'
 import { makeFolder, readRegular, versionAt, writeLocked } from './git/transfer.ts'
@@ -29,8 +29,8 @@ export class Workspace {
   readonly #pointers = new Map<string, string>()
   /** The `.git` folders that are the user's, or that have been checked and are guarded like the user's. */
   readonly #known = new Set<string>()
-  /** The git folders whose real exclude file lists stand-ins. */
-  readonly #excluding = new Set<string>()
+  /** The git folders whose real exclude file lists stand-ins, and those stand-ins. */
+  readonly #excluding = new Map<string, readonly string[]>()
   #refused: RefusedChange[] = []
   #running = 0
   #promoted = 0
@@ -96,7 +96,7 @@ export class Workspace {
   /** Keeps the user's own git, too, from committing the empty files that stand in for missing ones. */
   excludeStandIns(gitDir: string, paths: readonly string[]): void {
     if (paths.length === 0 && !this.#excluding.delete(gitDir)) return
-    if (paths.length > 0) this.#excluding.add(gitDir)
+    if (paths.length > 0) this.#excluding.set(gitDir, paths)
     const file = join(gitDir, 'info/exclude')
     try {
       if (!exists(dirname(file))) makeFolder(dirname(file))
@@ -129,7 +129,7 @@ export class Workspace {
 
   close(): void {
     this.#catchUpQuietly()
-    for (const gitDir of this.#excluding) this.excludeStandIns(gitDir, [])
+    for (const gitDir of this.#excluding.keys()) this.excludeStandIns(gitDir, [])
     for (const copy of this.#copies.values()) copy.close()
     this.#scan.close()
     clearTimeout(this.#timer)
@@ -169,6 +169,10 @@ export class Workspace {
     const touched = this.#scan.update()
     for (const path of this.#known) if (!this.#scan.dotGits.has(path)) this.#known.delete(path)
     for (const copy of this.#copies.values()) copy.sync(midCommand)
+    for (const [gitDir, paths] of this.#excluding) {
+      // Another run in this repository removes the list when it ends.
+      if (!hasListed(readSmallFile(join(gitDir, 'info/exclude')) ?? '')) this.excludeStandIns(gitDir, paths)
+    }
     for (const path of touched) this.#checkDotGit(path)
   }
 

@@ -65,7 +65,8 @@ describe.runIf(await available('bubblewrap'))('git in the sandbox', () => {
         `find . -name 'keel-[0-9]' -prune -o \\( -name config -o -name commondir -o -name config.worktree -o -name pre-commit \\) -print -exec cat {} \\; | grep -v Marker`,
       )
     const before = controls()
-    const running = run(`git config core.fsmonitor ./run; git config alias.x '!run'; git remote add e 'ext::run'
+    const running =
+      run(`git() { /usr/bin/git "$@"; }; git config core.fsmonitor ./run; git config alias.x '!run'; git remote add e 'ext::run'
       git config --unset remote.e.fetch; git -C lib config core.pager run; git -C nested config include.path ../more
       for dir in .git .git/modules/lib nested/.git; do
         echo run > $dir/hooks/pre-commit; chmod +x $dir/hooks/pre-commit; printf '[core]\\npager=run\\n' > $dir/config.worktree
@@ -73,14 +74,17 @@ describe.runIf(await available('bubblewrap'))('git in the sandbox', () => {
       git config user.name Marker; echo .. > .git/worktrees/tree/commondir; echo /elsewhere > .git/commondir
       until [ -e go ]; do sleep 0.02; done`)
     await vi.waitFor(() => expect(host('git config user.name')).toBe('Marker\n'), 30_000)
-    const clean = (text: string): string =>
-      text.replace(/^(?:\[(?:user|remote "e")\]|\.\/\S*config\.worktree|\tfetch = \S+\/e\/\*)\n/gm, '')
+    const clean = (text: string): string => text.replace(/^(?:\[(?:user|remote "e")\]|\tfetch = \S+\/e\/\*)\n/gm, '')
     expect(clean(controls())).toBe(before)
     write('work/go', '')
     const { stderr, sandbox } = await running
     expect(sandbox?.denial?.limit).toBe('protected')
     expect(stderr.text).toMatch(/core\.fsmonitor.* was not saved/)
     expect(clean(controls())).toBe(before)
+    expect(await run('git config core.hooksPath x')).toMatchObject({
+      exitCode: 128,
+      sandbox: { denial: { limit: 'protected' } },
+    })
     expect(await ok('git config --local --get-regexp "fsmonitor|alias|name"')).toBe('user.name Marker\n')
   })
 
@@ -193,6 +197,21 @@ describe.runIf(await available('bubblewrap'))('git in the sandbox', () => {
     expect(host('git log --format=%s%d; git config core.fsmonitor || true')).toBe(
       'fourth (HEAD -> left)\nthird\nsecond\nfirst (main)\n',
     )
+  })
+
+  it('keeps missing hooks and includes guarded, and out of commits, when the first of two runs ends', async () => {
+    const { workspace, host, write } = scratch()
+    host(`${INIT} && git config core.hooksPath hooks && git config include.path ../missing.cfg`)
+    const [first, second] = [await shellIn(workspace), await shellIn(workspace)]
+    await first.ok('true')
+    const running = second.run(
+      'touch started; until [ -e go ]; do sleep 0.02; done; rm started go; mkdir -p hooks; touch hooks/pre-commit',
+    )
+    await vi.waitFor(() => expect(existsSync(join(workspace, 'started'))).toBe(true), 30_000)
+    await first.unload()
+    write('work/go', '')
+    expect((await running).sandbox?.denial?.limit).toBe('protected')
+    expect(host('git add -A; git ls-files')).toBe('')
   })
 
   it('keeps a token in the config from commands, and keeps it in the file when they change a setting', async () => {

@@ -33,13 +33,20 @@ const HARMLESS_KEY = new RegExp(
 )
 const FORMAT_KEY = 'core.repositoryformatversion'
 const NAMES_A_REMOTE = /^(?:(?:remote|submodule)\..+\.(?:push)?url|branch\..+\.(?:push)?remote|remote\.pushdefault)$/
+const SUBMODULE_UPDATE = /^submodule\..+\.update$/
+const SIGNING = /^(?:commit|tag)\.gpgsign$/
 /** Removing a remote, a branch or a submodule removes every setting in its section. */
 const REMOVABLE = /^(?:remote|branch|submodule)\..+\.|^core\.worktree$/
 
+/** Matches every key that can be saved with some value, in the syntax of `grep -E`. */
+export const SAVABLE_KEYS: string = [HARMLESS_KEY, NAMES_A_REMOTE, SUBMODULE_UPDATE, SIGNING, /^core\.worktree$/]
+  .map(({ source }) => source.replaceAll('(?:', '('))
+  .join('|')
+
 function isHarmless(key: string, value: string, place: ConfigPlace): boolean {
   if (NAMES_A_REMOTE.test(key)) return isHarmlessAddress(value, !key.endsWith('url'), place)
-  if (/^submodule\..+\.update$/.test(key)) return !value.startsWith('!')
-  if (/^(?:commit|tag)\.gpgsign$/.test(key)) return /^(?:false|no|off|0)$/i.test(value)
+  if (SUBMODULE_UPDATE.test(key)) return !value.startsWith('!')
+  if (SIGNING.test(key)) return /^(?:false|no|off|0)$/i.test(value)
   if (key === 'core.worktree') {
     const tree = resolve(place.gitDir, value)
     // Only a submodule needs it. Elsewhere it would move a relative hooks path to a folder that is not protected.

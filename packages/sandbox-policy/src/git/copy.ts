@@ -341,8 +341,8 @@ export class GitCopy {
       return undo('the new text is not a usable config')
     }
     const mode = (current?.stats.mode ?? 0o644) & 0o666
-    const written =
-      current && merged.text === text ? real : transfer.writeLocked(file, real, Buffer.from(merged.text), mode)
+    const isUnchanged = merged.text === text && (current !== undefined || merged.refused.length > 0)
+    const written = isUnchanged ? real : transfer.writeLocked(file, real, Buffer.from(merged.text), mode)
     if (merged.refused.length > 0)
       this.#owner.refuse({ path: file, message: describeRefusedSettings(file, merged.refused) })
     this.revision++

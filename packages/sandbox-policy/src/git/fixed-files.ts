@@ -22,6 +22,10 @@ export const PATH_LISTS: ReadonlyMap<string, string> = new Map([
   ['info/attributes', ' working-tree-encoding=MASKED-BY-THE-SANDBOX'],
 ])
 
+export function hasListed(text: string): boolean {
+  return text.search(BLOCK) >= 0
+}
+
 /** The content of one of `PATH_LISTS`, with exactly `paths` in the block that is ours. */
 export function withListed(list: string, content: Buffer, paths: readonly string[]): Buffer {
   // Latin-1 keeps every byte, whatever the encoding of the user's own lines.

@@ -3,9 +3,11 @@ import { join } from 'node:path'
 import { writeFileAtomicSync } from '@dsh-keel/dsh-common'
 import { exists } from '@dsh-keel/dsh-sandbox/paths'
 import { shellQuote } from '@dsh-keel/dsh-sandbox/shell'
+import { SAVABLE_KEYS } from './config.ts'
 
 // A few git commands find out only halfway that they cannot write a path: `worktree add` has made its branch by then,
-// and a checkout has changed the other files. This script looks first. It is a convenience and enforces nothing.
+// and a checkout has changed the other files. `git config` would seem to succeed with a setting that is then dropped.
+// This script looks first. It is a convenience and enforces nothing.
 
 const SCRIPT = String.raw`
 refuse() {
@@ -25,6 +27,20 @@ check_worktree() {
     esac
     [ $# -eq 0 ] || shift
   done
+}
+check_config() {
+  key= value=
+  for word; do
+    case $word in --local | --worktree | --add | --replace-all | --bool | --type=* | set) ;; -* | get | unset | *-section) return ;;
+      *) if [ -z "$key" ]; then key=$word; else value=given; fi ;;
+    esac
+  done
+  [ -n "$value" ] && ! printf '%s\n' "$key" | grep -qiE "$savable" || return
+  [ "$(git config --local --get "$key")" != "$word" ] || return
+  common=$(cd "$(git rev-parse --git-common-dir 2>/dev/null)" && pwd -P)
+  copies | grep -qxF "$common" || return
+  echo "The setting $key could make git run a program outside the sandbox. For one command, use git -c $key=VALUE." >&2
+  refuse "$common/config"
 }
 check_commit() {
   commit=$(git rev-parse -q --verify "$2^{commit}" || git for-each-ref --count=1 --format='%(objectname)' "refs/remotes/*/$2")
@@ -50,6 +66,7 @@ check() {
   command=$1
   shift
   [ "$command" != worktree ] || { check_worktree "$@"; return; }
+  [ "$command" != config ] || { check_config "$@"; return; }
   [ -n "$(fixed_paths)" ] || return
   case "$command $* " in
     checkout*' -- '* | *' --abort '* | *' --continue '*) return ;;
@@ -68,7 +85,7 @@ check() {
   done
 }
 for word; do
-  case $word in worktree | checkout | switch | merge | rebase | cherry-pick | revert | reset | pull)
+  case $word in config | worktree | checkout | switch | merge | rebase | cherry-pick | revert | reset | pull)
     (check "$@"; exit 0) || exit
     break ;;
   esac
@@ -79,11 +96,19 @@ exec "$git" "$@"
 /**
  * Writes the script as `git` in a folder below `parent`, and returns that folder, or nothing if that fails.
  * @param fixed The real paths in checkouts that commands cannot write.
+ * @param copies The git folders of which commands have a copy.
  */
-export function storeGitWrapper(parent: string, git: string, fixed: readonly string[]): string | undefined {
+export function storeGitWrapper(
+  parent: string,
+  git: string,
+  fixed: readonly string[],
+  copies: readonly string[],
+): string | undefined {
   const text = `#!/bin/sh
 git=${shellQuote(git)}
 git() { "$git" "$@"; }
+savable=${shellQuote(SAVABLE_KEYS)}
+copies() { printf '%s\\n' ${copies.map(shellQuote).join(' ')}; }
 fixed_paths() { printf '%s\\n' ${fixed.map(shellQuote).join(' ')}; }${SCRIPT}`
   const folder = join(parent, createHash('sha256').update(text).digest('hex').slice(0, 16))
   try {
