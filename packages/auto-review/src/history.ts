@@ -98,7 +98,7 @@ export class ReviewHistory {
 }
 
 function roleOf({ source }: UserMessage, session: Session): Role {
-  // No person types into a subagent, so there a message "from the user" is its parent's.
+  // In a subagent's log, a message from the "user" was written by the parent agent and not by a person.
   const isChild = session.header.origin === 'subagent'
   if (source.kind === 'user') return isChild ? 'direct-parent-instruction' : 'human-instruction'
   const origin: string = source.kind === 'plugin' ? source.plugin : source.kind

@@ -41,7 +41,7 @@ export function apply(ctx: Context, config: Config): void {
   limitDenials(ctx, config)
   if (config.escalations) reviewEscalations(ctx, reviewer)
 
-  // The gate goes up with the first session that needs it. Until then it is in no call's way or trace.
+  // The listeners are added when a session first uses `auto`, so that other runs neither pay for them nor trace them.
   let isGated = false
   const gate = (session: Session): void => {
     if (isGated || !isUnderReview(session)) return

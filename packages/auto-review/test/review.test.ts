@@ -192,6 +192,29 @@ describe('under workspace-write', () => {
     expect(app.events('approval/decided').map(({ data }) => data.outcome)).toEqual(['allowed-once', 'rejected'])
   })
 
+  it('judges a host that no rule grants, by its name, and leaves a missing limit to a person', async () => {
+    const needs = tool('needs', async (args, { agent, name, callId }) => {
+      const subject = { workspaceRoot: app.cwd, sessionId: agent.id }
+      const call = { toolName: name, callId, arguments: args }
+      return String((await app.ctx.keelGrants.ask({ subject, grants: [args], call })).allowed)
+    })
+    const rules = [{ action: 'allow', tool: 'needs', args: { value: 'ruled.test' }, escalate: 'network' }]
+    const grants = [
+      ...['ruled.test', 'good.test', 'bad.test'].map((value) => ({ kind: 'host', value })),
+      { kind: 'limit', value: 'network' },
+    ]
+    const { app, reviews } = await setUp({
+      preset,
+      steps: grants.map((grant) => callTool('needs', grant)),
+      review: ({ value }) => (value === 'bad.test' ? DENY : ALLOW),
+      config: { escalations: true },
+      plugins: [needs, [toolRules, { rules }]],
+    })
+    await app.run('build')
+    expect(app.results().map((result) => result.text)).toEqual(['true', 'true', 'false', 'false'])
+    expect(reviews.map((each) => briefOf(each).PENDING_ACTION.escalation)).toEqual(['host good.test', 'host bad.test'])
+  })
+
   it("leaves a rule's question to a person", async () => {
     const plugins = [[toolRules, { rules: [{ action: 'ask', tool: 'bash' }] }]]
     const steps = [callTool('bash', escalated('make'))]
