@@ -38,6 +38,16 @@ export class Enforcer {
       },
       { prepend: true },
     )
+    // The sandbox already keeps a search from denied files, but not under full access, or from one made in this turn.
+    ctx.on('tools/post-execute', async (exec, result, next) => {
+      if (exec.name !== 'grep' || result.isError) return next()
+      const { matches = [] } = result.value as { matches?: { path: string }[] }
+      const isDenied = (path: string): boolean => !!this.#match('deny', { agent: exec.agent, name: 'grep', arguments: { path } })
+      const denied = new Set([...new Set(matches.map(({ path }) => path))].filter(isDenied))
+      const decision = await next()
+      if (denied.size === 0 || decision.kind === 'block') return decision
+      return { kind: 'accept', value: { matches: matches.filter(({ path }) => !denied.has(path)) } }
+    })
     // An allowed command has the network, as it does in Claude Code. The limits on files stay.
     ctx.on('approval/screen', ({ agent, toolName: name, arguments: args, escalation }, next) => {
       const call = { agent, name, arguments: args }

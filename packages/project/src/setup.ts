@@ -121,5 +121,8 @@ function addPermissions(
     else setup.grants.push({ kind: 'folder', value: realPath(given) })
   }
   if (kept > 0) setup.findings.push({ path, state: 'used', note: count(kept, 'deny or ask rule') })
+  for (const key of permissions.unused.filter((each) => /^permissions?$|(?:^|\.)den(?:y|ied)$/i.test(each))) {
+    setup.warnings.push(`${path}: "${key}" denies nothing. Write the rules under "deny" in "permissions".`)
+  }
   if (permissions.unused.length > 0) skip(`Keel does not use ${permissions.unused.join(', ')}`)
 }

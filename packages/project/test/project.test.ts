@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { PassThrough, Readable } from 'node:stream'
+import * as instructions from '@dsh-keel/dsh-skill/instructions'
 import { expect, it } from 'vitest'
 import { scratch } from '../../../test/support/index.ts'
 import { start } from '../../tool-fs/test/support.ts'
@@ -34,6 +35,16 @@ it('holds tools and commands to deny rules, with no trust', async () => {
   expect((await app.ask('write', { file_path: 'new/key.pem', content: '' })).code).toBe('TOOL_DENIED')
   expect((await app.bash('true && git push origin')).text).toContain('Bash(git push:*)')
   expect((await app.bash('make deploy')).text).toContain('Bash(make deploy) asks first')
+})
+
+it('keeps a denied file out of searches and imports under full access too', async () => {
+  const files = { ...settings({ deny: ['Read(.env)'] }), '.env': 'A=marker', 'CLAUDE.md': 'See @.env' }
+  const app = await start({ files, policy: { mode: 'danger-full-access' } })
+  await app.ctx.plugin(project, {})
+  await app.ctx.plugin(instructions)
+  expect((await app.ask('grep', { pattern: 'mark.r' })).text).toBe('No matches found')
+  expect(JSON.stringify(app.model.requests)).toContain('See @.env')
+  expect(JSON.stringify(app.model.requests)).not.toContain('marker')
 })
 
 it.each([true, false])('gives an allowed command the network only with trust: %s', async (trust) => {

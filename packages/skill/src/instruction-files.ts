@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { errorMessage, isInside, placesOf } from '@dsh-keel/dsh-common'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
+import type { Session } from '@dsh-keel/dsh-session'
 import { readForModel } from './project-files.ts'
 
 /** The first of these that a folder has is used. */
@@ -26,6 +27,8 @@ export interface InstructionLookup {
   readonly root: string | undefined
   /** The real paths that have been read, so that each is sent once. */
   readonly seen: Set<string>
+  /** Whose sandbox policy says which files are hidden. */
+  readonly session?: Session
   warn(message: string): void
 }
 
@@ -46,7 +49,7 @@ function withImports(ctx: Context, path: string, lookup: InstructionLookup, dept
     if (depth > MAX_IMPORT_DEPTH) throw new Error(`imports may be ${MAX_IMPORT_DEPTH} levels deep`)
     if (seen.size >= MAX_FILES) throw new Error(`at most ${MAX_FILES} files of instructions are read`)
     seen.add(real)
-    const text = readForModel(ctx, path, warn)?.replace(/\r\n?/g, '\n').trim()
+    const text = readForModel(ctx, path, warn, lookup.session)?.replace(/\r\n?/g, '\n').trim()
     if (!text) return []
     const imported = importsOf(ctx, path, text, warn).flatMap((next) => withImports(ctx, next, lookup, depth + 1))
     return [{ path, text }, ...imported]

@@ -68,10 +68,11 @@ export function apply(ctx: Context, { maxBytes }: Config): void {
     return sections.length === 0 ? '' : [intro, ...sections].join('\n\n')
   }
 
-  const refresh = ({ notices, visited, seen }: Briefing, cwd: string, isNewTurn: boolean): void => {
+  const refresh = ({ notices, visited, seen }: Briefing, agent: Agent, isNewTurn: boolean): void => {
     if (!isNewTurn && ![...visited.values()].includes(false)) return
+    const cwd = cwdOf(agent)
     const folders = foldersFromRoot(cwd)
-    const read = (folder: string): InstructionFile[] => instructionsIn(ctx, folder, { root: folders[0], seen, warn })
+    const read = (folder: string): InstructionFile[] => instructionsIn(ctx, folder, { root: folders[0], session: agent.session, seen, warn })
     if (isNewTurn) {
       seen.clear()
       const own = instructionsIn(ctx, placesOf(ctx).home, { root: undefined, seen, warn })
@@ -93,7 +94,7 @@ export function apply(ctx: Context, { maxBytes }: Config): void {
     const decision = await next()
     if (decision.kind !== 'enter') return decision
     const briefing = briefings.get(agent) ?? { notices: new Map(), visited: new Map(), seen: new Set() }
-    refresh(briefing, cwdOf(agent), step === 1 || !briefings.has(agent))
+    refresh(briefing, agent, step === 1 || !briefings.has(agent))
     briefings.set(agent, briefing)
     const messages = [...briefing.notices.values()].flatMap((notice) => messageIfDue(notice, agent))
     return messages.length === 0 ? decision : { kind: 'enter', messages: [...messages, ...decision.messages] }

@@ -35,7 +35,9 @@ function readSettings(file: string): ReturnType<typeof decodeSettings> | undefin
 export async function readDocument(file: string, cache?: DerivedCache): Promise<Document | undefined> {
   const settings = readSettings(file)
   if (!settings) return undefined
-  const { text, check } = settings
+  const { check } = settings
+  // The parser takes a lone CR for text, so a leading comment would swallow the whole file.
+  const text = settings.text.replace(/\r(?!\n)/g, '\n')
   const blank = !text.trim()
   // A new profile's patch looks like this, and must not cost the first run a parser.
   if (/^(?:#.*\r?\n)*\[\]\s*$/.test(text)) return { value: [], origin: new Origin(file, {}) }
