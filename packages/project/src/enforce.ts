@@ -42,7 +42,8 @@ export class Enforcer {
     ctx.on('tools/post-execute', async (exec, result, next) => {
       if (exec.name !== 'grep' || result.isError) return next()
       const { matches = [] } = result.value as { matches?: { path: string }[] }
-      const isDenied = (path: string): boolean => !!this.#match('deny', { agent: exec.agent, name: 'grep', arguments: { path } })
+      const isDenied = (path: string): boolean =>
+        !!this.#match('deny', { agent: exec.agent, name: 'grep', arguments: { path } })
       const denied = new Set([...new Set(matches.map(({ path }) => path))].filter(isDenied))
       const decision = await next()
       if (denied.size === 0 || decision.kind === 'block') return decision

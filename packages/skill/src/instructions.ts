@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
@@ -72,7 +73,8 @@ export function apply(ctx: Context, { maxBytes }: Config): void {
     if (!isNewTurn && ![...visited.values()].includes(false)) return
     const cwd = cwdOf(agent)
     const folders = foldersFromRoot(cwd)
-    const read = (folder: string): InstructionFile[] => instructionsIn(ctx, folder, { root: folders[0], session: agent.session, seen, warn })
+    const read = (folder: string): InstructionFile[] =>
+      instructionsIn(ctx, folder, { root: folders[0], session: agent.session, seen, warn })
     if (isNewTurn) {
       seen.clear()
       const own = instructionsIn(ctx, placesOf(ctx).home, { root: undefined, seen, warn })
@@ -108,9 +110,9 @@ export function apply(ctx: Context, { maxBytes }: Config): void {
       if (typeof given !== 'string' || visited.has(resolve(cwd, given))) continue
       const [root] = foldersFromRoot(cwd)
       const chain: string[] = []
-      // The path may be a file, which simply has no instructions in it.
       for (let at = resolve(cwd, given); isInside(root, at) && !isInside(at, cwd); at = dirname(at)) chain.unshift(at)
-      for (const folder of chain) if (!visited.has(folder)) visited.set(folder, false)
+      // With the final slash, a file does not count as existing.
+      for (const folder of chain) if (!visited.has(folder) && existsSync(`${folder}/`)) visited.set(folder, false)
     }
   })
 }

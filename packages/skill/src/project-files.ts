@@ -21,7 +21,12 @@ export function foldersFromRoot(cwd: string): [root: string, ...below: string[]]
  * Reads a file whose text goes to the model, or returns undefined if there is none.
  * A repository could hold a link to a credential store, so what the sandbox hides is refused here too.
  */
-export function readForModel(ctx: Context, path: string, warn: (message: string) => void, session?: Session): string | undefined {
+export function readForModel(
+  ctx: Context,
+  path: string,
+  warn: (message: string) => void,
+  session?: Session,
+): string | undefined {
   if (!existsSync(path)) return undefined
   const real = realpathSync(path)
   const stat = statSync(real)

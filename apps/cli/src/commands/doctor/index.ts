@@ -44,7 +44,11 @@ async function examine(
 ): Promise<Pick<Report, 'rows' | 'project' | 'model' | 'keys' | 'sandbox'>> {
   const composition = await cli.compose()
   problems.push(...composition.problems)
-  const warn = (problem: Problem): void => void problems.push(problem)
+  const warn = (problem: Problem): void => {
+    // A bad credentials file is found once for each provider.
+    if (!problems.some(({ source, message }) => source === problem.source && message === problem.message))
+      problems.push(problem)
+  }
   let complaint = ''
   const exit = (code: number): void => {
     if (code !== 0)
