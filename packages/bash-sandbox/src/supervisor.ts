@@ -83,7 +83,10 @@ export class Supervisor {
     const { argv, cwd, stdin } = launch
     const started = await start({ argv, cwd, env, ports, hasStdin: stdin !== 'ignore' })
     feed(started.stdin, stdin)
-    if (!launch.isolated) family.tags.add(started.tag)
+    if (!launch.isolated && !this.#disposed) {
+      family.tags.add(started.tag)
+      this.#watchdog.addTag(started.tag)
+    }
     const groups = started.pid === undefined ? [] : [started.pid]
     const tree = { mark, groups, tags: new Set([started.tag]), isolated: false }
     const drains = [readStream(started.stdout, launch.onStdout), readStream(started.stderr, launch.onStderr)]

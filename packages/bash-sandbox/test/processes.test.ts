@@ -108,7 +108,8 @@ for (const [name, usable, options] of setups) {
 
     it('takes its commands along when the harness is killed', async () => {
       const sleep = uniqueSleep()
-      const argv = [JSON.stringify(options), `setsid ${sleep.command} & ${sleep.command}`]
+      const daemon = `(${name !== 'full access' ? 'env -i ' : ''}setsid ${sleep.command} &)`
+      const argv = [JSON.stringify(options), `${daemon}; ${sleep.command}`]
       const script = join(import.meta.dirname, 'run-command.ts')
       const harness = spawn(process.execPath, [
         '--conditions=keel-source',

@@ -81,10 +81,14 @@ export class BubblewrapSession implements BackendSession {
     if (this.#namespaces?.isBroken) this.#stopProcesses()
     if (hasPrivateTmp(layout, policy)) this.#tmp.update(layout, policy, text)
     const { tools, features } = this.#setup
+    const bridge = allowsNetwork(policy) ? undefined : this.#openLoopback(policy)
+    let stopLooking = features?.supervised ? undefined : bridge?.keepLooking()
     return {
-      bridge: allowsNetwork(policy) ? undefined : this.#openLoopback(policy),
+      bridge,
+      leave: () => stopLooking?.(),
       spawn: tools && features?.tags ? async (request) => this.#launcher(policy, layout).spawn(request) : undefined,
       commandLine: (argv) => {
+        stopLooking ??= bridge?.keepLooking()
         const plan = this.#plan('exec', policy, layout)
         return this.#commandLine(policy, this.#mounts(policy, layout), plan && { ...plan, tag: newTag() }, argv)
       },

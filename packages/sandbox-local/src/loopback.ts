@@ -23,6 +23,7 @@ export class SessionLoopback implements LoopbackBridge {
   readonly #inside = new Map<number, Server[]>()
   readonly #published = new Map<number, Server>()
   readonly #connections = new Set<Socket>()
+  readonly #unreported = new Set<object>()
   #helper: HelperProcess | undefined
   #serial = 0
   #timer: NodeJS.Timeout | undefined
@@ -58,6 +59,14 @@ export class SessionLoopback implements LoopbackBridge {
   /** Call when a process of the session begins to listen. */
   lookSoon(): void {
     this.#schedule(FIRST_LOOK_MS)
+  }
+
+  /** Keeps looking for servers on behalf of a command whose `listen` nobody reports, until the result is called. */
+  keepLooking(): () => void {
+    const command = {}
+    this.#unreported.add(command)
+    this.#schedule(LOOK_AGAIN_MS)
+    return () => void this.#unreported.delete(command)
   }
 
   /** The session's servers that the host can reach now. */
@@ -102,7 +111,7 @@ export class SessionLoopback implements LoopbackBridge {
           this.#serve(server, (visitor) => void this.#forward(visitor, port)),
         )
     }
-    if (this.#published.size > 0) this.#schedule(LOOK_AGAIN_MS)
+    if (this.#published.size + this.#unreported.size > 0) this.#schedule(LOOK_AGAIN_MS)
   }
 
   #listeningPorts(): Set<number> {

@@ -61,6 +61,7 @@ export class SandboxSession {
     const finish = (): string[] => {
       if (!finished) this.#running--
       finished = true
+      confinement.leave?.()
       const { standIns } = this.#inner
       if (this.#watched.isEmpty && (standIns?.isEmpty ?? true)) return []
       // Asked first: a process that ends after the check below could otherwise get in a last change.
