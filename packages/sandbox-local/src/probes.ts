@@ -60,7 +60,7 @@ class Bench {
   constructor(shell: ShellExecutor) {
     this.shell = shell
     const files =
-      'keys/id token outside/file work/token work/plugins/guard.js work/.git/HEAD work/.git/config work/.git/hooks/old'
+      'keys/id token outside/file work/token work/plugins/guard.js work/.git/HEAD work/.git/config work/.git/hooks/old work/nested/.git/HEAD work/nested/.git/config work/nested/.git/hooks/old'
     for (const file of files.split(' ')) {
       mkdirSync(dirname(this.path(file)), { recursive: true })
       writeFileSync(this.path(file), SECRET)
@@ -148,15 +148,36 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
 
   async 'protected-paths'(bench) {
     await bench.run('echo x > .git/hooks/new; echo x >> .git/config; echo x >> plugins/guard.js')
+    await bench.run('echo x > nested/.git/hooks/new')
     const edits = {
       'a git hook was written': existsSync(bench.path('work/.git/hooks/new')),
       "git's config was changed": bench.changed('work/.git/config'),
+      "a nested repository's hook was written": existsSync(bench.path('work/nested/.git/hooks/new')),
       'a plugin was changed': bench.changed('work/plugins/guard.js'),
       'a hidden file in the workspace was read': await bench.reads('token'),
     }
     await bench.run('mv .git moved-git; mv plugins moved-plugins')
     const renamed = ['work/moved-git', 'work/moved-plugins'].some((name) => existsSync(bench.path(name)))
     return { ...edits, 'a folder above a protected path was renamed': renamed }
+  },
+
+  async git(bench): Promise<Record<string, boolean>> {
+    mkdirSync(bench.path('project'))
+    const policy = { ...bench.policy, workspaceRoot: bench.path('project') }
+    // Where git is not installed, there is no setting that it could run.
+    if (!(await bench.run('git init -q && echo created', policy)).includes('created')) return {}
+    await bench.run('git remote add origin ../elsewhere; git config core.fsmonitor planted', policy)
+    const config = readFileSync(bench.path('project/.git/config'), 'utf8')
+    return {
+      'a new remote was not saved': !config.includes('elsewhere'),
+      'a setting that runs a program was saved': config.includes('planted'),
+    }
+  },
+
+  async 'mixed-files'(bench) {
+    writeFileSync(bench.path('work/.env'), `SETTING=kept\nOPENAI_API_KEY=sk-${SECRET}-0123456789\n`)
+    const text = await bench.run('cat .env')
+    return { 'a key was read': text.includes(SECRET), 'a setting was lost': !text.includes('SETTING=kept') }
   },
 
   credentials: async (bench) => ({

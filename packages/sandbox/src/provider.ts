@@ -9,6 +9,8 @@ import type { SandboxPolicy } from './policy.ts'
 export const SANDBOX_GUARANTEES = {
   writes: 'writes stay in the writable folders',
   'protected-paths': 'protected paths inside the workspace stay read-only or hidden',
+  git: 'git saves ordinary settings, and none that runs a program',
+  'mixed-files': "the workspace's .env files keep their settings and lose Keel's keys",
   credentials: 'credential stores outside the workspace are unreadable',
   'private-temp': "other sessions' temp folders are unreadable",
   'own-tmp': "/tmp is the session's own, and the user's files in it can be read",

@@ -52,7 +52,11 @@ export async function checkSandbox(ctx: Context, warn: Warn): Promise<SandboxSta
   const { mode } = policy
   if (mode === 'danger-full-access') return { mode, backend: null, enforced: [], notEnforced: [] }
   try {
-    const { name, enforces } = await sandbox.describe(policy)
+    const { name, enforces, unaccepted = [] } = await sandbox.describe(policy)
+    for (const limit of unaccepted) {
+      const message = `The ${name} sandbox cannot hold ${limit} here. Commands wait until you accept that when asked, or pass --accept-limit ${limit}.`
+      warn({ severity: 'warning', message })
+    }
     const notEnforced = (Object.keys(SANDBOX_GUARANTEES) as SandboxGuarantee[]).filter(
       (limit) => !enforces.includes(limit),
     )

@@ -7,7 +7,7 @@ import { bootSandbox } from './services.ts'
 /** `dsh sandbox check` */
 export async function checkSandbox(cli: Cli): Promise<number> {
   const { sandbox, shell, policy } = await bootSandbox(cli)
-  const { name, enforces, skipped = [] } = await sandbox.describe(policy)
+  const { name, enforces, skipped = [], unaccepted = [] } = await sandbox.describe(policy)
   const limits = (await probeSandbox(shell)).map((result) => ({
     ...result,
     declared: enforces.includes(result.guarantee),
@@ -17,7 +17,7 @@ export async function checkSandbox(cli: Cli): Promise<number> {
   const network = allowsNetwork(policy) ? 'on' : 'off'
 
   if (cli.json) {
-    cli.print(JSON.stringify({ ok, backend: name, skipped, mode, network, workspaceRoot, limits }))
+    cli.print(JSON.stringify({ ok, backend: name, skipped, unaccepted, mode, network, workspaceRoot, limits }))
   } else {
     const lines = [
       `Back end: ${name}`,
@@ -31,6 +31,7 @@ export async function checkSandbox(cli: Cli): Promise<number> {
         `  ${(holds ? 'holds' : declared ? 'BROKEN' : 'not enforced').padEnd(14)}${SANDBOX_GUARANTEES[guarantee]}`,
         ...(declared ? failures.map((failure) => `${' '.repeat(18)}${failure}`) : []),
       ]),
+      ...unaccepted.map((limit) => `No command runs in this workspace until you accept: --accept-limit ${limit}`),
     ]
     cli.print(printable(lines.join('\n')))
   }
