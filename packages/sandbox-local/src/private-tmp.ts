@@ -183,7 +183,7 @@ function mentions(text: string, name: string): boolean {
   return [name, name.replaceAll(' ', '\\ ')].some((form) => text.split(`/tmp/${form}`).slice(1).some(isWhole))
 }
 
-/** The names, sizes and times of a tree, or nothing if it is too large to copy, or holds more than files and links. */
+/** The names, sizes and times of a tree, or nothing if it is too large to copy, or holds more than our own files and links. */
 function stateOf(root: string): string | undefined {
   const lines: string[] = []
   let bytes = 0
@@ -193,12 +193,14 @@ function stateOf(root: string): string | undefined {
       const stat = lstatSync(root + name)
       if (stat.isDirectory()) pending.push(...readdirSync(root + name).map((child) => `${name}/${child}`))
       else if (!stat.isFile() && !stat.isSymbolicLink()) return undefined
+      // Another user could change the tree while it is copied.
+      if (stat.uid !== process.getuid?.()) return undefined
       lines.push(`${name} ${stat.mode} ${stat.isDirectory() ? '' : `${stat.size} ${stat.mtimeMs}`}`)
       bytes += stat.size
       if (lines.length + pending.length > MAX_COPIED_ENTRIES || bytes > MAX_COPIED_BYTES) return undefined
     }
   } catch {
-    // It has gone, or is another user's.
+    // It has gone, or cannot be read.
     return undefined
   }
   return lines.join('\0')

@@ -1,13 +1,16 @@
 import { lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { randomUUID, sessionTempDir } from '@dsh-keel/dsh-common'
-import { entriesOf, exists } from '@dsh-keel/dsh-sandbox/paths'
+import { entriesOf, exists, isFolder } from '@dsh-keel/dsh-sandbox/paths'
 import { Claims, isRunning } from './claims.ts'
 
 const DAY_MS = 24 * 60 * 60 * 1000
 const SYSTEM_PATH = '/usr/bin:/bin:/run/current-system/sw/bin'
-/** Commands leave read-only folders behind, as Go does with its modules. Neither program follows a link. */
-const REMOVE = 'for path; do [ -L "$path" ] || chmod -R u+rwX "$path"; rm -rf "$path"; done'
+/**
+ * Unlike Node's own function, `rm` cannot be led astray by a folder that a command swaps for a link while it works.
+ * Commands leave read-only folders behind, as Go does with its modules.
+ */
+const REMOVE = 'for path; do rm -rf "$path" || { chmod -R u+rwX "$path"; rm -rf "$path"; }; done'
 
 /** Deletes a session's temp folder, with its /tmp and its saved outputs. */
 export function removeSessionTempFiles(sessionId: string): void {
@@ -18,12 +21,9 @@ export function removeSessionTempFiles(sessionId: string): void {
 
 /** Removes as much as it can of a tree that commands have written. */
 export function removeTree(path: string): void {
-  try {
-    rmSync(path, { recursive: true, force: true })
-  } catch {
-    const { spawnSync } = process.getBuiltinModule('node:child_process')
-    spawnSync('/bin/sh', ['-c', REMOVE, 'dsh', path], { env: { PATH: SYSTEM_PATH }, stdio: 'ignore' })
-  }
+  if (!isFolder(path)) return rmSync(path, { force: true })
+  const { spawnSync } = process.getBuiltinModule('node:child_process')
+  spawnSync('/bin/sh', ['-c', REMOVE, 'dsh', path], { env: { PATH: SYSTEM_PATH }, stdio: 'ignore' })
 }
 
 /** Runs a shell script that nobody waits for, and that may outlast this process. */

@@ -10,7 +10,8 @@ import { systemCalls } from '../src/syscalls.ts'
 
 for (const backend of ['bubblewrap', 'landlock'] as const) {
   const usable = await available(backend)
-  const unenforced = backend === 'landlock' ? ['protected-paths', 'git', 'mixed-files', 'own-tmp', 'session-loopback', 'processes'] : []
+  const unenforced =
+    backend === 'landlock' ? ['protected-paths', 'git', 'mixed-files', 'own-tmp', 'session-loopback', 'processes'] : []
   const broken = (results: ProbeResult[]) => results.filter(({ holds }) => !holds)
 
   it.runIf(usable)(`${backend} enforces what it declares, and nothing else`, async () => {
@@ -52,9 +53,15 @@ it.runIf(process.getuid?.() === 0 && (await available('landlock')))(
     const container = `my $filter = pack '(SCCL)*', ${filter}; my $program = pack 'S x6 P', 10, $filter;
       syscall ${prctl}, 38, 1, 0, 0, 0; syscall(${seccomp}, 1, 0, $program) == 0 or die $!; exec @ARGV`
     const results: ProbeResult[] = await asOrdinaryUser(scratch(), {}, '', ['perl', '-e', container])
-    expect(results.filter(({ holds }) => holds).map(({ guarantee }) => guarantee)).toEqual(
-      ['writes', 'credentials', 'private-temp', 'caches', 'network', 'allowed-hosts', 'unix-sockets'],
-    )
+    expect(results.filter(({ holds }) => holds).map(({ guarantee }) => guarantee)).toEqual([
+      'writes',
+      'credentials',
+      'private-temp',
+      'caches',
+      'network',
+      'allowed-hosts',
+      'unix-sockets',
+    ])
     expect(results.find(({ guarantee }) => guarantee === 'session-loopback')?.failures).not.toContainEqual(
       expect.stringMatching(/could not listen|next command/),
     )
