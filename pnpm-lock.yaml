@@ -661,6 +661,9 @@ importers:
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
 
   packages/credentials:
     dependencies:
@@ -1304,9 +1307,6 @@ importers:
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
-      yaml:
-        specifier: 2.9.1
-        version: 2.9.1
     devDependencies:
       '@xterm/headless':
         specifier: ^6.0.0

@@ -1,4 +1,5 @@
 // The real release command, in a copy of the repository, against a registry on loopback. The tests run in order.
+import { execFileSync } from 'node:child_process'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, expect, it } from 'vitest'
@@ -18,7 +19,9 @@ beforeAll(async () => {
   await run(repo, [PNPM, 'install', '--frozen-lockfile', '--prefer-offline'])
   registry = await startRegistry(join(temp, 'registry'))
   // This file replaces the user's, so the release never sees a real token.
-  writeFiles(temp, { npmrc: `${registry.url.slice('http:'.length)}:_authToken=rehearsal\n` })
+  // The catalogue's source still comes from the registry that the user installs from.
+  const source = `@earendil-works:registry=${execFileSync('npm', ['config', 'get', 'registry'], { encoding: 'utf8' })}`
+  writeFiles(temp, { npmrc: `${registry.url.slice('http:'.length)}:_authToken=rehearsal\n${source}` })
   return registry.stop
 })
 

@@ -47,7 +47,8 @@ export class Budget extends Service {
   })
 
   private readonly accounts: Accounts
-  private readonly priceOf: (provider: string, model: string) => Price | undefined
+  /** The price in the config, or else the one that the model's adapter knows. */
+  readonly priceOf: (provider: string, model: string) => Price | undefined
 
   constructor(ctx: Context, config: BudgetConfig) {
     super(ctx, 'keelBudget')

@@ -33,6 +33,21 @@ export async function writeCredential(path: string, name: string, value: string)
   await withFileLock(real, async () => writeFileAtomic(real, await withKey(path, name, value), { mode: 0o600 }))
 }
 
+/** Removes one key, and keeps the rest of the file. Resolves to whether the file had it. */
+export async function deleteCredential(path: string, name: string): Promise<boolean> {
+  if (!readIfFile(path)) return false
+  const real = await canonicalizeWatchPath(path)
+  return withFileLock(real, async () => {
+    const file = readIfFile(path)
+    const { document, keysAt, keys } = await parse(path, file?.text ?? '')
+    file?.check([...keys.values()])
+    if (!keys.has(name)) return false
+    document.deleteIn([...keysAt, name])
+    await writeFileAtomic(real, document.toString({ lineWidth: 0 }), { mode: 0o600 })
+    return true
+  })
+}
+
 /** The text of the file with one key set. */
 async function withKey(path: string, name: string, value: string): Promise<string> {
   const file = readIfFile(path)

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
 import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
-import { readCredentialsFile, writeCredential } from './credentials-file.ts'
+import { deleteCredential, readCredentialsFile, writeCredential } from './credentials-file.ts'
 import { readEnvFile, refuseLaunchVariables } from './env-file.ts'
 
 type Environment = Record<string, string | undefined>
@@ -84,4 +84,10 @@ export async function storeCredential(name: string, value: string, places: Crede
   const path = credentialFiles(places).credentials
   await writeCredential(path, name, value.trim())
   return path
+}
+
+/** Removes a key from `.credentials.yaml`. Resolves to the file's path, or to undefined if the key was not there. */
+export async function removeCredential(name: string, places: CredentialPlaces = {}): Promise<string | undefined> {
+  const path = credentialFiles(places).credentials
+  return (await deleteCredential(path, name)) ? path : undefined
 }

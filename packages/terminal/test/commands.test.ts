@@ -137,6 +137,17 @@ it('reports tokens, cache hits and cost', async () => {
   await see('Session:   1M in (75% cached), 500k out, $2.00 (1 turn, 1 step)')
 })
 
+it('catches a mistyped model, and saves one as the default', async () => {
+  const { home, see, send } = await openChat({ plugins: [provider('other', new KeyedModel([]))] })
+  send('/model other/smal')
+  await see('Did you mean "other/small"?')
+  send('/model other/smal --force --default')
+  await see('saved as the default')
+  expect(await readFile(join(home, 'settings.yaml'), 'utf8')).toBe(
+    'agent-default-model:\n  provider: other\n  model: smal\n',
+  )
+})
+
 it('on a first run, can store the key of another provider and make its model the default', async () => {
   const { home, see, send, terminal } = await openChat({
     model: new KeyedModel([]),

@@ -10,6 +10,18 @@ export interface CommandEntry {
 /** The subcommands, in the order of the help. Each one's code is loaded only when it runs. */
 export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map(
   Object.entries<CommandEntry>({
+    login: {
+      summary: "Check and save a provider's API key",
+      load: async () => ({ command: (await import('./login/index.ts')).login }),
+    },
+    logout: {
+      summary: 'Remove a saved API key',
+      load: async () => ({ command: (await import('./login/index.ts')).logout }),
+    },
+    models: {
+      summary: 'List the models with their prices, or save the default',
+      load: () => import('./models/index.ts'),
+    },
     sessions: {
       summary: 'List, show, search, fork, export, import, verify, repair or remove sessions',
       load: () => import('./sessions/index.ts'),

@@ -1,14 +1,15 @@
 // The commands that change a session's choices.
 import { placesOf } from '@dsh-keel/dsh-common'
 import { resolveCredential } from '@dsh-keel/dsh-credentials'
-import { listModelNames } from '../models.ts'
+import { listModelNames, parseModelName } from '../models.ts'
 import type { Menu } from '../types.ts'
+import { refuseMistypedModel, saveDefaultModel } from './setup.ts'
 import type { BuiltIn, CommandCall } from './types.ts'
 
 export const model: BuiltIn = {
   name: 'model',
-  description: 'Show the models, or switch to another',
-  input: { hint: '[provider/id]' },
+  description: 'Show the models, switch to another, or save the default',
+  input: { hint: '[provider/id] [--default]' },
   async menu(call, argument) {
     const providers = call.ctx.get('llm')!.listProviders()
     const named = providers.find(({ id }) => argument === `${id}/`)?.id
@@ -28,9 +29,18 @@ export const model: BuiltIn = {
     })
     return { title: 'Which model?', options: (await Promise.all(offers)).flat() }
   },
-  async run({ chat }, name) {
-    await chat.configure({ model: name })
-    return `Model: ${chat.choices.model}`
+  async run({ ctx, chat, signal }, argument) {
+    const words = argument.split(/\s+/)
+    const name = words.filter((word) => word !== '--default' && word !== '--force').join(' ')
+    if (name) {
+      const selection = parseModelName(ctx.get('llm')!, name, chat.agent.options.provider)
+      if (!words.includes('--force')) await refuseMistypedModel(ctx, selection, signal)
+      await chat.configure({ model: name })
+    }
+    const saved = words.includes('--default')
+      ? `, saved as the default in ${await saveDefaultModel(ctx, chat.agent.options)}`
+      : ''
+    return `Model: ${chat.choices.model}${saved}`
   },
 }
 

@@ -1,10 +1,7 @@
 // Storing an API key, on the first run and with /login.
-import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
-import type { ModelSelection } from '@dsh-keel/dsh-agent'
-import { decodeText, errorCode, placesOf, writeFileAtomic } from '@dsh-keel/dsh-common'
-import { credentialFiles, resolveCredential, storeCredential } from '@dsh-keel/dsh-credentials'
-import { canonicalizeWatchPath } from '@dsh-keel/dsh-common/home-paths'
+import { errorCode, errorMessage, placesOf } from '@dsh-keel/dsh-common'
+import { saveDefaultModel, saveKey } from '@dsh-keel/dsh-conversation/setup'
+import { credentialFiles, resolveCredential } from '@dsh-keel/dsh-credentials'
 import type { LlmProviderInfo } from '@dsh-keel/dsh-llm'
 import { secretField } from '../dialogs/fields.ts'
 import { Picker, type Choice } from '../dialogs/picker.ts'
@@ -47,11 +44,17 @@ export const login: ChatCommand = {
 
     const { apiKeyEnv, name, id } = provider
     const existing = found[providers.indexOf(provider)]
-    if (!existing || !lacking) {
+    for (let isSaved = Boolean(existing && lacking); !isSaved;) {
       const key = await show(secretField(`Paste your ${name} key`, 'It is not shown · Enter saves · Esc cancels'))
       if (!key) return 'No key was stored. /login asks again.'
-      say(`Saved ${apiKeyEnv} in ${await storeCredential(apiKeyEnv, key, places)} (mode 0600).`)
-      if (existing?.source === 'environment') say(`The variable ${apiKeyEnv} is set too, and wins until you unset it.`)
+      try {
+        const { path, notes } = await saveKey(ui.ctx, { provider: id, variable: apiKeyEnv, key }, invocation.signal)
+        for (const line of [`Saved ${apiKeyEnv} in ${path} (mode 0600).`, ...notes]) say(line)
+        isSaved = true
+      } catch (error) {
+        if (errorCode(error) !== 'AUTH' && errorCode(error) !== 'INVALID_CREDENTIAL') throw error
+        say(errorMessage(error))
+      }
     }
 
     const { conversation } = ui
@@ -61,7 +64,7 @@ export const login: ChatCommand = {
     await conversation.configure({ model: line.slice('/model '.length) })
     // Otherwise the next start would ask for the same missing key again.
     const saved = lacking
-      ? `, saved as the default in ${await saveDefaultModel(places.home, conversation.agent.options)}`
+      ? `, saved as the default in ${await saveDefaultModel(ui.ctx, conversation.agent.options)}`
       : ''
     return `Model: ${conversation.choices.model}${saved}`
   },
@@ -80,18 +83,4 @@ function explainChoices({ name, apiKeyEnv }: KeyedProvider, keyFile: string): st
     `- Or set \`${apiKeyEnv}\` in your shell.`,
     '- Or use a local server, which needs no key: `dsh --base-url http://localhost:11434/v1`',
   ].join('\n')
-}
-
-/** Changes only the model in the settings file, whose comments stay. Resolves to the file's path. */
-async function saveDefaultModel(home: string, { provider, model }: Partial<ModelSelection>): Promise<string> {
-  const { parseDocument } = await import('yaml')
-  const path = join(home, 'settings.yaml')
-  const bytes = await readFile(path).catch((error: unknown) => {
-    if (errorCode(error) === 'ENOENT') return new Uint8Array()
-    throw error
-  })
-  const settings = parseDocument(decodeText(bytes, path))
-  settings.set('agent-default-model', { provider, model })
-  await writeFileAtomic(await canonicalizeWatchPath(path), settings.toString(), { mode: 0o600 })
-  return path
 }
