@@ -17,7 +17,8 @@ function copyOf(name) {
   symlinkSync(join(DEMOS, name, 'node_modules'), join(box.cwd, 'node_modules'))
   const env = { ...box.env, npm_config_offline: 'true', npm_config_update_notifier: 'false' }
   const shell = async (command) =>
-    (await promisify(execFile)('bash', ['-o', 'pipefail', '-c', command], { cwd: box.cwd, env })).stdout
+    (await promisify(execFile)('bash', ['-o', 'pipefail', '-c', `exec < /dev/null; ${command}`], { cwd: box.cwd, env }))
+      .stdout
   return { ...box, shell }
 }
 
