@@ -59,6 +59,7 @@ export class FileSystemSkillProvider implements SkillProvider {
   readonly #control: SkillProviderControl
   readonly #config: Config
   readonly #warned = new Set<string>()
+  readonly #rootsByFile = new Map<string, Root>()
   readonly #watchers = new Map<string, FSWatcher>()
 
   constructor(ctx: Context, control: SkillProviderControl, config: Config = {}) {
@@ -73,16 +74,19 @@ export class FileSystemSkillProvider implements SkillProvider {
     const candidates: SkillCandidate[] = []
     for (const root of this.#roots(cwd)) {
       for (const path of this.#filesIn(root)) {
+        this.#rootsByFile.set(path, root)
         const skill = await this.#read(path, root)
-        if (skill) candidates.push({ ...skill, rank: root.rank, locator: { path, directory: dirname(path), root } })
+        if (skill) candidates.push({ ...skill, rank: root.rank, locator: { path, directory: dirname(path) } })
       }
     }
     return candidates
   }
 
   get(candidate: SkillCandidate): Promise<Skill | undefined> {
-    const { path, root } = candidate.locator as { path: string; root?: Root }
-    return this.#read(path, root ?? { path: dirname(path), source: candidate.source, rank: candidate.rank })
+    const { path } = candidate.locator as { path: string }
+    // A plugin may hand over a candidate of its own making, whose folder is then the root.
+    const root = this.#rootsByFile.get(path)?.path ?? dirname(path)
+    return this.#read(path, { path: root, source: candidate.source, rank: candidate.rank })
   }
 
   async dispose(): Promise<void> {
