@@ -179,6 +179,10 @@ describe.runIf(await available('bubblewrap'))('git in the sandbox', () => {
     host('rm .git/refs/heads/main.lock && git commit -q --allow-empty -m user')
     expect((await run('git log -1 --format=%s')).stdout.text).toBe('user\n')
     expect(host('git log --format=%s --no-walk --glob=refs/keel-conflicts')).toBe('command\n')
+
+    host('touch .git/packed-refs.lock')
+    await run('git pack-refs --all')
+    expect(host('git log -1 --format=%s main')).toBe('user\n')
   })
 
   it("publishes on the next run what a killed one had not, and keeps two runs' commits", async () => {

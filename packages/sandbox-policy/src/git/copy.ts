@@ -123,10 +123,16 @@ export class GitCopy {
       return !canWait
     })
     const losing = this.#losingChanges(differences)
-    // The second pass is for a file that takes the place of a folder, or the other way round.
-    for (const difference of inSafeOrder(differences).filter((each) => !this.#carry(each, losing, false))) {
-      this.#carry(this.#compare(difference.path) ?? difference, losing, true)
+    const failed: Difference[] = []
+    for (const difference of inSafeOrder(differences)) {
+      // A loose ref or object may go only once the pack that replaces it has arrived.
+      const isRemoval = (difference.copyChanged ? difference.copy : difference.real) === ''
+      if (isRemoval && failed.some(({ path }) => /(?:^|\/)(?:packed-refs$|objects\/)/.test(path))) {
+        this.#pending.add(difference.path)
+      } else if (!this.#carry(difference, losing, false)) failed.push(difference)
     }
+    // The second try is for a file that takes the place of a folder, or the other way round.
+    for (const difference of failed) this.#carry(this.#compare(difference.path) ?? difference, losing, true)
     if (differences.length > 0 || agreed.size === 0) this.#folder.save()
     this.#realStamp = stampOf(entryAt(this.#real))
   }
@@ -142,28 +148,36 @@ export class GitCopy {
   #differences(changed: ReadonlySet<string>): Difference[] {
     const { files, agreed } = this.#folder
     const seen = new Set<string>()
-    const visit = (path: string, mayBeFolder = true): void => {
+    /** @param sides Those on which no link lies above `path`. A command can put one in the copy, leading anywhere. */
+    const visit = (path: string, sides: readonly string[]): void => {
       // A lock that is there before any command has run was left by one that was killed.
-      if (!this.#started && path.endsWith('.lock')) rmSync(join(files, path), { force: true, recursive: true })
+      const isStaleLock = !this.#started && path.endsWith('.lock') && sides.includes(files)
+      if (isStaleLock) rmSync(join(files, path), { force: true, recursive: true })
       if (seen.has(path) || staysBehind(path)) return
       seen.add(path)
-      if (!mayBeFolder) return
-      const entries = [join(this.#real, path), join(files, path)].flatMap((folder) => {
+      const children = new Map<string, string[]>()
+      for (const side of sides) {
+        const folder = path === '.' ? side : `${side}/${path}`
         this.#watcher.remove(folder)
-        if (!entryAt(folder)?.isDirectory()) return []
-        if (this.#started || !covers(files, folder)) this.#watcher.add(folder)
-        return entriesOf(folder)
-      })
-      const prefix = path === '.' ? '' : `${path}/`
-      for (const entry of entries) if (entry.isDirectory()) visit(prefix + entry.name)
-      for (const entry of entries) visit(prefix + entry.name, false)
+        if (!entryAt(folder)?.isDirectory()) continue
+        if (this.#started || side !== files) this.#watcher.add(folder)
+        for (const entry of entriesOf(folder)) {
+          const needsVisit = entry.isDirectory() || entry.name.endsWith('.lock')
+          children.set(entry.name, [...(children.get(entry.name) ?? []), ...(needsVisit ? [side] : [])])
+        }
+      }
+      for (const [name, found] of children) visit(path === '.' ? name : `${path}/${name}`, found)
+    }
+    const start = (path: string): void => {
+      const above = dirname(join(files, path))
+      visit(path, realPath(above) === above ? [this.#real, files] : [this.#real])
     }
     // Without a HEAD the copy is no repository any more. That is never published: it is filled again.
     if (agreed.has('HEAD') && !exists(join(files, 'HEAD'))) {
       for (const path of agreed.keys()) if (!exists(join(files, path))) agreed.delete(path)
-      visit('.')
+      start('.')
     }
-    for (const path of changed) visit(path)
+    for (const path of changed) start(path)
     if ([...changed].some((path) => path === '.' || agreed.get(path)?.[0] === FOLDER)) {
       for (const path of agreed.keys()) if (seen.has(dirname(path))) seen.add(path)
     }
