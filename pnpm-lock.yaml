@@ -1045,9 +1045,6 @@ importers:
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox
-      '@dsh-keel/dsh-sandbox-policy':
-        specifier: workspace:*
-        version: link:../sandbox-policy
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session

@@ -184,9 +184,11 @@ describe("the user's files", () => {
   })
 
   it('include a repository that holds the temp folder', async () => {
-    const box = await record(GREET)
-    box.write({ [join(box.env.TMPDIR, '.git/HEAD')]: '' })
-    expect(await box.replay()).toMatchObject({ code: 1, stderr: expect.stringContaining('could commit to') })
+    const command = 'for up in .. ../.. ../../..; do [ -e $up/.git/HEAD ] && echo x >> $up/.git/HEAD; done 2>&-; true'
+    const box = await record(`[callTool('bash', { command: '${command}', description: 'Write' }), say('done')]`)
+    const head = join(box.env.TMPDIR, '.git/HEAD')
+    box.write({ [head]: '' })
+    expect([(await box.replay()).code, box.read(head)]).toEqual([0, ''])
   })
 })
 

@@ -1,10 +1,9 @@
-import { realpathSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@dsh-keel/dsh-fs'
 import type {} from '@dsh-keel/dsh-sandbox/shell'
 import type {} from '@dsh-keel/dsh-approval/permission'
 import { HarnessError, sessionTempDir, withPluginName } from '@dsh-keel/dsh-common'
-import { sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { fillSnapshot, toSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import { firstDifference, type Difference } from './compare.ts'
@@ -39,7 +38,7 @@ export async function replay(
   log: LogFile,
   { cwd, masks = [], policyOnly = false }: ReplayOptions,
 ): Promise<ReplayReport> {
-  if (!policyOnly) assertConfined(ctx, cwd)
+  if (!policyOnly) assertConfined(ctx)
   const { meta, events } = moveTo(cwd, log)
   const record = readTurns(events)
   if (record.length === 0) throw new HarnessError('The session has no turn to replay.', 'NOT_REPLAYABLE')
@@ -119,18 +118,12 @@ function moveTo(cwd: string, log: LogFile): StoredSession {
   return fillSnapshot({ meta, events }, { cwd })
 }
 
-function assertConfined(ctx: Context, cwd: string): void {
+function assertConfined(ctx: Context): void {
   if (!ctx.get('fs') && !ctx.get('shell')) return
   const policy = ctx.get('sandboxPolicy')?.resolve({ mode: 'workspace-write' })
   if (!policy || policy.writableRoots?.length) {
     const message =
       'A replay runs file and shell tools only under a sandbox-policy row with no writableRoots. Or compare the policy only.'
-    throw new HarnessError(message, 'REPLAY_UNCONFINED')
-  }
-  const { writable, tempDir } = sandboxLayout({ ...policy, workspaceRoot: cwd })
-  const repository = writable.find((root) => root !== realpathSync(cwd) && root !== tempDir)
-  if (repository) {
-    const message = `The replay would run in ${cwd}, from where it could commit to ${repository}. Set TMPDIR to a folder outside that repository.`
     throw new HarnessError(message, 'REPLAY_UNCONFINED')
   }
 }

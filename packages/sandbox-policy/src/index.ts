@@ -33,6 +33,7 @@ export interface SandboxPolicyConfig {
   allowHosts: string[]
 }
 
+type ConfiguredPaths = Record<'hidden' | 'readOnly' | 'writable', readonly string[]>
 type Restriction = Parameters<NonNullable<SandboxPolicyResolver['restrict']>>[0]
 
 const strings = (): Schema<string[]> => Schema.array(Schema.string().min(1).required())
@@ -56,6 +57,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
   readonly workspaceRoot: string
   private readonly settings: SandboxPolicyConfig
   private readonly host: HostState
+  private readonly pathsByRoot = new Map<string, ConfiguredPaths>()
   private readonly mirrors = new Set<(paths: readonly string[]) => string[]>()
   private readonly restrictions = new Set<Restriction>()
 
@@ -96,13 +98,8 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     const workspaceRoot = host.realRoot(session?.header.cwd ?? this.workspaceRoot)
     const subject = { workspaceRoot, ...(session && { sessionId: session.id }) }
     const grants = this.ctx.get('keelGrants')
-    // A session may be resumed from another folder. A relative path that protects something then holds in both.
-    const inBoth = (paths: readonly string[]): string[] => [
-      ...new Set([...this.locate(paths, this.workspaceRoot), ...this.locate(paths, workspaceRoot)]),
-    ]
-    const readable = inBoth(settings.readablePaths)
-    const hidden = inBoth([...CREDENTIAL_STORES, ...settings.hiddenPaths]).filter((path) => !readable.includes(path))
-    const readOnly = inBoth(settings.readOnlyPaths)
+    const configured = this.configuredPaths(workspaceRoot)
+    const [hidden, readOnly] = [[...configured.hidden], [...configured.readOnly]]
     for (const restriction of this.restrictions) {
       const { hiddenPaths = [], readOnlyPaths = [] } = restriction(workspaceRoot)
       hidden.push(...hiddenPaths)
@@ -116,14 +113,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
       network: settings.network === 'on' || settings.network === true ? ('on' as const) : ('off' as const),
       allowHosts: settings.allowHosts,
       allowEnv: [...settings.allowEnv, ...(grants?.values(subject, 'variable') ?? [])],
-      writableRoots: [
-        ...new Set([
-          ...this.locate([...settings.writableRoots, ...settings.addDirs], workspaceRoot).map((path) =>
-            host.realRoot(path),
-          ),
-          ...granted,
-        ]),
-      ],
+      writableRoots: [...new Set([...configured.writable, ...granted])],
       readOnlyPaths: [...readOnly, ...this.mirrored([...readOnly, host.facts.places().home])],
       hiddenPaths: [...hidden, ...this.mirrored(hidden)],
       [HOST_STATE]: host,
@@ -149,6 +139,26 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
   restrict(restriction: Restriction): () => void {
     this.restrictions.add(restriction)
     return () => void this.restrictions.delete(restriction)
+  }
+
+  /** The paths of the config, as they apply to a session in `root`. They are needed at every step, so they are kept. */
+  private configuredPaths(root: string): ConfiguredPaths {
+    const known = this.pathsByRoot.get(root)
+    if (known) return known
+    const { readablePaths, hiddenPaths, readOnlyPaths, writableRoots, addDirs } = this.settings
+    // A session may be resumed from another folder. A relative path that protects something then holds in both.
+    const roots = [...new Set([this.workspaceRoot, root])]
+    const inBoth = (paths: readonly string[]): string[] => [
+      ...new Set(roots.flatMap((each) => this.locate(paths, each))),
+    ]
+    const readable = inBoth(readablePaths)
+    const paths = {
+      hidden: inBoth([...CREDENTIAL_STORES, ...hiddenPaths]).filter((path) => !readable.includes(path)),
+      readOnly: inBoth(readOnlyPaths),
+      writable: this.locate([...writableRoots, ...addDirs], root).map((path) => this.host.realRoot(path)),
+    }
+    this.pathsByRoot.set(root, paths)
+    return paths
   }
 
   private mirrored(paths: readonly string[]): string[] {
