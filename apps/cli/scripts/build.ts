@@ -6,7 +6,7 @@ import { join, relative } from 'node:path'
 import { isInside } from '@dsh-keel/dsh-common'
 import { canonicalName, type ParsedYaml } from '@dsh-keel/dsh-loader'
 import { parseYaml } from '@dsh-keel/dsh-loader/yaml'
-import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild'
+import { build, transform, type BuildOptions, type Metafile, type Plugin } from 'esbuild'
 import { writeFacades } from './facades.ts'
 import { buildFallbacks, FALLBACK_FILES } from './fallbacks.ts'
 import { CLI, CLI_DIR, DIST, ENTRIES, PACKAGES, sourceOf } from './packages.ts'
@@ -124,7 +124,9 @@ async function buildPart(source: string, link: Plugin, head: string): Promise<{ 
     write: false,
     metafile: true,
   })
-  return { code: restoreClassNames(outputFiles[0]!.text), metafile }
+  // Comments and indentation are a quarter of the file, which every run reads.
+  const { code } = await transform(restoreClassNames(outputFiles[0]!.text), { minifyWhitespace: true, lineLimit: 160 })
+  return { code, metafile }
 }
 
 const HEADLESS_PATCHES = ['base', 'headless'].flatMap(

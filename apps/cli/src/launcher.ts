@@ -9,6 +9,9 @@ declare const BUILD_ID: string
 
 const requireFromDist = createRequire(__filename)
 
+/** Many files import these, and a short run calls nothing in them. */
+const LAZY_BUILTINS = ['node:fs/promises', 'node:timers/promises']
+const builtins = new Map<string, unknown>()
 /** The parsers that a run in a new home waits for. Code from the cache cannot use `import()`, and these do not. */
 const CACHED_LIBRARIES = ['./vendor/yaml.cjs', './vendor/sucrase.cjs']
 
@@ -16,7 +19,11 @@ const CACHED_LIBRARIES = ['./vendor/yaml.cjs', './vendor/sucrase.cjs']
 function requireInBundle(id: string): unknown {
   if (CACHED_LIBRARIES.includes(id)) return evaluate(id)
   if (!id.startsWith('node:')) return requireFromDist(id)
-  return process.getBuiltinModule(id)
+  if (!builtins.has(id)) {
+    const load = (): object => process.getBuiltinModule(id)!
+    builtins.set(id, LAZY_BUILTINS.includes(id) ? new Proxy({}, { get: (_, key) => Reflect.get(load(), key) }) : load())
+  }
+  return builtins.get(id)
 }
 
 const evaluated = new Map<string, { cached: CachedScript; module: { exports: object } }>()

@@ -77,7 +77,7 @@ export function diagnose(
 
 /** What may be a path in an error message: quoted text, else `path` in `program: path: reason`, or a word of it. */
 function pathsIn(line: string): string[] {
-  const quoted = [...line.matchAll(/(?<!\w)['"‘`]([^'"’]+)['"’]/g)].map(([, text = '']) => text)
+  const quoted = [...line.matchAll(/(?<!\w)['"\u2018`]([^'"\u2019]+)['"\u2019]/g)].map(([, text = '']) => text)
   if (quoted.length > 0) return quoted.reverse()
   const field = line.split(': ').at(-2)
   if (!field) return []

@@ -112,8 +112,8 @@ function adviceOnMiss(text: string, needle: string): string {
 function loosen(text: string): string {
   return text
     .replace(/[^\S\n]+/g, '')
-    .replace(/[‘’“”"]/g, "'")
-    .replace(/[‐-―]/g, '-')
+    .replace(/[\u2018\u2019\u201c\u201d"]/g, "'")
+    .replace(/[\u2010-\u2015]/g, '-')
 }
 
 function lineAt(text: string, offset: number): number {

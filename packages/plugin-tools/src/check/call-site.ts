@@ -12,6 +12,7 @@ export function framesAbove(hook: (...args: never) => unknown): Frame[] {
   const { prepareStackTrace, stackTraceLimit } = Error
   const holder = { stack: [] as NodeJS.CallSite[] }
   try {
+    // V8 has no other way to give a deeper stack, and the plugin's own frame often lies below the default ten.
     Error.stackTraceLimit = 40
     Error.prepareStackTrace = (_error, sites) => sites
     Error.captureStackTrace(holder, hook)

@@ -119,7 +119,7 @@ export function jsonWithoutSecrets(text: string): string {
 
 const ENV_ENTRY =
   /^[ \t]*(#+[ \t]*)?(?:export[ \t]+)?([\w.-]+)[ \t]*[=:][ \t]*("(?:\\.|[^"\\])*"|'[^']*'|`[^`]*`|[^\r\n]*)[^\r\n]*(?:\r\n?|\n|$)/gm
-const PLACEHOLDER = /your|^<.*>$|\.\.\.|…|xxx|change.?me|placeholder|example|replace|^sk-$/i
+const PLACEHOLDER = /your|^<.*>$|\.\.\.|\u2026|xxx|change.?me|placeholder|example|replace|^sk-$/i
 
 /**
  * A `.env` file without the variables called `names`, and without any other that repeats one of their values.
