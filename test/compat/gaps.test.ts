@@ -19,7 +19,6 @@ const printing = (imports: string, expression: string): string => `${imports}
 
 it.each([
   ['a service', "export const inject = ['webServer']", /"webServer"\. Upstream has that service and Keel does not/],
-  ['a row', "export const inject = ['storage']", /Add a row that provides it: .*dsh-storage'/],
   ['a module', "import '@deepseek-ai/dsh-typert-protocol'", /Keel does not provide @deepseek-ai\/dsh-typert-protocol/],
   ['an export', "import { renderToolsSdk } from '@deepseek-ai/dsh-tools'", /"renderToolsSdk" .* has no such export/],
 ])('names %s that is missing, and the plugin', async (_what, source, message) => {
@@ -29,12 +28,10 @@ it.each([
   expect(stderr).toContain('"mine"')
 })
 
-it('gives a plugin that needs storage a patch with which it runs', async () => {
+it('runs a plugin that needs storage in the headless profile', async () => {
   const source = `export const inject = ['storageDomain']
     export function apply(ctx) { console.log('ran'); ctx.get('appExit')(0) }`
-  const { stderr } = await run(source)
-  const advised = stderr.split('\n').filter((line) => /^\s*- /.test(line))
-  expect(await run(source, advised.join('\n'))).toMatchObject({ code: 0, stdout: 'ran\n' })
+  expect(await run(source)).toMatchObject({ code: 0, stdout: 'ran\n' })
 })
 
 it('says that a package which was never built lacks its entry file', async () => {
