@@ -23,7 +23,7 @@ sub give_up {
 
 # Hands dsh the three streams, waits for a request on the first, and turns into the program that it names.
 sub become_command {
-  my ( $tag, $mounts, $is_stale ) = @_;
+  my ( $tag, $mounts, $is_stale, $to_launcher ) = @_;
   sys( prctl => $PR_SET_PDEATHSIG, $SIGKILL );
   sys('setsid');
   take_tag($tag);
@@ -39,6 +39,7 @@ sub become_command {
   sys( dup3 => fileno $errors, 2, 0 );
 
   my %request = parse_fields( read_exactly( $input, unpack 'N', read_exactly( $input, 4 ) ) );
+  syswrite $to_launcher, "$_\n" for values_of( \%request, 'next' );
   give_up( $tag, 'stale' ) if $is_stale || mounts_changed($mounts);
   open $input, '<', '/dev/null' if !$request{stdin};
   sys( dup3 => fileno $input, 0, 0 );
@@ -52,19 +53,27 @@ sub become_command {
   exec { $argv[0] } @argv or give_up( $tag, 'exec' );
 }
 
-# Each line on stdin is the tag for one more waiting process. Once stdin ends, the running commands are seen out.
+# Each line on stdin is the tag for one more waiting process. A request can bring the next tag too, which saves dsh a
+# write. Once stdin ends, the running commands are seen out.
 sub serve {
   sys( fcntl => $CHANNEL, 2, 1 );    # FD_CLOEXEC
   my ( $signals, $mounts, $is_stale, %tags ) = ( signal_fd($SIGCHLD), watch_mounts(), 0 );
+  pipe my $from_commands, my $to_launcher or fail('cannot create a pipe');
   while ( !$stdin_ended || %tags ) {
-    for my $tag ( next_requests($signals) ) {
+    my @wanted = next_requests( $signals, fileno $from_commands );
+    next_signal($signals) if is_readable($signals);
+    if ( is_readable( fileno $from_commands ) ) {
+      sysread $from_commands, my $lines, 65536;
+      push @wanted, split /\n/, $lines;
+    }
+    for my $tag (@wanted) {
       # A change is reported once to each reader, so the child gets a reader of its own.
       my $mounts_from_now = watch_mounts();
       $is_stale ||= mounts_changed($mounts);
       my $pid = fork;
       if    ( !defined $pid ) { tell_dsh( qq("tag":$tag,"failure":"fork","errno":) . ( $! + 0 ) ) }
       elsif ($pid)            { $tags{$pid} = $tag }
-      else                    { become_command( $tag, $mounts_from_now, $is_stale ) }
+      else                    { become_command( $tag, $mounts_from_now, $is_stale, $to_launcher ) }
       sys( close => $mounts_from_now );
     }
     while ( ( my $pid = waitpid -1, 1 ) > 0 ) {

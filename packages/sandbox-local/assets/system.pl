@@ -55,6 +55,8 @@ sub poll_for {
   return unpack '(x6 s)*', $list;
 }
 
+sub is_readable { return ( poll_for( $POLLIN, 0, $_[0] ) )[0] & $POLLIN }
+
 # Blocks these signals, and returns a descriptor from which they can be read instead.
 sub signal_fd {
   my $mask = 0;
@@ -97,16 +99,18 @@ sub tell_dsh {
   send_with_fd( $CHANNEL, "$message\n", $fd );
 }
 
-# Waits for requests on stdin or for a signal, and returns the whole lines that came. Node acknowledges each
-# descriptor on the channel, and that is read and dropped here.
 my ( $unread, $stdin_ended ) = ( '', 0 );
 
+# Waits until stdin or one of these descriptors can be read, and returns the whole lines that came on stdin.
+# Node acknowledges each descriptor on the channel. That is read in passing, since waking for it would slow dsh down.
 sub next_requests {
-  my $signals = $_[0] // -1;
-  my ( $request, $receipt, $signal ) = poll_for( $POLLIN, undef, $stdin_ended ? -1 : 0, $CHANNEL, $signals );
-  exit 0 if $receipt && sys( read => $CHANNEL, "\0" x 4096, 4096 ) <= 0;
-  next_signal($signals) if $signal;
-  $stdin_ended = 1 if $request && !sysread STDIN, $unread, 4096, length $unread;
+  my @watched = ( $stdin_ended ? -1 : 0, @_ );
+  my $list    = join '', pack( 'lss', $CHANNEL, 0, 0 ), map { pack 'lss', $_, $POLLIN, 0 } @watched;
+  syscall $call{ppoll}, $list, @watched + 1, 0, 0, 0;
+  my ( $dsh_has_gone, $has_input ) = unpack '(x6 s)*', $list;
+  exit 0 if $dsh_has_gone;
+  sys( read => $CHANNEL, "\0" x 4096, 4096 ) if is_readable($CHANNEL);
+  $stdin_ended = 1 if $has_input && !sysread STDIN, $unread, 4096, length $unread;
   my @lines;
   push @lines, $1 while $unread =~ s/\A(.*)\n//;
   return @lines;

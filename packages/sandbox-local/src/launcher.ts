@@ -88,12 +88,12 @@ export class Launcher {
     const [stdin, stdout, stderr] = slot.streams as [Socket, Socket, Socket]
     const { argv, cwd, env, hasStdin } = request
     const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`)
-    const body = Buffer.from(encodeFields({ argv, cwd, env: variables, stdin: hasStdin, ...moreFields?.(slot.tag) }))
+    const more = moreFields?.(slot.tag)
+    const next = this.#retired || this.#spare ? undefined : (this.#spare = this.#newSlot()).tag
+    const body = Buffer.from(encodeFields({ argv, cwd, env: variables, stdin: hasStdin, next, ...more }))
     const length = Buffer.alloc(4)
     length.writeUInt32BE(body.length)
     stdin.write(Buffer.concat([length, body]))
-    if (!hasStdin) stdin.end()
-    if (!this.#retired) this.#spare ??= this.#addSlot()
     this.#holdOpen()
     // What is written to stdin could not be given to another attempt.
     if (hasStdin) await Promise.race([slot.started.promise, slot.exit.promise])
@@ -108,9 +108,14 @@ export class Launcher {
     this.#helper.close()
   }
 
-  #addSlot(): Slot {
+  #newSlot(): Slot {
     const slot = new Slot()
     this.#slots.set(slot.tag, slot)
+    return slot
+  }
+
+  #addSlot(): Slot {
+    const slot = this.#newSlot()
     this.#helper.send(String(slot.tag))
     return slot
   }
