@@ -49,6 +49,8 @@ export interface BackendSession {
 /** The ways to start a command under one policy. */
 export interface Confinement extends Partial<Pick<SandboxEntry, 'bridge' | 'spawn'>> {
   commandLine(argv: readonly string[], ports: readonly number[]): string[]
+  /** Starts the session's first launcher, so that it comes up while the caller prepares the proxy. */
+  warmUp?(): void
   /** Call once the command has ended. */
   leave?(): void
 }

@@ -83,10 +83,12 @@ export class BubblewrapSession implements BackendSession {
     const { tools, features } = this.#setup
     const bridge = allowsNetwork(policy) ? undefined : this.#openLoopback(policy)
     let stopLooking = features?.supervised ? undefined : bridge?.keepLooking()
+    const canSpawn = tools && features?.tags
     return {
       bridge,
+      warmUp: () => void (canSpawn && this.#built.size === 0 && this.#launcher(policy, layout)),
       leave: () => stopLooking?.(),
-      spawn: tools && features?.tags ? async (request) => this.#launcher(policy, layout).spawn(request) : undefined,
+      spawn: canSpawn ? async (request) => this.#launcher(policy, layout).spawn(request) : undefined,
       commandLine: (argv) => {
         stopLooking ??= bridge?.keepLooking()
         const plan = this.#plan('exec', policy, layout)

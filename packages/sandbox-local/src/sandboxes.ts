@@ -71,7 +71,7 @@ export class Sandboxes {
     const layout = backend.mounts ? mountedLayout(policy) : sandboxLayout(policy)
     const limits = this.#unaccepted(backend, policy, layout)
     const grants = this.#ctx.get('keelGrants')
-    if (limits.length === 0 || !grants) return this.#enterUnasked(policy, layout, text)
+    if (limits.length === 0 || !grants) return this.#enterUnasked(policy, layout, text, true)
     this.#enforcement(backend)
     const reason = explainUnheld(backend, limits, this.#skipped)
     const asked = limits.map((value) => ({ kind: 'limit' as const, value }))
@@ -88,10 +88,10 @@ export class Sandboxes {
 
   /** Nobody publishes what such a command does to a private copy of `.git`, so it works on the repository itself. */
   confine(argv: readonly string[], policy: SandboxPolicy): ConfinedCommand {
-    return this.#enterUnasked(policy, sandboxLayout(policy), argv.join(' ')).wrap(argv, [])
+    return this.#enterUnasked(policy, sandboxLayout(policy), argv.join(' '), false).wrap(argv, [])
   }
 
-  #enterUnasked(policy: SandboxPolicy, layout: SandboxLayout, text: string): SandboxEntry {
+  #enterUnasked(policy: SandboxPolicy, layout: SandboxLayout, text: string, willSpawn: boolean): SandboxEntry {
     const backend = this.#backendFor(policy)
     const enforcement = this.#enforcement(backend)
     const limits = this.#unaccepted(backend, policy, layout)
@@ -108,7 +108,9 @@ export class Sandboxes {
     }
     const { enforces, denialSignatures, runnerFailureRules } = backend
     const session = settingUp(backend, () => this.#session(backend, policy, layout))
-    const { env, bridge, spawn, commandLine, finish } = settingUp(backend, () => session.enter(policy, layout, text))
+    const { env, bridge, spawn, commandLine, finish } = settingUp(backend, () =>
+      session.enter(policy, layout, text, willSpawn),
+    )
     const wrap = (command: readonly string[], ports: readonly number[]): ConfinedCommand => {
       const argv = settingUp(backend, () => commandLine(command, ports))
       return { argv, env, enforcement, enforces, denialSignatures, runnerFailureRules, finish }

@@ -49,6 +49,7 @@ export class SandboxSession {
     policy: SandboxPolicy,
     given: SandboxLayout,
     text: string,
+    willSpawn: boolean,
   ): Confinement & { env: Record<string, string>; finish(): string[] } {
     const { layout, env } = this.#furnish(policy, given)
     // The user may delete the caches at any time.
@@ -56,6 +57,7 @@ export class SandboxSession {
     const confinement = this.#inner.enter(policy, layout, text)
     this.#watched.restore()
     this.#watched.watch(layout, this.#backend.mounts)
+    if (willSpawn) confinement.warmUp?.()
     this.#running++
     let finished = false
     const finish = (): string[] => {
