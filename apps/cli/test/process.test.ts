@@ -37,6 +37,24 @@ describe('a run', () => {
     expect(code).toBe(1)
   })
 
+  it("ends although a plugin's exit listener throws", async () => {
+    const source = "export const apply = () => void process.on('exit', () => { throw new Error('too late') })"
+    const { code, stdout, stderr } = await runTask({ 'plugin.ts': source })
+    expect([code, stdout, stderr]).toEqual([0, 'answer from one\n', expect.stringContaining('too late')])
+  })
+
+  it('gives a third-party front end its own arguments, and leaves it out of subcommands', async () => {
+    const box = scratch({
+      'cordis.yml': "[{ name: my-ui }, { name: '@deepseek-ai/dsh-system-prompt' }, { name: '@deepseek-ai/dsh-tools' }]",
+      'node_modules/my-ui/package.json': JSON.stringify({ name: 'my-ui', dsh: { roles: { '.': { frontEnd: true } } } }),
+      'node_modules/my-ui/index.js':
+        "exports.apply = (ctx) => { console.error(ctx.get('cmdlineArgs').get().join()); ctx.get('appExit')(0) }",
+    })
+    const own = await box.dsh(['--config', 'cordis.yml', 'sesions', '--colour=red'])
+    expect(own).toEqual({ code: 0, stdout: '', stderr: 'sesions,--colour=red\n' })
+    expect(await box.dsh(['--config', 'cordis.yml', 'tools'])).toEqual({ code: 0, stdout: 'No tools.\n', stderr: '' })
+  })
+
   it('takes its task from stdin', async () => {
     const box = withModel()
     expect(await box.dsh(box.args, { input: 'go' })).toEqual({ code: 0, stdout: 'answer from one\n', stderr: '' })

@@ -1,4 +1,6 @@
-import type {} from '@deepseek-ai/cordis'
+// The declaration file must import Cordis by a name that it uses. Without that, a compiler may apply the augmentation
+// below before Cordis's own, and `Context` then loses `inject`, `emit` and the rest.
+import type { Context } from '@deepseek-ai/cordis'
 
 /** One row of the plugin tree, as diagnostics show it. */
 export interface RowStatus {
@@ -42,6 +44,9 @@ export interface Launch {
   /** Configuration and plugin files that this run loaded. They run unconfined, so the sandbox protects them. */
   loadedFiles(): string[]
 }
+
+/** The services that a host gives to every plugin. */
+export type HostServices = Pick<Context, 'keelLaunch' | 'cmdlineArgs' | 'appExit'>
 
 declare module '@deepseek-ai/cordis' {
   interface Context {

@@ -61,10 +61,10 @@ export function commit(home: string, name: string, changes: readonly PackageChan
     undo.push(() => readdirSync(dir).forEach((file) => before.includes(file) || erase(join(dir, file))))
     if (!existsSync(join(dir, 'package.json'))) createProfile(home, name)
     const manifest = manifestAfter(openProfile(home, name), changes)
-    const attic = mkdtempSync(join(dir, '.dsh-previous-'))
+    const previous = mkdtempSync(join(dir, '.dsh-previous-'))
 
     for (const [index, change] of changes.entries()) {
-      const [target, kept] = [join(dir, 'node_modules', change.name), join(attic, String(index))]
+      const [target, kept] = [join(dir, 'node_modules', change.name), join(previous, String(index))]
       if (lstatSync(target, { throwIfNoEntry: false })) {
         renameSync(target, kept)
         undo.push(() => renameSync(kept, target))
@@ -74,10 +74,10 @@ export function commit(home: string, name: string, changes: readonly PackageChan
       undo.push(() => erase(target))
       move(change.add.dir, target)
     }
-    writeFileSync(join(attic, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true })
-    renameSync(join(attic, 'package.json'), join(dir, 'package.json'))
+    writeFileSync(join(previous, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true })
+    renameSync(join(previous, 'package.json'), join(dir, 'package.json'))
     undo.length = 0
-    erase(attic)
+    erase(previous)
   } catch (error) {
     for (const step of undo.reverse()) step()
     throw error
