@@ -270,6 +270,9 @@ importers:
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../../packages/agent
+      '@dsh-keel/dsh-attachment':
+        specifier: workspace:*
+        version: link:../../packages/attachment
       '@dsh-keel/dsh-command-line':
         specifier: workspace:*
         version: link:../../packages/command-line
@@ -628,6 +631,9 @@ importers:
       '@dsh-keel/dsh-approval':
         specifier: workspace:*
         version: link:../approval
+      '@dsh-keel/dsh-attachment':
+        specifier: workspace:*
+        version: link:../attachment
       '@dsh-keel/dsh-budget':
         specifier: workspace:*
         version: link:../budget
@@ -1389,6 +1395,9 @@ importers:
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../agent
+      '@dsh-keel/dsh-attachment':
+        specifier: workspace:*
+        version: link:../attachment
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common

@@ -45,8 +45,16 @@ export async function post<Value>(path: string, body: object = {}, method = 'POS
   return (await request(path, { method, body: JSON.stringify(body) })).json() as Promise<Value>
 }
 
+export async function upload<Value>(path: string, body: Blob): Promise<Value> {
+  return (await request(path, { method: 'POST', body })).json() as Promise<Value>
+}
+
+export async function getBlob(path: string, signal?: AbortSignal): Promise<Blob> {
+  return (await request(path, { signal })).blob()
+}
+
 export async function download(path: string, filename: string): Promise<void> {
-  const href = URL.createObjectURL(await (await request(path, {})).blob())
+  const href = URL.createObjectURL(await getBlob(path))
   Object.assign(document.createElement('a'), { href, download: filename }).click()
   setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }

@@ -1,4 +1,4 @@
-import type { StepView, TurnView } from '@dsh-keel/dsh-session-view'
+import type { ShownImage, StepView, TurnView } from '@dsh-keel/dsh-session-view'
 import { useEffect, useState } from 'preact/hooks'
 import type { Row, SessionState, Update } from '../src/protocol.ts'
 import { asApiError, post, readLines, sessionPath, type ApiError } from './api.ts'
@@ -91,10 +91,12 @@ export function titleOf({ status, turns }: Session): string {
 export const isLive = ({ activity }: Session): boolean => activity !== 'idle'
 
 export const draftKey = (id: string | undefined): string => `draft:${id ?? 'new'}`
+export const draftImagesKey = (id: string | undefined): string => `${draftKey(id)}:images`
 
 /** Opens a copy of the session, up to the end of `atTurn` if given, with `draft` ready to edit. */
-export async function fork(id: string, atTurn?: number, draft = ''): Promise<void> {
+export async function fork(id: string, atTurn?: number, draft = '', images?: ShownImage[]): Promise<void> {
   const copy = await post<{ id: string }>(sessionPath(id, '/fork'), { atTurn })
   remember(draftKey(copy.id), draft)
+  if (images) remember(draftImagesKey(copy.id), JSON.stringify(images))
   navigate({ tab: 'chat', id: copy.id })
 }

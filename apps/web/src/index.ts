@@ -1,11 +1,10 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { readFrontEndArgs } from '@dsh-keel/dsh-command-line'
-import { errorCode, errorMessage, printable, type Launch } from '@dsh-keel/dsh-common'
+import { errorCode, errorMessage, openBrowser, placesOf, printable, type Launch } from '@dsh-keel/dsh-common'
 import { continuesSession } from '@dsh-keel/dsh-conversation'
 import { apiRoutes } from './api/routes.ts'
 import { loadAssets } from './assets.ts'
-import { openBrowser } from './browser.ts'
 import { serve } from './http/server.ts'
 import { Chats } from './live/chats.ts'
 import { Feeds } from './live/feeds.ts'
@@ -75,6 +74,7 @@ async function start(ctx: Context, config: Config): Promise<(launch: Launch) => 
     stdout.write(`${server.url}${place}\n`)
     if (process.stderr.isTTY)
       process.stderr.write('Whoever has this address can run commands as you. Ctrl-C stops the server.\n')
-    if (config.open && !flags.noOpen) await openBrowser(ctx, server.issueOneTimeUrl() + place)
+    if (config.open && !flags.noOpen)
+      await openBrowser(server.issueOneTimeUrl() + place, placesOf(ctx).env, (text) => ctx.logger.warn('%s', text))
   }
 }

@@ -2,7 +2,15 @@
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
 import type { Prompt, Choices as Settings } from '@dsh-keel/dsh-conversation'
 import type { CallExplanation, LoggedRequest, RequestDiff } from '@dsh-keel/dsh-session-view/inspect'
-import type { CallCard, CallEntry, Entry, SessionStatus, StepView, TurnView } from '@dsh-keel/dsh-session-view'
+import type {
+  CallCard,
+  CallEntry,
+  Entry,
+  SessionStatus,
+  ShownImage,
+  StepView,
+  TurnView,
+} from '@dsh-keel/dsh-session-view'
 import type { SessionHeader } from '@dsh-keel/dsh-session'
 
 export interface ApiFailure {
@@ -38,6 +46,7 @@ export interface CallRow
     Pick<CallEntry, 'kind' | 'index' | 'time' | 'turn' | 'step' | 'name' | 'state' | 'durationMs'>,
     Pick<CallCard, 'title' | 'exitCode'> {
   errorCode?: string
+  images?: ShownImage[]
   /** Only where they are small. */
   diffs?: CallCard['diffs']
 }
@@ -93,6 +102,8 @@ export interface Choices {
 
 export interface NewMessage extends Settings {
   text: string
+  /** What `POST /api/images` answered for each. */
+  images?: ShownImage[]
   /** Sending the same one again, as after a lost reply, does nothing more. */
   rpcId?: string
 }

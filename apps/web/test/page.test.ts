@@ -7,6 +7,7 @@ import { startStrictServer } from '@dsh-keel/dsh-testkit/strict-server'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { deferred, tool, transcript } from '../../../test/app.ts'
 import { scratch } from '../../../test/support/index.ts'
+import { png } from '../../../packages/attachment/test/support.ts'
 import { CHROMIUM, openPage } from './browser.ts'
 import { pausedReply, startWeb } from './support.ts'
 
@@ -34,6 +35,40 @@ async function workspace(script, files) {
 }
 
 describe.skipIf(!CHROMIUM)('the page of dsh web', () => {
+  it('sends pasted and dropped images, and shows them with those that the agent reads', async () => {
+    const script = [{ calls: [{ name: 'read', arguments: { file_path: 'chart.png' } }] }, { text: 'I see them.' }]
+    const { model, serve } = await workspace(script, { 'chart.png': png(300, 100, [0, 160, 0, 255]) })
+    const { page, chat, send, see } = await openPage((await serve()).url)
+    const give = (type, name, bytes) =>
+      page.getByRole('textbox', { name: 'Message' }).evaluate(
+        (box, [kind, file, data]) => {
+          const transfer = new DataTransfer()
+          transfer.items.add(new File([new Uint8Array(data)], file))
+          box.dispatchEvent(
+            kind === 'paste'
+              ? new ClipboardEvent(kind, { clipboardData: transfer, bubbles: true })
+              : new DragEvent(kind, { dataTransfer: transfer, bubbles: true }),
+          )
+        },
+        [type, name, [...bytes]],
+      )
+    await give('drop', 'notes.txt', Buffer.from('text'))
+    await see('notes.txt is not a PNG')
+    await give('paste', 'pasted.png', png(200, 120))
+    await page.getByRole('img', { name: 'pasted.png' }).waitFor()
+    await page.reload()
+    await give('drop', 'dropped.png', png(90, 120, [0, 0, 200, 255]))
+    await send('Compare these')
+    await see('I see them.')
+    const widths = () =>
+      chat.getByRole('img', { name: /png$/ }).evaluateAll((all) => all.map((image) => image.naturalWidth))
+    await expect.poll(widths, PATIENTLY).toEqual([200, 90, 300])
+    expect([JSON.stringify(model.requests.at(-1)).match(/data:image\/png/g).length, model.violations()]).toEqual([
+      3,
+      [],
+    ])
+  })
+
   it('asks before an edit, shows its diff, and resumes the session after a restart', async () => {
     const calls = (name, args) => ({ calls: [{ name, arguments: args }] })
     const script = [

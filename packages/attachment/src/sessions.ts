@@ -24,10 +24,10 @@ export function imageIdsIn(value: unknown, ids: Set<AttachmentId> = new Set()): 
   return ids
 }
 
-/** The bytes of a log's images: from its own `attachment/data` events, or else from the store. */
+/** The bytes of a log's images: from its own `attachment/data` events, or else from the first store that has them. */
 export async function imagesOf(
   events: readonly SessionEvent[],
-  store: ByteStore,
+  stores: readonly ByteStore[],
 ): Promise<{ found: Map<AttachmentId, Uint8Array>; missing: AttachmentId[] }> {
   const packed = new Map(
     events.flatMap(({ type, data }) => (type === 'attachment/data' ? [[data.attachmentId, String(data.data)]] : [])),
@@ -35,11 +35,16 @@ export async function imagesOf(
   const found = new Map<AttachmentId, Uint8Array>()
   const missing: AttachmentId[] = []
   for (const id of imageIdsIn(events)) {
-    const data = packed.has(id) ? Buffer.from(packed.get(id)!, 'base64') : await store.get(id)
+    let data: Uint8Array | undefined = packed.has(id) ? Buffer.from(packed.get(id)!, 'base64') : undefined
+    for (const store of stores) data ??= await store.get(id)
     if (data && idOf(data) === id) found.set(id, data)
     else missing.push(id)
   }
   return { found, missing }
+}
+
+export function inBase64(images: ReadonlyMap<AttachmentId, Uint8Array>): Map<string, string> {
+  return new Map([...images].map(([id, bytes]) => [id, Buffer.from(bytes).toString('base64')]))
 }
 
 /** The events of a file, less the images that end it. */
@@ -53,14 +58,18 @@ export function withImages(
   images: ReadonlyMap<AttachmentId, Uint8Array>,
 ): SessionEvent[] {
   const own = withoutImages(events)
-  const packed = [...images].map(([attachmentId, bytes], index) => ({
-    type: 'attachment/data' as const,
-    seq: own.length + index,
-    time: own.at(-1)?.time ?? 0,
-    data: { attachmentId, data: Buffer.from(bytes).toString('base64') },
-    ignorable: true as const,
+  return [...own, ...imageEvents(images, own.length, own.at(-1)?.time)]
+}
+
+/** The events that carry images at the end of an exported file. */
+export function imageEvents(images: ReadonlyMap<AttachmentId, Uint8Array>, firstSeq: number, time = 0): SessionEvent[] {
+  return [...inBase64(images)].map(([attachmentId, data], index) => ({
+    type: 'attachment/data',
+    seq: firstSeq + index,
+    time,
+    data: { attachmentId, data },
+    ignorable: true,
   }))
-  return [...own, ...packed]
 }
 
 /** Deletes a session, and those of its images that no other session refers to. */

@@ -155,6 +155,14 @@ export const FRONT_END_FLAGS = {
   },
   fork: { group: 'Session', help: 'Go on in a copy of the session instead' },
   atTurn: { group: 'Session', value: 'N', number: 'whole', needs: 'a turn number', help: 'Fork after that turn' },
+  image: {
+    group: 'Session',
+    only: ['headless', 'terminal'],
+    value: 'FILE',
+    repeat: 'all',
+    needs: 'the path of an image',
+    help: 'Attach an image to the task',
+  },
   preset: { group: 'Session', value: 'NAME', needs: 'the name of an agent preset', help: 'Start with an agent preset' },
 
   json: { group: 'Output', only: ['headless'], help: 'One JSON event a line, and nothing else on stdout' },

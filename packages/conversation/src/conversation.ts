@@ -1,14 +1,14 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent, AgentHandle } from '@dsh-keel/dsh-agent'
 import { CommandId, parseCommand, type CommandDescriptor } from '@dsh-keel/dsh-commands'
-import { errorMessage, HarnessError, onAbort } from '@dsh-keel/dsh-common'
-import { textOf, type UserMessage } from '@dsh-keel/dsh-llm'
+import { errorMessage, HarnessError, onAbort, placesOf } from '@dsh-keel/dsh-common'
+import { textOf, type ImageBlock, type UserMessage } from '@dsh-keel/dsh-llm'
 import type { Session } from '@dsh-keel/dsh-session'
 import type { Entry, SessionView } from '@dsh-keel/dsh-session-view'
 import { SpendAccount, type TotalSpend } from '@dsh-keel/dsh-session-view/spend'
 import { applyChoices, choicesOf } from './choices.ts'
 import { depthBelow, iterate, listen } from './events.ts'
-import { messageFrom, SentIds } from './messages.ts'
+import { hasInlineImage, messageFrom, SentIds } from './messages.ts'
 import { openAgent, type OpenAgentOptions } from './open.ts'
 import { answerPrompts } from './prompts.ts'
 import { runToEnd, type RunOptions, type RunResult } from './run.ts'
@@ -125,9 +125,22 @@ export class Conversation {
       .map(({ id, content }) => ({ id, text: textOf(content), blocks: content as QueuedMessage['blocks'] }))
   }
 
+  /**
+   * Stores image files for a message: `files`, and those that `typed` mentions as `@shot.png` or by a dragged path.
+   * They are read with the user's rights, so pass only what the user wrote.
+   */
+  async attach(typed: string, files: readonly string[] = []): Promise<ImageBlock[]> {
+    if (files.length === 0 && !/\.(?:png|jpe?g|webp|gif)/i.test(typed)) return []
+    const cwd = this.session.header.cwd ?? placesOf(this.#ctx).cwd
+    return (await loadImages()).attachFiles(this.#ctx, cwd, files, typed)
+  }
+
   /** Starts a turn, or steers the one that is running. It resolves once the message is safe in the log. */
   async submit(input: Input, { id, afterTurn }: SubmitOptions = {}): Promise<void> {
-    const message = messageFrom(input, id)
+    const message = messageFrom(
+      hasInlineImage(input) ? await (await loadImages()).storeInline(this.#ctx, input) : input,
+      id,
+    )
     this.#sent.once(id, () =>
       this.agent.status === 'running' && !afterTurn ? this.agent.steer(message) : this.agent.followup(message),
     )
@@ -135,7 +148,8 @@ export class Conversation {
   }
 
   /** Gives the agent a task, and waits until it has finished, failed or been cancelled. */
-  run(input: Input, options: RunOptions = {}): Promise<RunResult> {
+  async run(given: Input, options: RunOptions = {}): Promise<RunResult> {
+    const input = hasInlineImage(given) ? await (await loadImages()).storeInline(this.#ctx, given) : given
     return runToEnd(this.agent, input, options, {
       costOf: costOf(this.#ctx),
       sendOnce: (send) => this.#sent.once(options.id, send),
@@ -272,6 +286,8 @@ export class Conversation {
     this.#closed.abort()
   }
 }
+
+const loadImages = (): Promise<typeof import('./images.ts')> => import('./images.ts')
 
 /** Most runs use no command, so their code is loaded when one is first needed. */
 const loadCommands = (): Promise<typeof import('./commands/dispatch.ts')> => import('./commands/dispatch.ts')

@@ -1,6 +1,6 @@
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { HarnessError } from '@dsh-keel/dsh-common'
-import { createUserMessage, isContent, type UserMessage } from '@dsh-keel/dsh-llm'
+import { createUserMessage, isContent, type ImageBlock, type UserMessage } from '@dsh-keel/dsh-llm'
 import type { Input } from './types.ts'
 
 /** A person's message. `id` is logged with it, as `rpcId`. */
@@ -13,6 +13,15 @@ export function messageFrom(input: Input, id: string | undefined): UserMessage {
     throw new HarnessError('The message is empty.', 'INVALID_MESSAGE')
   }
   return createUserMessage({ content: [...content], source: { kind: 'user', ...(id !== undefined && { rpcId: id }) } })
+}
+
+/** Text followed by images. Without images it stays a string, which may be a command. */
+export function inputOf(text: string, images: readonly ImageBlock[]): Input {
+  return images.length === 0 ? text : [...(text.trim() ? [{ type: 'text' as const, text }] : []), ...images]
+}
+
+export function hasInlineImage(input: Input): input is Exclude<Input, string> {
+  return Array.isArray(input) && input.some((block) => block?.attachment?.data !== undefined)
 }
 
 /** The senders' ids of the messages and commands that a session has taken. The log is read when the first id comes. */

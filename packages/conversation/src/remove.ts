@@ -1,10 +1,13 @@
-import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@dsh-keel/dsh-session/persistence'
 
 /**
  * Deletes a stored session with the sessions of its subagents, at any depth. Forks are sessions of their own, and stay.
  * @throws what the store throws. If the session itself is locked or missing, nothing is deleted.
  */
-export async function deleteSession(store: SessionPersistence, id: string): Promise<void> {
+export async function deleteSession(ctx: Context, id: string): Promise<void> {
+  const { byteStoreOf, removeSession } = await import('@dsh-keel/dsh-attachment/sessions')
+  const store = ctx.get('sessionPersistence')!
   const children = new Map<string | undefined, string[]>()
   for (const { id: child, header } of await store.summaries()) {
     if (header?.origin !== 'subagent') continue
@@ -14,7 +17,7 @@ export async function deleteSession(store: SessionPersistence, id: string): Prom
   // A set visits what is added to it during the loop.
   const doomed = new Set([id])
   for (const each of doomed) {
-    await store.remove(each)
+    await removeSession(store, byteStoreOf(ctx), each)
     for (const child of children.get(each) ?? []) doomed.add(child)
   }
 }

@@ -161,7 +161,7 @@ describe('the account', () => {
     expect(fork.spend.cost).toBe(2)
 
     await Promise.all([chat.close(), fork.close()])
-    await deleteSession(app.ctx.sessionPersistence, chat.id)
+    await deleteSession(app.ctx, chat.id)
     expect((await app.ctx.sessionPersistence.summaries()).map(({ id }) => id)).toEqual([fork.id])
   })
 

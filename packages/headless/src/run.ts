@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@dsh-keel/dsh-budget'
 import { readFrontEndArgs } from '@dsh-keel/dsh-command-line'
 import { errorCode, errorMessage, HarnessError, placesOf, printable, usageError } from '@dsh-keel/dsh-common'
-import { continuesSession, openConversation, type RunResult } from '@dsh-keel/dsh-conversation'
+import { continuesSession, inputOf, openConversation, type RunResult } from '@dsh-keel/dsh-conversation'
 import type { LimitReached } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-session/persistence'
 import { failureOfTurn, type Failure } from './ending.ts'
@@ -54,8 +54,9 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
     if (flags.json) streamJsonEvents(chat, emit)
     if (isTerminal('stderr')) showProgress(ctx, chat, env)
     announceWaits(ctx, chat, flags.json ? emit : undefined)
-    // Commands come only from the command line: piped text may be anybody's.
-    result = await chat.run(task, { schema, data, signal, commands: task === typed, goOn: true })
+    // Commands and mentions of images come only from the command line: piped text may be anybody's.
+    const images = await chat.attach(task === typed ? task : '', flags.image)
+    result = await chat.run(inputOf(task, images), { schema, data, signal, commands: task === typed, goOn: true })
     if (result.next) {
       const next = await openConversation(ctx, result.next)
       result.text = next.id

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@dsh-keel/dsh-attachment'
-import { errorMessage, sameJson } from '@dsh-keel/dsh-common'
+import { errorMessage, isRecord, sameJson } from '@dsh-keel/dsh-common'
 import { parseCallArguments, type ContentBlock, type ImageBlock } from '@dsh-keel/dsh-llm'
 import type { ContentBlock as McpItem } from '@modelcontextprotocol/client'
 
@@ -45,10 +45,16 @@ export function renderResult({ content, structuredContent }: McpValue): ContentB
   )
   const repeats = (value: unknown): boolean =>
     texts.some((text) => text === value || sameJson(parseCallArguments(text), value))
-  // Python's SDK puts a value that is not an object under `result`.
+  // Servers often wrap their text in an object of one key, such as `result`.
+  const fields = isRecord(structuredContent) ? Object.values(structuredContent) : []
   const isRepeated =
     repeats(structuredContent) ||
-    texts.some((text) => [text, parseCallArguments(text)].some((result) => sameJson({ result }, structuredContent)))
+    (fields.length === 1 &&
+      (repeats(fields[0]) ||
+        sameJson(
+          fields[0],
+          content.map(({ attachment: _stored, ...item }) => item),
+        )))
   if (structuredContent !== undefined && !isRepeated) texts.push(JSON.stringify(structuredContent))
   return [{ type: 'text', text: texts.join('\n') || (images.length > 0 ? '(image)' : '(no output)') }, ...images]
 }

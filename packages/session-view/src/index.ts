@@ -3,7 +3,7 @@ export { cacheHitRate, type CostOf, promptTokens, type Spend, type SpendPart, ty
 export { type CallCard, type CardDiff, cardOf, parseArguments, type Presenter } from './view/cards.ts'
 export * from './view/diff.ts'
 export * from './view/format.ts'
-export { displayText, type LogEvent } from './view/log.ts'
+export { displayText, imagesIn, withoutImageMarks, type LogEvent, type ShownImage } from './view/log.ts'
 export * from './view/markdown.ts'
 export * from './view/session-view.ts'
 export type {

@@ -5,11 +5,13 @@ import { clip, errorMessage, isInside, placesOf, startTimer } from '@dsh-keel/ds
 import {
   answerPrompts,
   continuesSession,
+  inputOf,
   openConversation,
   type Conversation,
   type OpenRequest,
   type QueuedMessage,
 } from '@dsh-keel/dsh-conversation'
+import type { ImageBlock } from '@dsh-keel/dsh-llm'
 import { login, providerWithoutKey } from './commands/login.ts'
 import { CommandRunner } from './commands/runner.ts'
 import { askApproval } from './dialogs/approval.ts'
@@ -55,6 +57,8 @@ export class Chat implements Ui {
   /** Submitted lines are taken in order, each after the command before it has ended. */
   #submissions: Promise<void> = Promise.resolve()
   readonly #untaken: string[] = []
+  /** Images that go with the next message: those of `--image`, and those of a message that was taken back. */
+  #images: ImageBlock[] = []
   #exitArmed = false
   #stopSpinner = (): void => {}
 
@@ -94,10 +98,19 @@ export class Chat implements Ui {
   }
 
   /** Opens the session, and only then takes over the terminal, so that a failure is reported like any other. */
-  async start({ session, task }: { session: OpenRequest; task: string }): Promise<void> {
+  async start({
+    session,
+    task,
+    images = [],
+  }: {
+    session: OpenRequest
+    task: string
+    images?: string[]
+  }): Promise<void> {
     const { ctx } = this
     const conversation = await openConversation(ctx, session, { cwd: this.#options.cwd, signal: this.#closed.signal })
     const { id, header } = conversation.session
+    this.#images = await conversation.attach('', images)
     const title = [span('Keel', 'bold', 'cyan'), span(`  ${withTilde(header.cwd ?? '', placesOf(ctx).userHome)}`)]
     const opened = continuesSession(session) ? `${session.fork ? 'Forked as' : 'Resumed'} ${id}` : ''
     const hint = opened || '/help lists commands and keys'
@@ -172,7 +185,17 @@ export class Chat implements Ui {
 
   /** Moves queued messages into the editor. */
   #takeBack(messages: readonly QueuedMessage[]): void {
-    this.offerDraft(messages.flatMap(({ id }) => this.conversation.takeBack(id)?.text ?? []).join('\n'))
+    const taken = messages.flatMap(({ id }) => this.conversation.takeBack(id) ?? [])
+    // An image that the text mentions is attached again if the mention stays.
+    for (const { text, blocks } of taken) {
+      this.#images.push(
+        ...blocks.filter(
+          (block): block is ImageBlock =>
+            block.type === 'image' && !text.replaceAll('\\', '').includes(block.attachment.name ?? '\0'),
+        ),
+      )
+    }
+    this.offerDraft(taken.map(({ text }) => text).join('\n'))
   }
 
   #enqueue(work: () => Promise<void>): void {
@@ -194,7 +217,18 @@ export class Chat implements Ui {
     const kind = await this.#commands.run(line)
     // As in a shell, a line that starts with a space is not saved.
     this.#history.add(line, kind !== 'private' && !line.startsWith(' '))
-    if (kind === 'message') await this.conversation.submit(line)
+    if (kind === 'message') await this.#send(line)
+  }
+
+  async #send(line: string): Promise<void> {
+    const mentioned = await this.conversation.attach(line).catch((error: unknown) => {
+      this.offerDraft(line)
+      throw error
+    })
+    const byId = new Map(
+      [...this.#images.splice(0), ...mentioned].map((image) => [image.attachment.attachmentId, image]),
+    )
+    await this.conversation.submit(inputOf(line, [...byId.values()]))
   }
 
   #handle(input: Input): void {
@@ -269,9 +303,12 @@ export class Chat implements Ui {
   }
 
   #footer(): Line[] {
+    const attached = this.#images.map(({ attachment }) => attachment.name ?? 'an image').join(', ')
     const notice = this.#exitArmed
       ? 'Press Ctrl-C again to exit'
-      : this.dialogs.waiting && 'The agent needs an answer. The choices appear when you stop typing.'
+      : this.dialogs.waiting
+        ? 'The agent needs an answer. The choices appear when you stop typing.'
+        : attached && `Your next message has ${attached}`
     return notice ? hang([span('  ')], linesOf(notice, 'yellow'), this.width) : statusRows(this.shown, this.width)
   }
 }

@@ -26,7 +26,7 @@ export function apply(ctx: Context, config: Config): void {
     const chat = new Chat(ctx, new ProcessTerminal(placesOf(ctx).env), { ...config, exit: appExit })
     // Shutting down can take seconds, during which Ctrl-C must work as it does in a shell.
     onAbort(launch.signal, () => void chat.close())
-    await chat.start({ session: flags, task: task.trim() })
+    await chat.start({ session: flags, task: task.trim(), images: flags.image })
   }
   const fail = (error: unknown): void => {
     if (launch.signal.aborted) return

@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { isImagePath } from '@dsh-keel/dsh-attachment'
 import { count, Dispatcher, isRecord } from '@dsh-keel/dsh-common'
 import { FsError } from '@dsh-keel/dsh-fs'
 import { textOf } from '@dsh-keel/dsh-llm'
@@ -7,6 +8,7 @@ import { exactPath, FILE_PATH, sessionPolicy, targetOf } from './access.ts'
 import { contentOf, envelope } from './envelope.ts'
 import { Digest } from './observations.ts'
 import { MAX_PAGE_LINES, Pager, type Page } from './page.ts'
+import { renderImage, storeImage } from './read-image.ts'
 
 const PAGE = {
   type: 'object',
@@ -27,6 +29,8 @@ const PAGE = {
     digest: { type: 'string' },
     /** Set when the file is not UTF-8 and its encoding could not be told for certain. */
     guessedEncoding: { type: 'string' },
+    /** Set for an image, which has no lines. */
+    image: { type: 'object', additionalProperties: true },
   },
 } as const
 
@@ -42,7 +46,10 @@ export function readTool(ctx: Context): ToolDefinition {
     },
     output: {
       schema: PAGE,
-      render: (_args, page) => envelope(page.path, renderPage(page) + encodingNote(page.guessedEncoding)),
+      render: (_args, page) =>
+        page.image
+          ? renderImage(page.path, page.image)
+          : envelope(page.path, renderPage(page) + encodingNote(page.guessedEncoding)),
       presentationMeta: (_args, { lines: _logged, ...rest }) => rest,
     },
     prepareArguments: exactPath(ctx, 'file_path'),
@@ -61,6 +68,12 @@ export function readTool(ctx: Context): ToolDefinition {
       if (!info) {
         events.emit(agent, 'fs/observed', target, { kind: 'absent' }, exec)
         throw new FsError(`"${path}" does not exist. Use glob to look for it.`, 'FS_NOT_FOUND')
+      }
+      const attachments = isImagePath(path) && ctx.get('attachments')
+      if (attachments) {
+        const image = await storeImage(ctx, attachments, target, exec)
+        events.emit(agent, 'fs/observed', target, { kind: 'present', version: info.version }, exec)
+        return { path, offset, lines: [], totalLines: 0, image }
       }
       const pager = new Pager(offset, limit)
       const digest = new Digest()

@@ -1,14 +1,17 @@
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
+import { withoutImageMarks, type ShownImage } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Choices, NewMessage, Sent, Settings } from '../../src/protocol.ts'
-import { post, sessionPath } from '../api.ts'
+import { post, sessionPath, upload } from '../api.ts'
 import { useAction, useKeys } from '../hooks.ts'
 import { Icon } from '../parts/icon.tsx'
+import { Images } from '../parts/images.tsx'
 import { Failure } from '../parts/notices.tsx'
 import { navigate } from '../route.ts'
-import { draftKey, isLive, type Session } from '../session.ts'
+import { draftImagesKey, draftKey, isLive, type Session } from '../session.ts'
 import { recall, remember } from '../storage.ts'
+import { useDroppedFiles } from './dropped-files.ts'
 import { SettingsBar } from './settings.tsx'
 
 /** Safari reports the Enter that ends a composition with this code, and not as composing. */
@@ -20,6 +23,9 @@ export function Composer({ session, choices }: { session: Session | undefined; c
   const [chosen, setChosen] = useState<Settings>({})
   const [highlighted, setHighlighted] = useState(0)
   const [sending, changing] = [useAction(), useAction()]
+  const dropped = useDroppedFiles(async (file) =>
+    draft.addImages([await upload<ShownImage>(`images?name=${encodeURIComponent(file.name)}`, file)]),
+  )
   const box = useRef<HTMLTextAreaElement>(null)
   const running = session !== undefined && isLive(session)
   const suggestions = suggest(draft.text, choices?.commands ?? [])
@@ -33,19 +39,25 @@ export function Composer({ session, choices }: { session: Session | undefined; c
   }, [draft.text])
 
   const send = async (): Promise<void> => {
+    // A message is not sent without an image that was meant for it.
+    if (!(await dropped.settled())) return
     const message = draft.message()
-    if (!message.text.trim()) return
+    if (!message.text.trim() && !message.images?.length) return
     const sent = await post<Sent>(id ? sessionPath(id, '/messages') : 'sessions', { ...message, ...chosen })
-    draft.drop(message.text, sent.id)
+    draft.drop(message, sent.id)
     if (sent.draft) remember(draftKey(sent.id), sent.draft)
     if (sent.id !== id) navigate({ tab: 'chat', id: sent.id })
   }
   // The text goes into the draft before it leaves the queue, so a lost reply cannot lose it.
   const takeBack = async (messages: readonly { id: string; text: string }[]): Promise<void> => {
     if (messages.length > 0)
-      draft.set([...messages.map(({ text }) => text), draft.message().text].filter(Boolean).join('\n'))
-    for (const message of messages)
-      await post(sessionPath(id!, `/queue/${encodeURIComponent(message.id)}`), {}, 'DELETE')
+      draft.set(
+        [...messages.map(({ text }) => withoutImageMarks(text)), draft.message().text].filter(Boolean).join('\n'),
+      )
+    for (const message of messages) {
+      const path = sessionPath(id!, `/queue/${encodeURIComponent(message.id)}`)
+      draft.addImages((await post<Pick<NewMessage, 'images'>>(path, {}, 'DELETE')).images ?? [])
+    }
   }
   const cancel = async (): Promise<void> =>
     takeBack((await post<{ unsent: { id: string; text: string }[] }>(sessionPath(id!, '/cancel'))).unsent)
@@ -84,9 +96,12 @@ export function Composer({ session, choices }: { session: Session | undefined; c
           </button>
         </p>
       ))}
-      {[sending, changing].map(({ error, dismiss }) => error && <Failure message={error} onDismiss={dismiss} />)}
+      {[sending, changing, dropped].map(
+        ({ error, dismiss }) => error && <Failure message={error} onDismiss={dismiss} />,
+      )}
       <div class="composer">
         {suggestions.length > 0 && <Suggestions commands={suggestions} highlighted={highlighted} onPick={complete} />}
+        <Images images={draft.images} onRemove={draft.removeImage} />
         <textarea
           ref={box}
           rows={1}
@@ -118,7 +133,7 @@ export function Composer({ session, choices }: { session: Session | undefined; c
             class="icon-button round primary"
             aria-label="Send"
             title="Send (Enter)"
-            disabled={sending.busy || !draft.text.trim()}
+            disabled={sending.busy || (!draft.text.trim() && draft.images.length === 0)}
             onClick={() => sending.run(send)}
           >
             <Icon name="up" />
@@ -131,11 +146,14 @@ export function Composer({ session, choices }: { session: Session | undefined; c
 
 interface Draft {
   text: string
+  images: ShownImage[]
   set(text: string): void
+  addImages(images: readonly ShownImage[]): void
+  removeImage(image: ShownImage): void
   /** The same text keeps the same `rpcId`, so sending it again after a lost reply cannot say it twice. */
   message(): NewMessage
   /** Takes out what was sent. Whatever was typed meanwhile becomes the draft of `sessionId`. */
-  drop(sent: string, sessionId: string): void
+  drop(sent: NewMessage, sessionId: string): void
 }
 
 /** What is typed stays in the browser until the server has it. */
@@ -146,17 +164,30 @@ function useDraft(id: string | undefined): Draft {
   const set = (value: string): void => {
     latest.current = value
     remember(key, value)
-    remember(rpcKey, value && crypto.randomUUID())
+    remember(rpcKey, value || storedImages().length > 0 ? crypto.randomUUID() : '')
     setText(value)
   }
+  const storedImages = (): ShownImage[] => JSON.parse(recall(draftImagesKey(id)) || '[]')
+  const [images, showImages] = useState(storedImages)
+  const setImages = (list: ShownImage[]): void => {
+    remember(draftImagesKey(id), list.length > 0 ? JSON.stringify(list) : '')
+    showImages(list)
+    set(latest.current)
+  }
+  const without = (others: readonly ShownImage[]): ShownImage[] =>
+    storedImages().filter((image) => !others.some(({ attachmentId }) => attachmentId === image.attachmentId))
   return {
     text,
+    images,
     set,
+    addImages: (added) => setImages([...without(added), ...added]),
+    removeImage: (image) => setImages(without([image])),
     message() {
-      if (latest.current && !recall(rpcKey)) set(latest.current)
-      return { text: latest.current, rpcId: recall(rpcKey) }
+      if (!recall(rpcKey)) set(latest.current)
+      return { text: latest.current, images: storedImages(), rpcId: recall(rpcKey) }
     },
-    drop(sent, sessionId) {
+    drop({ text: sent, images: sentImages = [] }, sessionId) {
+      setImages(without(sentImages))
       const rest = latest.current.startsWith(sent) ? latest.current.slice(sent.length) : latest.current
       set(sessionId === id ? rest : '')
       remember(draftKey(sessionId), rest)

@@ -4,6 +4,7 @@ import {
   describeSpend,
   describeTurnEnd,
   formatDuration,
+  withoutImageMarks,
   type AssistantEntry,
   type CommandEntry,
   type TurnEndEntry,
@@ -18,6 +19,7 @@ import { CallLine } from '../parts/call-line.tsx'
 import { FileDiffs } from '../parts/code.tsx'
 import { Fold } from '../parts/fold.tsx'
 import { Icon } from '../parts/icon.tsx'
+import { Images } from '../parts/images.tsx'
 import { Markdown } from '../parts/markdown.tsx'
 import { Failure } from '../parts/notices.tsx'
 import { hrefOf } from '../route.ts'
@@ -67,20 +69,24 @@ export function RowView({ row, ...rest }: RowProps): VNode {
 
 function UserMessage({ row, session, run }: RowProps<UserEntry>): VNode {
   const label = 'Edit this message in a fork'
+  const text = row.images ? withoutImageMarks(row.text) : row.text
   return (
-    <div class="user-message">
-      {row.step === 1 && (
-        <button
-          class="icon-button on-hover"
-          aria-label={label}
-          title={label}
-          onClick={() => run(() => fork(session.id, row.turn - 1, row.text))}
-        >
-          <Icon name="fork" />
-        </button>
-      )}
-      <p class="plain">{row.text}</p>
-    </div>
+    <>
+      <div class="user-message">
+        {row.step === 1 && (
+          <button
+            class="icon-button on-hover"
+            aria-label={label}
+            title={label}
+            onClick={() => run(() => fork(session.id, row.turn - 1, text, row.images))}
+          >
+            <Icon name="fork" />
+          </button>
+        )}
+        {text && <p class="plain">{text}</p>}
+      </div>
+      <Images images={row.images} />
+    </>
   )
 }
 
@@ -128,15 +134,18 @@ function Call({ row, session }: RowProps<CallRow>): VNode {
     </>
   )
   return (
-    <Fold
-      id={`row-${row.index}`}
-      class="call"
-      summary={summary}
-      whenClosed={row.diffs && <FileDiffs diffs={row.diffs} />}
-    >
-      <Detail row={row} session={session} />
-      <a href={hrefOf({ tab: 'inspector', id: session.id, item: `call-${row.index}` })}>Explain this call</a>
-    </Fold>
+    <>
+      <Fold
+        id={`row-${row.index}`}
+        class="call"
+        summary={summary}
+        whenClosed={row.diffs && <FileDiffs diffs={row.diffs} />}
+      >
+        <Detail row={row} session={session} />
+        <a href={hrefOf({ tab: 'inspector', id: session.id, item: `call-${row.index}` })}>Explain this call</a>
+      </Fold>
+      <Images images={row.images} />
+    </>
   )
 }
 

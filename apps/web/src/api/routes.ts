@@ -1,10 +1,12 @@
 import Schema from '@deepseek-ai/schemastery'
+import { byteStoreOf, imageEvents, imagesOf, inBase64 } from '@dsh-keel/dsh-attachment/sessions'
 import { errorCode, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { deleteSession, listModelNames } from '@dsh-keel/dsh-conversation'
-import { toMarkdown } from '@dsh-keel/dsh-session-view'
+import { imagesIn, toMarkdown } from '@dsh-keel/dsh-session-view'
 import { readJson, send } from '../http/messages.ts'
 import { wholeNumber, type Exchange, type Routes } from '../http/router.ts'
 import type { Sent } from '../protocol.ts'
+import { imageRoutes } from './images.ts'
 import { entryDetail, requestOf, stepDetail } from './inspection.ts'
 import { listSessions, listSubagents } from './listing.ts'
 import type { Services } from './services.ts'
@@ -15,7 +17,20 @@ const DEFAULT_LIST_LIMIT = 100
 
 const SETTINGS = { model: Schema.string(), effort: Schema.string(), permission: Schema.string() }
 const SETTINGS_BODY = Schema.object(SETTINGS)
-const MESSAGE_BODY = Schema.object({ ...SETTINGS, text: Schema.string().required(), rpcId: Schema.string().max(100) })
+const IMAGE = Schema.object({
+  attachmentId: Schema.string().required(),
+  mediaType: Schema.string(),
+  name: Schema.string(),
+  bytes: Schema.natural(),
+  width: Schema.natural(),
+  height: Schema.natural(),
+})
+const MESSAGE_BODY = Schema.object({
+  ...SETTINGS,
+  text: Schema.string().required(),
+  images: Schema.array(IMAGE),
+  rpcId: Schema.string().max(100),
+})
 const FORK_BODY = Schema.object({ atTurn: Schema.natural() })
 const ANSWER_BODY = Schema.object({
   decision: Schema.string(),
@@ -26,7 +41,12 @@ const ANSWER_BODY = Schema.object({
 })
 
 export function apiRoutes(services: Services): Routes {
-  return { ...sessionRoutes(services), ...chatRoutes(services), ...inspectorRoutes(services) }
+  return {
+    ...sessionRoutes(services),
+    ...chatRoutes(services),
+    ...inspectorRoutes(services),
+    ...imageRoutes(services.ctx),
+  }
 }
 
 function sessionRoutes(services: Services): Routes {
@@ -71,9 +91,10 @@ function chatRoutes(services: Services): Routes {
       // They stay queued until the page takes them back, so a lost reply loses none.
       return { unsent: chat?.queued.map((message) => ({ id: message.id, text: message.text })) ?? [] }
     },
-    'DELETE /api/sessions/:id/queue/:message': async (_, id, message) => ({
-      text: (await chats.get(await writable(id))).takeBack(message)?.text,
-    }),
+    'DELETE /api/sessions/:id/queue/:message': async (_, id, message) => {
+      const taken = (await chats.get(await writable(id))).takeBack(message)
+      return { text: taken?.text, images: imagesIn(taken?.blocks) }
+    },
     'POST /api/sessions/:id/settings': async ({ request }, id) =>
       (await chats.get(await writable(id))).configure(await readJson(request, SETTINGS_BODY)),
     'POST /api/prompts/:id': async ({ request }, id) => prompts.answer(id, await readJson(request, ANSWER_BODY)),
@@ -99,7 +120,7 @@ function inspectorRoutes(services: Services): Routes {
 async function closeAndDelete({ ctx, chats, feeds }: Services, id: string): Promise<void> {
   const wasOpen = ctx.sessions.get(id) !== undefined
   await chats.release(id)
-  await deleteSession(ctx.sessionPersistence, id).catch((error: unknown) => {
+  await deleteSession(ctx, id).catch((error: unknown) => {
     // A session in which nothing has been said yet was never stored.
     if (!wasOpen || errorCode(error) !== 'SESSION_NOT_FOUND') throw error
   })
@@ -108,14 +129,21 @@ async function closeAndDelete({ ctx, chats, feeds }: Services, id: string): Prom
 
 async function exportSession({ ctx, feeds }: Services, id: string, { query, response }: Exchange): Promise<void> {
   const format = query.get('format') ?? 'markdown'
-  if (format === 'markdown') {
-    const { header, view } = await feeds.get(id)
-    return send(response, { type: 'text/markdown', body: toMarkdown(header, view) })
-  }
-  if (format !== 'jsonl') throw usageError('The format must be markdown or jsonl.')
+  if (format !== 'markdown' && format !== 'jsonl') throw usageError('The format must be markdown or jsonl.')
   const open = ctx.sessions.get(id)
   if (open) await ctx.sessions.flush(open)
-  send(response, { type: 'application/x-ndjson', body: (await ctx.sessionPersistence.readRaw(id)).content })
+  const { events } = open ?? (await ctx.sessionPersistence.readFrom(id, 0))
+  const { found } = await imagesOf(events, [byteStoreOf(ctx)])
+  if (format === 'markdown') {
+    const { header, view } = await feeds.get(id)
+    return send(response, { type: 'text/markdown', body: toMarkdown(header, view, inBase64(found)) })
+  }
+  const { content } = await ctx.sessionPersistence.readRaw(id)
+  // A running session may have grown since its events were read, so the lines are counted. The first is the header.
+  const lines = imageEvents(found, content.split('\n').length - 2, events.at(-1)?.time).map(
+    (event) => `${JSON.stringify(event)}\n`,
+  )
+  send(response, { type: 'application/x-ndjson', body: content + lines.join('') })
 }
 
 function numberIn(query: URLSearchParams, name: string): number | undefined {

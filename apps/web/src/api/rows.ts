@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { clip } from '@dsh-keel/dsh-common'
-import { cardOf, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-session-view'
+import { cardOf, imagesIn, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-session-view'
 import type {} from '@dsh-keel/dsh-tools'
 import type { CallRow, Row } from '../protocol.ts'
 
@@ -50,6 +50,7 @@ function callRow(call: CallEntry, { title, exitCode, diffs }: CallCard): CallRow
     exitCode,
     title: clip(title, PREVIEW_CHARS),
     errorCode: error?.code,
+    images: imagesIn(call.result?.content),
     diffs: state === 'done' && diffs.length > 0 && diffChars <= MAX_INLINE_DIFF_CHARS ? diffs : undefined,
   }
 }

@@ -4,6 +4,8 @@ import { decodeText, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import type { ApiFailure } from '../protocol.ts'
 
 const MAX_BODY_BYTES = 1024 * 1024
+/** The one address that takes a larger body. Its handler has a limit of its own. */
+export const UPLOAD_PATH = '/api/images'
 
 /** By error code. Any other `HarnessError` is the caller's mistake. */
 const STATUSES: Record<string, number> = {
@@ -42,7 +44,8 @@ export function statusOf(error: unknown): number {
   return error instanceof HarnessError ? (STATUSES[error.code] ?? 400) : 500
 }
 
-export function checkDeclaredSize({ headers }: IncomingMessage): void {
+export function checkDeclaredSize({ headers, url }: IncomingMessage): void {
+  if (url?.split('?')[0] === UPLOAD_PATH) return
   if (Number(headers['content-length']) > MAX_BODY_BYTES) throw tooLarge()
 }
 
@@ -57,13 +60,17 @@ export async function readJson<Value>(request: IncomingMessage, schema: Schema<n
 }
 
 /** The rest of a body that is too large is read and dropped, so that its sender gets the answer and not a reset. */
-function readBody(request: IncomingMessage): Promise<Uint8Array> {
+export function readBody(
+  request: IncomingMessage,
+  maxBytes: number = MAX_BODY_BYTES,
+  refusal: () => Error = tooLarge,
+): Promise<Uint8Array> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = []
     let size = 0
     request.on('data', (chunk: Buffer) => {
       size += chunk.length
-      if (size > MAX_BODY_BYTES) reject(tooLarge())
+      if (size > maxBytes) reject(refusal())
       else chunks.push(chunk)
     })
     request.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject)

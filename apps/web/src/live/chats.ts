@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { errorCode, placesOf } from '@dsh-keel/dsh-common'
-import { Conversation, openConversation, type OpenOptions, type OpenRequest } from '@dsh-keel/dsh-conversation'
+import { inputOf, Conversation, openConversation, type OpenOptions, type OpenRequest } from '@dsh-keel/dsh-conversation'
 import type { NewMessage, Sent } from '../protocol.ts'
 
 /** The conversations that the page has open. Looking at a session takes no lock; the first thing said to it does. */
@@ -39,13 +39,19 @@ export class Chats {
   }
 
   /** Resolves once the message is in the log. With no `id` it starts a session. */
-  async send(id: string | undefined, { text, rpcId, ...choices }: NewMessage): Promise<Sent> {
+  async send(id: string | undefined, { text, images = [], rpcId, ...choices }: NewMessage): Promise<Sent> {
     const chat = await (id === undefined ? this.#start(rpcId || randomUUID()) : this.get(id))
     try {
-      const isCommand = await chat.isCommand(text)
+      const isCommand = images.length === 0 && (await chat.isCommand(text))
       await chat.configure(choices)
       if (isCommand) return await this.#command(chat, text, rpcId || undefined)
-      await chat.submit(text, { id: rpcId || undefined })
+      await chat.submit(
+        inputOf(
+          text,
+          images.map((attachment) => ({ type: 'image', attachment })),
+        ),
+        { id: rpcId || undefined },
+      )
       return { id: chat.id }
     } catch (error) {
       if (id === undefined && !chat.session.latest('agent/inbox/spliced')) await chat.close()

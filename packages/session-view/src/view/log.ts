@@ -1,5 +1,5 @@
 import type {} from '@dsh-keel/dsh-agent'
-import type { ContentBlock } from '@dsh-keel/dsh-llm'
+import type { ContentBlock, ImageBlock } from '@dsh-keel/dsh-llm'
 import type { SessionEventMap, SurfaceOp } from '@dsh-keel/dsh-session'
 import { showableData } from './fields.ts'
 
@@ -40,8 +40,30 @@ export function listOf<Item>(list: readonly Item[] | undefined): readonly Item[]
 /** What a person reads of some content: its text, and a mark for each image. */
 export function displayText(content: readonly ContentBlock[] | undefined, separator = '\n'): string {
   return listOf(content)
-    .flatMap((block) => (block.type === 'text' ? [block.text] : block.type === 'image' ? ['[image]'] : []))
+    .flatMap((block) => (block.type === 'text' ? [block.text] : block.type === 'image' ? [imageMark(block)] : []))
     .join(separator)
+}
+
+function imageMark({ attachment }: ImageBlock): string {
+  return typeof attachment?.name === 'string' ? `[image: ${attachment.name.replace(/\s/g, ' ')}]` : '[image]'
+}
+
+/** Text from {@link displayText} without its marks, for a front end that shows the images themselves. */
+export function withoutImageMarks(text: string): string {
+  return text.replace(/(?:(?:^|\n)\[image(?:: [^\n]*)?\])+$/, '')
+}
+
+/** A reference to a stored image. */
+export type ShownImage = { attachmentId: string; mediaType?: string; name?: string; width?: number; height?: number }
+
+/** The stored images of some content, or undefined if it has none. */
+export function imagesIn(content: readonly ContentBlock[] | undefined): ShownImage[] | undefined {
+  const images = listOf(content).flatMap((block) =>
+    block.type === 'image' && typeof block.attachment?.attachmentId === 'string'
+      ? (block.attachment as ShownImage)
+      : [],
+  )
+  return images.length > 0 ? images : undefined
 }
 
 export function elapsedMs(from: number | undefined, to: number | undefined): number | undefined {

@@ -2,6 +2,7 @@ import type { SessionHeader } from '@dsh-keel/dsh-session'
 import { cardOf } from './cards.ts'
 import { diffLines } from './diff.ts'
 import { describeCompaction, describeRetry, describeSpend, describeTurnEnd } from './format.ts'
+import { imagesIn } from './log.ts'
 import type { SessionView } from './session-view.ts'
 import type { CallEntry, Entry } from './types.ts'
 
@@ -10,19 +11,32 @@ const DIFF_SIGNS = { same: ' ', added: '+', removed: '-', gap: '@@ ' }
 /**
  * The conversation as a document, without reasoning and what plugins told the model.
  * The model's answers are Markdown and stay so. Everything else is fenced or quoted as code.
+ * @param images The bytes of images in base64, by id. Each is written once, at the end.
  */
-export function toMarkdown({ id, cwd }: Pick<SessionHeader, 'id' | 'cwd'>, view: SessionView): string {
+export function toMarkdown(
+  { id, cwd }: Pick<SessionHeader, 'id' | 'cwd'>,
+  view: SessionView,
+  images?: ReadonlyMap<string, string>,
+): string {
   const { title, model } = view.status
   const facts = Object.entries({ Title: title, Folder: cwd, Model: model })
     .flatMap(([label, value]) => (value ? [`- ${label}: ${code(value)}`] : []))
     .concat(`- Tokens: ${describeSpend(view.status)}`)
   const blocks = [`# Session ${code(id)}`, facts.join('\n')]
+  const definitions = new Map<string, string>()
   let turn = 0
   for (const entry of view.entries) {
     if (entry.turn !== turn) blocks.push(`## Turn ${(turn = entry.turn)}`)
     blocks.push(...blocksOf(entry))
+    const shown =
+      entry.kind === 'call' ? imagesIn(entry.result?.content) : entry.kind === 'user' && !entry.from && entry.images
+    for (const { attachmentId: imageId, mediaType = '' } of shown || []) {
+      if (!images?.has(imageId) || !/^image\/(?:png|jpeg|webp|gif)$/.test(mediaType)) continue
+      blocks.push(`![image][${imageId}]`)
+      definitions.set(imageId, `[${imageId}]: data:${mediaType};base64,${images.get(imageId)}`)
+    }
   }
-  return `${blocks.join('\n\n')}\n`
+  return `${[...blocks, ...definitions.values()].join('\n\n')}\n`
 }
 
 function blocksOf(entry: Entry): string[] {

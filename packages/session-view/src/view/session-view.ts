@@ -4,7 +4,16 @@ import type { InboxTarget, StreamRecord, TurnEndReason } from '@dsh-keel/dsh-ses
 import { noUsage, promptTokens, SpendAccount, type CostOf } from '../spend.ts'
 import { AsideTracker } from './asides.ts'
 import { CallTracker } from './calls.ts'
-import { displayText, elapsedMs, listOf, readEvent, type EventData, type KnownEvent, type LogEvent } from './log.ts'
+import {
+  displayText,
+  elapsedMs,
+  imagesIn,
+  listOf,
+  readEvent,
+  type EventData,
+  type KnownEvent,
+  type LogEvent,
+} from './log.ts'
 import { PrefixWatch } from './prefix.ts'
 import { ReplyTracker } from './replies.ts'
 import { Transcript } from './transcript.ts'
@@ -182,7 +191,8 @@ export class SessionView {
   #addInput({ content, source }: EventData<'user/message'>): void {
     const text = displayText(content)
     const from = !source || source.kind === 'user' ? undefined : source.kind === 'plugin' ? source.plugin : source.kind
-    this.#transcript.add({ kind: 'user', text, from })
+    const images = imagesIn(content)
+    this.#transcript.add({ kind: 'user', text, from, ...(images && { images }) })
     if (!this.#turn || this.#promptIsHuman || (from && this.#turn.prompt)) return
     this.#turn.prompt = text
     this.#promptIsHuman = !from

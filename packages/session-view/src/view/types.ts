@@ -1,6 +1,7 @@
 import type { ContentBlock, LlmFailure } from '@dsh-keel/dsh-llm'
 import type { JsonValue, SessionEventMap, TurnEndReason } from '@dsh-keel/dsh-session'
 import type { Spend, TotalSpend } from '../spend.ts'
+import type { ShownImage } from './log.ts'
 
 // Everything here is plain JSON. Times are epoch milliseconds; they and durations are absent in a snapshot.
 
@@ -16,6 +17,7 @@ export interface EntryBase {
 export interface UserEntry extends EntryBase {
   kind: 'user'
   text: string
+  images?: ShownImage[]
   /** The plugin or kind of source that added the message. Absent for a person's own words. */
   from?: string
 }

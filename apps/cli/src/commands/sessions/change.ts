@@ -3,12 +3,14 @@ import { deleteSession, planFork } from '@dsh-keel/dsh-conversation'
 import { Session } from '@dsh-keel/dsh-session'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { fillSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
+import { adoptImages } from './images.ts'
 import type { Invocation } from './invocation.ts'
-import { readSession } from './sources.ts'
+import { openStoreContext, readSession } from './sources.ts'
 
 export async function fork(call: Invocation): Promise<number> {
   const { atTurn } = call.options
-  const parent = asLoadable(await readSession(call.cli, call.words[0]))
+  const log = asLoadable(await readSession(call.cli, call.words[0]))
+  const parent = { ...log, events: await adoptImages(call.cli, call.words[0], log.events) }
   const { id, header, events } = Session.create(undefined, planFork(parent, { atTurn }, process.cwd()))
   await (await call.store()).create(header, events)
   call.report({ id, parentSession: parent.meta.id }, () => [id])
@@ -21,7 +23,7 @@ export async function remove(call: Invocation): Promise<number> {
   for (const word of call.words) {
     try {
       const id = await store.resolveId(word)
-      await deleteSession(store, id)
+      await deleteSession(await openStoreContext(call.cli), id)
       removed.push(id)
       const remains = (await store.resolveId(id).catch(() => undefined)) === id
       if (remains) call.cli.say(`DeepSeek Harness's own log of ${id} stays, and is listed again.`)

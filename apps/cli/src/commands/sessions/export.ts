@@ -1,9 +1,11 @@
 import { stat, writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
+import { inBase64, withImages } from '@dsh-keel/dsh-attachment/sessions'
 import { didYouMean, errorMessage, HarnessError, printable, usageError } from '@dsh-keel/dsh-common'
 import { SessionView, toMarkdown } from '@dsh-keel/dsh-session-view'
 import { encodeLog, readLogFile, toSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import { asLoadable } from './change.ts'
+import { readImages } from './images.ts'
 import type { Invocation } from './invocation.ts'
 import { eventsToShow } from './show.ts'
 import { loadPrices, readSession } from './sources.ts'
@@ -21,10 +23,11 @@ export async function exportSession(call: Invocation): Promise<number> {
   if (omitPrompt && format !== 'snapshot') throw usageError('--omit-prompt needs --format snapshot.')
 
   const log = await readSession(cli, call.words[0])
+  const images = await readImages(cli, call.words[0], log.events)
   const content =
     format === 'markdown'
-      ? toMarkdown(log.meta, new SessionView(eventsToShow(log), await loadPrices(cli)))
-      : render(log, format, omitPrompt)
+      ? toMarkdown(log.meta, new SessionView(eventsToShow(log), await loadPrices(cli)), inBase64(images))
+      : render({ ...log, events: withImages(log.events, images) }, format, omitPrompt)
   const { id } = log.meta
   if (output !== undefined) {
     const path = resolve(output)

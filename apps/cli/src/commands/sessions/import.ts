@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { errorCode, errorMessage, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { findLogs } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import { asLoadable } from './change.ts'
+import { adoptImages } from './images.ts'
 import type { Invocation } from './invocation.ts'
 import { pathKind, readSession } from './sources.ts'
 
@@ -49,7 +50,8 @@ async function importOne(
   cwd: string | undefined,
   upstreamIds: Set<string>,
 ): Promise<{ status: 'imported' | 'already-stored'; id: string }> {
-  const { meta, events } = asLoadable(await readSession(call.cli, source), cwd)
+  const { meta, events: given } = asLoadable(await readSession(call.cli, source), cwd)
+  const events = await adoptImages(call.cli, source, given)
   const { id } = meta
   const store = await call.store()
   try {

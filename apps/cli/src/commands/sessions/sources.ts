@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import type { Context } from '@deepseek-ai/cordis'
 import { errorMessage, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { costOf } from '@dsh-keel/dsh-conversation'
 import { canonicalName } from '@dsh-keel/dsh-loader'
@@ -14,23 +15,26 @@ const STOCK_ROWS = ['@dsh-keel/dsh-session', '@dsh-keel/dsh-session-persistence-
 
 const PRICE_ROWS = ['@dsh-keel/dsh-agent', '@dsh-keel/dsh-budget', '@dsh-keel/dsh-llm']
 
-const stores = new WeakMap<Cli, Promise<SessionPersistence>>()
+const stores = new WeakMap<Cli, Promise<Context>>()
 
 /** The user's store, as the profile and the patches configure it. */
-export function openStore(cli: Cli): Promise<SessionPersistence> {
+export async function openStore(cli: Cli): Promise<SessionPersistence> {
+  return (await openStoreContext(cli)).get('sessionPersistence')!
+}
+
+export function openStoreContext(cli: Cli): Promise<Context> {
   if (!stores.has(cli)) stores.set(cli, bootStore(cli))
   return stores.get(cli)!
 }
 
-async function bootStore(cli: Cli): Promise<SessionPersistence> {
+async function bootStore(cli: Cli): Promise<Context> {
   // The stock store needs two rows, so a broken plugin cannot keep anyone from their sessions.
   let app = await cli.boot({ only: (row) => STOCK_ROWS.includes(canonicalName(row.name)) })
   if (!app.ctx.get('sessionPersistence')) {
     await app.close()
     app = await cli.boot()
   }
-  const store = app.ctx.get('sessionPersistence')
-  if (store) return store
+  if (app.ctx.get('sessionPersistence')) return app.ctx
   const message = 'This configuration stores no sessions. Add the row @deepseek-ai/dsh-session-persistence-jsonl.'
   throw new HarnessError(message, 'NO_PERSISTENCE')
 }
