@@ -652,6 +652,9 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-sandbox-local':
+        specifier: workspace:*
+        version: link:../sandbox-local
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session

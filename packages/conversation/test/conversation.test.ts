@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as approval from '@dsh-keel/dsh-approval'
 import * as budget from '@dsh-keel/dsh-budget'
+import { sessionTempDir } from '@dsh-keel/dsh-common'
 import * as fsLocal from '@dsh-keel/dsh-fs/local'
 import Jsonl from '@dsh-keel/dsh-session-persistence-jsonl'
 import { describeSpend, SessionView } from '@dsh-keel/dsh-session-view'
@@ -161,7 +162,9 @@ describe('the account', () => {
     expect(fork.spend.cost).toBe(2)
 
     await Promise.all([chat.close(), fork.close()])
+    const tempDirs = [chat.id, chat.spend.parts[2].sessionId].map((id) => sessionTempDir(id))
     await deleteSession(app.ctx, chat.id)
+    expect(tempDirs.filter(existsSync)).toEqual([])
     expect((await app.ctx.sessionPersistence.summaries()).map(({ id }) => id)).toEqual([fork.id])
   })
 

@@ -57,6 +57,8 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
     // Commands and mentions of images come only from the command line: piped text may be anybody's.
     const images = await chat.attach(task === typed ? task : '', flags.image)
     result = await chat.run(inputOf(task, images), { schema, data, signal, commands: task === typed, goOn: true })
+    // An empty session is not stored, so there would be no id to print.
+    if (result.next?.like) throw usageError('A run starts a new session unless it has --continue or --resume.')
     if (result.next) {
       const next = await openConversation(ctx, result.next)
       result.text = next.id
