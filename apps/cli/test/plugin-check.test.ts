@@ -211,7 +211,7 @@ describe('the plugins of the demos', () => {
       recursive: true,
       filter: (path) => !/node_modules|\.dsh-home/.test(path),
     })
-    const plugins = readdirSync(box.cwd, { recursive: true }).filter((file) => file.endsWith('.ts'))
+    const plugins = readdirSync(box.cwd, { recursive: true }).filter((file) => /\.ts$|mock-model\.mjs$/.test(file))
     const { code, stdout } = await box.dsh(['plugin', 'check', ...plugins])
     expect([code, stdout]).toEqual([0, 'Mounted, unmounted and remounted: no findings.\n'])
   })

@@ -1,3 +1,5 @@
+// This comes first because it imports Cordis, whose types must load before the other files add to its `Context`.
+export * from './provider.ts'
 export * from './denial.ts'
 export * from './escalation.ts'
 export * from './grants.ts'
@@ -5,6 +7,5 @@ export * from './layout.ts'
 export type * from './network.ts'
 export { canonicalPath, realPath } from './paths.ts'
 export * from './policy.ts'
-export * from './provider.ts'
 export { SandboxProvider as default } from './provider.ts'
 export { rejectUnknownSettings } from './settings.ts'
