@@ -23,6 +23,8 @@ export interface ExecutionHost {
   readonly supervisor: Supervisor
   readonly maxOutputBytes: number
   readonly maxSpillBytes: number
+  /** For `SHELL`, if the host has none. Bash would otherwise ask the user database at every start. */
+  readonly loginShell: () => string
   network(): NetworkGate | undefined
 }
 
@@ -225,7 +227,7 @@ export class Execution {
     return {
       argv: this.#argv,
       cwd: this.#hostWorkdir,
-      env: { ...commandEnvironment(sandboxPolicy), ...temp, ...sandboxEnv, ...env },
+      env: { SHELL: this.#host.loginShell(), ...commandEnvironment(sandboxPolicy), ...temp, ...sandboxEnv, ...env },
       stdin: this.#options.input ?? (stdin !== undefined ? { text: stdin } : attach ? 'inherit' : 'ignore'),
       sessionId: sandboxPolicy.sessionId,
       tempDir,

@@ -1,3 +1,4 @@
+import { userInfo } from 'node:os'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
@@ -44,11 +45,13 @@ export class SandboxBashExecutor extends ShellExecutor {
   constructor(ctx: Context, config: BashSandboxConfig) {
     super(ctx)
     const supervisor = new Supervisor()
+    let shell: string | undefined
     this.settings = config
     this.policies = ctx.sandboxPolicy
     this.host = {
       sandbox: ctx.sandbox,
       supervisor,
+      loginShell: () => (shell ??= loginShell()),
       network: () => ctx.get('keelNetwork'),
       maxOutputBytes: config.maxOutputBytes,
       maxSpillBytes: config.maxSpillBytes,
@@ -156,6 +159,15 @@ export class SandboxBashExecutor extends ShellExecutor {
 }
 
 export default SandboxBashExecutor
+
+function loginShell(): string {
+  try {
+    return userInfo().shell || '/bin/sh'
+  } catch {
+    // A container may run as a user that has no entry.
+    return '/bin/sh'
+  }
+}
 
 function positive(name: string, value: number): number {
   if (value > 0) return value

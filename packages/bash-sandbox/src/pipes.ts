@@ -87,6 +87,7 @@ export function readStream(socket: Socket, sink: Sink): () => void {
     taken.then(resume, resume)
   }
   socket.on('data', onData).on('error', () => {})
+  socket.allowHalfOpen = true
   socket.once('end', () => socket.destroy())
   return () => {
     // Emits whatever the stream has buffered.

@@ -1,4 +1,4 @@
-import { BlockList, isIP } from 'node:net'
+import { BlockList, isIP, isIPv4 } from 'node:net'
 import { networkInterfaces } from 'node:os'
 
 export type AddressKind = 'public' | 'loopback' | 'link-local' | 'private'
@@ -36,7 +36,8 @@ export function rangesOf(text: string): BlockList {
 }
 
 export function familyOf(address: string): 'ipv4' | 'ipv6' {
-  return isIP(address) === 4 ? 'ipv4' : 'ipv6'
+  // `isIP` takes milliseconds to compile its pattern for IPv6, and this runs before a session's first command.
+  return isIPv4(address) ? 'ipv4' : 'ipv6'
 }
 
 /** The IPv4 address that an IPv4-mapped or NAT64 address stands for. */
