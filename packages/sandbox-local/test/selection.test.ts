@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process'
+import { once } from 'node:events'
 import { chmodSync, existsSync } from 'node:fs'
+import { createServer } from 'node:net'
 import { join } from 'node:path'
-import { describe, expect, it, vi } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { available, mountShell, scratch, WITHOUT_LAUNCHER } from '../../bash-sandbox/test/support.ts'
 import { withoutNotice } from '../src/landlock-run.ts'
 
@@ -80,3 +82,18 @@ describe.runIf(await available('landlock'))('a partial back end', () => {
     expect((await run('true')).exitCode).toBe(0)
   })
 })
+
+it.runIf(await available('bubblewrap'))(
+  'bubblewrap without the launcher asks about sockets, and covers those it knows',
+  async () => {
+    const { workspace, root } = scratch()
+    const server = createServer((socket) => socket.on('error', () => {}).end()).listen(join(root, 'host.sock'))
+    onTestFinished(() => void server.close())
+    await once(server, 'listening')
+    const { ctx, run } = await mountShell(workspace, { sandbox: { backend: 'bubblewrap', launcher: false } })
+    await expect(run('true')).rejects.toThrow('--accept-limit unix-sockets.')
+    const sandboxPolicy = { ...ctx.sandboxPolicy.resolve(), acceptedLimits: ['unix-sockets'] }
+    const { stdout, sandbox } = await run('test -S ../host.sock || echo covered', { sandboxPolicy })
+    expect([stdout.text, sandbox?.enforcement]).toEqual(['covered\n', 'partial'])
+  },
+)
