@@ -73,7 +73,8 @@ export async function mount(options: MountOptions = {}): Promise<TestApp> {
   const fibers: Fiber[] = []
 
   const use = async (module: PluginModule, config?: unknown): Promise<Fiber> => {
-    const { fiber } = ctx.plugin('default' in module ? module.default : module, config).ctx
+    // In the CLI's bundle, a module without a default export may still have that key, with no value.
+    const { fiber } = ctx.plugin((module as { default?: Plugin }).default ?? (module as Plugin), config).ctx
     fibers.push(fiber)
     return fiber.await()
   }
