@@ -9,6 +9,7 @@ import Commands from '@dsh-keel/dsh-commands'
 import { textOf } from '@dsh-keel/dsh-llm'
 import { callTool, say } from '@dsh-keel/dsh-testkit'
 import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js'
+import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { start, tool } from '../../../test/app.ts'
@@ -253,4 +254,17 @@ it('leaves quietly on Ctrl-C while a server is starting', async () => {
   await vi.waitFor(() => expect(box.read('pid')).toContain('\n'), 30_000)
   run.child.kill('SIGINT')
   expect([await run.done, isAlive(box.read('pid'))]).toEqual([{ code: 130, stdout: '', stderr: '' }, false])
+})
+
+it('uses server-everything over the old SSE transport', async () => {
+  const { server, cleanup } = createEverything()
+  let transport
+  const http = createServer((request, response) =>
+    request.method === 'GET' ? server.connect((transport = new SSEServerTransport('/post', response))) : transport.handlePostMessage(request, response),
+  )
+  await once(http.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => (cleanup(), http.closeAllConnections(), void http.close()))
+  const app = await start({})
+  await mountServers(app.ctx, { s: { type: 'sse', url: `http://127.0.0.1:${http.address().port}/sse` } })
+  expect(await text(app, 'echo', { message: 'hi' })).toBe('Echo: hi')
 })
