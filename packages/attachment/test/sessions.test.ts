@@ -8,8 +8,9 @@ import { png } from './support.ts'
 const storedIn = ({ dshHome }) =>
   readdirSync(join(dshHome, 'attachments'), { recursive: true }).filter((path) => /[0-9a-f]{64}$/.test(path)).length
 
-it('takes images from the command line and a tool, and they follow export, replay, import, fork and delete', async () => {
+it('takes images from the command line and an on-demand tool, and they follow export, replay, import, fork and delete', async () => {
   const script = [
+    { calls: [{ name: 'tool_search', arguments: { query: 'read_image' } }] },
     { calls: [{ name: 'read_image', arguments: { file_path: 'tall.png' } }] },
     { text: 'Seen.' },
     { text: 'Still.' },
@@ -23,6 +24,9 @@ it('takes images from the command line and a tool, and they follow export, repla
     'b.png': png(2, 2),
     'my shot (1).png': png(3, 3),
     'tall.png': png(10, 8001),
+  })
+  here.write({
+    [join(here.dshHome, 'cordis.patch.yml')]: '- { id: tools-on-demand, config: { onDemand: [read_image] } }',
   })
   const task = `Compare @b.png, '${here.cwd}/my shot (1).png' and @absent.png`
   expect(await here.dsh(['--image', 'a.png', task], { env })).toMatchObject({ code: 0, stdout: 'Seen.\n' })

@@ -3,8 +3,6 @@ import { providerFields, type ModelConfig, type ProviderConfig } from '@dsh-keel
 
 export interface DeepSeekModel extends ModelConfig {
   imageDetail?: string
-  /** Accepted, with a warning: images are never resized. */
-  imagePixelBudget?: number
 }
 
 export interface Config extends ProviderConfig<DeepSeekModel> {
@@ -27,7 +25,7 @@ const UPLOAD_KEYS = [
 ]
 
 export const Config: Schema<Config> = Schema.object({
-  ...providerFields({ imageDetail: Schema.string(), imagePixelBudget: Schema.number() }),
+  ...providerFields({ imageDetail: Schema.string() }),
   ...Object.fromEntries(UPLOAD_KEYS.map((key) => [key, Schema.number()])),
   thinking: Schema.union(['enabled', 'disabled']),
   reasoningEffort: Schema.union(['off', 'low', 'high', 'max']),
@@ -35,6 +33,5 @@ export const Config: Schema<Config> = Schema.object({
 
 /** The keys that are set and have no effect. */
 export function unusedKeys(config: Config): string[] {
-  const keys = UPLOAD_KEYS.filter((key) => key in config)
-  return config.models?.some((model) => 'imagePixelBudget' in model) ? [...keys, 'imagePixelBudget'] : keys
+  return UPLOAD_KEYS.filter((key) => key in config)
 }

@@ -11,7 +11,7 @@ export const inject: string[] = ['llm']
 export function apply(ctx: Context, config: Config): void {
   const unused = unusedKeys(config)
   if (unused.length > 0) {
-    ctx.logger.warn('%s', `llm-deepseek sends images inline and as they are, so it ignores ${unused.join(', ')}.`)
+    ctx.logger.warn('%s', `llm-deepseek sends images inline, so it ignores ${unused.join(', ')}.`)
   }
   ctx.llm.registerAdapter(['deepseek-official'], new DeepSeekAdapter(ctx, config))
 }

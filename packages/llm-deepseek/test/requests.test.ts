@@ -75,7 +75,12 @@ it.each([
 it('describes configured models, and warns once of keys that have no effect', async () => {
   const models = [{ id: 'mine', name: 'Mine', contextWindow: 9000, imagePixelBudget: 1 }]
   const { app } = await start('deepseek', { config: { models, maxTokens: 100, filesApiTimeoutMs: 1 } })
-  expect(app.warnings).toEqual([expect.stringContaining('ignores filesApiTimeoutMs, imagePixelBudget')])
+  expect(app.warnings).toEqual([expect.stringContaining('ignores filesApiTimeoutMs.')])
   const info = await app.ctx.llm.resolveModelInfo('deepseek-official', 'mine')
-  expect(info).toMatchObject({ name: 'Mine', context: { contextWindow: 9000 }, defaultMaxTokens: 100 })
+  expect(info).toMatchObject({
+    name: 'Mine',
+    context: { contextWindow: 9000 },
+    defaultMaxTokens: 100,
+    imageLimits: { maxPixels: 1 },
+  })
 })

@@ -96,11 +96,13 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
 
   protected describe(provider: string, id: string): LlmModelInfo {
     const { name = id, contextWindow, maxTokens, maxOutputTokens, inputModalities = ['text'], efforts } = this.model(id)
+    const { imageMaxBytes: maxBytes, imagePixelBudget: maxPixels } = this.model(id)
     const price = this.modelPrice(provider, id)
     return {
       provider,
       id,
       name,
+      ...((maxBytes ?? maxPixels) !== undefined && { imageLimits: { maxBytes, maxPixels } }),
       inputModalities,
       ...(contextWindow && { context: { contextWindow } }),
       ...(maxTokens && { defaultMaxTokens: maxTokens }),

@@ -11,8 +11,10 @@ export interface ModelConfig {
   inputModalities?: ('text' | 'image')[]
   /** The reasoning efforts that it allows. An empty list says that it does not reason. */
   efforts?: string[]
-  /** A larger image is described to the model, not shown. */
+  /** A larger image is scaled down. Without `ctx.attachments`, it is described to the model instead. */
   imageMaxBytes?: number
+  /** An image with more pixels is scaled down. */
+  imagePixelBudget?: number
 }
 
 /** The keys that describe one provider. */
@@ -47,6 +49,7 @@ export function providerFields(modelFields: Record<string, Schema> = {}): Record
     inputModalities: optionalList(Schema.union(['text', 'image'])),
     efforts: optionalList(Schema.union(REASONING_EFFORTS)),
     imageMaxBytes: positive(),
+    imagePixelBudget: positive(),
     ...modelFields,
   })
   return {

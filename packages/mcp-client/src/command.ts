@@ -88,6 +88,11 @@ const list = defineAction({
   help: 'Start each server, and show what it offers',
   aliases: ['ls'],
   async run(cli) {
+    // A run goes on without an entry that it cannot read. This command is for finding such faults, so it stops.
+    const { mcpServers } = await readServersFile(savedServersFile(cli.places.home))
+    for (const [name, entry] of Object.entries(mcpServers)) {
+      if (!isRecord(entry) || entry.disabled !== true) toConfig(name, entry, { env: cli.places.env })
+    }
     const servers = serverStatuses((await cli.boot()).ctx).map(
       ({ config, state, error, protocolVersion, tools, prompts }) => {
         // Arguments and a query may hold a key.

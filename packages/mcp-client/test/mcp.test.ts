@@ -260,7 +260,9 @@ it('uses server-everything over the old SSE transport', async () => {
   const { server, cleanup } = createEverything()
   let transport
   const http = createServer((request, response) =>
-    request.method === 'GET' ? server.connect((transport = new SSEServerTransport('/post', response))) : transport.handlePostMessage(request, response),
+    request.method === 'GET'
+      ? server.connect((transport = new SSEServerTransport('/post', response)))
+      : transport.handlePostMessage(request, response),
   )
   await once(http.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => (cleanup(), http.closeAllConnections(), void http.close()))
