@@ -212,7 +212,7 @@ export class Access {
     if (!decision)
       return 'Nobody can be asked, since the approval row is not loaded. The user can run with --allow-host.'
     if (!decision.allowed) {
-      if (decision.unattended) this.#settings.warn(decision.message)
+      if (decision.unattended && !this.#call?.expectsRefusal) this.#settings.warn(decision.message)
       return decision.message
     }
     if (decision.scope === 'once') this.#once.push(...grants)

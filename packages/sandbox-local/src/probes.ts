@@ -25,6 +25,7 @@ export interface ProbeResult {
   readonly failures: readonly string[]
 }
 
+const PROBE_CALL = { toolName: 'sandbox check', expectsRefusal: true }
 const SECRET = 'scratch-secret'
 const CONNECT = `const [, to] = process.argv
 const say = (word) => () => { console.log(word); process.exit() }
@@ -79,7 +80,7 @@ class Bench {
   /** Returns stdout. A command that never ran would seem to be confined, so that throws. */
   async run(command: string, policy = this.policy, env: Record<string, string> = {}): Promise<string> {
     const request = { command: `echo started; ${command}`, workdir: policy.workspaceRoot, sandboxPolicy: policy, env }
-    const result = await this.shell.run(this.shell.resolve(request))
+    const result = await this.shell.run(this.shell.resolve({ ...request, call: PROBE_CALL }))
     if (!result.stdout.text.startsWith('started\n')) throw probeFailure(result)
     return result.stdout.text
   }

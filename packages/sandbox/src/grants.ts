@@ -35,6 +35,8 @@ export interface AskingCall {
   readonly toolName: string
   readonly callId?: string | undefined
   readonly arguments?: unknown
+  /** The caller means to be refused, as a probe does, so an unattended run prints no warning. */
+  readonly expectsRefusal?: boolean
 }
 
 export interface GrantRequest {
