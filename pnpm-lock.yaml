@@ -135,6 +135,9 @@ importers:
       '@dsh-keel/dsh-budget':
         specifier: workspace:*
         version: link:../../packages/budget
+      '@dsh-keel/dsh-checkpoints':
+        specifier: workspace:*
+        version: link:../../packages/checkpoints
       '@dsh-keel/dsh-command-line':
         specifier: workspace:*
         version: link:../../packages/command-line
@@ -560,6 +563,42 @@ importers:
         specifier: workspace:*
         version: link:../session
 
+  packages/checkpoints:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@deepseek-ai/schemastery':
+        specifier: ^3.18.1
+        version: 3.18.4
+      '@dsh-keel/dsh-agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@dsh-keel/dsh-approval':
+        specifier: workspace:*
+        version: link:../approval
+      '@dsh-keel/dsh-command-line':
+        specifier: workspace:*
+        version: link:../command-line
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
+      '@dsh-keel/dsh-sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@dsh-keel/dsh-tool-bash':
+        specifier: workspace:*
+        version: link:../tool-bash
+      '@dsh-keel/dsh-tools':
+        specifier: workspace:*
+        version: link:../tools
+
   packages/command-line:
     dependencies:
       '@deepseek-ai/cordis':
@@ -637,6 +676,9 @@ importers:
       '@dsh-keel/dsh-budget':
         specifier: workspace:*
         version: link:../budget
+      '@dsh-keel/dsh-checkpoints':
+        specifier: workspace:*
+        version: link:../checkpoints
       '@dsh-keel/dsh-commands':
         specifier: workspace:*
         version: link:../commands

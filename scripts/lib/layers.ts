@@ -19,6 +19,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'approval',
     'auto-review',
     'budget',
+    'checkpoints',
     'commands',
     'compaction',
     'mcp-client',

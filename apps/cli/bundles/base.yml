@@ -71,6 +71,7 @@
         backend: json
 
     # Tools
+    - { id: checkpoints, name: '@dsh-keel/dsh-checkpoints' }
     - { id: mcp-servers, name: '@dsh-keel/dsh-mcp-client/saved' }
     - { id: tools-on-demand, name: '@dsh-keel/dsh-tools-on-demand' }
     - { id: tool-bash, name: '@deepseek-ai/dsh-tool-bash' }

@@ -31,7 +31,7 @@ export class Cli extends HostBuilder implements CommandContext {
     this.lifetime.reporter.say(text)
   }
 
-  reserveStdout(): { write(text: string): unknown } {
+  reserveStdout(): { write(data: string | Uint8Array): unknown } {
     this.lifetime.reporter.reserveStdout()
     return this.lifetime.stdout
   }

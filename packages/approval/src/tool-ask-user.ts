@@ -50,6 +50,7 @@ export function apply(ctx: Context, config: Config): void {
   ctx.tools.register(
     defineTool({
       name: 'ask_user_question',
+      changesFiles: false,
       description:
         'Ask the user, and wait for the answers. Use it for a choice that is theirs to make or a fact that you ' +
         'cannot look up. They can pick from your options or type their own answer.',

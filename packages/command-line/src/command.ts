@@ -29,7 +29,7 @@ export interface CommandContext {
   /** Writes `dsh: text` to stderr, with control codes spelt out. */
   say(text: string): void
   /** Sends whatever plugins print to stderr from now on, and returns the real stdout. */
-  reserveStdout(): { write(text: string): unknown }
+  reserveStdout(): { write(data: string | Uint8Array): unknown }
   /** Runs `cleanup` before the process exits, unless the returned function is called first. */
   defer(cleanup: () => Promise<void>): () => void
   /** Boots the user's plugins. They unload at exit, or earlier by `close()`. A failed boot throws. */

@@ -76,7 +76,7 @@ export function buildLayout(request: LayoutRequest): Omit<CachedLayout, 'state'>
 
   const secrets = [
     ...(policy.hiddenPaths ?? CREDENTIAL_STORES).map((path) => expandTilde(path, userHome)),
-    ...['.credentials.yaml', '.env', 'mcp'].map((name) => join(home, name)),
+    ...['.credentials.yaml', '.env', 'mcp', 'checkpoints'].map((name) => join(home, name)),
   ]
   for (const path of secrets) inputs.set(path, false)
   const hidden = new Set([...secrets.filter(exists).map((path) => realPath(path)), dirname(tempDir)].filter(exists))

@@ -64,6 +64,8 @@ export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
       // The budget bounds a child, as it does its parent.
       timeoutMs: Infinity,
       isConcurrencySafe: () => true,
+      // The child's own calls are what may change them.
+      changesFiles: false,
       presentCall: (args) => ({ card: 'generic', title: args.description, rawInput: args.prompt }),
       async execute({ description: label, prompt, preset, run_in_background: background = !fork }, { agent, signal }) {
         if (!agent) throw new HarnessError(`${name} can be called only by an agent`, 'NO_AGENT')

@@ -37,6 +37,7 @@ export function apply(ctx: Context, config: Config): void {
   ctx.tools.register(
     defineTool({
       name: 'todo_write',
+      changesFiles: false,
       description:
         'Keep a task list that the user can see, for work of three or more steps. Each call replaces the whole list. ' +
         'Mark a task in_progress when you start it, and completed as soon as it is done.' +

@@ -102,6 +102,11 @@ export interface ToolBehaviour<Args, Value> {
    * With `when-many`, that happens only when such tools together take too much room.
    */
   onDemand?: boolean | 'when-many'
+  /**
+   * Set it to false if the tool never changes files, and no checkpoint is taken before it.
+   * By default, only calls that are presented as a read, a search or a fetch count as such.
+   */
+  changesFiles?: boolean
   /** Neighbouring calls overlap only where this returns true. */
   isConcurrencySafe?(args: Args): boolean
   /** The last word on the content, for failures too. */

@@ -26,6 +26,18 @@ export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map(
       summary: 'List, show, search, fork, export, import, verify, repair or remove sessions',
       load: () => import('./sessions/index.ts'),
     },
+    undo: {
+      summary: 'Take back the file changes of the last turn',
+      load: async () => ({ command: (await import('@dsh-keel/dsh-checkpoints/command')).undo }),
+    },
+    redo: {
+      summary: 'Return the file changes that were undone',
+      load: async () => ({ command: (await import('@dsh-keel/dsh-checkpoints/command')).redo }),
+    },
+    diff: {
+      summary: 'Print what a session changed in files',
+      load: async () => ({ command: (await import('@dsh-keel/dsh-checkpoints/command')).diff }),
+    },
     replay: {
       summary: "Run today's plugins against a recorded session and show the first difference",
       load: () => import('./replay/index.ts'),

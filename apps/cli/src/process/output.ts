@@ -5,7 +5,7 @@ import { BootError } from '@dsh-keel/dsh-loader'
 /** The process's two streams: the answer on stdout, and everything else on stderr with control codes spelt out. */
 export class Output extends Reporter {
   /** The real standard output, even after `reserveStdout`. */
-  readonly stdout: { write(text: string): unknown }
+  readonly stdout: { write(data: string | Uint8Array): unknown }
   /** Whether stdout is a stream of JSON events, which a failure must end with an `error` event. */
   emitsEvents = false
   /** Each stream's own `write`, whatever is later put in its place. */

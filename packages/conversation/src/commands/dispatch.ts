@@ -7,6 +7,7 @@ import { didYouMean, errorMessage, HarnessError, untilAborted, usageError } from
 import type {} from '@dsh-keel/dsh-skill'
 import type { CommandOutcome, Menu } from '../types.ts'
 import { cost } from './cost.ts'
+import { diff, redo, undo } from './files.ts'
 import { fork, resume, rewind, startAfresh } from './sessions.ts'
 import { effort, model, permissionMenu } from './settings.ts'
 import type { BuiltIn, CommandCall, Reply } from './types.ts'
@@ -22,7 +23,7 @@ const help: BuiltIn = {
   },
 }
 
-const BUILT_INS: readonly BuiltIn[] = [help, model, effort, cost, fork, rewind, resume, startAfresh]
+const BUILT_INS: readonly BuiltIn[] = [help, model, effort, cost, fork, rewind, resume, startAfresh, undo, redo, diff]
 
 /** Commands, and the skills that a person may invoke. Where names clash, a plugin's command wins and a skill loses. */
 export async function listCommands(ctx: Context, cwd: string | undefined, agent?: Agent): Promise<CommandDescriptor[]> {

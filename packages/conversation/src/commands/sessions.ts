@@ -2,8 +2,10 @@
 import { clip, count, usageError } from '@dsh-keel/dsh-common'
 import type { SessionSummary } from '@dsh-keel/dsh-session/persistence'
 import { persistenceOf } from '../open.ts'
+import type { Menu } from '../types.ts'
 import { viewOf } from '../view.ts'
-import type { BuiltIn } from './types.ts'
+import { changedFilesFrom, runningJobs, undoFrom } from './files.ts'
+import type { BuiltIn, CommandCall } from './types.ts'
 
 const LISTED_SESSIONS = 200
 
@@ -34,13 +36,16 @@ export const resume: BuiltIn = {
   },
 }
 
+const REWIND_PARTS = ['both', 'conversation', 'files']
+
 export const rewind: BuiltIn = {
   name: 'rewind',
-  description: 'Fork from an earlier turn and edit its message',
-  input: { hint: '[turn]' },
+  description: 'Go back to before a turn: the conversation, the files or both',
+  input: { hint: '[turn] [conversation | files | both]' },
   needsIdle: true,
-  async menu({ ctx, chat }, argument) {
-    const turns = argument ? [] : (await viewOf(ctx, chat.agent.session)).turns.toReversed()
+  async menu(call, argument) {
+    if (/^\d+$/.test(argument)) return rewindChoices(call, Number(argument))
+    const turns = argument ? [] : (await viewOf(call.ctx, call.chat.agent.session)).turns.toReversed()
     const options = turns.map(({ turn, prompt }) => ({
       line: `/rewind ${turn}`,
       label: shortTitle(prompt),
@@ -48,24 +53,59 @@ export const rewind: BuiltIn = {
     }))
     return options.length > 0 ? { title: 'Rewind to before which message?', options } : undefined
   },
-  async run({ ctx, chat: { agent } }, argument) {
-    const { turns } = await viewOf(ctx, agent.session)
+  async run(call, argument) {
+    const { agent } = call.chat
+    const [number, part = 'conversation', ...rest] = argument.split(/\s+/)
+    const { turns } = await viewOf(call.ctx, agent.session)
     if (turns.length === 0) return 'There is no turn to go back to yet.'
-    const chosen = turns.find(({ turn }) => `${turn}` === argument)
-    if (!chosen) throw usageError(`There is no turn "${argument}". This session has ${count(turns.length, 'turn')}.`)
+    const chosen = turns.find(({ turn }) => `${turn}` === number)
+    if (!chosen) throw usageError(`There is no turn "${number}". This session has ${count(turns.length, 'turn')}.`)
+    if (!REWIND_PARTS.includes(part) || rest.length > 0) {
+      throw usageError(`After the turn, /rewind takes one of ${REWIND_PARTS.join(', ')}.`)
+    }
+    const files = part === 'conversation' ? [] : await undoFrom(call, chosen.turn)
+    if (part === 'files') return files.join('\n')
+    const kept = part === 'both' ? '' : 'Files stay as they are, and '
     return {
-      text: `Rewound to before turn ${chosen.turn}. Files stay as they are, and /resume has the old session.`,
+      text: [
+        `Rewound to before turn ${chosen.turn}. ${kept}/resume has the old session.${endedJobs(call)}`,
+        ...files,
+      ].join('\n'),
       next: { resume: agent.id, fork: true, atTurn: chosen.turn - 1 },
       draft: chosen.prompt,
     }
   },
 }
 
+/** There is something to choose if files have changed since that turn, or if leaving the session would end jobs. */
+async function rewindChoices(call: CommandCall, turn: number): Promise<Menu | undefined> {
+  const jobs = runningJobs(call)
+  const hasFiles = await changedFilesFrom(call, turn)
+  if (!hasFiles && jobs.length === 0) return undefined
+  const [ending, staying] = jobs.length > 0 ? [`ends ${jobs.join(', ')}`, 'jobs keep running'] : []
+  const conversation = { line: `/rewind ${turn} conversation`, label: 'The conversation only', detail: ending }
+  const withFiles = [
+    { line: `/rewind ${turn} both`, label: 'The conversation and the files', detail: ending },
+    conversation,
+    { line: `/rewind ${turn} files`, label: 'The files only', detail: staying },
+  ]
+  return { title: `Rewind what, to before turn ${turn}?`, options: hasFiles ? withFiles : [conversation] }
+}
+
+/** A session's jobs end when it is left. */
+function endedJobs(call: CommandCall): string {
+  const jobs = runningJobs(call)
+  return jobs.length > 0 ? ` Leaving the old session ends its ${count(jobs.length, 'job')}: ${jobs.join(', ')}.` : ''
+}
+
 export const fork: BuiltIn = {
   name: 'fork',
   description: 'Go on in a copy of this session',
   needsIdle: true,
-  run: ({ chat }) => ({ text: 'Forked. /resume has the old session.', next: { resume: chat.agent.id, fork: true } }),
+  run: (call) => ({
+    text: `Forked. /resume has the old session.${endedJobs(call)}`,
+    next: { resume: call.chat.agent.id, fork: true },
+  }),
 }
 
 export const startAfresh: BuiltIn = {
@@ -73,7 +113,7 @@ export const startAfresh: BuiltIn = {
   aliases: ['clear'],
   description: 'Start a new session',
   needsIdle: true,
-  run: ({ chat }) => ({ text: 'New session', next: { like: chat.agent.id } }),
+  run: (call) => ({ text: `New session${endedJobs(call).replace(' ', '. ')}`, next: { like: call.chat.agent.id } }),
 }
 
 function shortTitle(text: string): string {

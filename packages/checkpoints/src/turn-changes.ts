@@ -1,0 +1,189 @@
+// Works out from a turn's record what the turn changed, and how much of that has been undone.
+import { lstatSync, readdirSync, rmSync, statSync, type Stats } from 'node:fs'
+import { join } from 'node:path'
+import { liveOwnerOf } from '@dsh-keel/dsh-common'
+import { HEARTBEAT_MS } from './recorder.ts'
+import { snapshotFolder, storeOf, type Settings } from './settings.ts'
+import { repositoryOf } from './store/excludes.ts'
+import { pathAndFolders } from './store/paths.ts'
+import { readNotes, type SnapshotNotes } from './store/snapshot.ts'
+import type { Edit } from './store/store.ts'
+import type { Begin, End, Entry, FolderEdit, Restore, TurnRecord } from './turn-record.ts'
+
+/** A path that was not restored, or could not be, and why. */
+export interface LeftAlone {
+  /** Absolute. */
+  readonly file: string
+  readonly reason: string
+}
+
+/** Everything that was done to one file, oldest first. */
+export interface FileEdits {
+  readonly folder: string
+  readonly path: string
+  readonly edits: Edit[]
+  /** Only its owner could read it. */
+  isPrivate: boolean
+}
+
+export interface TurnChanges {
+  /** By absolute path. */
+  readonly files: Map<string, FileEdits>
+  /** When the first snapshot was taken. */
+  readonly startedAt: number
+  /** The changes that were not saved. It searches ignored folders, so it takes a moment. */
+  unsaved(): LeftAlone[]
+}
+
+export interface UndoState {
+  /** The files that are undone now, by absolute path, with what undoing them did. */
+  readonly undone: Map<string, FolderEdit>
+  /** The turn as a whole has been undone, and not redone. */
+  readonly isUndone: boolean
+  readonly lastUndoTime: number
+  /** A restore that a crash cut short. */
+  readonly unfinished: Restore | undefined
+}
+
+export function undoStateOf(entries: readonly Entry[]): UndoState {
+  const undone = new Map<string, FolderEdit>()
+  let [isUndone, lastUndoTime] = [false, 0]
+  let unfinished: Restore | undefined
+  for (const entry of entries) {
+    if (entry.type === 'restore') unfinished = entry
+    if (entry.type !== 'restored' || !unfinished) continue
+    const { direction, edits, isWhole, time } = unfinished
+    const failed = new Set(entry.failed)
+    for (const edit of edits) {
+      const file = join(edit.folder, edit.path)
+      if (failed.has(file)) continue
+      if (direction === 'undo') undone.set(file, edit)
+      else undone.delete(file)
+    }
+    if (direction === 'undo') lastUndoTime = time
+    isUndone = direction === 'undo' && (isWhole || isUndone)
+    unfinished = undefined
+  }
+  return { undone, isUndone, lastUndoTime, unfinished }
+}
+
+/** Whether tools of this turn are at work now, in this process or another. */
+export function isRunning({ root }: Settings, record: TurnRecord): boolean {
+  return spansOf(record.entries()).some(({ begin, end }) => !end && isAlive(join(root, 'running', begin.marker)))
+}
+
+/** Takes the closing snapshots that a killed process could not. */
+export async function closeAbandonedSpans(settings: Settings, record: TurnRecord): Promise<void> {
+  const abandoned = spansOf(record.entries())
+    .map(({ begin, end }) => ({ begin, end, marker: join(settings.root, 'running', begin.marker) }))
+    .filter(({ end, marker }) => !end && !isAlive(marker))
+  for (const { begin, marker } of abandoned) {
+    const { folder } = begin
+    const time = (statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? begin.time) + 1.5 * HEARTBEAT_MS
+    await snapshotFolder(settings, folder, 'end', async ({ id }, store) => {
+      const paths = (await store.editsBetween(begin.snapshot, id)).map(({ path }) => path)
+      const changedLater = paths.filter((path) => (statsOf(join(folder, path))?.ctimeMs ?? 0) > time)
+      record.append({ type: 'end', folder, snapshot: id, time, changedLater })
+    })
+  }
+  for (const { marker } of abandoned) rmSync(marker, { force: true })
+}
+
+export async function changesOf(settings: Settings, record: TurnRecord): Promise<TurnChanges> {
+  await closeAbandonedSpans(settings, record)
+  const entries = record.entries()
+  const files = new Map<string, FileEdits>()
+  const known = new Map<string, string>()
+  /** Unsaved paths that were there before and after a span, with the times at which a change would be the turn's. */
+  const suspects = new Map<string, { reason: string; spans: [number, number][] }>()
+  for (const entry of entries) if (entry.type === 'not-saved') known.set(entry.folder, entry.reason)
+
+  const spans = spansOf(entries)
+  for (const { begin, end } of spans) {
+    if (!end?.snapshot) continue
+    const { folder } = begin
+    const store = storeOf(settings, folder)
+    const [before, after] = (await readNotes(store, [begin.snapshot, end.snapshot])) as [SnapshotNotes, SnapshotNotes]
+    const skipped = new Map([...before.skipped, ...after.skipped])
+    const ownerOnly = new Set([...before.private, ...after.private])
+    const changedLater = new Set(end.changedLater)
+
+    for (const edit of await store.editsBetween(begin.snapshot, end.snapshot)) {
+      const { path } = edit
+      const file = join(folder, path)
+      // A file that one snapshot left out only seems to have been created or deleted.
+      if ((!edit.from && isSkipped(before, path)) || (!edit.to && isSkipped(after, path))) continue
+      if (changedLater.has(path)) known.set(file, 'it changed after the run was killed')
+      else {
+        const edits = files.get(file) ?? { folder, path, edits: [], isPrivate: false }
+        edits.edits.push(edit)
+        edits.isPrivate ||= ownerOnly.has(path)
+        files.set(file, edits)
+      }
+    }
+
+    const suspect = (file: string, reason: string): void => {
+      if (!suspects.has(file)) suspects.set(file, { reason, spans: [] })
+      suspects.get(file)!.spans.push([begin.time, end.time])
+    }
+    for (const [path, reason] of skipped) {
+      const file = join(folder, path)
+      if (isSkipped(before, path) && !isSkipped(after, path) && !statsOf(file))
+        known.set(file, `${reason}, and deleted`)
+      else suspect(file, reason)
+    }
+    const top = repositoryOf(folder)
+    if (top) suspect(join(top, '.git/logs/HEAD'), 'commits and branches stay as they are')
+  }
+
+  const unsaved = (): LeftAlone[] => {
+    const changed = [...suspects].filter(([file, { spans }]) => !known.has(file) && changedDuring(file, spans))
+    return [
+      ...[...known].map(([file, reason]) => ({ file, reason })),
+      ...changed.map(([file, { reason }]) => ({ file: file.replace(/(?<=\.git)\/logs\/HEAD$/, ''), reason })),
+    ]
+  }
+  return { files, startedAt: spans[0]?.begin.time ?? 0, unsaved }
+}
+
+function spansOf(entries: readonly Entry[]): { begin: Begin; end?: End }[] {
+  const spans: { begin: Begin; end?: End }[] = []
+  for (const entry of entries) {
+    if (entry.type === 'begin') spans.push({ begin: entry })
+    if (entry.type !== 'end') continue
+    const span = spans.findLast(({ begin }) => begin.folder === entry.folder)
+    if (span) span.end ??= entry
+  }
+  return spans
+}
+
+function isAlive(marker: string): boolean {
+  return Boolean(statsOf(marker) && liveOwnerOf(marker))
+}
+
+const skippedPaths = new WeakMap<SnapshotNotes, Set<string>>()
+
+function isSkipped(notes: SnapshotNotes, path: string): boolean {
+  if (!skippedPaths.has(notes)) skippedPaths.set(notes, new Set(notes.skipped.map(([each]) => each)))
+  return pathAndFolders(path).some((part) => skippedPaths.get(notes)!.has(part))
+}
+
+/** Whether the file, or anything in the folder, last changed at one of these times. */
+function changedDuring(file: string, spans: readonly (readonly [number, number])[]): boolean {
+  const stats = statsOf(file)
+  if (!stats) return false
+  if (spans.some(([from, to]) => stats.ctimeMs >= from && stats.ctimeMs <= to)) return true
+  try {
+    return stats.isDirectory() && readdirSync(file).some((name) => changedDuring(join(file, name), spans))
+  } catch {
+    return false
+  }
+}
+
+function statsOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file)
+  } catch {
+    return undefined
+  }
+}

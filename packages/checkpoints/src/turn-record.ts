@@ -1,0 +1,94 @@
+// What is known of one turn's changes: a file of JSON lines that only grows. It is apart from the session's log, so
+// that another process can undo a turn while the session is open, and so that forks share the turns that they share.
+import { createHash } from 'node:crypto'
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import type { SessionEvent } from '@dsh-keel/dsh-session'
+import type { Edit } from './store/store.ts'
+
+/** A snapshot taken before tools ran. */
+export interface Begin {
+  readonly type: 'begin'
+  readonly folder: string
+  readonly snapshot: string
+  readonly time: number
+  /** The name of a file in `running/`, which its process touches every second until the matching end. */
+  readonly marker: string
+}
+
+/** A snapshot taken after they ran. */
+export interface End {
+  readonly type: 'end'
+  readonly folder: string
+  /** Absent if it could not be taken. */
+  readonly snapshot?: string
+  readonly time: number
+  /** If the process was killed and the snapshot was taken later: the files that changed in between. */
+  readonly changedLater?: readonly string[]
+}
+
+export type FolderEdit = Edit & { readonly folder: string }
+
+/** Written before the first file is touched. `restored` follows when the last is. */
+export interface Restore {
+  readonly type: 'restore'
+  readonly direction: 'undo' | 'redo'
+  /** It is of the whole turn, and not of chosen files. */
+  readonly isWhole: boolean
+  readonly time: number
+  readonly edits: readonly FolderEdit[]
+}
+
+export type Entry =
+  | Begin
+  | End
+  | Restore
+  | { readonly type: 'restored'; readonly failed: readonly string[] }
+  | { readonly type: 'not-saved'; readonly folder: string; readonly reason: string }
+
+export class TurnRecord {
+  readonly file: string
+
+  constructor(file: string) {
+    this.file = file
+  }
+
+  append(entry: Entry): void {
+    mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 })
+    // The newline comes first, so that a line torn by a crash does not spoil the next one.
+    appendFileSync(this.file, `\n${JSON.stringify(entry)}`, { mode: 0o600, flush: entry.type === 'restore' })
+  }
+
+  entries(): Entry[] {
+    if (!existsSync(this.file)) return []
+    return readFileSync(this.file, 'utf8').split('\n').flatMap(parseLine)
+  }
+}
+
+function parseLine(line: string): Entry[] {
+  try {
+    return [JSON.parse(line)]
+  } catch {
+    return []
+  }
+}
+
+export interface Turn {
+  readonly number: number
+  readonly record: TurnRecord
+}
+
+/** The turns among a session's events, oldest first. A fork copies events as they are, so it finds the same records. */
+export function turnsOf(root: string, events: Iterable<SessionEvent>): Turn[] {
+  const starts: { number: number; identity: unknown[] }[] = []
+  for (const event of events) {
+    if (event.type === 'turn/start') starts.push({ number: event.data.turn, identity: [event.time, event.seq] })
+    else if (event.type === 'user/message' && starts.at(-1)?.identity.length === 2) {
+      starts.at(-1)!.identity.push(event.data.id)
+    }
+  }
+  return starts.map(({ number, identity }) => {
+    const name = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 32)
+    return { number, record: new TurnRecord(join(root, 'turns', `${name}.jsonl`)) }
+  })
+}
