@@ -22,6 +22,7 @@ jobs:
           node-version: 20
       # Ubuntu 24.04 denies bubblewrap its user namespaces, and CI may not skip those tests.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
   # The Seatbelt back end is unverified: this job has never been run, so it cannot fail the workflow.

@@ -8,6 +8,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'fs',
     'llm-anthropic',
     'llm-catalog',
+    'llm-cloud',
     'llm-deepseek',
     'llm-http',
     'llm-openai',

@@ -41,7 +41,7 @@ it('takes a new user from a key to a priced answer, and back', async () => {
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line))
-    .findLast(({ usage }) => usage)
+    .at(-1).spend
   const { inputTokens, outputTokens } = result.usage
   expect([run.code, server.requests[0].body.model]).toEqual([0, 'claude-opus-5-5'])
   expect(result.cost).toBeCloseTo((inputTokens * 4 + outputTokens * 20) / 1e6, 9)

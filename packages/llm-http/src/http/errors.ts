@@ -53,7 +53,7 @@ export function providerError({ provider, endpoint, url, status, headers, body }
   const { message, kind, statedStatus } = readError(body)
   const inStream = status < 300
   const typeStatus = STATUS_OF_TYPE.find(([type]) => type.test(kind))?.[1]
-  let code = codeOf(inStream ? (statedStatus ?? typeStatus ?? 500) : status, `${kind} ${message}`)
+  let code = failureCode(inStream ? (statedStatus ?? typeStatus ?? 500) : status, `${kind} ${message}`)
   if (headers['x-should-retry'] === 'false' && RETRYABLE.has(code)) code = 'PROVIDER_ERROR'
   if (headers['x-should-retry'] === 'true' && !RETRYABLE.has(code) && code !== CONTEXT_WINDOW_EXCEEDED_CODE) {
     code = 'SERVER'
@@ -76,7 +76,8 @@ export function statedWindow(message: string): number | undefined {
   return STATED_WINDOWS.map((wording) => Number(wording.exec(message)?.[1])).find(Boolean)
 }
 
-function codeOf(status: number, text: string): string {
+/** The code of the failure that an HTTP status and the provider's words stand for. */
+export function failureCode(status: number, text: string): string {
   if (status === 402 || isQuotaExceededError(text)) return QUOTA_EXCEEDED_CODE
   if (status === 429) return 'RATE_LIMIT'
   if (isContextWindowExceededError(text)) return CONTEXT_WINDOW_EXCEEDED_CODE

@@ -39,7 +39,7 @@ export class ReplyWriter {
   #blocks = 0
   #hasCalls = false
 
-  constructor({ toolNames, ids }: Prompt) {
+  constructor({ toolNames, ids }: Pick<Prompt, 'toolNames' | 'ids'>) {
     this.#toolNames = toolNames
     this.#ids = new CallIds(ids)
   }

@@ -1,0 +1,2 @@
+- insert:
+    - { id: llm-cloud, name: '@dsh-keel/dsh-llm-cloud' }
