@@ -50,7 +50,8 @@ export function makeModel(): Buffer {
   const output = new Float32Array(tokens.length * WIDTH)
   for (const [id, token] of tokens.entries()) embedding[id * WIDTH + axisOf(token)] = 1
   for (const script of [...SCRIPTS, ['', END]]) {
-    for (const [index, next] of script.slice(1).entries()) output[tokens.indexOf(next) * WIDTH + axisOf(script[index]!)] = 10
+    for (const [index, next] of script.slice(1).entries())
+      output[tokens.indexOf(next) * WIDTH + axisOf(script[index]!)] = 10
   }
 
   const ones = new Float32Array(WIDTH).fill(1)

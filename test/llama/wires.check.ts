@@ -53,7 +53,11 @@ describe.each([
 
   it('completes a tool loop, and counts its tokens', async () => {
     const { code, stdout, stderr, events } = await run('Which text files are there?')
-    expect({ code, stderr, answer: events.findLast(({ text }) => text).text }).toEqual({ code: 0, stderr: '', answer: ANSWER })
+    expect({ code, stderr, answer: events.findLast(({ text }) => text).text }).toEqual({
+      code: 0,
+      stderr: '',
+      answer: ANSWER,
+    })
     expect(stdout).toContain('found.txt')
     expect(events.findLast(({ usage }) => usage).usage.cacheReadTokens).toBeGreaterThan(1000)
   })

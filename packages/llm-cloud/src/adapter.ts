@@ -1,6 +1,18 @@
 import type { LanguageModelV3, SharedV3ProviderOptions } from '@ai-sdk/provider'
 import { errorMessage, isRecord, type Places } from '@dsh-keel/dsh-common'
-import { LlmAdapter, LlmError, nearestEffort, resolveRetryPolicy, type GenerateOptions, type LlmModelInfo, type LlmProviderInfo, type LlmResolvedModelInfo, type Price, type RetryPolicy, type StreamChunk } from '@dsh-keel/dsh-llm'
+import {
+  LlmAdapter,
+  LlmError,
+  nearestEffort,
+  resolveRetryPolicy,
+  type GenerateOptions,
+  type LlmModelInfo,
+  type LlmProviderInfo,
+  type LlmResolvedModelInfo,
+  type Price,
+  type RetryPolicy,
+  type StreamChunk,
+} from '@dsh-keel/dsh-llm'
 import { catalogModel, catalogModels, type CatalogModel } from '@dsh-keel/dsh-llm-catalog'
 import { CallIds, failureCode, ReplyWriter, wireTools } from '@dsh-keel/dsh-llm-http'
 import type { Config } from './config.ts'
@@ -83,9 +95,20 @@ export class CloudAdapter extends LlmAdapter {
     const model = entryOf(provider, id)
     if (!model) return { provider, id, name: id, defaultMaxTokens: this.#config.maxTokens }
     const { name, contextWindow, maxOutputTokens, inputModalities, price, efforts } = model
-    const reasoning = efforts.length > 0 ? { efforts: efforts.map((effort) => ({ id: effort, name: effort })) } : undefined
+    const reasoning =
+      efforts.length > 0 ? { efforts: efforts.map((effort) => ({ id: effort, name: effort })) } : undefined
     const defaultMaxTokens = this.#maxTokens(model)
-    return { provider, id, name, context: { contextWindow }, maxOutputTokens, defaultMaxTokens, inputModalities, price, reasoning }
+    return {
+      provider,
+      id,
+      name,
+      context: { contextWindow },
+      maxOutputTokens,
+      defaultMaxTokens,
+      inputModalities,
+      price,
+      reasoning,
+    }
   }
 
   override modelPrice(provider: string, id: string): Price | undefined {
@@ -103,7 +126,11 @@ function entryOf(provider: string, id: string): CatalogModel | undefined {
   return catalogModel(provider === 'vertex' && id.startsWith('claude') ? 'anthropic' : provider, id)
 }
 
-function reasoningOf({ provider, reasoningEffort }: GenerateOptions, model: CatalogModel | undefined, maxTokens = Infinity): { providerOptions?: SharedV3ProviderOptions; budgetTokens?: number } {
+function reasoningOf(
+  { provider, reasoningEffort }: GenerateOptions,
+  model: CatalogModel | undefined,
+  maxTokens = Infinity,
+): { providerOptions?: SharedV3ProviderOptions; budgetTokens?: number } {
   if (!model?.efforts.length || reasoningEffort === undefined) return {}
   const effort = nearestEffort(reasoningEffort, model.efforts)
   if (effort === 'off') return {}
@@ -117,9 +144,15 @@ function reasoningOf({ provider, reasoningEffort }: GenerateOptions, model: Cata
       : { bedrock: { reasoningConfig: thinking }, anthropic: { thinking } }
     return { providerOptions, budgetTokens }
   }
-  if (isGemini) return { providerOptions: { vertex: { thinkingConfig: { thinkingLevel: effort, includeThoughts: true } } } }
+  if (isGemini)
+    return { providerOptions: { vertex: { thinkingConfig: { thinkingLevel: effort, includeThoughts: true } } } }
   const thinking = model.thinking === 'adaptive' ? { type: 'adaptive', display: 'summarized' } : undefined
-  return { providerOptions: { bedrock: { reasoningConfig: { ...thinking, maxReasoningEffort: effort } }, anthropic: { thinking, effort } } }
+  return {
+    providerOptions: {
+      bedrock: { reasoningConfig: { ...thinking, maxReasoningEffort: effort } },
+      anthropic: { thinking, effort },
+    },
+  }
 }
 
 function toLlmError(provider: string, error: unknown): LlmError {
@@ -127,7 +160,8 @@ function toLlmError(provider: string, error: unknown): LlmError {
   const { statusCode, responseHeaders, message } = (error ?? {}) as Record<string, unknown>
   const text = typeof message === 'string' ? message : errorMessage(error)
   const status = typeof statusCode === 'number' && statusCode >= 400 ? statusCode : undefined
-  if (!status && /credential/i.test(text)) return new LlmError(`${provider} has no credentials: ${text}`, 'MISSING_CREDENTIAL')
+  if (!status && /credential/i.test(text))
+    return new LlmError(`${provider} has no credentials: ${text}`, 'MISSING_CREDENTIAL')
   const retryAfterSeconds = Number(isRecord(responseHeaders) ? responseHeaders['retry-after'] : undefined)
   // With no status, the connection or the stream failed, which is worth another try.
   const code = failureCode(status ?? 500, text)

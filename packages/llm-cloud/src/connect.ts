@@ -17,12 +17,20 @@ export function connect(provider: string, id: string, config: Config, places: Pl
 async function bedrock(id: string, config: Config['bedrock'] = {}, places: Places): Promise<LanguageModelV3> {
   const { env } = places
   const { region = env.AWS_REGION || env.AWS_DEFAULT_REGION, profile = env.AWS_PROFILE, baseURL } = config
-  if (!region) throw new LlmError("Bedrock needs a region. Set AWS_REGION, or bedrock.region in the llm-cloud row's config.", 'INVALID_CONFIG')
+  if (!region)
+    throw new LlmError(
+      "Bedrock needs a region. Set AWS_REGION, or bedrock.region in the llm-cloud row's config.",
+      'INVALID_CONFIG',
+    )
   const { createAmazonBedrock } = await import('@ai-sdk/amazon-bedrock')
   const apiKey = (await resolveCredential(KEY_VARIABLES.bedrock!, places))?.value
   if (apiKey) return createAmazonBedrock({ region, baseURL, apiKey })(id)
 
-  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey, AWS_SESSION_TOKEN: sessionToken } = env
+  const {
+    AWS_ACCESS_KEY_ID: accessKeyId,
+    AWS_SECRET_ACCESS_KEY: secretAccessKey,
+    AWS_SESSION_TOKEN: sessionToken,
+  } = env
   if (accessKeyId && secretAccessKey && !profile) {
     return createAmazonBedrock({ region, baseURL, accessKeyId, secretAccessKey, sessionToken })(id)
   }
@@ -40,6 +48,7 @@ async function vertex(id: string, config: Config['vertex'] = {}, places: Places)
     const fix = `Set GOOGLE_CLOUD_PROJECT${isClaude ? '' : ', or run "dsh login vertex" with an API key'}.`
     throw new LlmError(`Vertex AI needs a project. ${fix}`, 'INVALID_CONFIG')
   }
-  if (isClaude) return (await import('@ai-sdk/google-vertex/anthropic')).createVertexAnthropic({ project, location, baseURL })(id)
+  if (isClaude)
+    return (await import('@ai-sdk/google-vertex/anthropic')).createVertexAnthropic({ project, location, baseURL })(id)
   return (await import('@ai-sdk/google-vertex')).createVertex({ project, location, baseURL, apiKey })(id)
 }

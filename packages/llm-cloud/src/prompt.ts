@@ -1,7 +1,14 @@
 // Writes a history in the AI SDK's form, after the same repairs that the built-in adapters make.
 import type { LanguageModelV3Message, LanguageModelV3Prompt, SharedV3ProviderMetadata } from '@ai-sdk/provider'
 import { textOf, type GenerateOptions, type Message } from '@dsh-keel/dsh-llm'
-import { toExchange, type Call, type CallIds, type Exchange, type ImageSupport, type Part } from '@dsh-keel/dsh-llm-http'
+import {
+  toExchange,
+  type Call,
+  type CallIds,
+  type Exchange,
+  type ImageSupport,
+  type Part,
+} from '@dsh-keel/dsh-llm-http'
 
 /** A reply's `replayState`: what the library attached to each of its blocks, such as signatures, in order. */
 export interface ReplayState {
@@ -34,13 +41,25 @@ export function toPrompt(options: GenerateOptions, ids: CallIds, images: ImageSu
 
 type Said = Extract<LanguageModelV3Message, { role: 'assistant' }>['content']
 
-function toMessages({ assistant, calls, inputs }: Exchange, metadata: ReplayState['metadata']): LanguageModelV3Message[] {
+function toMessages(
+  { assistant, calls, inputs }: Exchange,
+  metadata: ReplayState['metadata'],
+): LanguageModelV3Message[] {
   const blocks = (assistant?.blocks ?? []).flatMap((block, index): Said => {
     const providerOptions = metadata[index]
     if (block.type === 'call') {
-      return [{ type: 'tool-call', toolCallId: block.id, toolName: block.name, input: JSON.parse(block.arguments), providerOptions }]
+      return [
+        {
+          type: 'tool-call',
+          toolCallId: block.id,
+          toolName: block.name,
+          input: JSON.parse(block.arguments),
+          providerOptions,
+        },
+      ]
     }
-    const isWanted = block.type === 'text' ? block.text.trim() : providerOptions && Object.keys(providerOptions).length > 0
+    const isWanted =
+      block.type === 'text' ? block.text.trim() : providerOptions && Object.keys(providerOptions).length > 0
     return isWanted ? [{ type: block.type, text: block.text.toWellFormed(), providerOptions }] : []
   })
   // A message may not end with reasoning, as one that hit the output limit does.
@@ -61,6 +80,9 @@ function toResult({ id, name, result, isError }: Call): Extract<Said[number], { 
   return { type: 'tool-result', toolCallId: id, toolName: name, output }
 }
 
-function toPart<Type extends string>(part: Part, imageType: Type): { type: 'text'; text: string } | { type: Type; data: string; mediaType: string } {
+function toPart<Type extends string>(
+  part: Part,
+  imageType: Type,
+): { type: 'text'; text: string } | { type: Type; data: string; mediaType: string } {
   return part.type === 'text' ? { type: 'text', text: part.text.toWellFormed() } : { ...part, type: imageType }
 }

@@ -21,7 +21,10 @@ export class ReplyReader {
     switch (part.type) {
       case 'text-delta':
       case 'reasoning-delta':
-        return writer.append(this.#draft(part.type === 'text-delta' ? 'text' : 'reasoning', part.id, part.providerMetadata), part.delta)
+        return writer.append(
+          this.#draft(part.type === 'text-delta' ? 'text' : 'reasoning', part.id, part.providerMetadata),
+          part.delta,
+        )
       case 'reasoning-start':
         return void this.#draft('reasoning', part.id, part.providerMetadata)
       case 'text-end':
@@ -55,7 +58,8 @@ export class ReplyReader {
     const draft = this.#open.get(`${type} ${id}`) ?? this.#writer.open(type)
     this.#open.set(`${type} ${id}`, draft)
     const kept = (this.#replay.metadata[draft.index] ??= {})
-    for (const [library, fields] of Object.entries(metadata)) kept[library] = { ...kept[library], ...JSON.parse(JSON.stringify(fields)) }
+    for (const [library, fields] of Object.entries(metadata))
+      kept[library] = { ...kept[library], ...JSON.parse(JSON.stringify(fields)) }
     return draft
   }
 

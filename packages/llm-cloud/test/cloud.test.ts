@@ -15,9 +15,14 @@ async function run(provider: string, model: string, replies: (string | Buffer | 
     response.writeHead(reply).end(JSON.stringify({ message: 'Input is too long for requested model.' }))
   })
   const env = { AWS_ACCESS_KEY_ID: 'AKIDTEST', AWS_SECRET_ACCESS_KEY: 'secret', GOOGLE_VERTEX_API_KEY: 'vertex-key' }
-  for (const [name, value] of Object.entries({ ...env, AWS_PROFILE: undefined, AWS_BEARER_TOKEN_BEDROCK: undefined })) vi.stubEnv(name, value)
+  for (const [name, value] of Object.entries({ ...env, AWS_PROFILE: undefined, AWS_BEARER_TOKEN_BEDROCK: undefined }))
+    vi.stubEnv(name, value)
   onTestFinished(() => void vi.unstubAllEnvs())
-  const config = { bedrock: { region: 'us-east-1', baseURL: url }, vertex: { baseURL: url }, retryPolicy: { maxRetries: 0 } }
+  const config = {
+    bedrock: { region: 'us-east-1', baseURL: url },
+    vertex: { baseURL: url },
+    retryPolicy: { maxRetries: 0 },
+  }
   const app = await start({
     config: { 'agent-default-model': { provider, model, reasoningEffort } },
     plugins: [[cloud, config], tool('work', () => 'worked')],
@@ -29,7 +34,8 @@ async function run(provider: string, model: string, replies: (string | Buffer | 
 function frames(...events: [type: string, payload: object][]): Buffer {
   const uint32 = (value: number) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex')
   const checked = (...pieces: Buffer[]) => Buffer.concat([...pieces, uint32(crc32(Buffer.concat(pieces)))])
-  const header = (name: string, value: string) => Buffer.from([name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)])
+  const header = (name: string, value: string) =>
+    Buffer.from([name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)])
   return Buffer.concat(
     events.map(([type, payload]) => {
       const headers = Buffer.concat([header(':message-type', 'event'), header(':event-type', type)])
@@ -60,8 +66,14 @@ it('runs a signed, cached tool loop on Bedrock', async () => {
   const { app, requests, outcome } = await run('bedrock', CLAUDE, replies)
   expect(outcome).toMatchObject({ text: 'done', reason: { kind: 'completed' } })
   const { url, headers, body } = requests[1]
-  expect([url, headers.authorization]).toEqual([`/model/${CLAUDE}/converse-stream`, expect.stringContaining('Credential=AKIDTEST/')])
-  expect(body.additionalModelRequestFields).toMatchObject({ thinking: { type: 'adaptive' }, output_config: { effort: 'high' } })
+  expect([url, headers.authorization]).toEqual([
+    `/model/${CLAUDE}/converse-stream`,
+    expect.stringContaining('Credential=AKIDTEST/'),
+  ])
+  expect(body.additionalModelRequestFields).toMatchObject({
+    thinking: { type: 'adaptive' },
+    output_config: { effort: 'high' },
+  })
   expect(body.messages.slice(-2).map(({ content }) => content)).toMatchObject([
     [{ reasoningContent: { reasoningText: { text: 'hm', signature: 'signed' } } }, { toolUse: { toolUseId: 't1' } }],
     [{ toolResult: { content: [{ text: 'worked' }] } }, { cachePoint: {} }],
@@ -80,11 +92,21 @@ it.each([
 })
 
 it("gives Gemini on Vertex AI its call's signature back", async () => {
-  const reply = (part: object) => sse({ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }], usageMetadata: { promptTokenCount: 5, candidatesTokenCount: 2 } })
-  const replies = [reply({ functionCall: { name: 'work', args: {} }, thoughtSignature: 'signed' }), reply({ text: 'done' })]
+  const reply = (part: object) =>
+    sse({
+      candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }],
+      usageMetadata: { promptTokenCount: 5, candidatesTokenCount: 2 },
+    })
+  const replies = [
+    reply({ functionCall: { name: 'work', args: {} }, thoughtSignature: 'signed' }),
+    reply({ text: 'done' }),
+  ]
   const { requests, outcome } = await run('vertex', 'gemini-3.8-flash', replies)
   expect(outcome).toMatchObject({ text: 'done', reason: { kind: 'completed' } })
   const { headers, body } = requests[1]
-  expect([headers['x-goog-api-key'], body.generationConfig.thinkingConfig.thinkingLevel]).toEqual(['vertex-key', 'high'])
+  expect([headers['x-goog-api-key'], body.generationConfig.thinkingConfig.thinkingLevel]).toEqual([
+    'vertex-key',
+    'high',
+  ])
   expect(body.contents.at(-2).parts).toMatchObject([{ functionCall: { name: 'work' }, thoughtSignature: 'signed' }])
 })

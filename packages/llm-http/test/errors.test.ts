@@ -96,7 +96,11 @@ it('refuses a key given as apiKeyEnv without quoting it', async () => {
 it('tells front ends which providers cannot work without a key', async () => {
   const { app } = await start('anthropic', { config: { apiKeyEnv: 'MY_KEY' } })
   const needed = app.ctx.llm.listProviders().flatMap(({ id, apiKeyEnv }) => (apiKeyEnv ? [[id, apiKeyEnv]] : []))
-  expect(Object.fromEntries(needed)).toEqual({ 'deepseek-official': 'DEEPSEEK_API_KEY', anthropic: 'MY_KEY' })
+  expect(Object.fromEntries(needed)).toEqual({
+    'deepseek-official': 'DEEPSEEK_API_KEY',
+    azure: 'AZURE_OPENAI_API_KEY',
+    anthropic: 'MY_KEY',
+  })
 })
 
 it.each([

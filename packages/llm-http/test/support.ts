@@ -37,6 +37,7 @@ export async function start(protocol: Protocol, { config, select, ...serverOptio
   process.chdir(cwd)
   for (const name in process.env) if (/_(?:API_KEY|BASE_URL|PROXY)$/i.test(name)) vi.stubEnv(name, undefined)
   vi.stubEnv('DSH_HOME', home)
+  vi.stubEnv('AZURE_OPENAI_API_KEY', KEY)
   for (const name of ['deepseek', 'openai', 'anthropic']) {
     vi.stubEnv(`${name.toUpperCase()}_API_KEY`, KEY)
     vi.stubEnv(`${name.toUpperCase()}_BASE_URL`, server.url)

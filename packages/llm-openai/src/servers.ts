@@ -35,7 +35,7 @@ export const SERVERS: ReadonlyMap<string, Server> = new Map(
     // Its name is not "OpenAI", since `--base-url` alone selects this provider for any server.
     hosted('openai', 'openai', 'https://api.openai.com/v1', 'OPENAI'),
     local('azure', 'Azure OpenAI', undefined, 'AZURE_OPENAI', {
-      needsKey: 'hosted',
+      needsKey: 'always',
       usesResponses: true,
       defaultPath: '/openai/v1',
       headers: (key): Record<string, string> => (key ? { 'api-key': key } : {}),
