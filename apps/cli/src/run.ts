@@ -33,7 +33,7 @@ export async function runTree(cli: Cli, line: CommandLine, defaultProfile: strin
     (row) => isFrontEnd(row) && !row.disabled && cli.importer.provides(row.name),
   )
   if (hasOurFrontEnd && defaultProfile !== 'web') await refuseMistypedCommand(line)
-  const host = cli.create(composition, { args: cli.args, exit: (code) => lifetime.exit(code) })
+  const host = cli.create(composition, { onDemand: true, args: cli.args, exit: (code) => lifetime.exit(code) })
   lifetime.unfinished = () => whatIsUnfinished(host, cli.args)
   await cli.start(host)
   if (cli.signal.aborted) return

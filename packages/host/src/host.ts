@@ -68,6 +68,7 @@ export class Host {
       signal: this.signal,
       permission,
       ready: () => ready,
+      need: (service) => this.tree.need(service),
       rows: () => this.tree.status(),
       loadedFiles: () => [...this.tree.files(), ...(installed ??= this.tree.importer.installation.folders())],
     }

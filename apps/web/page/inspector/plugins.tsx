@@ -11,6 +11,7 @@ const TONES: Record<RowStatus['state'], string> = {
   loading: 'warn',
   pending: 'warn',
   failed: 'bad',
+  idle: '',
   disabled: '',
   skipped: '',
 }

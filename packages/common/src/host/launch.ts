@@ -7,7 +7,8 @@ export interface RowStatus {
   readonly id: string | undefined
   /** The module that the row names. */
   readonly name: string
-  readonly state: 'active' | 'loading' | 'pending' | 'failed' | 'disabled' | 'skipped'
+  /** An `idle` row loads when one of its services is first needed. */
+  readonly state: 'active' | 'idle' | 'loading' | 'pending' | 'failed' | 'disabled' | 'skipped'
   /** Where the row was written, as `file:line`. */
   readonly source: string
   /** Services that a pending row lacks. */
@@ -40,6 +41,8 @@ export interface Launch {
   readonly stdout: { write(text: string): unknown }
   /** Resolves once every row is active. Never await it inside `apply`, which it waits for. */
   ready(): Promise<void>
+  /** Loads the idle rows that provide a service. Once it resolves, `ctx.get` finds the service if any row has it. */
+  need(service: string): Promise<void>
   rows(): RowStatus[]
   /** Configuration and plugin files that this run loaded. They run unconfined, so the sandbox protects them. */
   loadedFiles(): string[]

@@ -24,6 +24,8 @@ export interface Role {
   readonly notUpstream?: boolean
   /** It is of no use twice: inserting it replaces the stock row, whatever the id. */
   readonly single?: boolean
+  /** The services for which the stock row is needed. A run that uses none of them does not load it. */
+  readonly onDemand?: readonly string[]
 }
 
 /** The parts of a profile's or a bundle's `package.json` that matter here. */

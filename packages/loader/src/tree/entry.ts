@@ -59,6 +59,8 @@ export class Entry {
   fiber: Fiber | undefined
   /** Set when the row failed before the kernel had it. */
   failure: { readonly error: unknown } | undefined
+  /** It has been left unloaded until one of its services is needed. */
+  isIdle = false
   #disabled = false
 
   constructor(row: Row, groups: readonly Row[], key: string) {
@@ -71,6 +73,7 @@ export class Entry {
     if (this.row.skipped) return 'skipped'
     if (this.failure) return 'failed'
     if (this.#disabled) return 'disabled'
+    if (this.isIdle) return 'idle'
     return this.fiber ? STATES[this.fiber.state]! : 'loading'
   }
 

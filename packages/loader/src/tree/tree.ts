@@ -6,10 +6,12 @@ import { isThirdParty, type Composition } from '../config/compose.ts'
 import { labelOf, type Row } from '../config/rows.ts'
 import type { Importer } from '../modules/importer.ts'
 import { isPath } from '../modules/packages.ts'
+import { canonicalName } from '../modules/table.ts'
 import type { Problem } from '../problems.ts'
 import { homePathOf } from './config.ts'
 import { diagnose, rootCauses } from './diagnose.ts'
 import { Entry, entryOf, LateConfig } from './entry.ts'
+import { idleRowsNamedBy, mayWait } from './on-demand.ts'
 import { unloadEntries } from './unload.ts'
 
 /** The part of the kernel's `loader` service that plugins use. */
@@ -35,6 +37,8 @@ export interface TreeOptions {
   warn(problem: Problem): void
   /** Picks rows whose services and config are checked, but whose code does not run. */
   isInert?(row: Row): boolean
+  /** Leave the rows that can wait unloaded until they are needed. */
+  readonly onDemand?: boolean
 }
 
 /** The rows of a composition, running on a Cordis context. */
@@ -55,6 +59,9 @@ export class Tree {
     ctx.baseUrl = pathToFileURL(`${composition.baseDir}/`).href
     ctx.on('internal/config', resolveLateConfig, { global: true })
     ctx.on('internal/plugin', attachEntry, { global: true })
+    ctx.on('internal/plugin', ({ uid, inject }) => void (uid !== null && this.#wake(Object.keys(inject))), {
+      global: true,
+    })
     ctx.provide('loader', this.#service())
     ctx.provide('dshHomePath', homePathOf(ctx))
   }
@@ -89,6 +96,8 @@ export class Tree {
       try {
         const { name, exports } = entry.row
         if (!entry.isWanted(this.ctx)) continue
+        entry.isIdle = !entry.module && !!this.#options.onDemand && mayWait(entry.row)
+        if (entry.isIdle) continue
         entry.module ??= exports
           ? { exports, files: () => [] }
           : await this.importer.import(name, this.#dirsFor(entry.row), revision)
@@ -96,15 +105,33 @@ export class Tree {
         entry.failure = { error }
       }
     }
+    for (const entry of idleRowsNamedBy(entries, [...new Set([...this.entries, ...entries])])) {
+      this.#load(entry)
+      // The caller mounts the rows that it gave.
+      if (!entries.includes(entry)) this.mount([entry])
+    }
+  }
+
+  /** Starts the idle rows that provide a service, and resolves once they have loaded. */
+  async need(service: string): Promise<void> {
+    this.#wake([service])
+    const providers = this.entries.filter(({ row }) => row.role.onDemand?.includes(service))
+    // A row may wait for another that has just been woken, and the caller may itself be a plugin that is loading.
+    for (;;) {
+      const busy = this.entries.flatMap(({ row, fiber }) => (row.role.onDemand && fiber?.inertia) || [])
+      if (busy.length === 0 || providers.every(({ state }) => state === 'active')) return
+      await Promise.race(busy)
+    }
   }
 
   mount(entries: readonly Entry[]): void {
     const { warn, isInert } = this.#options
     const realm = (name: string): symbol => this.#realms.get(name) ?? this.#realms.set(name, Symbol(name)).get(name)!
-    for (const entry of entries) {
+    // Mounting one row may wake, and so mount, an idle one further down the list.
+    for (const entry of entries.filter(({ module }) => module)) {
       try {
         const isStock = this.importer.provides(entry.row.name)
-        if (entry.module) entry.mount(this.ctx, { realm, isStock, isInert: !!isInert?.(entry.row), warn })
+        entry.mount(this.ctx, { realm, isStock, isInert: !!isInert?.(entry.row), warn })
       } catch (error) {
         entry.failure = { error }
       }
@@ -176,6 +203,19 @@ export class Tree {
   async unload(timeoutMs: number): Promise<string | undefined> {
     const stuck = await unloadEntries(this.ctx, this.entries, timeoutMs)
     return stuck && labelOf(stuck.row)
+  }
+
+  #wake(services: readonly string[]): void {
+    for (const entry of this.entries) {
+      if (!entry.isIdle || !entry.row.role.onDemand!.some((service) => services.includes(service))) continue
+      this.#load(entry)
+      this.mount([entry])
+    }
+  }
+
+  #load(entry: Entry): void {
+    entry.isIdle = false
+    entry.module = { exports: this.importer.installation.load(canonicalName(entry.row.name)), files: () => [] }
   }
 
   #dirsFor(row: Row): string[] {
