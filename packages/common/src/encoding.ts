@@ -7,11 +7,11 @@ const require = createRequire(import.meta.url)
 const detector = (): typeof import('jschardet').chardet => require('jschardet').chardet
 const converter = (): typeof import('iconv-lite') => require('iconv-lite')
 
-/** What the detector chooses from. With more single-byte encodings, it takes a lone Latin-1 `é` for Greek or Hebrew. */
-const CANDIDATES =
-  'utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 euc_jis_2004 cp949 cp1250 cp1251 cp1252'.split(
-    ' ',
-  )
+const COMMON_ENCODINGS =
+  'utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 euc_jis_2004 cp949 cp1250 cp1251 cp1252'
+const RARE_ENCODINGS = 'cp1253 cp1254 cp1255 cp1256 cp1257 cp866 cp874 koi8-r koi8-u iso8859-2 iso8859-5 iso8859-6 iso8859-7'
+/** A rare encoding needs this much confidence, or the detector would take a lone Latin-1 `é` for Greek or Hebrew. */
+const RARE_THRESHOLD = 0.1
 
 /** A NUL this early means binary data, as it does for git, or else UTF-16. */
 export const BINARY_PROBE_BYTES = 8000
@@ -38,7 +38,10 @@ export function decodeBytes(bytes: Uint8Array, known?: string): DecodedText | un
     return decoded(buffer.toString(), 'UTF-8', true)
 
   const { detect, MINIMUM_THRESHOLD } = detector()
-  const found = detect(buffer, { includeEncodings: CANDIDATES, preferSuperset: true, maxBytes: buffer.length })
+  const among = (names: string): ReturnType<typeof detect> =>
+    detect(buffer, { includeEncodings: names.split(' '), maxBytes: buffer.length })
+  const best = among(`${COMMON_ENCODINGS} ${RARE_ENCODINGS}`)
+  const found = best.confidence >= RARE_THRESHOLD ? best : among(COMMON_ENCODINGS)
   if (!found.encoding) return undefined
   const encoding = withByteOrder(found.encoding, buffer)
   const text = converter().decode(buffer, encoding, { stripBOM: false })

@@ -13,8 +13,8 @@ import { attempt } from './local/failures.ts'
 import { Gate } from './local/gate.ts'
 import { withLookAlikes } from './local/look-alike.ts'
 import { withFolder } from './local/paths.ts'
-import { infoOf, loadBytes, statsAt } from './local/read.ts'
-import { loadText, streamText } from './local/text.ts'
+import { infoOf, loadBytes, statsAt, tooLargeError } from './local/read.ts'
+import { loadText, maskedStream, streamText } from './local/text.ts'
 import { editInPlace, writeWhole } from './local/write.ts'
 import {
   FsTargetKey,
@@ -120,11 +120,11 @@ export class LocalFileSystem extends FileSystem {
   }
 
   readText(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<string> {
-    return this.reading(target, signal, policy, async () => (await loadText(target, signal)).text)
+    return this.reading(target, signal, policy, async (masked) => masked ?? (await loadText(target, signal)).text)
   }
 
   streamText(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<FsTextStream> {
-    return this.reading(target, signal, policy, async () => streamText(target, signal))
+    return this.reading(target, signal, policy, async (masked) => masked === undefined ? streamText(target, signal) : maskedStream(masked))
   }
 
   readBytes(
@@ -133,7 +133,11 @@ export class LocalFileSystem extends FileSystem {
     maxBytes: number,
     policy?: SandboxPolicy,
   ): Promise<Uint8Array> {
-    return this.reading(target, signal, policy, () => loadBytes(target, signal, maxBytes))
+    return this.reading(target, signal, policy, async (masked) => {
+      if (masked === undefined) return loadBytes(target, signal, maxBytes)
+      if (Buffer.byteLength(masked) > maxBytes) throw tooLargeError(target, maxBytes)
+      return Buffer.from(masked)
+    })
   }
 
   listDir(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<FsDirEntry[]> {
@@ -183,16 +187,14 @@ export class LocalFileSystem extends FileSystem {
     return { targetKey: FsTargetKey(realPath(onHost)), displayPath }
   }
 
+  /** `work` must use `masked`, if it is given, and not the content of the file. */
   private reading<T>(
     target: FsTarget,
     signal: AbortSignal | undefined,
     policy: SandboxPolicy | undefined,
-    work: () => Promise<T>,
+    work: (masked: string | undefined) => Promise<T>,
   ): Promise<T> {
-    return attempt('read', target.displayPath, signal, () => {
-      this.gate.check('read', target, policy)
-      return work()
-    })
+    return attempt('read', target.displayPath, signal, () => work(this.gate.checkRead(target, policy)))
   }
 
   /** Changes to one file take turns, so that of two agents that read the same version only one succeeds. */

@@ -43,6 +43,8 @@ export interface FsWriteOptions {
 export interface FsTextStream extends AsyncIterable<string> {
   /** Set by the end of the iteration, if the file was not plain UTF-8. */
   encoding?: { name: string; confident: boolean }
+  /** The text is the file's without its secrets, as confined commands see it. */
+  masked?: boolean
 }
 
 export interface FsEditIntent {

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import type { Places } from '@dsh-keel/dsh-common'
 import type { RefusedChange, SandboxDenial, SandboxLayout, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
-import { covers, isFolder, lineage, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { covers, isFolder, lineage, readSmallFile, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import { buildLayout, topMixedFiles, type LayoutRequest } from './build-layout.ts'
 import { entryAt, stampOf } from './entries.ts'
 import { findRepository } from './git/repository.ts'
@@ -115,14 +115,14 @@ export function pathDenial(
   if (policy.mode === 'danger-full-access') return undefined
   layout ??= sandboxLayout(policy)
   const real = realPath(path)
-  const depthIn = (roots: readonly string[]): number =>
-    roots.reduce((depth, root) => (covers(fold(root), fold(real)) ? Math.max(depth, root.length) : depth), 0)
+  const depthIn = (roots: readonly string[]): number => depthOf(real, roots)
 
   const writableDepth = depthIn(layout.writable)
   const absentSecrets = access === 'write' ? (secretsOf.get(layout) ?? []) : []
   const hiddenDepth = depthIn([...layout.hidden, ...layout.substitutes.keys(), ...absentSecrets])
   // A process's folder in /proc holds its environment and memory, and ours hold the keys.
-  if (hiddenDepth >= Math.max(1, writableDepth) || /^\/proc\/\d/.test(real) || holdsSecret(policy, real, access)) {
+  const isHidden = hiddenDepth >= Math.max(1, writableDepth) || /^\/proc\/\d/.test(real)
+  if (isHidden || withoutSecrets(policy, real, access) !== undefined) {
     return { limit: 'hidden', path }
   }
   if (access === 'read') return undefined
@@ -133,18 +133,33 @@ export function pathDenial(
   return isProtected ? { limit: 'protected', path } : undefined
 }
 
+/** What commands see in place of a file that mixes settings with secrets. Undefined for any other path. */
+export function maskedText(policy: SandboxPolicy, path: string, layout?: SandboxLayout): string | undefined {
+  if (policy.mode === 'danger-full-access') return undefined
+  layout ??= sandboxLayout(policy)
+  const real = realPath(path)
+  if (depthOf(real, layout.hidden) >= Math.max(1, depthOf(real, layout.writable))) return undefined
+  const copy = layout.substitutes.get(real)
+  return copy === undefined ? withoutSecrets(policy, real, 'read') : readSmallFile(copy)
+}
+
+/** The length of the deepest root that covers the path, or 0 if none does. */
+function depthOf(path: string, roots: readonly string[]): number {
+  return roots.reduce((depth, root) => (covers(fold(root), fold(path)) ? Math.max(depth, root.length) : depth), 0)
+}
+
 /** Catches the mixed files that the layout lacks: the workspace is searched only once a command runs. */
-function holdsSecret(policy: SandboxPolicy, path: string, access: 'read' | 'write'): boolean {
+function withoutSecrets(policy: SandboxPolicy, path: string, access: 'read' | 'write'): string | undefined {
   const { facts } = stateOf(policy)
   const isGitConfig = access === 'read' && /\/\.git\/(?:.+\/)?config$/.test(path)
   const isProjectFile =
     isMixedName(basename(path)) && [policy.workspaceRoot, ...rootsOf(policy)].some((root) => covers(root, path))
-  if (!isGitConfig && !isProjectFile) return false
-  if (facts.readablePaths(policy.workspaceRoot).some((shown) => realPath(shown) === path)) return false
+  if (!isGitConfig && !isProjectFile) return undefined
+  if (facts.readablePaths(policy.workspaceRoot).some((shown) => realPath(shown) === path)) return undefined
   const file = isGitConfig
     ? { path, clean: gitConfigWithoutSecrets }
     : projectMixedFile(path, new Set(facts.keyNames()))
-  return cleanText(file) !== undefined
+  return cleanText(file)
 }
 
 /**

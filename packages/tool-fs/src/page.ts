@@ -27,6 +27,8 @@ export class Pager {
   /** The start of the unfinished line, if the page wants it. */
   #line = ''
   #midLine = false
+  /** CR if the first chunk with a line break has no LF. Elsewhere a lone CR is text, as in a progress bar. */
+  #ending: string | undefined
 
   /** @param offset The number of the first line to keep, from 1. */
   constructor(offset: number, limit: number) {
@@ -35,8 +37,9 @@ export class Pager {
   }
 
   push(chunk: string): void {
+    this.#ending ??= chunk.includes('\n') ? '\n' : /\r(?!$)/.test(chunk) ? '\r' : undefined
     for (let start = 0; start < chunk.length;) {
-      const end = chunk.indexOf('\n', start)
+      const end = chunk.indexOf(this.#ending ?? '\n', start)
       // Two units more than fit tell a line that is too long from one that ends in a carriage return.
       if (this.#wantsLine() && this.#line.length < MAX_LINE_CHARS + 2) {
         this.#line += chunk.slice(start, Math.min(end < 0 ? Infinity : end, start + MAX_LINE_CHARS + 2))

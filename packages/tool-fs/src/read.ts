@@ -29,10 +29,14 @@ const PAGE = {
     digest: { type: 'string' },
     /** Set when the file is not UTF-8 and its encoding could not be told for certain. */
     guessedEncoding: { type: 'string' },
+    /** Set when the sandbox has left the file's secrets out. */
+    masked: { type: 'boolean' },
     /** Set for an image, which has no lines. */
     image: { type: 'object', additionalProperties: true },
   },
 } as const
+
+const MASKED_NOTE = '\n(The sandbox leaves the secrets out of this file, for commands too, and it cannot be changed.)'
 
 export function readTool(ctx: Context): ToolDefinition {
   const events = new Dispatcher(ctx)
@@ -49,7 +53,7 @@ export function readTool(ctx: Context): ToolDefinition {
       render: (_args, page) =>
         page.image
           ? renderImage(page.path, page.image)
-          : envelope(page.path, renderPage(page) + encodingNote(page.guessedEncoding)),
+          : envelope(page.path, renderPage(page) + encodingNote(page.guessedEncoding) + (page.masked ? MASKED_NOTE : '')),
       presentationMeta: (_args, { lines: _logged, ...rest }) => rest,
     },
     prepareArguments: exactPath(ctx, 'file_path'),
@@ -87,6 +91,8 @@ export function readTool(ctx: Context): ToolDefinition {
         const message = `offset ${offset} is past the end of "${path}", which has ${count(page.totalLines, 'line')}.`
         throw new FsError(message, 'FS_NOT_FOUND')
       }
+      // Text without its secrets must not count as a read, or a write with wider access could replace the file with it.
+      if (stream.masked) return { path, offset, ...page, masked: true }
       events.emit(agent, 'fs/observed', target, { kind: 'present', version: info.version }, exec)
       const guessedEncoding = stream.encoding?.confident === false ? stream.encoding.name : undefined
       return { path, offset, ...page, digest: digest.finish(), guessedEncoding }

@@ -77,6 +77,19 @@ describe('writes', () => {
   })
 })
 
+it.runIf(process.platform === 'linux')('file tools and commands share a /tmp that the host does not see', async () => {
+  const app = await start()
+  const folder = `/tmp/private-${app.agent.id}`
+  await app.bash(`mkdir ${folder} && echo one > ${folder}/a`)
+  expect((await app.ask('read', { file_path: `${folder}/a` })).text).toContain('1: one')
+  await app.ask('edit', { file_path: `${folder}/a`, old_string: 'one', new_string: 'two' })
+  await app.ask('write', { file_path: `${folder}/b`, content: 'three' })
+  expect((await app.bash(`cat ${folder}/*`)).text).toBe('two\nthree')
+  expect((await app.ask('glob', { pattern: `${folder}/*` })).text).toBe(`${folder}/a\n${folder}/b`)
+  expect((await app.ask('grep', { pattern: 'two', path: folder })).text).toContain(`${folder}/a\nLine 1: two`)
+  expect(existsSync(folder)).toBe(false)
+})
+
 describe('credentials', () => {
   const SECRET = 'hunter2-scratch'
   const files = {
@@ -113,6 +126,27 @@ describe('credentials', () => {
     expect((await app.ask('grep', { pattern: 'hunter', path: '~/notes' })).text).toContain('Found 1 match\n')
     // It can hide a credential store only by refusing to list the folders above it.
     expect((await app.ask('grep', { pattern: 'hunter', path: '~' })).code).toBe('FS_SANDBOX_DENIED')
+  })
+
+  it('are left out of a settings file, which every tool shows as a command sees it', async () => {
+    const [env, npmrc] = [`PORT=80\nDEEPSEEK_API_KEY=${SECRET}\n`, `fund=false\n//example.test/:_authToken=${SECRET}\n`]
+    const files = { '.env': env, 'a/b/.env': env, '.npmrc': npmrc, '../home/.npmrc': npmrc, 'vault/.env': env }
+    const app = await start({ files, policy: { hiddenPaths: ['vault'] } })
+    for (const file_path of ['a/b/.env', '.env', '.npmrc', '~/.npmrc']) {
+      await app.ask('read', { file_path })
+      const shown = app.lastView().lines.map(({ text }) => text)
+      expect(shown[0]).toMatch(/PORT=80|fund=false/)
+      expect(shown.join('\n').trim()).toBe((await app.bash(`cat ${file_path}`)).text.trim())
+    }
+    expect((await app.ask('read', { file_path: 'vault/.env' })).code).toBe('FS_SANDBOX_DENIED')
+    expect((await app.ask('grep', { pattern: 'PORT|hunter' })).text).toBe(
+      'Found 2 matches\n\n.env\nLine 1: PORT=80\n\na/b/.env\nLine 1: PORT=80',
+    )
+    expect((await app.ask('glob', { pattern: '.npmrc' })).text).toBe('.npmrc')
+    app.ctx.on('approval/request', () => 'allowed-once')
+    for (const more of [{}, FULL_ACCESS]) await app.ask('write', { file_path: '.env', content: 'PORT=81', ...more })
+    expect(await app.read('.env')).toBe(env)
+    expect(JSON.stringify(app.agent.session.events)).not.toContain(SECRET)
   })
 
   it.runIf(existsSync('/proc/self'))("in the harness's own environment are hidden", async () => {

@@ -31,6 +31,38 @@ it.each(['UTF-8', 'UTF-16LE'])('keeps the mark and CRLF of a %s script that is w
   expect(readFileSync(app.path('a.ps1'))).toEqual(encodeText('\ufeffecho é\r\necho 2\r\n', encoding))
 })
 
+it('adds no letter to a file whose encoding is a guess, unless the file has it or it is Latin-1', async () => {
+  const app = await start()
+  writeFileSync(app.path('a.c'), encodeText('// όνομα\nint x;', 'Windows-1253'))
+  await app.ask('read', { file_path: 'a.c' })
+  const edit = (new_string) => app.ask('edit', { file_path: 'a.c', old_string: 'int x', new_string })
+  expect((await edit('int ж')).text).toMatch(/a\.c" is not UTF-8, .* only a guess/)
+  await edit('int y')
+  expect(readFileSync(app.path('a.c'))).toEqual(encodeText('// όνομα\nint y;', 'Windows-1253'))
+})
+
+it('searches files in other encodings, and names those that it is unsure of', async () => {
+  const app = await start({ files: { 'b.txt': '运行测试\n' } })
+  writeFileSync(app.path('a.md'), encodeText('# 规则\r\n请使用中文回答，提交前运行测试。\r\n', 'GBK'))
+  writeFileSync(app.path('c.c'), Buffer.from('int x;\n/* café noir */', 'latin1'))
+  const grep = async (pattern) => (await app.ask('grep', { pattern })).text
+  expect(await grep('运行测试')).toMatch(
+    /^Found 2 matches\n\na.md\nLine 2: 请使用中文回答，提交前运行测试。\n\nb.txt\nLine 1: 运行测试\n\n.*uncertain encoding: c.c\)$/,
+  )
+  for (const pattern of ['noir', 'caf. noir']) expect(await grep(pattern)).toBe('Found 1 match\n\nc.c\nLine 2: /* café noir */')
+})
+
+it('reads, searches, edits and writes a file whose lines end in CR', async () => {
+  const app = await start({ files: { 'a.csv': 'one\rtwo\rthree\r', log: '1%\r2%\ndone\n' } })
+  expect((await app.ask('read', { file_path: 'a.csv' })).text).toContain('1: one\n2: two\n3: three\n\n')
+  expect((await app.ask('read', { file_path: 'log' })).text).toContain('2: done')
+  expect((await app.ask('grep', { pattern: '^two$' })).text).toBe('Found 1 match\n\na.csv\nLine 2: two')
+  await app.ask('edit', { file_path: 'a.csv', old_string: 'one\ntwo', new_string: 'one\n1.5\ntwo' })
+  expect(await app.read('a.csv')).toBe('one\r1.5\rtwo\rthree\r')
+  await app.ask('write', { file_path: 'a.csv', content: 'a\nb\n' })
+  expect(await app.read('a.csv')).toBe('a\rb\r')
+})
+
 it('finds the one name that looks the same, before guards judge the call', async () => {
   const [composed, decomposed] = ['caf\u00e9', 'cafe\u0301']
   const app = await start({

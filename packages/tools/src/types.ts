@@ -7,6 +7,8 @@ declare module '@deepseek-ai/cordis' {
   interface Events {
     /** Waterfall: allow, deny, or ask for approval. The arguments are not validated yet. */
     'tools/pre-execute'(exec: ToolExecution, next: () => Promise<PreToolDecision>): Awaitable<PreToolDecision>
+    /** Bail: true leaves the file at this absolute path out of what a search tool finds. */
+    'tools/hides-file'(exec: ToolExecution, path: string): boolean | undefined
     /** Waterfall around lookup, validation, the body and rendering. A listener may swap `exec.signal`. */
     'tools/execute'(exec: ToolExecution, next: () => Promise<ToolResult>): Awaitable<ToolResult>
     /** Waterfall: accept, rewrite or block the result. */

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { denialForModel, type SandboxMode, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
-import { pathDenial, sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
+import { maskedText, pathDenial, sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
 import { FsError } from '../error.ts'
 import type { FsTarget } from '../types.ts'
 
@@ -24,6 +24,18 @@ export class Gate {
   check(access: Access, target: FsTarget, policy: SandboxPolicy | undefined): void {
     const refusal = this.rules(policy)(access, target)
     if (refusal) throw refusal
+  }
+
+  /**
+   * Checks a read. For a file that commands see without its secrets, it returns that text, to be used in its place.
+   */
+  checkRead(target: FsTarget, given: SandboxPolicy | undefined): string | undefined {
+    const refusal = this.rules(given)('read', target)
+    if (!refusal) return undefined
+    const policy = given ?? this.#ctx.get('sandboxPolicy')!.resolve()
+    const masked = pathDenial(policy, 'read', dirname(target.displayPath)) ? undefined : maskedText(policy, target.targetKey)
+    if (masked === undefined) throw refusal
+    return masked
   }
 
   /** The rules as they stand now, for one or many targets. */

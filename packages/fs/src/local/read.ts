@@ -69,11 +69,13 @@ export async function loadBytes(target: FsTarget, signal: AbortSignal | undefine
   let size = 0
   for await (const chunk of chunksOf(target, signal)) {
     size += chunk.length
-    if (size > maxBytes) {
-      const message = `"${target.displayPath}" is over ${maxBytes} bytes, too large to load whole. Use a shell command.`
-      throw new FsError(message, 'FS_TOO_LARGE')
-    }
+    if (size > maxBytes) throw tooLargeError(target, maxBytes)
     chunks.push(chunk)
   }
   return Buffer.concat(chunks)
+}
+
+export function tooLargeError({ displayPath }: FsTarget, maxBytes: number): FsError {
+  const message = `"${displayPath}" is over ${maxBytes} bytes, too large to load whole. Use a shell command.`
+  return new FsError(message, 'FS_TOO_LARGE')
 }

@@ -16,13 +16,18 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
 }
 
 /**
- * Works out a literal edit. A line break in the request matches LF and CRLF alike, and new lines get
+ * Works out a literal edit. A line break in the request matches LF, CRLF and CR alike, and new lines get
  * the ending of the line that they land in. Everything that the edit does not change keeps its bytes.
  */
 export function planEdit(text: string, request: FsEditRequest, path: string): Splice[] {
   const { oldString, newString, replaceAll = false } = request
   if (oldString === '') {
     throw new FsError('old_string is empty. To create or fill a file, use write.', 'FS_EDIT_NOT_FOUND')
+  }
+  if (hasOnlyCrEndings(text)) {
+    const asLf = (part: string): string => part.replace(/\r\n?/g, '\n')
+    const splices = planEdit(asLf(text), { oldString: asLf(oldString), newString: asLf(newString), replaceAll }, path)
+    return splices.map((splice) => ({ ...splice, inserted: splice.inserted.replaceAll('\n', '\r') }))
   }
   // A request that spells out its carriage returns means them.
   if (oldString.includes('\r') && text.includes(oldString)) {
@@ -39,6 +44,11 @@ export function planEdit(text: string, request: FsEditRequest, path: string): Sp
     const withEndings = inserted.replaceAll('\n', cursor.lineEnding)
     return { start, end: cursor.seek(match + needle.length - tail), inserted: withEndings }
   })
+}
+
+/** As classic Mac OS and some spreadsheets save text. In any other text, a CR on its own does not end a line. */
+export function hasOnlyCrEndings(text: string): boolean {
+  return !text.includes('\n') && text.includes('\r')
 }
 
 const withLf = (text: string): string => text.replaceAll('\r\n', '\n')

@@ -4,7 +4,7 @@ import { FsError } from '../error.ts'
 import type { FsTarget, FsTextStream } from '../types.ts'
 import { asFsError } from './failures.ts'
 import { chunksOf, loadBytes } from './read.ts'
-import type { Splice } from './replace.ts'
+import { hasOnlyCrEndings, type Splice } from './replace.ts'
 
 /** The most that is loaded whole: for `readText`, an edit, or a file that is not UTF-8. */
 const MAX_TEXT_BYTES = 64 * 1024 * 1024
@@ -39,6 +39,15 @@ export function streamText(target: FsTarget, signal: AbortSignal | undefined): F
     },
   }
   return stream
+}
+
+export function maskedStream(text: string): FsTextStream {
+  return {
+    masked: true,
+    async *[Symbol.asyncIterator]() {
+      yield text
+    },
+  }
 }
 
 /** Returns nothing if the whole file was UTF-8, and otherwise describes the text that it gave before it stopped. */
@@ -107,18 +116,28 @@ export function encodeEdit(file: TextFile, splices: readonly Splice[], after: st
   throw new FsError(message, 'FS_NOT_TEXT')
 }
 
-function assertEncodable({ encoding, confident }: TextFile, text: string, path: string): void {
+function assertEncodable(file: TextFile, text: string, path: string): void {
+  const { encoding, confident } = file
+  const refuse = (problem: string, char: string): never => {
+    const code = char.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')
+    const message = `"${path}" ${problem} "${char}" (U+${code}). Nothing was changed. Use another character or an escape, or convert the file with iconv first.`
+    throw new FsError(message, 'FS_NOT_TEXT')
+  }
   // U+FFFD is how a read shows bytes that it could not decode, and writing it back would lose them.
-  const char = !confident && text.includes('\ufffd') ? '\ufffd' : firstUnencodable(text, encoding)
-  if (char === undefined) return
-  const code = char.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')
-  const message = `"${path}" is in ${encoding}, which cannot hold "${char}" (U+${code}). Nothing was changed. Use another character or an escape, or convert the file with iconv first.`
-  throw new FsError(message, 'FS_NOT_TEXT')
+  const lacking = !confident && text.includes('\ufffd') ? '\ufffd' : firstUnencodable(text, encoding)
+  if (lacking) refuse(`is in ${encoding}, which cannot hold`, lacking)
+  if (confident || encoding.startsWith('UTF')) return
+
+  // If the guess is wrong, a new character would get the bytes of another. One that the file has keeps its bytes.
+  const isLatin1 = (char: string): boolean => char <= '\xff' && encodeText(char, encoding).toString('latin1') === char
+  const unsafe = [...new Set(text)].find((char) => !isLatin1(char) && !file.text.includes(char))
+  if (unsafe) refuse(`is not UTF-8, and ${encoding} is only a guess, so it cannot safely be given`, unsafe)
 }
 
-/** Text with LF line endings gets CRLF if most lines of the old text had it. Text that has a CR of its own is kept. */
+/** Text with LF line endings gets those that most lines of the old text had. Text that has a CR of its own is kept. */
 export function withLineEndingsOf(old: string, text: string): string {
-  if (text.includes('\r') || !old.includes('\r\n')) return text
+  if (text.includes('\r') || !old.includes('\r')) return text
+  if (hasOnlyCrEndings(old)) return text.replaceAll('\n', '\r')
   const countOf = (ending: string): number => old.split(ending).length - 1
   return 2 * countOf('\r\n') > countOf('\n') ? text.replaceAll('\n', '\r\n') : text
 }

@@ -5,7 +5,7 @@ import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { FsError } from '@dsh-keel/dsh-fs'
 import { defineTool, ToolArgsError, type ToolDefinition } from '@dsh-keel/dsh-tools'
 import { exactPath } from '../access.ts'
-import { ripgrep, WHOLE_PROJECT } from './ripgrep.ts'
+import { byFolderThenName, ripgrep, WHOLE_PROJECT } from './ripgrep.ts'
 import { saveOverflow, scopeOf } from './scope.ts'
 import { searchView } from './view.ts'
 
@@ -79,11 +79,6 @@ export function globTool(ctx: Context, timeoutMs: number): ToolDefinition {
     }),
     presentResult: searchView,
   })
-}
-
-/** The order of ripgrep's own list. */
-function byFolderThenName(a: string, b: string): number {
-  return a.replaceAll('/', '\0') < b.replaceAll('/', '\0') ? -1 : 1
 }
 
 /** ripgrep matches a glob only below the folder that it searches, so a pattern that starts elsewhere moves the search. */

@@ -2,24 +2,14 @@ import type { Context } from '@deepseek-ai/cordis'
 import { count } from '@dsh-keel/dsh-common'
 import { defineTool, ToolArgsError, type ToolDefinition } from '@dsh-keel/dsh-tools'
 import { exactPath } from '../access.ts'
-import { displayLine, MAX_LINE_CHARS, MAX_PAGE_BYTES } from '../page.ts'
-import { ripgrep, WHOLE_PROJECT } from './ripgrep.ts'
-import { saveOverflow, scopeOf, type SearchScope } from './scope.ts'
+import { MAX_PAGE_BYTES } from '../page.ts'
+import { findMatches, type Match } from './matches.ts'
+import { saveOverflow, scopeOf } from './scope.ts'
 import { searchView } from './view.ts'
 
 const MAX_MATCHES = 250
 
-const FLAGS = [
-  '--line-number',
-  '--with-filename',
-  '--no-heading',
-  '--crlf',
-  // In bytes, and enough for one character more than is shown.
-  `--max-columns=${(MAX_LINE_CHARS + 1) * 4}`,
-  '--max-columns-preview',
-]
-
-type Match = { path: string; lineNumber: number; line: string }
+const MAX_NAMED_FILES = 10
 
 const MATCHES = {
   type: 'object',
@@ -41,6 +31,8 @@ const MATCHES = {
     total: { type: 'integer' },
     /** Where the matches past the cap are. */
     overflow: { type: 'string' },
+    /** Files in which text outside ASCII may have been missed. */
+    unsure: { type: 'array', items: { type: 'string' } },
   },
 } as const
 
@@ -59,10 +51,10 @@ export function grepTool(ctx: Context, timeoutMs: number): ToolDefinition {
     },
     output: {
       schema: MATCHES,
-      render(_args, { matches, total = matches.length, overflow }) {
-        if (matches.length === 0) return [{ type: 'text', text: 'No matches found' }]
+      render(_args, { matches, total = matches.length, overflow, unsure = [] }) {
+        if (matches.length === 0) return [{ type: 'text', text: `No matches found${unsureNote(unsure)}` }]
         const footer = overflow ? `\n\n(Showing ${matches.length} of ${total} matches. ${overflow})` : ''
-        return [{ type: 'text', text: `Found ${count(total, 'match', 'matches')}\n\n${listOf(matches)}${footer}` }]
+        return [{ type: 'text', text: `Found ${count(total, 'match', 'matches')}\n\n${listOf(matches)}${footer}${unsureNote(unsure)}` }]
       },
       presentationMeta: (_args, { matches, total = matches.length }) => ({
         shape: 'matches',
@@ -75,16 +67,10 @@ export function grepTool(ctx: Context, timeoutMs: number): ToolDefinition {
     async execute({ pattern, path, include }, exec) {
       if (pattern === '') throw new ToolArgsError(['pattern is empty'])
       const scope = await scopeOf(ctx, path, exec)
-      const filter = include ? [`--glob=${include.replace(/^\.\//, '/')}`] : []
-      // In a binary file that it was asked for by name, ripgrep would otherwise report no lines.
-      const where = scope.file ? ['--text', `./${scope.file}`] : ['.']
-      const args = [...FLAGS, ...filter, ...WHOLE_PROJECT, `--regexp=${pattern}`, ...where]
-      const { text, complete } = await ripgrep(ctx, { ...scope, args, timeoutMs, signal: exec.signal })
-
-      const all = parseMatches(text, scope)
+      const { matches: all, complete, unsure } = await findMatches(ctx, { scope, pattern, include, timeoutMs, signal: exec.signal })
       const matches = firstPage(all)
       const overflow = matches.length < all.length ? await saveOverflow(listOf(all), complete, exec) : undefined
-      return { matches, total: all.length, overflow }
+      return { matches, total: all.length, overflow, ...(unsure.length > 0 && { unsure }) }
     },
     presentCall: ({ pattern, path, include }) => ({
       card: 'generic',
@@ -96,17 +82,10 @@ export function grepTool(ctx: Context, timeoutMs: number): ToolDefinition {
   })
 }
 
-/** A match is `./path`, NUL, `number:text` and a newline. Any other line is a note about a binary file. */
-function parseMatches(output: string, scope: SearchScope): Match[] {
-  const shown = new Map<string, string | undefined>()
-  const matches: Match[] = []
-  // oxlint-disable-next-line no-control-regex
-  for (const [, found, number, line] of output.matchAll(/(?<=^|\n)(\.\/(?:(?!\n\.\/)[^\0])*)\0(\d+):([^\n]*)\n/g)) {
-    if (!shown.has(found!)) shown.set(found!, scope.show(found!))
-    const path = shown.get(found!)
-    if (path !== undefined) matches.push({ path, lineNumber: Number(number), line: displayLine(line!) })
-  }
-  return matches
+function unsureNote(paths: readonly string[]): string {
+  if (paths.length === 0) return ''
+  const named = paths.slice(0, MAX_NAMED_FILES).join(', ') + (paths.length > MAX_NAMED_FILES ? ', …' : '')
+  return `\n\n(Text outside ASCII may have been missed in ${count(paths.length, 'file')} of uncertain encoding: ${named})`
 }
 
 function firstPage(matches: readonly Match[]): Match[] {

@@ -21,7 +21,7 @@ const SKIPPED_LINK =
 /** Keeps those lines and any error. `sort` holds them back until the list of files is complete. */
 const KEEP_NOTES = `{ grep -aE '^rg: ([^D]|DEBUG.rg::haystack)' || :; } | LC_ALL=C sort`
 
-class SearchError extends HarnessError {
+export class SearchError extends HarnessError {
   override name = 'SearchError'
 }
 
@@ -35,6 +35,7 @@ export interface RipgrepRequest {
   signal: AbortSignal
   /** With `--files`, also finds the symbolic links that match. */
   listLinks?: boolean
+  stdin?: string
 }
 
 export interface RipgrepOutput {
@@ -49,7 +50,7 @@ export interface RipgrepOutput {
  * from following a folder that another process has just swapped for a link.
  */
 export async function ripgrep(ctx: Context, request: RipgrepRequest): Promise<RipgrepOutput> {
-  const { args, workdir, policy, timeoutMs, signal } = request
+  const { args, workdir, policy, timeoutMs, signal, stdin } = request
   if (args.some((arg) => arg.includes('\0'))) {
     throw new SearchError('A pattern cannot hold a NUL character.', 'SEARCH_INVALID_PATTERN')
   }
@@ -59,7 +60,7 @@ export async function ripgrep(ctx: Context, request: RipgrepRequest): Promise<Ri
   const search = request.listLinks ? `{ ${words.join(' ')} --debug 2>&1 >&3 | ${KEEP_NOTES}; } 3>&1` : words.join(' ')
   const command = `set -o pipefail; ${precheck}${search} | head -c ${MAX_OUTPUT_BYTES}`
   const stdoutMaxBytes = MAX_OUTPUT_BYTES
-  const spec = ctx.shell.resolve({ command, workdir, timeoutMs, stdoutMaxBytes, signal, sandboxPolicy: policy })
+  const spec = ctx.shell.resolve({ command, workdir, timeoutMs, stdoutMaxBytes, signal, stdin, sandboxPolicy: policy })
   const { exitCode, timedOut, stdout, stderr, ...result } = await ctx.shell.run(spec)
 
   if (timedOut) {
@@ -90,4 +91,9 @@ async function ripgrepPath(): Promise<string> {
     const message = `ripgrep is not installed, so search with bash instead. To mend it, install Keel again with optional dependencies. ${errorMessage(cause)}`
     throw new SearchError(message, 'SEARCH_UNAVAILABLE', { cause })
   }
+}
+
+/** The order of ripgrep's own list. */
+export function byFolderThenName(a: string, b: string): number {
+  return a.replaceAll('/', '\0') < b.replaceAll('/', '\0') ? -1 : 1
 }

@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { isInside, spill } from '@dsh-keel/dsh-common'
 import { FsError } from '@dsh-keel/dsh-fs'
 import type { SandboxPolicy } from '@dsh-keel/dsh-sandbox'
-import { pathDenial, sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
+import { maskedText, pathDenial, sandboxLayout } from '@dsh-keel/dsh-sandbox-policy/layout'
 import type { ToolExecution } from '@dsh-keel/dsh-tools'
 import { cwdOf, sessionPolicy, targetOf } from '../access.ts'
 
@@ -16,6 +16,8 @@ export interface SearchScope {
   readonly file: string | undefined
   /** How the model should write a path that ripgrep printed, or undefined if the policy hides it. */
   show(found: string): string | undefined
+  /** Whether only the text without its secrets may be shown. */
+  isMasked(found: string): boolean
 }
 
 export async function scopeOf(ctx: Context, path: string | undefined, exec: ToolExecution): Promise<SearchScope> {
@@ -33,13 +35,16 @@ export async function scopeOf(ctx: Context, path: string | undefined, exec: Tool
   const file = info.type === 'file' ? basename(realPath) : undefined
   const workdir = file ? dirname(realPath) : realPath
   const layout = policy && sandboxLayout(policy)
+  const isMasked = (found: string): boolean => !!policy && maskedText(policy, join(workdir, found), layout) !== undefined
   return {
+    isMasked,
     policy,
     workdir,
     file,
     show(found) {
       // Not every back end can hide a path from a command, so each find is checked here as well.
-      if (policy && pathDenial(policy, 'read', join(workdir, found), layout)) return undefined
+      if (policy && pathDenial(policy, 'read', join(workdir, found), layout) && !isMasked(found)) return undefined
+      if (ctx.bail('tools/hides-file', exec, join(workdir, found))) return undefined
       const shown = file ? displayPath : join(displayPath, found)
       return isInside(cwd, shown) ? relative(cwd, shown) : shown
     },
