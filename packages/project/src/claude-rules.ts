@@ -63,8 +63,7 @@ export function translateRule(
       return { rules: [rule([tool.toLowerCase()], 'path', path)] }
     case 'WebFetch': {
       const host = detail.replace(/^domain:\s*/, '')
-      const urls = ['', '/*', ':*', '?*', '#*'].map((rest) => `*://${host}${rest}`)
-      return { rules: [rule(['web_fetch'], 'url', ...urls)], ...(host && { host }) }
+      return { rules: [rule(['web_fetch'], 'host', host.toLowerCase())], ...(host && { host }) }
     }
     case 'Skill':
       return { rules: [rule(['skill'], 'name', detail.replace(/[: ]\*$/, ''))] }

@@ -1,12 +1,16 @@
+import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-approval'
 import { firstMatch, type Rule, type RuleAction } from '@dsh-keel/dsh-approval/rule'
-import { errorMessage, placesOf } from '@dsh-keel/dsh-common'
+import { errorMessage, isRecord, placesOf } from '@dsh-keel/dsh-common'
 import { realPath } from '@dsh-keel/dsh-sandbox'
 import type { ToolExecution } from '@dsh-keel/dsh-tools'
+import { filesNamedIn } from './command-files.ts'
 import { possibleSetupFiles, type SetupFile } from './layout.ts'
 import { readSetup, type Setup, type TrustOptions } from './setup.ts'
+
+const FULL_ACCESS = 'danger-full-access'
 
 /** Holds the tools and the sandbox of one host to the set-up of each folder that its agents work in. */
 export class Enforcer {
@@ -22,7 +26,7 @@ export class Enforcer {
     this.#ctx = ctx
     this.#options = options
     const denialOf = (exec: ToolExecution): string | undefined => {
-      const rule = this.#match('deny', exec)
+      const rule = this.#match('deny', exec) ?? this.#deniedFileIn(exec)
       return rule && `this ${exec.name} call is denied by the project's rule ${rule.reason}`
     }
     // The listener refuses a call before anyone is asked about it. The guard holds even if another listener skips it.
@@ -39,16 +43,7 @@ export class Enforcer {
       { prepend: true },
     )
     // The sandbox already keeps a search from denied files, but not under full access, or from one made in this turn.
-    ctx.on('tools/post-execute', async (exec, result, next) => {
-      if (exec.name !== 'grep' || result.isError) return next()
-      const { matches = [] } = result.value as { matches?: { path: string }[] }
-      const isDenied = (path: string): boolean =>
-        !!this.#match('deny', { agent: exec.agent, name: 'grep', arguments: { path } })
-      const denied = new Set([...new Set(matches.map(({ path }) => path))].filter(isDenied))
-      const decision = await next()
-      if (denied.size === 0 || decision.kind === 'block') return decision
-      return { kind: 'accept', value: { matches: matches.filter(({ path }) => !denied.has(path)) } }
-    })
+    ctx.on('tools/hides-file', ({ agent, name }, path) => !!this.#match('deny', { agent, name, arguments: { path } }))
     // An allowed command has the network, as it does in Claude Code. The limits on files stay.
     ctx.on('approval/screen', ({ agent, toolName: name, arguments: args, escalation }, next) => {
       const call = { agent, name, arguments: args }
@@ -106,6 +101,21 @@ export class Enforcer {
     }
   }
 
+  /** No sandbox keeps a command with full access from a denied file, so one that plainly names the file is refused. */
+  #deniedFileIn({ agent, name, arguments: args }: ToolExecution): Rule | undefined {
+    if (name !== 'bash' || !isRecord(args) || typeof args.command !== 'string') return undefined
+    const mode = this.#ctx.get('sandboxPolicy')?.resolve({ session: agent?.session }).mode ?? FULL_ACCESS
+    if (mode !== FULL_ACCESS && args.sandbox_permissions !== FULL_ACCESS) return undefined
+    const places = placesOf(this.#ctx)
+    const workdir = resolve(agent?.session.header.cwd ?? places.cwd, String(args.workdir ?? '.'))
+    for (const { tool, path } of filesNamedIn(args.command, workdir, places.userHome)) {
+      const rule = this.#match('deny', { agent, name: tool, arguments: { file_path: path } })
+      // A rule for the whole tool, such as a bare `Edit`, says nothing about files.
+      if (rule?.args.length) return rule
+    }
+    return undefined
+  }
+
   /** The limits of the host's folder hold everywhere, as for a subagent that works in a copy of it. */
   #narrowing(cwd: string): Setup[] {
     const folders = new Set([cwd, placesOf(this.#ctx).cwd].map((folder) => realPath(folder)))
@@ -117,11 +127,18 @@ export class Enforcer {
     const cwd = call.agent?.session.header.cwd ?? places.cwd
     const setups = action === 'allow' ? [this.#setups.get(realPath(cwd)) ?? []].flat() : this.#narrowing(cwd)
     const rules = setups.flatMap((setup) => setup.rules[action])
-    return firstMatch(rules, { ...places, cwd, name: call.name, arguments: call.arguments })
+    const args = call.name === 'web_fetch' ? withHost(call.arguments) : call.arguments
+    return firstMatch(rules, { ...places, cwd, name: call.name, arguments: args })
   }
 
   #warn(message: string): void {
     if (!this.#warned.has(message)) this.#ctx.logger.warn('%s', message)
     this.#warned.add(message)
   }
+}
+
+/** A `WebFetch` rule is about the host, which a URL can spell in many ways. */
+function withHost(args: unknown): unknown {
+  if (!isRecord(args) || !URL.canParse(String(args.url))) return args
+  return { ...args, host: new URL(String(args.url)).hostname.replace(/\.$/, '') }
 }

@@ -47,6 +47,38 @@ it('keeps a denied file out of searches and imports under full access too', asyn
   expect(JSON.stringify(app.model.requests)).not.toContain('marker')
 })
 
+it('refuses a command with full access that names a denied file, and lets no search spill one', async () => {
+  const rules = settings({ deny: ['Read(z.key)', 'Edit(/LICENSE)'] })
+  const files = { ...rules, 'a.txt': 'word\n'.repeat(300), 'sub/z.key': 'word marker', LICENSE: 'MIT' }
+  const app = await start({ files, policy: { mode: 'danger-full-access' } })
+  await app.ctx.plugin(project, {})
+  const denied = ['cat sub/z.key', 'cd sub && head "z.key"', 'wc < sub/z.key', 'echo x >> LICENSE', 'sed -i s/M/x/ LICENSE']
+  for (const command of denied) expect((await app.bash(command)).code, command).toBe('TOOL_DENIED')
+  expect((await app.bash('echo sub/z.key >> .gitignore; cat LICENSE; rm .gitignore')).text).toBe('MIT')
+  expect((await app.ask('grep', { pattern: 'word' })).text).toContain('Found 300 matches')
+  expect((await app.ask('glob', { pattern: '*.key' })).text).toBe('No files found')
+})
+
+it.each([true, false])('grants folders and hosts only with trust, and always denies a host: %s', async (trust) => {
+  const permissions = { additionalDirectories: ['../docs'], allow: ['WebFetch(domain:good.test)'], deny: ['WebFetch(domain:bad.test)'] }
+  const app = await start({ files: { ...settings(permissions), '../docs/old': '' } })
+  const output = { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] }
+  app.ctx.tools.register({ name: 'web_fetch', output, execute: () => 'fetched' })
+  await app.ctx.plugin(project, { trust })
+  await app.bash('touch ../docs/by-shell')
+  await app.ask('write', { file_path: '../docs/by-tool', content: '' })
+  expect(['by-shell', 'by-tool'].map((name) => existsSync(app.path(`../docs/${name}`)))).toEqual([trust, trust])
+  const subject = app.ctx.sandboxPolicy.resolve({ session: app.agent.session })
+  const grants = [{ kind: 'host', value: 'good.test' }]
+  expect((await app.ctx.keelGrants.ask({ subject, grants, reason: 'Test' })).allowed).toBe(trust)
+  for (const url of ['https://bad.test', 'http://bad.test:8080/a', 'https://BAD.test/', 'https://me@bad.test./?a']) {
+    expect((await app.ask('web_fetch', { url })).code, url).toBe('TOOL_DENIED')
+  }
+  for (const url of ['https://good.test/?from=https://bad.test/', 'https://bad.test.good.test/']) {
+    expect((await app.ask('web_fetch', { url })).text, url).toBe('fetched')
+  }
+})
+
 it.each([true, false])('gives an allowed command the network only with trust: %s', async (trust) => {
   const app = await start({ files: settings({ allow: ['Bash(echo:*)'] }) })
   await app.ctx.plugin(project, { trust })

@@ -53,3 +53,5 @@ const MATCHERS: Record<ReturnType<typeof kindOfArgument>, { exactly: Matcher; lo
   path: { exactly: isPath, loosely: holdsPath },
   text: { exactly: matchesText, loosely: matchesText },
 }
+
+export { scanShell } from './shell.ts'
