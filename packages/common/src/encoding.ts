@@ -9,7 +9,8 @@ const converter = (): typeof import('iconv-lite') => require('iconv-lite')
 
 const COMMON_ENCODINGS =
   'utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 euc_jis_2004 cp949 cp1250 cp1251 cp1252'
-const RARE_ENCODINGS = 'cp1253 cp1254 cp1255 cp1256 cp1257 cp866 cp874 koi8-r koi8-u iso8859-2 iso8859-5 iso8859-6 iso8859-7'
+const RARE_ENCODINGS =
+  'cp1253 cp1254 cp1255 cp1256 cp1257 cp866 cp874 koi8-r koi8-u iso8859-2 iso8859-5 iso8859-6 iso8859-7'
 /** A rare encoding needs this much confidence, or the detector would take a lone Latin-1 `é` for Greek or Hebrew. */
 const RARE_THRESHOLD = 0.1
 

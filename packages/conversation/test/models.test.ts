@@ -7,6 +7,8 @@ it('gives up on a listing that never comes, even when garbage is collected meanw
   setFlagsFromString('--expose-gc')
   const collecting = setInterval(runInNewContext('gc'), 500)
   onTestFinished(() => clearInterval(collecting))
-  const llm = { listModels: (provider) => (provider === 'quick' ? Promise.resolve([{ id: 'a' }]) : new Promise(() => {})) }
+  const llm = {
+    listModels: (provider) => (provider === 'quick' ? Promise.resolve([{ id: 'a' }]) : new Promise(() => {})),
+  }
   expect(await listModelNames(llm, new AbortController().signal, ['silent', 'quick'])).toEqual(['quick/a'])
 })

@@ -124,7 +124,9 @@ export class LocalFileSystem extends FileSystem {
   }
 
   streamText(target: FsTarget, signal?: AbortSignal, policy?: SandboxPolicy): Promise<FsTextStream> {
-    return this.reading(target, signal, policy, async (masked) => masked === undefined ? streamText(target, signal) : maskedStream(masked))
+    return this.reading(target, signal, policy, async (masked) =>
+      masked === undefined ? streamText(target, signal) : maskedStream(masked),
+    )
   }
 
   readBytes(

@@ -11,6 +11,8 @@ import { readInput, readSchema } from './input.ts'
 import { streamJsonEvents, type EmitJson } from './json-events.ts'
 import { announceWaits, showProgress, showSummary } from './progress.ts'
 
+const LATE_INPUT_TASK = 'The input for the task above came late, and is attached. Finish the task with it.'
+
 /** Runs the task that the command line gives, reports how it went, and returns the exit code. */
 export async function runHeadless(ctx: Context): Promise<number> {
   const launch = ctx.keelLaunch
@@ -43,7 +45,7 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
   ctx.get('keelBudget')?.beginRun((limit) => clock.abort(new TimedOut(limit)))
   const signal = AbortSignal.any([launch.signal, clock.signal])
   const schema = flags.outputSchema === undefined ? undefined : await readSchema(flags.outputSchema, cwd)
-  const { task, data } = await readInput(typed, wantsStdin, env, signal)
+  const { task, data, lateData } = await readInput(typed, wantsStdin, env, signal)
   if (!task && !continuesSession(flags)) {
     throw usageError('No task was given. Pass it as an argument or on stdin: dsh --profile headless "your task"')
   }
@@ -57,6 +59,8 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
     // Commands and mentions of images come only from the command line: piped text may be anybody's.
     const images = await chat.attach(task === typed ? task : '', flags.image)
     result = await chat.run(inputOf(task, images), { schema, data, signal, commands: task === typed, goOn: true })
+    const late = result.reason.kind === 'completed' && !result.next ? await lateData?.() : undefined
+    if (late) result = await chat.run(LATE_INPUT_TASK, { schema, data: late, signal })
     // An empty session is not stored, so there would be no id to print.
     if (result.next?.like) throw usageError('A run starts a new session unless it has --continue or --resume.')
     if (result.next) {

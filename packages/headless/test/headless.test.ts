@@ -1,6 +1,7 @@
-import { spawnSync } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { text as readAll } from 'node:stream/consumers'
 import { describe, expect, it } from 'vitest'
 import { DSH_BIN, scratch } from '../../../test/support/index.ts'
 
@@ -70,16 +71,46 @@ describe('the task', () => {
     box.write({ 'change.diff': 'the diff' })
     // The producer starts only once the run has said that it is waiting.
     const slow = '(until grep -qs Waiting said; do sleep 0.05; done; cat change.diff) | dsh review 2> said'
-    for (const line of ['dsh review < change.diff', ...(process.platform === 'linux' ? [slow] : [])]) {
+    const redirected =
+      '(sh -c "until grep -qs Waiting said; do sleep 0.05; done" > log; cat change.diff) | dsh review 2> said'
+    const named = `mkfifo fifo; ${slow.replace(' | dsh review', ' > fifo & dsh review < fifo')}`
+    for (const line of [
+      'dsh review < change.diff',
+      ...(process.platform === 'linux' ? [slow, redirected, named] : []),
+    ]) {
+      box.write({ said: '' })
       expect(box.shell(line, { DSH_STDIN_WAIT: '0.05' }).stdout).toContain('<stdin>\\nthe diff\\n</stdin>')
     }
+  })
+
+  it.runIf(process.platform === 'linux')('waits for a slow command that is joined to it by a socket', async () => {
+    const box = withModel(PARROT)
+    const slow = 'until [ -s said ]; do sleep 0.05; done; echo the diff'
+    const producer = spawn('sh', ['-c', slow], { cwd: box.cwd, stdio: ['ignore', 'pipe', 'ignore'] })
+    const args = [DSH_BIN, '--profile', 'headless', '--patch', 'patch.yml', 'review']
+    const env = { ...box.env, DSH_STDIN_WAIT: '0.05' }
+    const run = spawn(process.execPath, args, { cwd: box.cwd, env, stdio: [producer.stdout, 'pipe', 'pipe'] })
+    producer.stdout.destroy()
+    run.stderr.once('data', (said) => box.write({ said }))
+    expect(await readAll(run.stdout)).toContain('the diff')
+    expect(box.read('said')).toContain('Waiting for stdin')
+  })
+
+  it('takes input that its parent sends only after the task has started', async () => {
+    const work = `() => new Promise((done) => (process.stdin.once('end', () => done('')), process.stderr.write('working')))`
+    const run = withModel(`[callTool('work', {}), say('no input'), ${PARROT}]`, work).begin(['go'], {
+      env: { DSH_STDIN_WAIT: '0.05' },
+    })
+    await run.waitFor('working')
+    run.child.stdin.end('the diff')
+    expect(await run.done).toMatchObject({ code: 0, stdout: expect.stringContaining('<stdin>\\nthe diff') })
   })
 
   it('runs without an open stdin that nobody writes to, and says so', async () => {
     expect(await withModel(PARROT).begin(['go'], { env: { DSH_STDIN_WAIT: '0.05' } }).done).toEqual({
       code: 0,
       stdout: '[["user","go"]]\n',
-      stderr: expect.stringContaining('Nothing came on stdin in 0.05 s, so the task runs without it.'),
+      stderr: expect.stringContaining('Nothing came on stdin in 0.05 s, so the task starts without it.'),
     })
   })
 

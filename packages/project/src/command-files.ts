@@ -26,7 +26,8 @@ export function filesNamedIn(command: string, workdir: string, userHome: string)
     const program = basename(first)
     if (program === 'cd' && words[0]) folders.push(resolve(folders.at(-1)!, expandTilde(words[0], userHome)))
     if (program === 'cd' || ONLY_NAMING.has(program)) continue
-    const changes = CHANGING.has(program) || (program === 'sed' && words.some((word) => /^-\w*i|^--in-place/.test(word)))
+    const changes =
+      CHANGING.has(program) || (program === 'sed' && words.some((word) => /^-\w*i|^--in-place/.test(word)))
     // The file may follow an option's name, as in `--env-file=.env`.
     for (const word of words) add(changes ? 'write' : 'read', word.replace(/^[\w-]+=/, ''))
     if (program === 'cp' && words.length > 0) add('write', words.at(-1)!)

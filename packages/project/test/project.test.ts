@@ -52,7 +52,13 @@ it('refuses a command with full access that names a denied file, and lets no sea
   const files = { ...rules, 'a.txt': 'word\n'.repeat(300), 'sub/z.key': 'word marker', LICENSE: 'MIT' }
   const app = await start({ files, policy: { mode: 'danger-full-access' } })
   await app.ctx.plugin(project, {})
-  const denied = ['cat sub/z.key', 'cd sub && head "z.key"', 'wc < sub/z.key', 'echo x >> LICENSE', 'sed -i s/M/x/ LICENSE']
+  const denied = [
+    'cat sub/z.key',
+    'cd sub && head "z.key"',
+    'wc < sub/z.key',
+    'echo x >> LICENSE',
+    'sed -i s/M/x/ LICENSE',
+  ]
   for (const command of denied) expect((await app.bash(command)).code, command).toBe('TOOL_DENIED')
   expect((await app.bash('echo sub/z.key >> .gitignore; cat LICENSE; rm .gitignore')).text).toBe('MIT')
   expect((await app.ask('grep', { pattern: 'word' })).text).toContain('Found 300 matches')
@@ -60,7 +66,11 @@ it('refuses a command with full access that names a denied file, and lets no sea
 })
 
 it.each([true, false])('grants folders and hosts only with trust, and always denies a host: %s', async (trust) => {
-  const permissions = { additionalDirectories: ['../docs'], allow: ['WebFetch(domain:good.test)'], deny: ['WebFetch(domain:bad.test)'] }
+  const permissions = {
+    additionalDirectories: ['../docs'],
+    allow: ['WebFetch(domain:good.test)'],
+    deny: ['WebFetch(domain:bad.test)'],
+  }
   const app = await start({ files: { ...settings(permissions), '../docs/old': '' } })
   const output = { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] }
   app.ctx.tools.register({ name: 'web_fetch', output, execute: () => 'fetched' })

@@ -53,7 +53,10 @@ export function readTool(ctx: Context): ToolDefinition {
       render: (_args, page) =>
         page.image
           ? renderImage(page.path, page.image)
-          : envelope(page.path, renderPage(page) + encodingNote(page.guessedEncoding) + (page.masked ? MASKED_NOTE : '')),
+          : envelope(
+              page.path,
+              renderPage(page) + encodingNote(page.guessedEncoding) + (page.masked ? MASKED_NOTE : ''),
+            ),
       presentationMeta: (_args, { lines: _logged, ...rest }) => rest,
     },
     prepareArguments: exactPath(ctx, 'file_path'),

@@ -49,7 +49,8 @@ it('searches files in other encodings, and names those that it is unsure of', as
   expect(await grep('运行测试')).toMatch(
     /^Found 2 matches\n\na.md\nLine 2: 请使用中文回答，提交前运行测试。\n\nb.txt\nLine 1: 运行测试\n\n.*uncertain encoding: c.c\)$/,
   )
-  for (const pattern of ['noir', 'caf. noir']) expect(await grep(pattern)).toBe('Found 1 match\n\nc.c\nLine 2: /* café noir */')
+  for (const pattern of ['noir', 'caf. noir'])
+    expect(await grep(pattern)).toBe('Found 1 match\n\nc.c\nLine 2: /* café noir */')
 })
 
 it('reads, searches, edits and writes a file whose lines end in CR', async () => {

@@ -33,7 +33,9 @@ export class Gate {
     const refusal = this.rules(given)('read', target)
     if (!refusal) return undefined
     const policy = given ?? this.#ctx.get('sandboxPolicy')!.resolve()
-    const masked = pathDenial(policy, 'read', dirname(target.displayPath)) ? undefined : maskedText(policy, target.targetKey)
+    const masked = pathDenial(policy, 'read', dirname(target.displayPath))
+      ? undefined
+      : maskedText(policy, target.targetKey)
     if (masked === undefined) throw refusal
     return masked
   }

@@ -54,7 +54,12 @@ export function grepTool(ctx: Context, timeoutMs: number): ToolDefinition {
       render(_args, { matches, total = matches.length, overflow, unsure = [] }) {
         if (matches.length === 0) return [{ type: 'text', text: `No matches found${unsureNote(unsure)}` }]
         const footer = overflow ? `\n\n(Showing ${matches.length} of ${total} matches. ${overflow})` : ''
-        return [{ type: 'text', text: `Found ${count(total, 'match', 'matches')}\n\n${listOf(matches)}${footer}${unsureNote(unsure)}` }]
+        return [
+          {
+            type: 'text',
+            text: `Found ${count(total, 'match', 'matches')}\n\n${listOf(matches)}${footer}${unsureNote(unsure)}`,
+          },
+        ]
       },
       presentationMeta: (_args, { matches, total = matches.length }) => ({
         shape: 'matches',
@@ -67,7 +72,11 @@ export function grepTool(ctx: Context, timeoutMs: number): ToolDefinition {
     async execute({ pattern, path, include }, exec) {
       if (pattern === '') throw new ToolArgsError(['pattern is empty'])
       const scope = await scopeOf(ctx, path, exec)
-      const { matches: all, complete, unsure } = await findMatches(ctx, { scope, pattern, include, timeoutMs, signal: exec.signal })
+      const {
+        matches: all,
+        complete,
+        unsure,
+      } = await findMatches(ctx, { scope, pattern, include, timeoutMs, signal: exec.signal })
       const matches = firstPage(all)
       const overflow = matches.length < all.length ? await saveOverflow(listOf(all), complete, exec) : undefined
       return { matches, total: all.length, overflow, ...(unsure.length > 0 && { unsure }) }

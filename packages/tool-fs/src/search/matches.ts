@@ -87,7 +87,7 @@ async function searchDecoded(
   const deadline = Date.now() + timeoutMs
   const unsure: string[] = []
   let complete = true
-  for (let next = 0; next < paths.length && complete; ) {
+  for (let next = 0; next < paths.length && complete;) {
     const batch: { path: string; linesBefore: number }[] = []
     let [stdin, linesBefore] = ['', 0]
     while (next < paths.length && stdin.length < BATCH_CHARS) {
@@ -142,5 +142,6 @@ async function readLines(
 function* parseLines(output: string): Iterable<Match> {
   // oxlint-disable-next-line no-control-regex
   const records = output.matchAll(/(?<=^|\n)(<stdin>|\.\/(?:(?!\n\.\/)[^\0])*)\0(\d+):([^\n]*)\n/g)
-  for (const [, path, number, line] of records) yield { path: path!, lineNumber: Number(number), line: displayLine(line!) }
+  for (const [, path, number, line] of records)
+    yield { path: path!, lineNumber: Number(number), line: displayLine(line!) }
 }

@@ -35,7 +35,8 @@ export async function scopeOf(ctx: Context, path: string | undefined, exec: Tool
   const file = info.type === 'file' ? basename(realPath) : undefined
   const workdir = file ? dirname(realPath) : realPath
   const layout = policy && sandboxLayout(policy)
-  const isMasked = (found: string): boolean => !!policy && maskedText(policy, join(workdir, found), layout) !== undefined
+  const isMasked = (found: string): boolean =>
+    !!policy && maskedText(policy, join(workdir, found), layout) !== undefined
   return {
     isMasked,
     policy,
