@@ -192,6 +192,9 @@ importers:
       '@dsh-keel/dsh-network':
         specifier: workspace:*
         version: link:../../packages/network
+      '@dsh-keel/dsh-plan-mode':
+        specifier: workspace:*
+        version: link:../../packages/plan-mode
       '@dsh-keel/dsh-plugin-tools':
         specifier: workspace:*
         version: link:../../packages/plugin-tools
@@ -225,6 +228,9 @@ importers:
       '@dsh-keel/dsh-storage':
         specifier: workspace:*
         version: link:../../packages/storage
+      '@dsh-keel/dsh-styled-text':
+        specifier: workspace:*
+        version: link:../../packages/styled-text
       '@dsh-keel/dsh-subagent':
         specifier: workspace:*
         version: link:../../packages/subagent
@@ -694,6 +700,9 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-plan-mode':
+        specifier: workspace:*
+        version: link:../plan-mode
       '@dsh-keel/dsh-sandbox-local':
         specifier: workspace:*
         version: link:../sandbox-local
@@ -706,6 +715,9 @@ importers:
       '@dsh-keel/dsh-skill':
         specifier: workspace:*
         version: link:../skill
+      '@dsh-keel/dsh-styled-text':
+        specifier: workspace:*
+        version: link:../styled-text
       '@dsh-keel/dsh-subagent':
         specifier: workspace:*
         version: link:../subagent
@@ -1043,6 +1055,39 @@ importers:
         specifier: 1.17.0
         version: 1.17.0
 
+  packages/plan-mode:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-keel/dsh-agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@dsh-keel/dsh-approval':
+        specifier: workspace:*
+        version: link:../approval
+      '@dsh-keel/dsh-commands':
+        specifier: workspace:*
+        version: link:../commands
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
+      '@dsh-keel/dsh-sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@dsh-keel/dsh-system-prompt':
+        specifier: workspace:*
+        version: link:../system-prompt
+      '@dsh-keel/dsh-tools':
+        specifier: workspace:*
+        version: link:../tools
+
   packages/plugin-tools:
     dependencies:
       '@deepseek-ai/cordis':
@@ -1301,6 +1346,12 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/styled-text:
+    dependencies:
+      highlight.js:
+        specifier: ^11.12.0
+        version: 11.13.0
 
   packages/subagent:
     dependencies:
@@ -3243,6 +3294,10 @@ packages:
   hasown@2.0.4:
     resolution: {integrity: sha512-T2UbfbBEF32wiepXIsMlTW9+dDYC6wMh/t/vYA4tuOMKqWz/n3vr1NFSxQiyP+zk2mXsoMA/i/7qV6LKut1t1A==}
     engines: {node: '>= 0.4'}
+
+  highlight.js@11.13.0:
+    resolution: {integrity: sha512-eyn4tCkC3kKevzvqd8cCxa2q32BRvWj9unB3+4X+2O1JYYuet+bOcKi5eSmnj/T4efffovvinVoYZa0qO/PgQw==}
+    engines: {node: '>=20.0.0'}
 
   hono@4.13.28:
     resolution: {integrity: sha512-LasKPaq2ZPkVTAOZj374th7lD1UXJx3Pl6dBmGzMi1KAoLd9JIiRABP8mlA3oKKF5JQmVD3EtBMUjVY6CtCwtw==}
@@ -5572,6 +5627,8 @@ snapshots:
   hasown@2.0.4:
     dependencies:
       function-bind: 1.1.2
+
+  highlight.js@11.13.0: {}
 
   hono@4.13.28: {}
 

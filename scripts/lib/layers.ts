@@ -1,6 +1,6 @@
 /** From the bottom up. A package may import from its own layer and from those before it. */
 export const LAYERS: Readonly<Record<string, readonly string[]>> = {
-  common: ['command-line', 'common', 'credentials'],
+  common: ['command-line', 'common', 'credentials', 'styled-text'],
   core: ['agent', 'llm', 'sandbox', 'session', 'system-prompt', 'tools'],
   providers: [
     'attachment',
@@ -25,6 +25,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'compaction',
     'mcp-client',
     'network',
+    'plan-mode',
     'project',
     'skill',
     'storage',

@@ -50,6 +50,7 @@
     - { id: project, name: '@dsh-keel/dsh-project' }
     - { id: auto-review, name: '@deepseek-ai/dsh-experimental-auto-review' }
     - { id: user-questions, name: '@deepseek-ai/dsh-user-questions' }
+    - { id: plan-mode, name: '@deepseek-ai/dsh-plan-mode' }
 
     # Context
     - { id: commands, name: '@deepseek-ai/dsh-commands' }

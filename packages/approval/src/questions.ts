@@ -17,6 +17,10 @@ export interface UserQuestion {
   /** The person can always type an answer of their own instead. */
   options?: readonly { label: string; description?: string }[]
   multiSelect?: boolean
+  /** Markdown that the question is about, such as a plan. Show it whole. */
+  detail?: string
+  /** The person may edit `detail`. The answer is then the first option, with the new text as `custom`. */
+  editable?: boolean
 }
 
 export interface UserAnswer {

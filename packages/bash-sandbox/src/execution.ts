@@ -221,7 +221,7 @@ export class Execution {
   }
 
   #launch(limits?: Limits, sandboxEnv?: Launch['env'], showError?: Sink): Launch {
-    const { env, stdin, sandboxPolicy, attach } = this.#spec
+    const { env, stdin, sandboxPolicy, attach, onOutput } = this.#spec
     const tempDir = this.#tempDir
     const temp = { TMPDIR: tempDir, TMP: tempDir, TEMP: tempDir }
     return {
@@ -232,8 +232,12 @@ export class Execution {
       sessionId: sandboxPolicy.sessionId,
       tempDir,
       isolated: limits?.enforces?.includes('processes') ?? false,
-      onStdout: (chunk) => (this.stdout.push(chunk), attach?.('stdout', chunk)),
-      onStderr: (chunk) => (this.stderr.push(chunk), showError ? showError(chunk) : attach?.('stderr', chunk)),
+      onStdout: (chunk) => (this.stdout.push(chunk), onOutput?.(chunk), attach?.('stdout', chunk)),
+      onStderr: (chunk) => {
+        this.stderr.push(chunk)
+        onOutput?.(chunk)
+        return showError ? showError(chunk) : attach?.('stderr', chunk)
+      },
     }
   }
 

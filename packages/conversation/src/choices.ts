@@ -2,20 +2,27 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent, ModelSelection } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-approval/permission'
 import { sameJson, usageError } from '@dsh-keel/dsh-common'
+import type {} from '@dsh-keel/dsh-plan-mode'
 import { parseModelName } from './models.ts'
 import type { Choices } from './types.ts'
 
 /** What the agent's next request and next call will use. */
-export function choicesOf(ctx: Context, { options, session }: Agent): Choices {
+export function choicesOf(ctx: Context, agent: Agent): Choices {
+  const { options, session } = agent
+  const { active, pending = active } = ctx.get('planMode')?.get(agent) ?? {}
   return {
     model: options.model && `${options.provider}/${options.model}`,
     effort: options.reasoningEffort,
     permission: ctx.get('permissionPresets')?.current(session),
+    ...(pending && { plan: true }),
   }
 }
 
 /** Checks every choice, and only then applies and logs them, so that a mistake in one changes nothing. */
-export async function applyChoices(ctx: Context, agent: Agent, { model, effort, permission }: Choices): Promise<void> {
+export async function applyChoices(ctx: Context, agent: Agent, choices: Choices): Promise<void> {
+  const { model, effort, permission, plan } = choices
+  const planMode = ctx.get('planMode')
+  if (plan && !planMode) throw usageError('Plan mode needs the row @deepseek-ai/dsh-plan-mode.')
   const selection = model || effort ? await checkModel(ctx, agent, model, effort) : undefined
   if (permission) {
     const presets = ctx.get('permissionPresets')
@@ -23,6 +30,7 @@ export async function applyChoices(ctx: Context, agent: Agent, { model, effort, 
     presets.set(agent.session, permission)
   }
   if (selection) chooseModel(agent, selection)
+  if (plan !== undefined) planMode?.set(agent, plan)
 }
 
 /** Gives a fork or a new session what its open parent has now, even where a command-line flag says otherwise. */
@@ -33,6 +41,7 @@ export function copyChoices(ctx: Context, parent: Agent, agent: Agent): void {
   const presets = ctx.get('permissionPresets')
   const permission = presets?.current(parent.session)
   if (permission && presets?.names.includes(permission)) presets.set(agent.session, permission)
+  ctx.get('planMode')?.set(agent, choicesOf(ctx, parent).plan ?? false)
 }
 
 export function chooseModel(agent: Agent, { provider, model, reasoningEffort }: ModelSelection): void {

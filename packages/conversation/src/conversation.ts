@@ -7,8 +7,8 @@ import type { Session } from '@dsh-keel/dsh-session'
 import type { Entry, SessionView } from '@dsh-keel/dsh-session-view'
 import { SpendAccount, type TotalSpend } from '@dsh-keel/dsh-session-view/spend'
 import { applyChoices, choicesOf } from './choices.ts'
-import { depthBelow, iterate, listen } from './events.ts'
-import { hasInlineImage, messageFrom, SentIds } from './messages.ts'
+import { depthBelow, followOutput, iterate, listen } from './events.ts'
+import { hasInlineImage, isFromPerson, messageFrom, SentIds } from './messages.ts'
 import { openAgent, type OpenAgentOptions } from './open.ts'
 import { answerPrompts } from './prompts.ts'
 import { runToEnd, type RunOptions, type RunResult } from './run.ts'
@@ -36,6 +36,11 @@ export interface SubmitOptions {
   id?: string
   /** During a turn, a message reaches the next step. With this it waits for a turn of its own. */
   afterTurn?: boolean
+}
+
+export interface ListenOptions {
+  /** Also get `output` events. A command's output is rendered only while somebody asks for it. */
+  output?: boolean
 }
 
 /** Opens a new, resumed or forked session. `ctx` must inject `agents`; the session closes when it unloads. */
@@ -71,11 +76,12 @@ export class Conversation {
   readonly #forkOptions: OpenOptions
   readonly #sent: SentIds
   readonly #runningCommands = new Set<AbortController>()
-  readonly #listeners = new Set<(event: ConversationEvent) => void>()
+  readonly #listeners = new Map<(event: ConversationEvent) => void, ListenOptions>()
   readonly #closed = new AbortController()
   readonly #account: SpendAccount
   #accountedSeq = 0
   #stopListening: (() => void) | undefined
+  #stopFollowingOutput: (() => void) | undefined
 
   /** Use `openConversation`, unless another plugin started the agent. */
   constructor(ctx: Context, handle: AgentHandle, forkOptions: OpenOptions = {}) {
@@ -168,7 +174,7 @@ export class Conversation {
     const { agent } = this
     for (const command of this.#runningCommands) command.abort()
     agent.cancel({ kind: 'user' }, { keepInbox: true })
-    for (const { id, source } of this.#waiting()) if (source.kind !== 'user') agent.inbox.remove(id)
+    for (const { id, source } of this.#waiting()) if (!isFromPerson(source)) agent.inbox.remove(id)
     for (const child of this.subagents) child.cancel({ kind: 'parent' })
   }
 
@@ -227,26 +233,32 @@ export class Conversation {
   }
 
   /** Calls `listener` for each event from now on, and returns a function that stops it. */
-  subscribe(listener: (event: ConversationEvent) => void): () => void {
+  subscribe(listener: (event: ConversationEvent) => void, options: ListenOptions = {}): () => void {
     this.#assertOpen()
     this.#stopListening ??= listen(this.#ctx, this, (event) => this.#emit(event))
-    this.#listeners.add(listener)
-    return () => void this.#listeners.delete(listener)
+    if (options.output) this.#stopFollowingOutput ??= followOutput(this.#ctx, this.id, (event) => this.#emit(event))
+    this.#listeners.set(listener, options)
+    return () => {
+      this.#listeners.delete(listener)
+      if ([...this.#listeners.values()].some(({ output }) => output)) return
+      this.#stopFollowingOutput?.()
+      this.#stopFollowingOutput = undefined
+    }
   }
 
   /** The events from now on, until the session closes or the loop over them is left. */
-  events(): AsyncIterableIterator<ConversationEvent> {
-    return iterate((listener) => this.subscribe(listener), this.closed)
+  events(options?: ListenOptions): AsyncIterableIterator<ConversationEvent> {
+    return iterate((listener) => this.subscribe(listener, options), this.closed)
   }
 
   /** The session as people see it, kept up to date. `listener` also gets the entries that each event changed. */
-  async watch(listener?: (event: ConversationEvent, changed: Entry[]) => void): Promise<SessionView> {
+  async watch(listener?: (event: ConversationEvent, changed: Entry[]) => void, options?: ListenOptions): Promise<SessionView> {
     const view = await viewOf(this.#ctx, this.session)
     this.subscribe((event) => {
       const changed =
         event.type === 'log' ? view.apply(event.event) : event.type === 'stream' ? view.applyFrame(event.frame) : []
       listener?.(event, changed)
-    })
+    }, options)
     // The log may have grown while this function waited.
     for (const event of this.session.snapshotEvents(view.eventCount)) view.apply(event)
     return view
@@ -267,7 +279,8 @@ export class Conversation {
   }
 
   #emit(event: ConversationEvent): void {
-    for (const listener of this.#listeners) {
+    for (const [listener, { output }] of this.#listeners) {
+      if (event.type === 'output' && !output) continue
       try {
         listener(event)
       } catch (error) {
@@ -283,6 +296,7 @@ export class Conversation {
   #end(): void {
     for (const command of this.#runningCommands) command.abort()
     this.#stopListening?.()
+    this.#stopFollowingOutput?.()
     this.#closed.abort()
   }
 }

@@ -1,8 +1,10 @@
 import { EventEmitter, on } from 'node:events'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { errorMessage, onAbort } from '@dsh-keel/dsh-common'
+import { errorMessage, onAbort, startTimer } from '@dsh-keel/dsh-common'
 import type { Session } from '@dsh-keel/dsh-session'
+import type { OutputTail } from '@dsh-keel/dsh-styled-text'
+import type { ToolExecution } from '@dsh-keel/dsh-tools'
 import type { ConversationEvent } from './types.ts'
 
 type Listener = (event: ConversationEvent) => void
@@ -28,6 +30,43 @@ export function listen(ctx: Context, chat: { agent: Agent; busy: boolean }, emit
     ctx.on('agent/status', ({ agent: changed }) => {
       if (changed === agent || depthBelow(ctx, agent.id, changed.session) > 0) emit({ type: 'status', busy: chat.busy })
     }),
+  ]
+  return () => stops.forEach((stop) => stop())
+}
+
+/** A call's `output` events are at least this far apart, and a quicker command has none. */
+const OUTPUT_INTERVAL_MS = 100
+const OUTPUT_LINES = 20
+
+/** Emits what the commands of a session and its subagents print, and returns a function that stops doing so. */
+export function followOutput(ctx: Context, sessionId: string, emit: Listener): () => void {
+  const running = new Map<ToolExecution, { tail: Promise<OutputTail>; stopTimer?: (() => void) | undefined }>()
+  const forget = (exec: ToolExecution): void => {
+    running.get(exec)?.stopTimer?.()
+    running.delete(exec)
+  }
+  const stops = [
+    ctx.on('keel/tool-output', (exec, chunk) => {
+      const session = (exec.agent as Agent | undefined)?.session
+      if (!session || exec.signal.aborted) return
+      if (session.id !== sessionId && depthBelow(ctx, sessionId, session) === 0) return
+      const call = running.get(exec) ?? {
+        tail: import('@dsh-keel/dsh-styled-text').then(({ OutputTail }) => new OutputTail()),
+      }
+      running.set(exec, call)
+      void call.tail.then((tail) => {
+        tail.push(chunk)
+        call.stopTimer ??= startTimer(OUTPUT_INTERVAL_MS, () => {
+          call.stopTimer = undefined
+          if (!running.has(exec)) return
+          const lines = tail.lines(OUTPUT_LINES)
+          const text = lines.map((line) => line.map((span) => span.text).join('')).join('\n')
+          emit({ type: 'output', sessionId: session.id, callId: exec.rootCallId, text, lines })
+        })
+      })
+    }),
+    ctx.on('tools/result', forget),
+    () => [...running.keys()].forEach(forget),
   ]
   return () => stops.forEach((stop) => stop())
 }

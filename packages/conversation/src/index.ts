@@ -1,6 +1,6 @@
 export { choicesOf } from './choices.ts'
 export * from './conversation.ts'
-export { inputOf } from './messages.ts'
+export { inputOf, USER_SHELL } from './messages.ts'
 export * from './models.ts'
 export * from './open.ts'
 export * from './prompts.ts'

@@ -15,6 +15,14 @@ export function messageFrom(input: Input, id: string | undefined): UserMessage {
   return createUserMessage({ content: [...content], source: { kind: 'user', ...(id !== undefined && { rpcId: id }) } })
 }
 
+/** The plugin name on the output of a command that a person ran. It is not their words, so it authorises nothing. */
+export const USER_SHELL = 'user-shell'
+
+/** Whether a person put the message in the queue, so that a cancel must leave it there. */
+export function isFromPerson(source: UserMessage['source']): boolean {
+  return source.kind === 'user' || (source.kind === 'plugin' && source.plugin === USER_SHELL)
+}
+
 /** Text followed by images. Without images it stays a string, which may be a command. */
 export function inputOf(text: string, images: readonly ImageBlock[]): Input {
   return images.length === 0 ? text : [...(text.trim() ? [{ type: 'text' as const, text }] : []), ...images]

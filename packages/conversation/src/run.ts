@@ -94,6 +94,7 @@ function outcomeSince(session: Session, firstSeq: number, command: CommandOutcom
   for (let seq = session.seq - 1; seq >= firstSeq && !text; seq--) {
     const event = session.eventAt(seq)
     if (event?.type === 'assistant/message') text = textOf(event.data.message.content)
+    else if (event?.type === 'plan/unreviewed') text = event.data.plan
   }
   const end = session.latest('turn/end')
   const reason =

@@ -4,6 +4,7 @@ import type { UserAnswer, UserQuestion } from '@dsh-keel/dsh-approval/questions'
 import type { ImageBlock, TextBlock } from '@dsh-keel/dsh-llm'
 import type { SessionEvent } from '@dsh-keel/dsh-session'
 import type { CardDiff } from '@dsh-keel/dsh-session-view'
+import type { StyledLine } from '@dsh-keel/dsh-styled-text'
 
 export type { UserAnswer, UserQuestion }
 
@@ -18,6 +19,8 @@ export interface Choices {
   effort?: string
   /** The name of a permission preset. */
   permission?: string
+  /** Plan mode, in which the agent changes nothing until its plan is accepted. It reads as absent when it is off. */
+  plan?: boolean
 }
 
 /** A person's message that the model has not been given yet. */
@@ -35,6 +38,11 @@ export type ConversationEvent =
   | { type: 'log'; event: SessionEvent }
   /** An event in the log of a subagent. A `depth` of 1 is a child of this session. */
   | { type: 'subagent'; sessionId: string; depth: number; event: SessionEvent }
+  /**
+   * The latest lines of a running command, which replace those of the call's last such event. `text` is the same without
+   * styles. Neither has control codes. Only listeners that ask for `output` get it, and it is not logged.
+   */
+  | { type: 'output'; sessionId: string; callId: string; text: string; lines: StyledLine[] }
   /** The agent, a subagent or a command has started or stopped. */
   | { type: 'status'; busy: boolean }
   /** The log could not be saved. Failures within a turn are in its `turn/end` event instead. */

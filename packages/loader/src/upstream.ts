@@ -23,7 +23,7 @@ const UPSTREAM_ONLY_ROWS = new Set(
   words(`
     hmr typert typert-loader typert-gateway session-title session-title-llm jobs settings credentials llm-pi-ai
     attachment-local session-query-sqlite session-projection session-telemetry-otel subprocess pwsh-sandbox shell-env
-    tool-pwsh fs-observation-policy skill-badge command-feedback goal goal-round-driver command-goal plan-mode
+    tool-pwsh fs-observation-policy skill-badge command-feedback goal goal-round-driver command-goal
     token-meter command-compact subagent subagent-spawn-in-process subagent-fork-in-process tool-subagent-control
     tool-subagent-list-agents tool-subagent-fork tool-subagent-report workflow-worker-thread tool-workflow
     timeout-policy spill-local spill-policy session-checkpoint-policy tool-result-pruner tool-goal tool-ralph
@@ -47,7 +47,7 @@ export function isUpstreamOnlyRow(id: string): boolean {
 export const UPSTREAM_ONLY_SERVICES: ReadonlySet<string> = new Set(
   words(`
     webServer webRuntime web subprocess sessionQuery workspaceRegistry settings attachments credentials typert jobs
-    subagents tokenMeter sessionProjections sessionTitle goals planMode shellEnv spillStore launchEnvironment
+    subagents tokenMeter sessionProjections sessionTitle goals shellEnv spillStore launchEnvironment
     compaction workflowEngine connection apiProxy invariants
   `),
 )

@@ -60,6 +60,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
   private readonly pathsByRoot = new Map<string, ConfiguredPaths>()
   private readonly mirrors = new Set<(paths: readonly string[]) => string[]>()
   private readonly restrictions = new Set<Restriction>()
+  private readonly readOnlyHolds = new Set<(sessionId: string) => boolean>()
 
   constructor(ctx: Context, config: SandboxPolicyConfig) {
     rejectUnknownSettings('sandbox-policy', config, SandboxPolicyService.Config)
@@ -122,7 +123,13 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
   }
 
   overrideOf(session: PolicySession): SandboxMode | undefined {
+    for (const applies of this.readOnlyHolds) if (applies(session.id)) return 'read-only'
     return session.latest('sandbox/mode')?.data.mode
+  }
+
+  holdReadOnly(applies: (sessionId: string) => boolean): () => void {
+    this.readOnlyHolds.add(applies)
+    return () => void this.readOnlyHolds.delete(applies)
   }
 
   mirror(original: string, copy: string): () => void {

@@ -43,8 +43,10 @@ export interface SandboxPolicyResolver {
   readonly defaultMode: SandboxMode
   /** An explicit mode beats the session's last `sandbox/mode` event, which beats the configuration. */
   resolve(request?: { session?: PolicySession | undefined; mode?: SandboxMode | undefined }): SandboxPolicy
-  /** The last mode that the session has logged. */
+  /** The last mode that the session has logged, or `read-only` while a plugin holds it to that. */
   overrideOf(session: PolicySession): SandboxMode | undefined
+  /** Keeps each session for which `applies` is true read-only, whatever its log says, until the result is called. */
+  holdReadOnly?(applies: (sessionId: string) => boolean): () => void
   /** Hides and protects in `copy` whatever is hidden and protected in `original`, until the result is called. */
   mirror?(original: string, copy: string): () => void
   /** Hides and protects more absolute paths in each workspace, until the result is called. */

@@ -21,6 +21,8 @@ export interface ShellRequest {
   sandboxPolicy?: SandboxPolicy | undefined
   /** The tool call that runs the command, for the questions that the command raises. */
   call?: AskingCall | undefined
+  /** Is shown each piece of output as it comes. */
+  onOutput?: ((chunk: Uint8Array) => void) | undefined
   /**
    * For a command that a person runs: it reads this process's stdin, and its output is also handed over as it comes.
    * While a returned promise is pending, no more of that stream is read.

@@ -8,7 +8,8 @@ import type { ShellRequest } from '@dsh-keel/dsh-sandbox/shell'
 import type {} from '@dsh-keel/dsh-system-prompt'
 import { defineTool, ToolArgsError, type InferArgs, type ToolExecution } from '@dsh-keel/dsh-tools'
 import { policyFor } from './access.ts'
-import { runCommand, startCommand } from './command.ts'
+import { startCommand } from './command.ts'
+import { keepCancelledOutput, runInForeground } from './foreground.ts'
 import type { BackgroundJobs } from './job-registry.ts'
 import { policyText } from './policy-context.ts'
 import { renderResult, RESULT, terminalView, type BashResult } from './result.ts'
@@ -69,6 +70,7 @@ export function apply(ctx: Context, config: Config): void {
       // The shell has its own deadline, and an escalation waits for a person.
       timeoutMs: Infinity,
       execute: (args, exec) => execute(ctx, config, args, exec),
+      finalizeContent: keepCancelledOutput,
       presentCall: ({ command, description, workdir }) => ({
         card: 'terminal',
         title: command,
@@ -90,7 +92,7 @@ async function execute(ctx: Context, config: Config, args: Args, exec: ToolExecu
   const jobs = args.run_in_background ? jobsOf(ctx, config) : undefined
 
   const request = await requestOf(ctx, args, exec)
-  if (!jobs) return runCommand(ctx.shell, ctx.shell.resolve({ ...request, signal: exec.signal }), exec.agent)
+  if (!jobs) return runInForeground(ctx, request, exec)
   // A job gets no signal, since it outlives the call and the turn.
   const launch = (): ReturnType<typeof startCommand> => startCommand(ctx.shell, ctx.shell.resolve(request))
   return { kind: 'background', jobId: await jobs.start(exec.agent, { kind: 'bash', label: args.command }, launch) }

@@ -4,15 +4,15 @@ import { allowsNetwork, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 
 /** The context's text. Resolving a policy touches the disk, so it is done once a turn and when the mode changes. */
 export function policyText(ctx: Context): (context: { agent?: Agent }) => string | undefined {
-  const known = new WeakMap<Agent, { seq: number; text: string | undefined }>()
+  const known = new WeakMap<Agent, { key: string; text: string | undefined }>()
   const describe = (agent?: Agent): string | undefined => {
     const policy = ctx.get('sandboxPolicy')?.resolve({ session: agent?.session })
     return policy && describePolicy(policy, ctx.get('keelNetwork') !== undefined)
   }
   return ({ agent }) => {
     if (!agent) return describe()
-    const seq = Math.max(agent.session.latest('turn/start')?.seq ?? -1, agent.session.latest('sandbox/mode')?.seq ?? -1)
-    if (known.get(agent)?.seq !== seq) known.set(agent, { seq, text: describe(agent) })
+    const key = `${agent.session.latest('turn/start')?.seq} ${ctx.get('sandboxPolicy')?.overrideOf(agent.session)}`
+    if (known.get(agent)?.key !== key) known.set(agent, { key, text: describe(agent) })
     return known.get(agent)!.text
   }
 }

@@ -19,6 +19,8 @@ declare module '@deepseek-ai/cordis' {
     ): Awaitable<PostToolDecision>
     /** The final result, emitted before `execute` resolves. */
     'tools/result'(exec: ToolExecution, result: ToolResult): void
+    /** A tool emits what its running command prints, as UTF-8, so that a front end can show it. It is not logged. */
+    'keel/tool-output'(exec: ToolExecution, chunk: Uint8Array): void
     /** A tool or a restriction came or went. */
     'tools/change'(): void
   }

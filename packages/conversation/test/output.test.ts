@@ -1,0 +1,24 @@
+import { expect, it, vi } from 'vitest'
+import { bash, resultsOf, startWorkspace } from './workspace.ts'
+
+it('renders a running command for those who ask, and logs what a cancelled one printed', async () => {
+  const command = String.raw`printf 'one\n\033]0;title\a 10%%\r\033[32m100%%\033[0m\n'; sleep 600`
+  const app = await startWorkspace({ model: [bash(command)] })
+  const chat = await app.open()
+  const [watched, others] = [[], []]
+  chat.subscribe((event) => others.push(event.type))
+  chat.subscribe((event) => event.type === 'output' && watched.push(event), { output: true })
+  await chat.submit('go')
+  await vi.waitFor(() => expect(watched.at(-1)?.text).toBe('one\n100%'), 20_000)
+  expect(watched.at(-1)).toMatchObject({
+    sessionId: chat.id,
+    callId: chat.session.latest('tool/call').data.callId,
+    lines: [[{ text: 'one', styles: [] }], [{ text: '100%', styles: ['green'] }]],
+  })
+  expect(others).not.toContain('output')
+
+  chat.cancel()
+  await chat.agent.whenIdle()
+  expect(resultsOf(chat)).toEqual([expect.stringMatching(/cancelled while it ran.*It had printed:\none\n.*100%/s)])
+  expect(chat.session.latest('tool/result').data.error.code).toBe('ABORTED')
+})

@@ -1,0 +1,2 @@
+export { OutputTail, renderOutput } from './output.ts'
+export type * from './types.ts'
