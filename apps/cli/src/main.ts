@@ -20,7 +20,12 @@ export function main(argv: readonly string[]): void {
 async function dispatch(argv: readonly string[], lifetime: Lifetime): Promise<void> {
   const output = lifetime.reporter
   output.emitsEvents = wantsJson(argv)
-  const line = parseCommandLine(argv)
+  let line = parseCommandLine(argv)
+  const { worktree, help, version: wantsVersion } = line.flags
+  if (worktree !== undefined && !help && !wantsVersion && !COMMANDS.has(line.rest[line.firstWord] ?? '')) {
+    const { enterWorktree } = await import('./commands/worktree.ts')
+    line = parseCommandLine(enterWorktree(worktree, argv, (text) => output.say(text)))
+  }
   const { flags, rest, firstWord } = line
   const word = rest[firstWord] ?? ''
   const entry = COMMANDS.get(word)

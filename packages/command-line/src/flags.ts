@@ -64,6 +64,14 @@ export const HOST_FLAGS = {
   },
   baseUrl: { group: 'Model', value: 'URL', help: "The provider's endpoint; alone, a local OpenAI-compatible server" },
 
+  worktree: {
+    group: 'Session',
+    value: 'NAME',
+    optional: true,
+    notOnCommands: true,
+    help: 'Work in a git worktree of this name, which is made if need be',
+  },
+
   permission: {
     group: 'Permission',
     value: 'PRESET',
@@ -149,9 +157,10 @@ export const FRONT_END_FLAGS = {
     group: 'Session',
     names: ['--resume', '--session-id'],
     value: 'ID',
+    optional: true,
     repeat: 'refuse',
     needs: 'a session id, as "dsh sessions list" shows them. --continue takes the latest',
-    help: 'Go on with that session; a unique prefix will do',
+    help: 'Go on with that session; a unique prefix will do. The chat lists them if there is no ID',
   },
   fork: { group: 'Session', help: 'Go on in a copy of the session instead' },
   atTurn: { group: 'Session', value: 'N', number: 'whole', needs: 'a turn number', help: 'Fork after that turn' },
@@ -163,6 +172,12 @@ export const FRONT_END_FLAGS = {
     needs: 'the path of an image',
     help: 'Attach an image to the task',
   },
+  plan: {
+    group: 'Session',
+    only: ['headless', 'terminal'],
+    help: 'Plan first and change nothing; unattended, print the plan and stop',
+  },
+  noPlan: { group: 'Session', only: ['headless', 'terminal'], help: 'Leave plan mode in a session that goes on' },
   preset: { group: 'Session', value: 'NAME', needs: 'the name of an agent preset', help: 'Start with an agent preset' },
 
   json: { group: 'Output', only: ['headless'], help: 'One JSON event a line, and nothing else on stdout' },

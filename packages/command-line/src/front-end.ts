@@ -28,6 +28,10 @@ export function readFrontEndArgs(frontEnd: FrontEndName, args: readonly string[]
     if (key in flags && flag.only && !flag.only.includes(frontEnd))
       throw usageError(`${namesOf(key, flag)[0]} is for ${USED_BY[flag.only[0]!]}.`)
   }
+  if (flags.sessionId === '' && (frontEnd !== 'terminal' || flags.fork || flags.continue))
+    throw usageError(`--resume needs ${FRONT_END_FLAGS.sessionId.needs}.`)
+  if (flags.plan && flags.noPlan) throw usageError('Give only one of --plan and --no-plan.')
+  if (flags.noPlan) flags.plan = false
   const wantsStdin = others.includes('-')
   if (wantsStdin && frontEnd !== 'headless') throw usageError(`- is for ${USED_BY.headless}.`)
   const words = [...others.filter((word) => word !== '-'), ...literal]

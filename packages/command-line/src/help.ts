@@ -11,7 +11,9 @@ const MAX_PADDING = 32
 const everyFlag = (): [string, AnyFlag][] => [...hostFlags(), ...frontEndFlags()]
 
 function cellsOf([key, flag]: [string, Flag]): [syntax: string, help: string] {
-  const syntax = [namesOf(key, flag).join(', '), flag.value].filter(Boolean).join(' ')
+  const syntax = [namesOf(key, flag).join(', '), flag.optional ? `[${flag.value}]` : flag.value]
+    .filter(Boolean)
+    .join(' ')
   return [syntax, flag.repeat === 'all' ? `${flag.help}; may be repeated` : flag.help]
 }
 

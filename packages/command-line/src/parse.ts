@@ -8,6 +8,8 @@ export interface Flag {
   readonly help: string
   /** What the help calls its value, such as `FILE`. A flag without one is a switch. */
   readonly value?: string
+  /** The value may be left out, and is then empty. The next argument is taken as the value only if it is a single word. */
+  readonly optional?: boolean
   /** Its spellings, the usual one first, if they are not just the key. */
   readonly names?: readonly string[]
   /** `all` collects the values in a list, and `refuse` allows only one. By default the last one counts. */
@@ -79,8 +81,9 @@ export function takeFlags<Table extends FlagTable>(args: readonly string[], tabl
       flags[key] = true
       continue
     }
-    const text = inline ?? (queue[0]?.startsWith('--') ? undefined : queue.shift())
-    if (!text) throw usageError(`${name} needs ${flag.needs ?? 'a value'}.`)
+    const isLeftOut = inline === undefined && flag.optional && /^-|\s/.test(queue[0] ?? '-')
+    const text = isLeftOut ? '' : (inline ?? (queue[0]?.startsWith('--') ? undefined : queue.shift()) ?? '')
+    if (!text && !isLeftOut) throw usageError(`${name} needs ${flag.needs ?? 'a value'}.`)
     if (flag.repeat === 'refuse' && key in flags) throw usageError(`Give ${namesOf(key, flag).join(' or ')} only once.`)
     const value = flag.number ? readNumber(flag.number, text, name) : text
     flags[key] = flag.repeat === 'all' ? [...((flags[key] as unknown[]) ?? []), value] : value

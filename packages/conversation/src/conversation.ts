@@ -252,7 +252,10 @@ export class Conversation {
   }
 
   /** The session as people see it, kept up to date. `listener` also gets the entries that each event changed. */
-  async watch(listener?: (event: ConversationEvent, changed: Entry[]) => void, options?: ListenOptions): Promise<SessionView> {
+  async watch(
+    listener?: (event: ConversationEvent, changed: Entry[]) => void,
+    options?: ListenOptions,
+  ): Promise<SessionView> {
     const view = await viewOf(this.#ctx, this.session)
     this.subscribe((event) => {
       const changed =

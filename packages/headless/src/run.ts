@@ -50,7 +50,7 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
     throw usageError('No task was given. Pass it as an argument or on stdin: dsh --profile headless "your task"')
   }
 
-  const chat = await openConversation(ctx, flags)
+  const chat = await openConversation(ctx, flags, { choices: { plan: flags.plan } })
   let result: RunResult
   try {
     if (flags.json) streamJsonEvents(chat, emit)

@@ -38,10 +38,11 @@ export class PlanModeController extends Service {
     super(ctx, 'planMode')
     const isPlanning = (sessionId: string): boolean => {
       const seen = new Set<string>()
-      for (let session = ctx.sessions.get(sessionId); session && !seen.has(session.id); ) {
+      for (let session = ctx.sessions.get(sessionId); session && !seen.has(session.id);) {
         seen.add(session.id)
         if (this.pending.get(session.id) ?? session.latest('plan/mode')?.data.active) return true
-        session = session.header.origin === 'subagent' ? ctx.sessions.get(session.header.parentSession ?? '') : undefined
+        session =
+          session.header.origin === 'subagent' ? ctx.sessions.get(session.header.parentSession ?? '') : undefined
       }
       return false
     }
@@ -78,7 +79,10 @@ export class PlanModeController extends Service {
   /** `pending` is a switch that was asked for during a turn. It holds already, and is logged at the next step. */
   get(agent: Agent): { active: boolean; pending?: boolean } {
     const pending = this.pending.get(agent.id)
-    return { active: agent.session.latest('plan/mode')?.data.active ?? false, ...(pending !== undefined && { pending }) }
+    return {
+      active: agent.session.latest('plan/mode')?.data.active ?? false,
+      ...(pending !== undefined && { pending }),
+    }
   }
 
   /** `cancelled` means that this call took back a pending switch. */

@@ -15,7 +15,8 @@ export async function reviewPlan(ctx: Context, agent: Agent, plan: string, exec:
   const planMode = ctx.get('planMode')!
   const { active, pending = active } = planMode.get(agent)
   if (!pending) throw new HarnessError('Plan mode is off, so no plan is needed. Do the work.', 'NOT_IN_PLAN_MODE')
-  if (!/^\s*# +\S/.test(plan)) throw new ToolArgsError(['plan must open with a level-1 heading, such as "# Add retries"'])
+  if (!/^\s*# +\S/.test(plan))
+    throw new ToolArgsError(['plan must open with a level-1 heading, such as "# Add retries"'])
 
   const answer = await ask(ctx, agent, plan, exec.signal)
   exec.signal.throwIfAborted()

@@ -16,12 +16,17 @@ const GUIDANCE =
 export function equipForPlanning(ctx: Context, agent: Agent, commit: () => void): () => void {
   const tool = defineTool({
     name: EXIT_PLAN_MODE,
-    description: 'In plan mode, present your plan and wait for the user. If they accept it, plan mode ends: carry it out.',
+    description:
+      'In plan mode, present your plan and wait for the user. If they accept it, plan mode ends: carry it out.',
     parameters: {
       plan: { type: 'string', required: true, description: 'The whole plan, in Markdown that opens with a # heading.' },
     },
     output: {
-      schema: { type: 'object', additionalProperties: false, properties: { approved: { type: 'boolean', required: true } } },
+      schema: {
+        type: 'object',
+        additionalProperties: false,
+        properties: { approved: { type: 'boolean', required: true } },
+      },
       render: (_args, { approved }) => [
         {
           type: 'text',

@@ -65,7 +65,13 @@ it('changes nothing until a plan is accepted, passes on a refusal and an edit, a
 
 it('holds under any permission, for subagents, and after a resume, a rewind or /new', async () => {
   const app = await startWorkspace({
-    model: [say('one'), callTool('subagent', { description: 'Try', prompt: 'write' }), write(), say('no'), say('ok')],
+    model: [
+      say('one'),
+      callTool('subagent', { description: 'Try', prompt: 'write', run_in_background: false }),
+      write(),
+      say('no'),
+      say('ok'),
+    ],
     plugins: [subagent],
   })
   const first = await app.open()
@@ -75,10 +81,11 @@ it('holds under any permission, for subagents, and after a resume, a rewind or /
 
   const chat = await app.open({ resume: first.id })
   await chat.run('delegate')
-  expect(transcript(app.model.requests[3]).at(-1)).toContain('denied under read-only mode')
+  expect(transcript(app.model.requests[3]).join()).toContain('denied under read-only mode')
   expect(app.model.requests[1].tools.map(({ name }) => name)).toContain(EXIT_PLAN_MODE)
   expect(app.model.requests[2].tools.map(({ name }) => name)).not.toContain(EXIT_PLAN_MODE)
-  for (const copy of [await chat.fork({ atTurn: 0 }), await app.open({ like: chat.id })]) expect(copy.choices.plan).toBe(true)
+  for (const copy of [await chat.fork({ atTurn: 0 }), await app.open({ like: chat.id })])
+    expect(copy.choices.plan).toBe(true)
 })
 
 it('takes a switch during a turn at once, and logs it at the next step', async () => {

@@ -23,7 +23,10 @@ const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>
  * @param language A name such as `python` or `ts`, or the path of a file.
  */
 export function highlight(code: string, language: string): StyledLine[] {
-  const name = language.toLowerCase().split(/[./\\]/).at(-1)!
+  const name = language
+    .toLowerCase()
+    .split(/[./\\]/)
+    .at(-1)!
   const plain = code.split('\n')
   if (!hljs.getLanguage(name) || code.length > MAX_CHARS || plain.some(({ length }) => length > MAX_LINE_CHARS))
     return plain.map((text) => [{ text, styles: [] }])
