@@ -36,7 +36,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'tools-on-demand',
   ],
   conversation: ['conversation', 'session-view'],
-  'front ends': ['headless', 'terminal'],
+  'front ends': ['acp', 'headless', 'terminal'],
   composition: ['host', 'loader', 'plugin-tools', 'replay', 'testkit'],
   apps: ['cli', 'web'],
 }

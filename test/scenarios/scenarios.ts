@@ -7,7 +7,8 @@
 //     cancel(), takeBack()   takeBack resolves to the text of the queued message
 //     close()                ends the front end, and with it its hold on the session
 //   createWorld(script)      if the front end needs a workspace of its own making
-//   lacks                    the methods that it has no way to offer, and `id` if it cannot name a message
+//   lacks                    the methods that it has no way to offer, `id` if it cannot name a message, and `reason`
+//                            if a refusal cannot give one
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
@@ -68,7 +69,8 @@ export function runScenarios(driver) {
       await user.refuse?.('wrong folder')
       await user.see('Left alone.')
       expect(existsSync(join(world.files.cwd, 'new.txt'))).toBe(false)
-      expect(lastMessage(await world.request(2))).toMatch(user.refuse ? 'wrong folder' : /approv/)
+      const told = !user.refuse ? /approv/ : driver.lacks?.includes('reason') ? /refused|rejected/ : 'wrong folder'
+      expect(lastMessage(await world.request(2))).toMatch(told)
     },
   )
 

@@ -1,6 +1,6 @@
 // Asking a person for trust. A patch decides which plugins start, so the question comes before any front end does.
 import { relative } from 'node:path'
-import { createInterface } from 'node:readline/promises'
+import { createInterface, type Interface } from 'node:readline/promises'
 import { printable, type Places } from '@dsh-keel/dsh-common'
 import { findSetupFiles } from './layout.ts'
 import { guardedAmong, saveAnswer, type Guarded } from './trust.ts'
@@ -23,26 +23,42 @@ export function describeGuarded({ file, text, code, state }: Guarded, cwd: strin
   return printable(lines.join('\n'))
 }
 
-/** Asks about each file that is new or has changed, and saves the answers. Anything but a yes leaves the file out. */
+/**
+ * Asks about each file that is new or has changed, and saves the answers. Resolves to whether any was trusted.
+ * @param ask Gets a file's description. With no answer the file is left out, and asked about again next time.
+ */
+export async function decideTrust(
+  places: Places,
+  ask: (description: string) => Promise<boolean | undefined>,
+): Promise<boolean> {
+  let anyTrusted = false
+  for (const item of guardedAmong(findSetupFiles(places), places.home)) {
+    if (item.state !== 'new' && item.state !== 'changed') continue
+    const answer = await ask(describeGuarded(item, places.cwd))
+    if (answer !== undefined) await saveAnswer(places.home, [item], answer)
+    anyTrusted ||= answer === true
+  }
+  return anyTrusted
+}
+
+/** Asks at a terminal. Anything but a yes leaves the file out. */
 export async function askForTrust(
   places: Places,
   { input, output, signal }: { input: NodeJS.ReadableStream; output: NodeJS.WritableStream; signal: AbortSignal },
 ): Promise<void> {
-  const guarded = guardedAmong(findSetupFiles(places), places.home)
-  const open = guarded.filter(({ state }) => state === 'new' || state === 'changed')
-  if (open.length === 0) return
-  // The terminal stays in line mode, so Ctrl-C is a signal as at any other time.
-  const reader = createInterface({ input, terminal: false, signal })
-  const lines = reader[Symbol.asyncIterator]()
+  let reader: Interface | undefined
+  let lines: AsyncIterator<string> | undefined
   try {
-    for (const item of open) {
-      output.write(`\nThis project's ${describeGuarded(item, places.cwd)}\nTrust it? [y/N] `)
+    await decideTrust(places, async (description) => {
+      // The terminal stays in line mode, so Ctrl-C is a signal as at any other time.
+      reader ??= createInterface({ input, terminal: false, signal })
+      lines ??= reader[Symbol.asyncIterator]()
+      output.write(`\nThis project's ${description}\nTrust it? [y/N] `)
       const { done, value } = await lines.next()
       signal.throwIfAborted()
-      if (done) return
-      await saveAnswer(places.home, [item], /^y(?:es)?$/i.test(value.trim()))
-    }
+      return done ? undefined : /^y(?:es)?$/i.test(value.trim())
+    })
   } finally {
-    reader.close()
+    reader?.close()
   }
 }

@@ -42,6 +42,7 @@ export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map(
       summary: "Run today's plugins against a recorded session and show the first difference",
       load: () => import('./replay/index.ts'),
     },
+    acp: { summary: 'Serve an editor through the Agent Client Protocol', load: () => import('./acp/index.ts') },
     doctor: { summary: 'Check the plugin tree, the keys and the sandbox', load: () => import('./doctor/index.ts') },
     trust: {
       summary: "Show, accept or revoke the project's files that run code or widen access",
