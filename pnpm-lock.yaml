@@ -117,6 +117,9 @@ importers:
       '@deepseek-ai/schemastery':
         specifier: 3.18.4
         version: 3.18.4
+      '@dsh-keel/dsh-acp':
+        specifier: workspace:*
+        version: link:../../packages/acp
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../../packages/agent
@@ -418,6 +421,46 @@ importers:
       '@dsh-keel/dsh':
         specifier: workspace:*
         version: link:../../apps/cli
+
+  packages/acp:
+    dependencies:
+      '@agentclientprotocol/sdk':
+        specifier: ^2.14.0
+        version: 2.14.0(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-keel/dsh-attachment':
+        specifier: workspace:*
+        version: link:../attachment
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-conversation':
+        specifier: workspace:*
+        version: link:../conversation
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
+      '@dsh-keel/dsh-mcp-client':
+        specifier: workspace:*
+        version: link:../mcp-client
+      '@dsh-keel/dsh-project':
+        specifier: workspace:*
+        version: link:../project
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@dsh-keel/dsh-session-view':
+        specifier: workspace:*
+        version: link:../session-view
+      '@dsh-keel/dsh-tools':
+        specifier: workspace:*
+        version: link:../tools
+    devDependencies:
+      '@cfworker/json-schema':
+        specifier: ^4.1.8
+        version: 4.1.8
 
   packages/agent:
     dependencies:
@@ -1622,6 +1665,15 @@ importers:
         version: link:../tools
 
 packages:
+
+  '@agentclientprotocol/sdk@2.14.0':
+    resolution: {integrity: sha512-gIfxCVWL2utf8I84YBmQZN69QodUSrgAyaU2rWyd2eNQ+ZXQbue/hPGIAPye4x3zJ4RwAjJpe9qdaRg59xhjyg==}
+    peerDependencies:
+      '@modelcontextprotocol/server': ^2.4.0
+      zod: ^3.25.76 || ^4.0.0
+    peerDependenciesMeta:
+      '@modelcontextprotocol/server':
+        optional: true
 
   '@ai-sdk/amazon-bedrock@4.0.186':
     resolution: {integrity: sha512-pWpytUVuT0YOEY70xD6IDO0UiL2KZelZZ27p6wxySfBdQlL1RUwhL0+RAt/0KGYds/QKrBxml43A0bwpjoulOA==}
@@ -4128,6 +4180,12 @@ packages:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
+
+  '@agentclientprotocol/sdk@2.14.0(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)':
+    dependencies:
+      zod: 4.6.7
+    optionalDependencies:
+      '@modelcontextprotocol/server': 2.6.0
 
   '@ai-sdk/amazon-bedrock@4.0.186(zod@4.6.7)':
     dependencies:

@@ -54,7 +54,11 @@ export async function askQuestions(
     const content = verbatim([...rest, ...details].join('\n').trim())
     const chosen = await choose(editor, { title, content }, offered, signal)
     const label = options[Number(chosen)]?.label
-    answers.push({ id, selected: label === undefined ? [] : [label], ...(chosen === 'later' && { custom: ANSWER_LATER }) })
+    answers.push({
+      id,
+      selected: label === undefined ? [] : [label],
+      ...(chosen === 'later' && { custom: ANSWER_LATER }),
+    })
   }
   return { answers }
 }
@@ -116,7 +120,8 @@ async function choose(
   const isOwn = call.toolCallId === undefined
   const { toolCallId = randomUUID(), title } = call
   const toolCall = { ...call, toolCallId, ...(isOwn && { kind: 'other' as const }) }
-  if (isOwn) await client.notify('session/update', { sessionId, update: { sessionUpdate: 'tool_call', toolCallId, title } })
+  if (isOwn)
+    await client.notify('session/update', { sessionId, update: { sessionUpdate: 'tool_call', toolCallId, title } })
   let chosen: PermissionOption | undefined
   try {
     const request: RequestPermissionRequest = { sessionId, toolCall, options }
@@ -127,6 +132,9 @@ async function choose(
   } finally {
     const status = chosen?.kind.startsWith('allow') ? 'completed' : 'failed'
     if (isOwn)
-      await client.notify('session/update', { sessionId, update: { sessionUpdate: 'tool_call_update', toolCallId, status } })
+      await client.notify('session/update', {
+        sessionId,
+        update: { sessionUpdate: 'tool_call_update', toolCallId, status },
+      })
   }
 }

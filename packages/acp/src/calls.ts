@@ -20,7 +20,13 @@ export function describeCall(call: CallEntry, tool: Presenter | undefined, cwd: 
   const view = presentCall(tool, rawInput)
   const { title, command, diffs, output } = cardOf(call, tool)
   const kind: ToolKind | undefined =
-    command !== undefined ? 'execute' : view?.card === 'generic' ? view.kind : view?.card === 'diff' ? 'edit' : undefined
+    command !== undefined
+      ? 'execute'
+      : view?.card === 'generic'
+        ? view.kind
+        : view?.card === 'diff'
+          ? 'edit'
+          : undefined
   const named = view && view.card !== 'terminal' ? (view.locations ?? []) : []
   const places: readonly { path: string; line?: number }[] = diffs.length > 0 ? diffs : named
   return {

@@ -139,16 +139,21 @@ function describeAgent(version: string, { auth }: ClientCapabilities): Initializ
   }
 }
 
-async function listSessions(store: SessionPersistence, { cwd, cursor }: ListSessionsRequest): Promise<ListSessionsResponse> {
+async function listSessions(
+  store: SessionPersistence,
+  { cwd, cursor }: ListSessionsRequest,
+): Promise<ListSessionsResponse> {
   if (cursor && !/^\d+$/.test(cursor)) throw usageError(`"${cursor}" is not a cursor that a list of sessions gave.`)
   const end = Number(cursor ?? 0) + PAGE_SIZE
   const folder = cwd ? await realpath(cwd).catch(() => cwd) : undefined
   const found = await store.summaries({ cwd: folder, rootsOnly: true, limit: end + 1 })
-  const sessions = found.slice(end - PAGE_SIZE, end).flatMap(({ id, header, title, updatedAt }) =>
-    header?.cwd
-      ? { sessionId: id, cwd: cwd ?? header.cwd, title: title || null, updatedAt: new Date(updatedAt).toISOString() }
-      : [],
-  )
+  const sessions = found
+    .slice(end - PAGE_SIZE, end)
+    .flatMap(({ id, header, title, updatedAt }) =>
+      header?.cwd
+        ? { sessionId: id, cwd: cwd ?? header.cwd, title: title || null, updatedAt: new Date(updatedAt).toISOString() }
+        : [],
+    )
   return { sessions, ...(found.length > end && { nextCursor: String(end) }) }
 }
 

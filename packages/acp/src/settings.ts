@@ -52,5 +52,7 @@ function picker(
   currentValue: string | undefined,
   options: SessionConfigSelectOption[],
 ): SessionConfigOption[] {
-  return currentValue ? [{ type: 'select', id, name, category, currentValue, options: including(currentValue, options) }] : []
+  return currentValue
+    ? [{ type: 'select', id, name, category, currentValue, options: including(currentValue, options) }]
+    : []
 }

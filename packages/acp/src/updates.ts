@@ -103,7 +103,7 @@ export class Updates {
     const tool = this.#ctx.get('tools')?.get(call.name, this.#chat.agent)
     const fields = { toolCallId: this.#idOf(call), ...describeCall(call, tool, this.#cwd) }
     if (this.#openCalls.has(call)) this.#send({ sessionUpdate: 'tool_call_update', ...fields })
- else this.#send({ sessionUpdate: 'tool_call', ...fields })
+    else this.#send({ sessionUpdate: 'tool_call', ...fields })
     if (fields.status === 'completed' || fields.status === 'failed') this.#openCalls.delete(call)
     else this.#openCalls.add(call)
   }
@@ -137,7 +137,10 @@ export class Updates {
       if (!stored) this.#chunk('user_message_chunk', '[image]')
       else {
         const data = Buffer.from(stored.data).toString('base64')
-        this.#send({ sessionUpdate: 'user_message_chunk', content: { type: 'image', data, mimeType: image.mediaType! } })
+        this.#send({
+          sessionUpdate: 'user_message_chunk',
+          content: { type: 'image', data, mimeType: image.mediaType! },
+        })
       }
     }
   }

@@ -154,33 +154,39 @@ it("applies a project's patch only once the person trusts it", async () => {
   }
 })
 
-it.skipIf(!requireProgram('bwrap'))('asks for a folder in a permission request, and takes a cancelled one as a refusal', async () => {
-  const outside = (world) => join(world.files.home, 'shared')
-  const replies = [deferred(), deferred()]
-  const world = await createWorld([...replies.map(({ promise }) => promise), { text: 'Done.' }])
-  mkdirSync(outside(world))
-  const command = `touch ${outside(world)}/made && echo made it`
-  for (const { resolve } of replies)
-    resolve(call('bash', { command, description: 'Touch', add_dir: outside(world), justification: 'It is shared.' }))
-  const editor = await startEditor(world)
-  const { sessionId, say } = await editor.open()
+it.skipIf(!requireProgram('bwrap'))(
+  'asks for a folder in a permission request, and takes a cancelled one as a refusal',
+  async () => {
+    const outside = (world) => join(world.files.home, 'shared')
+    const replies = [deferred(), deferred()]
+    const world = await createWorld([...replies.map(({ promise }) => promise), { text: 'Done.' }])
+    mkdirSync(outside(world))
+    const command = `touch ${outside(world)}/made && echo made it`
+    for (const { resolve } of replies)
+      resolve(call('bash', { command, description: 'Touch', add_dir: outside(world), justification: 'It is shared.' }))
+    const editor = await startEditor(world)
+    const { sessionId, say } = await editor.open()
 
-  const cancelled = say('Touch it')
-  const request = await editor.nextQuestion()
-  expect(request.toolCall.toolCallId).toBe(editor.calls()[0].toolCallId)
-  expect(JSON.stringify(request.toolCall)).toContain(command)
-  expect(request.options.map(({ kind }) => kind)).toContain('allow_always')
-  await editor.agent.notify('session/cancel', { sessionId })
-  request.answer({ outcome: { outcome: 'cancelled' } })
-  expect(await cancelled).toEqual({ stopReason: 'cancelled' })
-  expect(existsSync(join(outside(world), 'made'))).toBe(false)
+    const cancelled = say('Touch it')
+    const request = await editor.nextQuestion()
+    expect(request.toolCall.toolCallId).toBe(editor.calls()[0].toolCallId)
+    expect(JSON.stringify(request.toolCall)).toContain(command)
+    expect(request.options.map(({ kind }) => kind)).toContain('allow_always')
+    await editor.agent.notify('session/cancel', { sessionId })
+    request.answer({ outcome: { outcome: 'cancelled' } })
+    expect(await cancelled).toEqual({ stopReason: 'cancelled' })
+    expect(existsSync(join(outside(world), 'made'))).toBe(false)
 
-  const allowed = say('Again')
-  await editor.pick('once')
-  await allowed
-  expect(editor.calls()).toMatchObject([{ status: 'failed' }, { kind: 'execute', title: command, status: 'completed' }])
-  expect(editor.calls()[1].rawOutput).toContain('made it')
-})
+    const allowed = say('Again')
+    await editor.pick('once')
+    await allowed
+    expect(editor.calls()).toMatchObject([
+      { status: 'failed' },
+      { kind: 'execute', title: command, status: 'completed' },
+    ])
+    expect(editor.calls()[1].rawOutput).toContain('made it')
+  },
+)
 
 it("puts the agent's questions in a form, if the editor has forms", async () => {
   const options = [{ label: 'Red' }, { label: 'Blue' }]

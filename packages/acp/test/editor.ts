@@ -10,7 +10,9 @@ const validators = new Map()
 
 /** The ways in which a message breaks the protocol's own schema for its method. */
 function violations(method, value, isResult) {
-  const name = Object.keys($defs).find((key) => $defs[key]['x-method'] === method && key.endsWith('Response') === isResult)
+  const name = Object.keys($defs).find(
+    (key) => $defs[key]['x-method'] === method && key.endsWith('Response') === isResult,
+  )
   if (!validators.has(name)) validators.set(name, new Validator({ $defs, $ref: `#/$defs/${name}` }, '2020-12'))
   const { valid, errors } = validators.get(name).validate(value)
   return valid ? [] : [{ method, value, error: errors.at(-1) }]
@@ -22,10 +24,7 @@ export async function startEditor({ files, env }, { args = [], capabilities = {}
   const updates = []
   const asked = []
   const wait = ({ params }) => new Promise((answer) => asked.push({ ...params, answer }))
-  const stream = ndJsonStream(
-    Writable.toWeb(dsh.child.stdin),
-    Readable.toWeb(dsh.child.stdout.pipe(new PassThrough())),
-  )
+  const stream = ndJsonStream(Writable.toWeb(dsh.child.stdin), Readable.toWeb(dsh.child.stdout.pipe(new PassThrough())))
   const methods = new Map()
   const outgoing = new TransformStream({
     transform(message, controller) {

@@ -2,7 +2,11 @@
 import { createInterface } from 'node:readline'
 
 const results = {
-  initialize: { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 'notes', version: '1' } },
+  initialize: {
+    protocolVersion: '2025-06-18',
+    capabilities: { tools: {} },
+    serverInfo: { name: 'notes', version: '1' },
+  },
   'tools/list': { tools: [{ name: 'where', inputSchema: { type: 'object' } }] },
   'tools/call': { content: [{ type: 'text', text: `${process.env.NOTE} in ${process.cwd()}` }] },
 }
