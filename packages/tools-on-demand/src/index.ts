@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
+import { direct } from '@dsh-keel/dsh-common'
 import { estimateTokens, type ToolSchema } from '@dsh-keel/dsh-llm'
 import type {} from '@dsh-keel/dsh-system-prompt'
 import { CALL_SCHEMA, translateCalls } from './indirect.ts'
@@ -29,6 +30,7 @@ const matches = (patterns: readonly string[], tool: string): boolean =>
 /** Leaves the tools that are marked `onDemand` out of requests, and offers `tool_search` in their place. */
 export function apply(ctx: Context, config: Config): void {
   const { tools } = ctx
+  const registry = direct(tools)
   const sizes = new WeakMap<ToolSchema, number>()
   const tokensOf = (schemas: readonly ToolSchema[]): number =>
     schemas.reduce((sum, schema) => {
@@ -40,7 +42,7 @@ export function apply(ctx: Context, config: Config): void {
     const marked = (mark: true | 'when-many'): ToolSchema[] =>
       schemas.filter(({ name }) => {
         if (name === SEARCH_TOOL || matches(config.always, name)) return false
-        return (matches(config.onDemand, name) || tools.get(name, agent)?.onDemand) === mark
+        return (matches(config.onDemand, name) || registry.get(name, agent)?.onDemand) === mark
       })
     const optional = marked('when-many')
     return [...marked(true), ...(tokensOf(optional) > config.maxTokens ? optional : [])]
@@ -57,7 +59,7 @@ export function apply(ctx: Context, config: Config): void {
       ctx.llm.wrapAdapters(translateCalls())
     }
     // An agent that may not search, such as a subagent with a list of allowed tools, gets all its tools at once.
-    if (tools.get(SEARCH_TOOL, agent) !== search) return schemas
+    if (registry.get(SEARCH_TOOL, agent) !== search) return schemas
 
     const loaded = loadedTools(agent)
     const waiting = new Set(onDemand.filter(({ name }) => !loaded?.includes(name)))

@@ -5,6 +5,7 @@ import { basename, join, relative } from 'node:path'
 import { HarnessError, isInside, writeFileAtomicSync } from '@dsh-keel/dsh-common'
 import { outerIgnoreRules, repositoryOf, ruleFor } from './excludes.ts'
 import { asInput, fieldsOf, runGit } from './git.ts'
+import { hashListing } from './listing.ts'
 import { pathAndFolders, statsInside } from './paths.ts'
 import { FILE_MODE, indexLine, type Store } from './store.ts'
 
@@ -43,6 +44,10 @@ interface State {
   readonly notes: SnapshotNotes
   /** A hash of what was ignored when the ignore rules were last applied. */
   readonly rulesAppliedTo?: string
+  /** What {@link hashListing} gave just before the snapshot. */
+  readonly listing?: string
+  /** A hash of the rules and limits under which it was taken. */
+  readonly conditions?: string
 }
 
 /** Git's status, as paths. */
@@ -59,8 +64,13 @@ export async function takeSnapshot(store: Store, options: SnapshotOptions): Prom
   const state = readState(store)
   const ownFolder = isInside(store.folder, options.home) ? relative(store.folder, options.home) : undefined
   const rules = [...outerIgnoreRules(store.folder), ...(ownFolder ? [ruleFor(ownFolder)] : [])]
-  writeFileSync(join(store.dir, 'info/exclude'), rules.join('\n'))
+  const conditions = hashOf([...rules, `${options.maxFileBytes}`])
+  const notListed = new Set([`${ownFolder}/`, ...state.notes.skipped.map(([path]) => path)])
+  const listing = state.listing === 'large' ? 'large' : hashListing(store.folder, notListed)
+  const isUnchanged = listing && listing !== 'large' && listing === state.listing && conditions === state.conditions
+  if (isUnchanged && state.commit && state.rulesAppliedTo) return { id: state.commit, newBytes: 0 }
 
+  writeFileSync(join(store.dir, 'info/exclude'), rules.join('\n'))
   let status = await readStatus(store)
   let { rulesAppliedTo } = state
   if (status.changed.some((path) => basename(path) === '.gitignore')) rulesAppliedTo = undefined
@@ -79,9 +89,16 @@ export async function takeSnapshot(store: Store, options: SnapshotOptions): Prom
     commit = await store.gitId(['commit-tree', await store.gitId(['write-tree'])], JSON.stringify(message))
     writeFileAtomicSync(join(store.dir, 'HEAD'), `${commit}\n`)
   }
-  if (commit !== state.commit || rulesAppliedTo !== state.rulesAppliedTo) {
-    writeFileAtomicSync(join(store.dir, 'state.json'), JSON.stringify({ commit, notes: message, rulesAppliedTo }))
-  }
+  // The listing passed over the folders that were skipped last time, so it holds only if those are still the same.
+  const isStale = JSON.stringify(message.skipped) !== JSON.stringify(state.notes.skipped)
+  const next = JSON.stringify({
+    commit,
+    notes: message,
+    rulesAppliedTo,
+    listing: isStale ? undefined : listing,
+    conditions,
+  })
+  if (next !== JSON.stringify(state)) writeFileAtomicSync(join(store.dir, 'state.json'), next)
   return { id: commit, newBytes }
 }
 

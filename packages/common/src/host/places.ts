@@ -10,5 +10,6 @@ export function processPlaces(): Places {
 
 /** Where a plugin works. Ask this and not the process, since several hosts can share one process. */
 export function placesOf(ctx: Context): Places {
-  return ctx.get('keelLaunch')?.places ?? processPlaces()
+  // `ctx.get` is the same call behind an accessor that captures a stack trace, and this is asked in every step.
+  return ctx.reflect.get('keelLaunch')?.places ?? processPlaces()
 }

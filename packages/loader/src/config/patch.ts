@@ -144,7 +144,7 @@ export class RowList {
       row.id !== undefined && (other.id === row.id || other.id === ID_ALIASES.get(row.id))
     const stock = into.findIndex(
       (other) =>
-        other.layer.kind === 'stock' && canonicalName(other.name) === module && (sameId(other) || row.role.single),
+        other.layer.kind === 'stock' && (sameId(other) || row.role.single) && canonicalName(other.name) === module,
     )
     if (stock >= 0 && row.layer.kind !== 'stock') {
       if (row.skipped) return

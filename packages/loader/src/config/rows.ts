@@ -55,7 +55,7 @@ export interface Row extends RowSettings {
 
 /** Every row, each group before its children. */
 export function allRows(rows: readonly Row[]): Row[] {
-  return rows.flatMap((row) => [row, ...allRows(row.children ?? [])])
+  return rows.flatMap((row) => (row.children ? [row, ...allRows(row.children)] : row))
 }
 
 /** Where the value of one key was last written. */
