@@ -98,6 +98,9 @@ importers:
       '@deepseek-ai/node-addon-landlock-run':
         specifier: 0.1.1
         version: 0.1.1
+      '@lydell/node-pty':
+        specifier: 1.1.0
+        version: 1.1.0
       '@silvia-odwyer/photon-node':
         specifier: 0.3.4
         version: 0.3.4
@@ -168,6 +171,9 @@ importers:
       '@dsh-keel/dsh-host':
         specifier: workspace:*
         version: link:../../packages/host
+      '@dsh-keel/dsh-jobs':
+        specifier: workspace:*
+        version: link:../../packages/jobs
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../../packages/llm
@@ -237,6 +243,9 @@ importers:
       '@dsh-keel/dsh-subagent':
         specifier: workspace:*
         version: link:../../packages/subagent
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../../packages/subprocess
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../../packages/system-prompt
@@ -303,6 +312,9 @@ importers:
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../../packages/session-view
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../../packages/subprocess
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../../packages/tools
@@ -590,6 +602,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
 
   packages/budget:
     dependencies:
@@ -632,6 +647,9 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
+      '@dsh-keel/dsh-jobs':
+        specifier: workspace:*
+        version: link:../jobs
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
@@ -641,9 +659,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
-      '@dsh-keel/dsh-tool-bash':
+      '@dsh-keel/dsh-subprocess':
         specifier: workspace:*
-        version: link:../tool-bash
+        version: link:../subprocess
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools
@@ -740,6 +758,9 @@ importers:
       '@dsh-keel/dsh-fs':
         specifier: workspace:*
         version: link:../fs
+      '@dsh-keel/dsh-jobs':
+        specifier: workspace:*
+        version: link:../jobs
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
@@ -866,6 +887,18 @@ importers:
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt
+
+  packages/jobs:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-keel/dsh-agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
 
   packages/llm:
     dependencies:
@@ -1014,6 +1047,9 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
       amaro:
         specifier: ^1.3.0
         version: 1.3.0
@@ -1047,6 +1083,9 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt
@@ -1093,6 +1132,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
     devDependencies:
       ssh2:
         specifier: 1.17.0
@@ -1154,6 +1196,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt
@@ -1268,6 +1313,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
 
   packages/sandbox-policy:
     dependencies:
@@ -1289,6 +1337,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
 
   packages/session:
     dependencies:
@@ -1410,6 +1461,9 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
+      '@dsh-keel/dsh-jobs':
+        specifier: workspace:*
+        version: link:../jobs
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
@@ -1422,6 +1476,18 @@ importers:
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools
+
+  packages/subprocess:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@lydell/node-pty':
+        specifier: 1.1.0
+        version: 1.1.0
 
   packages/system-prompt:
     dependencies:
@@ -1476,6 +1542,9 @@ importers:
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../session-view
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
@@ -1519,6 +1588,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt
@@ -1543,6 +1615,9 @@ importers:
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
+      '@dsh-keel/dsh-jobs':
+        specifier: workspace:*
+        version: link:../jobs
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
@@ -2097,6 +2172,39 @@ packages:
 
   '@jridgewell/trace-mapping@0.3.31':
     resolution: {integrity: sha512-zzNR+SdQSDJzc8joaeP8QQoCQr8NuYx2dIIytl1QeBEZHJ9uW6hebsrYgbz8hJwUQao3TWCMtmfV8Nu1twOLAw==}
+
+  '@lydell/node-pty-darwin-arm64@1.1.0':
+    resolution: {integrity: sha512-7kFD+owAA61qmhJCtoMbqj3Uvff3YHDiU+4on5F2vQdcMI3MuwGi7dM6MkFG/yuzpw8LF2xULpL71tOPUfxs0w==}
+    cpu: [arm64]
+    os: [darwin]
+
+  '@lydell/node-pty-darwin-x64@1.1.0':
+    resolution: {integrity: sha512-XZdvqj5FjAMjH8bdp0YfaZjur5DrCIDD1VYiE9EkkYVMDQqRUPHYV3U8BVEQVT9hYfjmpr7dNaELF2KyISWSNA==}
+    cpu: [x64]
+    os: [darwin]
+
+  '@lydell/node-pty-linux-arm64@1.1.0':
+    resolution: {integrity: sha512-yyDBmalCfHpLiQMT2zyLcqL2Fay4Xy7rIs8GH4dqKLnEviMvPGOK7LADVkKAsbsyXBSISL3Lt1m1MtxhPH6ckg==}
+    cpu: [arm64]
+    os: [linux]
+
+  '@lydell/node-pty-linux-x64@1.1.0':
+    resolution: {integrity: sha512-NcNqRTD14QT+vXcEuqSSvmWY+0+WUBn2uRE8EN0zKtDpIEr9d+YiFj16Uqds6QfcLCHfZmC+Ls7YzwTaqDnanA==}
+    cpu: [x64]
+    os: [linux]
+
+  '@lydell/node-pty-win32-arm64@1.1.0':
+    resolution: {integrity: sha512-JOMbCou+0fA7d/m97faIIfIU0jOv8sn2OR7tI45u3AmldKoKoLP8zHY6SAvDDnI3fccO1R2HeR1doVjpS7HM0w==}
+    cpu: [arm64]
+    os: [win32]
+
+  '@lydell/node-pty-win32-x64@1.1.0':
+    resolution: {integrity: sha512-3N56BZ+WDFnUMYRtsrr7Ky2mhWGl9xXcyqR6cexfuCqcz9RNWL+KoXRv/nZylY5dYaXkft4JaR1uVu+roiZDAw==}
+    cpu: [x64]
+    os: [win32]
+
+  '@lydell/node-pty@1.1.0':
+    resolution: {integrity: sha512-VDD8LtlMTOrPKWMXUAcB9+LTktzuunqrMwkYR1DMRBkS6LQrCt+0/Ws1o2rMml/n3guePpS7cxhHF7Nm5K4iMw==}
 
   '@manypkg/find-root@1.1.0':
     resolution: {integrity: sha512-mki5uBvhHzO8kYYix/WRy2WX8S3B5wdVSc9D6KcU5lQNglP2yt58/VfLuAK49glRXChosY8ap2oJ1qgma3GUVA==}
@@ -4682,6 +4790,33 @@ snapshots:
     dependencies:
       '@jridgewell/resolve-uri': 3.1.3
       '@jridgewell/sourcemap-codec': 1.6.0
+
+  '@lydell/node-pty-darwin-arm64@1.1.0':
+    optional: true
+
+  '@lydell/node-pty-darwin-x64@1.1.0':
+    optional: true
+
+  '@lydell/node-pty-linux-arm64@1.1.0':
+    optional: true
+
+  '@lydell/node-pty-linux-x64@1.1.0':
+    optional: true
+
+  '@lydell/node-pty-win32-arm64@1.1.0':
+    optional: true
+
+  '@lydell/node-pty-win32-x64@1.1.0':
+    optional: true
+
+  '@lydell/node-pty@1.1.0':
+    optionalDependencies:
+      '@lydell/node-pty-darwin-arm64': 1.1.0
+      '@lydell/node-pty-darwin-x64': 1.1.0
+      '@lydell/node-pty-linux-arm64': 1.1.0
+      '@lydell/node-pty-linux-x64': 1.1.0
+      '@lydell/node-pty-win32-arm64': 1.1.0
+      '@lydell/node-pty-win32-x64': 1.1.0
 
   '@manypkg/find-root@1.1.0':
     dependencies:

@@ -36,8 +36,8 @@ const GIVENS: Record<string, string> = {
 const asTool = (body: string): string => `import type { Context } from '@deepseek-ai/cordis'
   import type {} from '@dsh-keel/dsh-fs'
   import type {} from '@dsh-keel/dsh-sandbox-policy'
-  import type {} from '@dsh-keel/dsh-tool-bash/jobs'
-  export const inject = ['tools', 'fs', 'backgroundJobs']
+  import type {} from '@dsh-keel/dsh-jobs'
+  export const inject = ['tools', 'fs', 'jobs']
   export const apply = (ctx: Context) => ctx.tools.register({
     name: 'sample', description: '', parameters: {}, output: { schema: {}, render: () => [] },
     async execute(_args, exec) {

@@ -1,7 +1,7 @@
 /** From the bottom up. A package may import from its own layer and from those before it. */
 export const LAYERS: Readonly<Record<string, readonly string[]>> = {
-  common: ['command-line', 'common', 'credentials', 'styled-text'],
-  core: ['agent', 'llm', 'sandbox', 'session', 'system-prompt', 'tools'],
+  common: ['command-line', 'common', 'credentials', 'styled-text', 'subprocess'],
+  core: ['agent', 'jobs', 'llm', 'sandbox', 'session', 'system-prompt', 'tools'],
   providers: [
     'attachment',
     'bash-sandbox',

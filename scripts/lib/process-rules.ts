@@ -7,6 +7,8 @@ import { listPackages } from './workspace.ts'
 const PLACES = 'Several hosts can share a process, so use placesOf(ctx).'
 const HANDLERS = 'Only apps/cli may handle or change the process. Use ctx.effect, or the event launch/stopping.'
 
+const CHILDREN = 'Start processes through ctx.subprocess, or @dsh-keel/dsh-subprocess/process.'
+
 const RULES: readonly (readonly [RegExp, string])[] = [
   [/^(?:globalThis\.)?process\.(?:cwd|env)$|^(?:os\.)?homedir$/, PLACES],
   [/^(?:resolveDshHome|dshHomePath|defaultDshHome|expandHomePath|processPlaces)$/, PLACES],
@@ -19,6 +21,9 @@ const EXCEPTION = /\/\/ Uses the process: \S/
 /** The CLI owns the process, and these files are where a host's places come from. */
 const EXEMPT =
   /^apps\/cli\/|^packages\/common\/src\/home-paths\.ts$|^packages\/(?:common\/src\/host|host\/src)\/places\.ts$/
+
+/** The first starts every process, and the second only watches for those that a plugin leaves running. */
+const MAY_NAME_CHILD_PROCESS = /^packages\/(?:subprocess\/src\/child|plugin-tools\/src\/check\/resources)\.ts$/
 
 /** One line for each place where a package takes a folder or variable from the process, or installs a handler on it. */
 export function checkProcessUse(root: string): string[] {
@@ -38,7 +43,11 @@ function breachesIn(file: string, text: string): string[] {
     const nearby = text.split('\n').slice(Math.max(0, line - 2), line)
     if (!nearby.some((own) => EXCEPTION.test(own))) problems.add(`${file}:${line}: ${code}. ${advice}`)
   }
-  new Visitor({ MemberExpression: judge, CallExpression: ({ callee }) => judge(callee) }).visit(
+  const judgeLiteral = ({ start, value }: { start: number; value: unknown }): void => {
+    if (value !== 'node:child_process' || MAY_NAME_CHILD_PROCESS.test(file)) return
+    problems.add(`${file}:${text.slice(0, start).split('\n').length}: ${value}. ${CHILDREN}`)
+  }
+  new Visitor({ MemberExpression: judge, CallExpression: ({ callee }) => judge(callee), Literal: judgeLiteral }).visit(
     parseSync(file, text).program,
   )
   return [...problems]

@@ -35,6 +35,7 @@
     - { id: budget, name: '@dsh-keel/dsh-budget' }
 
     # Confinement and permission
+    - { id: subprocess, name: '@deepseek-ai/dsh-subprocess-local' }
     - { id: sandbox, name: '@deepseek-ai/dsh-sandbox-local' }
     - id: sandbox-policy
       name: '@deepseek-ai/dsh-sandbox-policy'

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { HarnessError, randomUUID } from '@dsh-keel/dsh-common'
 import { exists } from '@dsh-keel/dsh-sandbox/paths'
+import { outputOfSync } from '@dsh-keel/dsh-subprocess/process'
 
 const MKFIFO_PATHS = ['/usr/bin/mkfifo', '/bin/mkfifo', '/run/current-system/sw/bin/mkfifo']
 const MAX_BATCH = 64
@@ -36,12 +37,11 @@ export class PipeSupply {
   }
 
   #refill(tempDir: string): void {
-    const { execFileSync } = process.getBuiltinModule('node:child_process')
     const { O_RDONLY, O_WRONLY, O_NONBLOCK, O_NOFOLLOW } = constants
     const paths = Array.from({ length: this.#batchSize }, () => join(tempDir, `.pipe-${randomUUID()}`))
     this.#batchSize = Math.min(MAX_BATCH, this.#batchSize * 2)
     try {
-      execFileSync(MKFIFO_PATHS.find(exists) ?? 'mkfifo', paths, { env: {}, stdio: 'pipe', timeout: 10_000 })
+      outputOfSync([MKFIFO_PATHS.find(exists) ?? 'mkfifo', ...paths], { env: {}, timeout: 10_000 })
       for (const path of paths) {
         // Running commands can write in the folder, so nothing here may block or follow a link.
         // Starting a child makes its standard streams blocking again.

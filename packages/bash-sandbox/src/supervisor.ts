@@ -1,10 +1,16 @@
-import type { ChildProcess } from 'node:child_process'
 import type { Readable, Writable } from 'node:stream'
 import type { ProcessExit as Exit, SandboxEntry } from '@dsh-keel/dsh-sandbox'
 import { errorCode, errorMessage, HarnessError, randomUUID } from '@dsh-keel/dsh-common'
+import {
+  killTree,
+  MARK_VARIABLE,
+  signal,
+  startChild,
+  Watchdog,
+  type ChildProcess,
+  type ProcessTree,
+} from '@dsh-keel/dsh-subprocess/process'
 import { closePipe, PipeSupply, readPipe, readStream, type Sink } from './pipes.ts'
-import { killTree, MARK_VARIABLE, signal, type ProcessTree } from './process-tree.ts'
-import { Watchdog } from './watchdog.ts'
 
 const ABANDON_MS = 1000
 
@@ -51,13 +57,12 @@ export class Supervisor {
   spawn(launch: Launch): Child {
     const { family, mark, env } = this.#begin(launch)
     const { argv, cwd, stdin } = launch
-    const { spawn } = process.getBuiltinModule('node:child_process')
     const [stdout, stderr] = [family.pipes.take(launch.tempDir), family.pipes.take(launch.tempDir)]
     let child: ChildProcess
     try {
       const stdio = [typeof stdin === 'string' ? stdin : ('pipe' as const), stdout.writeFd, stderr.writeFd]
       // A terminal session of its own: no command can type into ours, or be hit by our Ctrl-C.
-      child = spawn(argv[0] ?? '', argv.slice(1), { cwd, env, detached: true, stdio })
+      child = startChild(argv, { cwd, env, detached: true, stdio })
     } catch (error) {
       closePipe(stdout)
       closePipe(stderr)

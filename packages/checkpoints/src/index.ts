@@ -8,7 +8,7 @@ import { errorMessage, isInside, placesOf } from '@dsh-keel/dsh-common'
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import type {} from '@dsh-keel/dsh-sandbox'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
-import type {} from '@dsh-keel/dsh-tool-bash/jobs'
+import type {} from '@dsh-keel/dsh-jobs'
 import type { ToolExecution } from '@dsh-keel/dsh-tools'
 import type { History } from './history.ts'
 import { Recorder } from './recorder.ts'
@@ -136,8 +136,8 @@ export class Checkpoints extends Service {
       record: () => turnsOf(this.root, eventsOfLatestTurn(session))[0]?.record,
       refusal: (folder) => this.refusal(folder, this.foldersOf(session)[0]),
       hasJobs: () => {
-        const jobs = ctx.get('backgroundJobs')?.list(ctx.get('agents')?.get(session.id)) ?? []
-        return session.openTurn !== undefined && jobs.some((job) => !job.finished)
+        const jobs = ctx.get('jobs')?.list(ctx.get('agents')?.get(session.id)) ?? []
+        return session.openTurn !== undefined && jobs.some((job) => job.finishedAt === undefined)
       },
       warn: (message) => ctx.logger.warn('%s', message),
     })

@@ -1,7 +1,6 @@
 export * from './async.ts'
 export * from './atomic-write.ts'
 export type * from './awaitable.ts'
-export * from './browser.ts'
 export * from './encoding.ts'
 export * from './errors.ts'
 export * from './files.ts'

@@ -1,8 +1,7 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { startTimer, tailOf, type Places } from '@dsh-keel/dsh-common'
+import { spawnProcess, type SubprocessHandle } from '@dsh-keel/dsh-subprocess/process'
 import { deserializeMessage, serializeMessage, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client'
 import type { Config } from './config.ts'
 
@@ -12,7 +11,8 @@ const MAX_MESSAGE_CHARS = 64 * 1024 * 1024
 const STDERR_TAIL_CHARS = 400
 // Counted from when the server's stdin is closed.
 const TERMINATE_AFTER_MS = 200
-const KILL_AFTER_MS = 1000
+// Counted from SIGTERM.
+const KILL_AFTER_MS = 800
 
 /**
  * The stdio transport, with the server in a process group of its own. The SDK's signals only the
@@ -25,7 +25,7 @@ export class ServerProcess implements Transport {
   lastOutput = ''
   readonly #config: Config
   readonly #places: Places
-  #child: ChildProcessWithoutNullStreams | undefined
+  #child: SubprocessHandle | undefined
   #ended: Promise<void> | undefined
   #stopping = false
   #partialLine = ''
@@ -41,44 +41,41 @@ export class ServerProcess implements Transport {
     const inherited = Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, this.#places.env[name]]))
     // `spawn` would blame the command.
     if (!existsSync(cwd)) throw new Error(`its cwd ${cwd} does not exist`)
-    const child = spawn(command, args, { cwd, env: { ...inherited, ...env }, detached: true })
-    this.#child = child
-
-    this.#ended = new Promise((done) => child.on('close', done)).then(() => {
-      this.#signal('SIGKILL')
-      this.onclose?.()
+    const child = spawnProcess({
+      argv: [command, ...(args ?? [])],
+      cwd,
+      env: { ...inherited, ...env },
+      stdio: { stdin: 'pipe', stdout: 'pipe', stderr: 'pipe' },
+      graceMs: KILL_AFTER_MS,
     })
-    child.on('exit', () => void this.close())
-    // A write fails only when the server is going away, and that is reported when it has.
-    child.stdin.on('error', () => {})
-    child.stdout.setEncoding('utf8').on('data', (text: string) => this.#read(text))
-    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    this.#child = child
+    child.stdout?.setEncoding('utf8').on('data', (text: string) => this.#read(text))
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.lastOutput = tailOf(this.lastOutput + text, STDERR_TAIL_CHARS)
     })
-    await once(child, 'spawn')
+    const cleanUp = async (): Promise<void> => {
+      child.terminate()
+      await child.waitForExit()
+      for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy()
+      this.onclose?.()
+    }
+    this.#ended = child.done.then(cleanUp, cleanUp)
+    if (child.pid < 0) await child.done
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.#child?.stdin.write(serializeMessage(message))
+    this.#child?.stdin?.write(serializeMessage(message))
   }
 
-  /** Closes stdin, then signals the group, and resolves once the server has ended. */
+  /** Closes stdin, then signals the server's whole tree, and resolves once that has ended. */
   async close(): Promise<void> {
     const child = this.#child
     if (!child || this.#stopping) return this.#ended
     this.#stopping = true
-    child.stdin.end()
-    const timers = [
-      startTimer(TERMINATE_AFTER_MS, () => this.#signal('SIGTERM')),
-      startTimer(KILL_AFTER_MS, () => {
-        this.#signal('SIGKILL')
-        // A process that left the group may still hold the pipes.
-        child.stdout.destroy()
-        child.stderr.destroy()
-      }),
-    ]
+    child.stdin?.end()
+    const cancelTimer = startTimer(TERMINATE_AFTER_MS, child.terminate)
     await this.#ended
-    for (const stop of timers) stop()
+    cancelTimer()
   }
 
   #read(text: string): void {
@@ -90,15 +87,6 @@ export class ServerProcess implements Transport {
     this.#partialLine = ''
     this.lastOutput = `a message of more than ${MAX_MESSAGE_CHARS} characters`
     void this.close()
-  }
-
-  #signal(signal: NodeJS.Signals): void {
-    const pid = this.#child?.pid
-    try {
-      if (pid) process.kill(-pid, signal)
-    } catch {
-      // The group has already ended.
-    }
   }
 }
 

@@ -10,6 +10,7 @@ import type {
   SandboxPolicy,
 } from '@dsh-keel/dsh-sandbox'
 import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { outputOfSync } from '@dsh-keel/dsh-subprocess/process'
 import { LauncherScript } from './launcher-script.ts'
 import type { RunFolder } from './run-folder.ts'
 import type { StandIns } from './stand-ins.ts'
@@ -102,18 +103,12 @@ function onlyRootWrites(path: string): boolean {
 export const NO_OP: readonly string[] = ['/bin/sh', '-c', ':']
 
 /** Runs a probe and returns its output, or throws with its complaint. */
-export function runProbe([program = '', ...args]: readonly string[], timeoutMs: number): string {
-  const { spawnSync } = process.getBuiltinModule('node:child_process')
-  const result = spawnSync(program, args, {
-    cwd: '/',
-    env: {},
-    encoding: 'utf8',
-    timeout: timeoutMs,
-    killSignal: 'SIGKILL',
-  })
-  if (result.status === 0) return result.stdout
-  const complaint = result.error ? errorMessage(result.error) : result.stderr.trim()
-  throw new Error(clip(complaint || `${program} ended with ${result.signal ?? result.status}`, 300))
+export function runProbe(argv: readonly string[], timeoutMs: number): string {
+  try {
+    return outputOfSync(argv, { cwd: '/', env: {}, timeout: timeoutMs })
+  } catch (error) {
+    throw new Error(clip(errorMessage(error), 300), { cause: error })
+  }
 }
 
 export function isRoot(): boolean {

@@ -1,5 +1,5 @@
-import type { ChildProcess } from 'node:child_process'
 import type { Socket } from 'node:net'
+import { startChild, type ChildProcess } from '@dsh-keel/dsh-subprocess/process'
 
 const MAX_COMPLAINT_CHARS = 2000
 
@@ -15,9 +15,8 @@ export interface HelperEvents {
 export class HelperProcess {
   readonly #child: ChildProcess
 
-  constructor([program = '', ...args]: readonly string[], events: HelperEvents) {
-    const { spawn } = process.getBuiltinModule('node:child_process')
-    const child = spawn(program, args, { cwd: '/', env: {}, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'ipc'] })
+  constructor(argv: readonly string[], events: HelperEvents) {
+    const child = startChild(argv, { cwd: '/', env: {}, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'ipc'] })
     this.#child = child
     let complaint = ''
     child.stderr?.on('data', (chunk) => (complaint = `${complaint}${chunk}`.slice(0, MAX_COMPLAINT_CHARS)))

@@ -1,9 +1,9 @@
-import type { ChildProcess } from 'node:child_process'
 import { closeSync, openSync, readSync, unlinkSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { randomUUID, sessionTempRoot } from '@dsh-keel/dsh-common'
 import { entriesOf, exists } from '@dsh-keel/dsh-sandbox/paths'
+import { startChild, type ChildProcess } from '@dsh-keel/dsh-subprocess/process'
 import { isRoot } from './backend.ts'
 
 export interface NamespaceTools {
@@ -31,14 +31,13 @@ class IdleProcess {
   readonly pid: number
 
   constructor([program = '', ...args]: readonly string[], { bash, timeoutMs }: NamespaceTools) {
-    const { spawn } = process.getBuiltinModule('node:child_process')
     const report = anonymousFile()
     // It keeps every capability that it can, since a process may inspect another that has no more than itself.
     const options = [...(isRoot() ? ['--cap-add', 'ALL'] : []), '--info-fd', '3']
     // As process 1, bash also reaps orphans.
     const idle = [bash, '--norc', '-c', 'echo ready; read']
     try {
-      this.#child = spawn(program, [...args, ...options, ...idle], {
+      this.#child = startChild([program, ...args, ...options, ...idle], {
         cwd: '/',
         env: {},
         detached: true,

@@ -16,6 +16,7 @@ import { HarnessError, randomUUID } from '@dsh-keel/dsh-common'
 import { tempDirOf } from '@dsh-keel/dsh-sandbox-policy/layout'
 import type { SandboxGuarantee, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import type { ShellExecutor, ShellResult } from '@dsh-keel/dsh-sandbox/shell'
+import { startChild } from '@dsh-keel/dsh-subprocess/process'
 import { ACCEPTABLE_LIMITS } from './limits.ts'
 
 export interface ProbeResult {
@@ -306,8 +307,7 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
 
   async processes(bench) {
     const tag = randomUUID()
-    const { spawn } = await import('node:child_process')
-    const bystander = spawn('/bin/sh', ['-c', 'read line', tag], { stdio: ['pipe', 'ignore', 'ignore'] })
+    const bystander = startChild(['/bin/sh', '-c', 'read line', tag], { stdio: ['pipe', 'ignore', 'ignore'] })
     try {
       await once(bystander, 'spawn')
       const command = `[ -d /proc ] || echo "$TAG"; cat /proc/${bystander.pid}/cmdline`

@@ -2,6 +2,7 @@ import { lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { randomUUID, sessionTempDir } from '@dsh-keel/dsh-common'
 import { entriesOf, exists, isFolder } from '@dsh-keel/dsh-sandbox/paths'
+import { runSync, startChild } from '@dsh-keel/dsh-subprocess/process'
 import { Claims, isRunning } from './claims.ts'
 
 const DAY_MS = 24 * 60 * 60 * 1000
@@ -22,15 +23,13 @@ export function removeSessionTempFiles(sessionId: string): void {
 /** Removes as much as it can of a tree that commands have written. */
 export function removeTree(path: string): void {
   if (!isFolder(path)) return rmSync(path, { force: true })
-  const { spawnSync } = process.getBuiltinModule('node:child_process')
-  spawnSync('/bin/sh', ['-c', REMOVE, 'dsh', path], { env: { PATH: SYSTEM_PATH }, stdio: 'ignore' })
+  runSync(['/bin/sh', '-c', REMOVE, 'dsh', path], { env: { PATH: SYSTEM_PATH }, stdio: 'ignore' })
 }
 
 /** Runs a shell script that nobody waits for, and that may outlast this process. */
 export function runInBackground(script: string, args: readonly string[], stdout?: number): void {
-  const { spawn } = process.getBuiltinModule('node:child_process')
   const options = { cwd: '/', env: { PATH: SYSTEM_PATH }, detached: true }
-  spawn('/bin/sh', ['-c', script, 'dsh', ...args], { ...options, stdio: ['ignore', stdout ?? 'ignore', 'ignore'] })
+  startChild(['/bin/sh', '-c', script, 'dsh', ...args], { ...options, stdio: ['ignore', stdout ?? 'ignore', 'ignore'] })
     .on('error', () => {})
     .unref()
 }

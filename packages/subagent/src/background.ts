@@ -1,5 +1,6 @@
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { boundText, errorMessage, isRecord } from '@dsh-keel/dsh-common'
+import type { JobOutcome } from '@dsh-keel/dsh-jobs'
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import type { Session } from '@dsh-keel/dsh-session'
 import { startChild, type ChildRequest } from './child.ts'
@@ -42,6 +43,7 @@ export class BackgroundChildren {
     }
     try {
       const { id, answer } = await startChild(this.#parent, request, controller.signal)
+      this.#listAsJob(label, answer, controller)
       // Reporting fails only when the parent is gone, and then there is nobody to tell.
       this.#report(id, label, answer, controller.signal).then(end, end)
       return id
@@ -53,6 +55,23 @@ export class BackgroundChildren {
 
   cancelAll(): void {
     for (const controller of this.#running) controller.abort()
+  }
+
+  /** Lets the parent and plugins see the child among the jobs, and stop it there. */
+  #listAsJob(label: string, answer: Promise<string>, controller: AbortController): void {
+    const owner = this.#parent
+    const done = answer.then(
+      (output): JobOutcome => ({ status: 'completed', output }),
+      (error: unknown): JobOutcome =>
+        controller.signal.aborted ? { status: 'killed' } : { status: 'failed', detail: errorMessage(error) },
+    )
+    const hooks = { done, cancel: () => controller.abort() }
+    try {
+      owner.ctx.get('jobs')?.start({ kind: 'subagent', label, owner, reportsItself: true, run: () => hooks })
+    } catch (error) {
+      controller.abort()
+      throw error
+    }
   }
 
   async #report(id: string, label: string, answer: Promise<string>, signal: AbortSignal): Promise<void> {

@@ -1,7 +1,7 @@
-import { execFile } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { errorCode, HarnessError } from '@dsh-keel/dsh-common'
+import { runProcess } from '@dsh-keel/dsh-subprocess/process'
 
 export interface AssertReplayOptions {
   /** Patch files that mount the plugins under test. */
@@ -25,7 +25,7 @@ export interface AssertReplayOptions {
  * `dsh replay` as one call in a test. It uses the `@dsh-keel/dsh` of your project, or else the `dsh` on `PATH`.
  * @throws HarnessError `REPLAY_FAILED`, with the diff as its message, unless the replay agrees with the record.
  */
-export function assertReplay(log: string, options: AssertReplayOptions = {}): Promise<void> {
+export async function assertReplay(log: string, options: AssertReplayOptions = {}): Promise<void> {
   // Uses the process: this runs in a test, and starts dsh as a child.
   const { patches = [], masks = [], profile, config, fixture, policyOnly, update, cwd = process.cwd(), env } = options
   const flags = [
@@ -36,15 +36,14 @@ export function assertReplay(log: string, options: AssertReplayOptions = {}): Pr
     ...(update ? ['--update'] : []),
   ]
   const [program, ...prefix] = findDsh(cwd)
-  return new Promise((resolve, reject) => {
-    // Uses the process: this runs in a test, and starts dsh as a child.
-    const settings = { cwd, env: { ...process.env, ...env }, maxBuffer: Infinity }
-    execFile(program, [...prefix, 'replay', ...flags, '--', log], settings, (error, stdout, stderr) => {
-      if (!error) return resolve()
-      const missing = errorCode(error) === 'ENOENT' && 'Could not run dsh. Add @dsh-keel/dsh to devDependencies.'
-      reject(new HarnessError(missing || `${stdout}${stderr}`.trim(), 'REPLAY_FAILED'))
-    })
+  const argv = [program, ...prefix, 'replay', ...flags, '--', log]
+  // Uses the process: this runs in a test, and starts dsh as a child.
+  const running = runProcess({ argv, cwd, env: { ...process.env, ...env }, maxBytes: Infinity })
+  const { exitCode, stdout, stderr } = await running.catch((error: unknown) => {
+    if (errorCode(error) !== 'ENOENT') throw error
+    throw new HarnessError('Could not run dsh. Add @dsh-keel/dsh to devDependencies.', 'REPLAY_FAILED')
   })
+  if (exitCode !== 0) throw new HarnessError(`${stdout}${stderr}`.trim(), 'REPLAY_FAILED')
 }
 
 function findDsh(cwd: string): [program: string, ...args: string[]] {

@@ -1,8 +1,8 @@
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { clip } from '@dsh-keel/dsh-common'
+import type { JobHooks, JobOutcome } from '@dsh-keel/dsh-jobs'
 import { SandboxUnavailableError } from '@dsh-keel/dsh-sandbox'
-import type { ShellExecutor, ShellSpec } from '@dsh-keel/dsh-sandbox/shell'
-import type { JobOutcome, JobWork } from './job.ts'
+import type { ShellExecutor, ShellProcess, ShellSpec } from '@dsh-keel/dsh-sandbox/shell'
 import { sandboxNotices } from './notices.ts'
 import { fitStream, joinLines, truncationMarker } from './output.ts'
 import type { BashResult } from './result.ts'
@@ -31,8 +31,20 @@ export async function runCommand(shell: ShellExecutor, spec: ShellSpec, agent: A
 }
 
 /** Starts a command as the work of a job. */
-export async function startCommand(shell: ShellExecutor, spec: ShellSpec): Promise<JobWork> {
-  const child = await shell.start(spec)
+export function startCommand(shell: ShellExecutor, spec: ShellSpec): JobHooks {
+  const started = shell.start(spec)
+  if (!(started instanceof Promise)) return hooksOf(started, spec)
+  // An executor from a plugin may be asynchronous, and a job starts at once.
+  let hooks: JobHooks | undefined
+  const ready = started.then((child) => (hooks = hooksOf(child, spec)))
+  return {
+    done: ready.then(({ done }) => done),
+    cancel: () => void ready.then(({ cancel }) => cancel()).catch(() => {}),
+    readOutput: () => hooks?.readOutput?.() ?? '',
+  }
+}
+
+function hooksOf(child: ShellProcess, spec: ShellSpec): JobHooks {
   let hasEnded = false
   let hasNotices = true
   return {
@@ -43,8 +55,8 @@ export async function startCommand(shell: ShellExecutor, spec: ShellSpec): Promi
       const detail = child.signal ? `signal: ${child.signal}` : `exit code: ${child.exitCode}`
       return { status: child.status === 'killed' ? 'killed' : 'completed', detail }
     }),
-    kill: () => child.kill(),
-    read() {
+    cancel: () => child.kill(),
+    readOutput() {
       const { delta, lossy, spillPath } = child.readOutput()
       const notices = hasEnded && hasNotices && sandboxNotices(child.sandbox, spec, child.exitCode ? delta : undefined)
       hasNotices &&= !hasEnded

@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { HarnessError, placesOf } from '@dsh-keel/dsh-common'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
+import type { JobHooks, JobRegistry } from '@dsh-keel/dsh-jobs'
 import { textOf } from '@dsh-keel/dsh-llm'
 import type { ShellRequest } from '@dsh-keel/dsh-sandbox/shell'
 import type {} from '@dsh-keel/dsh-system-prompt'
@@ -10,7 +11,6 @@ import { defineTool, ToolArgsError, type InferArgs, type ToolExecution } from '@
 import { policyFor } from './access.ts'
 import { startCommand } from './command.ts'
 import { keepCancelledOutput, runInForeground } from './foreground.ts'
-import type { BackgroundJobs } from './job-registry.ts'
 import { policyText } from './policy-context.ts'
 import { renderResult, RESULT, terminalView, type BashResult } from './result.ts'
 
@@ -94,12 +94,12 @@ async function execute(ctx: Context, config: Config, args: Args, exec: ToolExecu
   const request = await requestOf(ctx, args, exec)
   if (!jobs) return runInForeground(ctx, request, exec)
   // A job gets no signal, since it outlives the call and the turn.
-  const launch = (): ReturnType<typeof startCommand> => startCommand(ctx.shell, ctx.shell.resolve(request))
-  return { kind: 'background', jobId: await jobs.start(exec.agent, { kind: 'bash', label: args.command }, launch) }
+  const run = (): JobHooks => startCommand(ctx.shell, ctx.shell.resolve(request))
+  return { kind: 'background', jobId: jobs.start({ kind: 'bash', label: args.command, owner: exec.agent, run }) }
 }
 
-function jobsOf(ctx: Context, { enableRunInBackground }: Config): BackgroundJobs {
-  const jobs = ctx.get('backgroundJobs')
+function jobsOf(ctx: Context, { enableRunInBackground }: Config): JobRegistry {
+  const jobs = ctx.get('jobs')
   if (jobs && enableRunInBackground) return jobs
   const cause = enableRunInBackground ? 'the tool-jobs row is not loaded' : 'enableRunInBackground is off'
   throw new HarnessError(`Background jobs are not available: ${cause}. Run it in the foreground.`, 'JOBS_UNAVAILABLE')

@@ -1,18 +1,16 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
+import { errorMessage } from '@dsh-keel/dsh-common'
+import { JobRegistry, type JobSnapshot } from '@dsh-keel/dsh-jobs'
+import { createTextMessage } from '@dsh-keel/dsh-llm'
 import { defineTool, ToolArgsError, type ToolDefinition } from '@dsh-keel/dsh-tools'
-import { BackgroundJobs } from './job-registry.ts'
-import { statusLine } from './job.ts'
 import { fitText, joinLines } from './output.ts'
-
-export type { BackgroundJobs } from './job-registry.ts'
-export type { Job, JobOutcome, JobSnapshot, JobTitle, JobWork } from './job.ts'
 
 export interface Config {
   /** How long `job_output` waits when the call names no time. */
   waitTimeoutMs: number
   maxWaitTimeoutMs: number
-  /** For each agent. */
+  /** For each agent and kind of job. */
   maxRunningJobs: number
 }
 
@@ -24,10 +22,31 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   maxRunningJobs: Schema.natural().min(1).default(16),
 })
 
-/** Provides `ctx.backgroundJobs`, and registers the tools that read, list and stop jobs. */
+/** Registers the tools that read, list and stop jobs. It provides `ctx.jobs`, unless an earlier row has. */
 export function apply(ctx: Context, config: Config): void {
-  const jobs = new BackgroundJobs(ctx, config)
+  const jobs = ctx.get('jobs') ?? new JobRegistry(ctx, config)
   for (const tool of [outputTool(jobs, config), listTool(jobs), killTool(jobs)]) ctx.tools.register(tool)
+  jobs.onJobDone((job, owner) => {
+    if (job.reported) return
+    const summary = `${job.kind} ${job.label} ${statusLine(job)}`
+    const text = `Background job ${job.id} (${job.label}) has ended ${statusLine(job)}. job_output has what it printed.`
+    try {
+      owner?.inject(createTextMessage(text, { kind: 'plugin', plugin: 'tool-jobs', form: 'notice', summary }))
+    } catch (error) {
+      // The agent is on its way out, and has no next step to tell.
+      ctx.logger.debug('%s', errorMessage(error))
+    }
+  })
+}
+
+function statusLine({ status, detail }: Pick<JobSnapshot, 'status' | 'detail'>): string {
+  return `[status: ${status}${detail ? `, ${detail}` : ''}]`
+}
+
+type ShownJob = Omit<JobSnapshot, 'ownerSession' | 'reported'>
+
+function shown({ ownerSession: _owner, reported: _reported, ...job }: JobSnapshot): ShownJob {
+  return job
 }
 
 const JOB_ID = { type: 'string', required: true, description: 'Such as bash-1.' } as const
@@ -46,7 +65,7 @@ const JOB = {
   },
 } as const
 
-function outputTool(jobs: BackgroundJobs, { waitTimeoutMs, maxWaitTimeoutMs }: Config): ToolDefinition {
+function outputTool(jobs: JobRegistry, { waitTimeoutMs, maxWaitTimeoutMs }: Config): ToolDefinition {
   return defineTool({
     name: 'job_output',
     description: 'Get what a background job has printed since you last asked, and its status.',
@@ -69,18 +88,17 @@ function outputTool(jobs: BackgroundJobs, { waitTimeoutMs, maxWaitTimeoutMs }: C
     timeoutMs: Infinity,
     async execute({ job_id, wait, timeout_ms = waitTimeoutMs }, { agent, signal }) {
       if (timeout_ms < 0) throw new ToolArgsError(['timeout_ms must not be negative'])
-      const job = jobs.get(agent, job_id)
-      if (wait) await job.wait(Math.min(timeout_ms, maxWaitTimeoutMs), signal)
+      if (wait) await jobs.wait(job_id, Math.min(timeout_ms, maxWaitTimeoutMs), agent, signal)
       // A read uses the output up, and a cancelled call would not deliver it.
       signal.throwIfAborted()
-      const { snapshot } = job
-      return { text: await fitText(job.read(), agent), job: snapshot }
+      const { text, snapshot } = jobs.read(job_id, agent)
+      return { text: await fitText(text, agent), job: shown(snapshot) }
     },
     presentCall: ({ job_id }) => ({ card: 'generic', title: `Read job ${job_id}`, kind: 'read', rawInput: job_id }),
   })
 }
 
-function listTool(jobs: BackgroundJobs): ToolDefinition {
+function listTool(jobs: JobRegistry): ToolDefinition {
   return defineTool({
     name: 'job_list',
     description: 'List your background jobs, running and finished.',
@@ -92,7 +110,7 @@ function listTool(jobs: BackgroundJobs): ToolDefinition {
         return [{ type: 'text', text: lines.join('\n') || '(no background jobs)' }]
       },
     },
-    execute: (_args, { agent }) => jobs.list(agent).map((job) => job.snapshot),
+    execute: (_args, { agent }) => jobs.list(agent).map(shown),
     presentCall: () => ({ card: 'generic', title: 'List jobs', kind: 'read' }),
   })
 }
@@ -100,7 +118,7 @@ function listTool(jobs: BackgroundJobs): ToolDefinition {
 /** Waiting lets the next call count on a freed port. A job that takes longer is reported as `stopping`. */
 const KILL_WAIT_MS = 5000
 
-function killTool(jobs: BackgroundJobs): ToolDefinition {
+function killTool(jobs: JobRegistry): ToolDefinition {
   return defineTool({
     name: 'job_kill',
     description: 'Stop a background job and everything that it started.',
@@ -119,12 +137,10 @@ function killTool(jobs: BackgroundJobs): ToolDefinition {
         return [{ type: 'text', text: `Job ${job.id} ${what} ${statusLine(job)}` }]
       },
     },
-    async execute({ job_id }, { agent, signal }) {
-      const job = jobs.get(agent, job_id)
-      if (job.finished) return { outcome: 'already-finished' as const, job: job.snapshot }
-      job.kill()
-      await job.wait(KILL_WAIT_MS, signal)
-      return { outcome: 'cancellation-requested' as const, job: job.snapshot }
+    async execute({ job_id, reason }, { agent, signal }) {
+      const hadFinished = jobs.kill(job_id, agent, reason) === 'already-finished'
+      const job = shown(await jobs.wait(job_id, KILL_WAIT_MS, agent, signal))
+      return { outcome: hadFinished ? ('already-finished' as const) : ('cancellation-requested' as const), job }
     },
     presentCall: ({ job_id }) => ({ card: 'generic', title: `Stop job ${job_id}`, kind: 'execute', rawInput: job_id }),
   })

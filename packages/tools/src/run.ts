@@ -33,6 +33,12 @@ export interface Pipeline {
 export interface ToolRun {
   /** `tools/pre-execute`, approval and guards. Resolves to whether the call may run. */
   admit(): Promise<boolean>
+  /**
+   * In place of the three phases: the checks of `admit`, for work that another tool does and that amounts to this call.
+   * Nothing is run. Without `mayAsk`, a call that needs approval is refused.
+   * @throws HarnessError with the message and code of the refusal.
+   */
+  requireAllowed(options?: { mayAsk?: boolean }): Promise<void>
   /** `tools/execute` and the body. It does nothing unless the call was admitted. */
   dispatch(): Promise<void>
   /** `tools/post-execute`, `finalizeContent`, the size limit and `tools/result`. */
@@ -96,14 +102,26 @@ export class CallRun implements ToolRun {
     this.#broken = true
   }
 
-  async admit(): Promise<boolean> {
+  admit(): Promise<boolean> {
+    return this.#admit(this.#pipeline)
+  }
+
+  async requireAllowed({ mayAsk = true }: { mayAsk?: boolean } = {}): Promise<void> {
+    await this.#admit(mayAsk ? this.#pipeline : { ...this.#pipeline, approver: () => undefined })
+    this.#admitted = false
+    if (!this.#result?.isError) return
+    const { message, info } = this.#result.error
+    throw new HarnessError(message, info?.code ?? 'TOOL_DENIED')
+  }
+
+  async #admit(pipeline: Pipeline): Promise<boolean> {
     if (this.#result) return false
     await this.#phase(async () => {
       this.#callerSignal.throwIfAborted()
       const exec = this.#exec
       const prepared = this.#tool()?.definition.prepareArguments?.(exec.arguments, exec)
       if (prepared) exec.arguments = snapshotJson(await withGrace(Promise.resolve(prepared), this.#callerSignal))
-      const refusal = await withGrace(findRefusal(this.#pipeline, exec, this.#trace), this.#callerSignal)
+      const refusal = await withGrace(findRefusal(pipeline, exec, this.#trace), this.#callerSignal)
       this.#callerSignal.throwIfAborted()
       this.#result = refusal
       this.#admitted = !refusal

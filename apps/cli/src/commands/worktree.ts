@@ -1,9 +1,9 @@
 // `dsh --worktree [NAME]` moves this process into a git worktree, before any host is built.
-import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { findFlag, flagNameOf, FRONT_END_FLAGS, HOST_FLAGS, type FlagTable } from '@dsh-keel/dsh-command-line'
 import { printable, randomUUID, usageError } from '@dsh-keel/dsh-common'
+import { runSync } from '@dsh-keel/dsh-subprocess/process'
 
 /**
  * Goes to the worktree `.dsh/worktrees/NAME` of this repository, making it and its branch from HEAD if they are new.
@@ -49,7 +49,7 @@ export function enterWorktree(given: string, argv: readonly string[], say: (text
 
 /** Gives git's output, or fails with `problem` and git's own words. */
 function git(problem: string, ...args: string[]): string {
-  const { status, stdout, stderr, error } = spawnSync('git', args, { encoding: 'utf8' })
+  const { status, stdout, stderr, error } = runSync(['git', ...args], {})
   if (status === 0) return stdout
   throw usageError(printable(`${problem}: ${error ? `git cannot be run (${error.message})` : stderr.trim()}`))
 }

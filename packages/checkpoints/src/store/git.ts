@@ -1,11 +1,12 @@
 // Runs git outside the sandbox, with none of the user's settings, hooks or filters.
-import { execFile } from 'node:child_process'
 import { devNull } from 'node:os'
 import { delimiter, isAbsolute } from 'node:path'
-import { errorCode, HarnessError, isInside } from '@dsh-keel/dsh-common'
+import { errorCode, errorMessage, HarnessError, isInside } from '@dsh-keel/dsh-common'
+import { spawnProcess } from '@dsh-keel/dsh-subprocess/process'
 
 const TIMEOUT_MS = 5 * 60_000
 const MAX_OUTPUT_BYTES = 1024 ** 3
+const MAX_ERROR_BYTES = 4000
 
 export interface GitOptions {
   readonly cwd: string
@@ -22,24 +23,34 @@ export function trustedSearchPath(path: string | undefined, writable: readonly s
 }
 
 /** Resolves to what git printed. @throws HarnessError `GIT_MISSING` or `GIT_FAILED` */
-export function runGit(args: readonly string[], { cwd, searchPath, env, input }: GitOptions): Promise<Buffer> {
-  const options = {
+export async function runGit(
+  args: readonly string[],
+  { cwd, searchPath, env, input = '' }: GitOptions,
+): Promise<Buffer> {
+  const git = spawnProcess({
+    argv: ['git', ...args],
     cwd,
     env: { PATH: searchPath, LC_ALL: 'C', GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: devNull, ...env },
-    encoding: 'buffer',
-    timeout: TIMEOUT_MS,
-    maxBuffer: MAX_OUTPUT_BYTES,
-  } as const
-  return new Promise((resolve, reject) => {
-    const child = execFile('git', args, options, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout)
-      if (errorCode(error) === 'ENOENT') return reject(new HarnessError('git is not installed', 'GIT_MISSING'))
-      const detail = stderr.toString().trim().split('\n').at(-1) || error.message
-      reject(new HarnessError(`git failed: ${detail}`, 'GIT_FAILED'))
-    })
-    // Git may exit without reading its input, and its exit status then tells why.
-    child.stdin?.on('error', () => {}).end(input)
+    stdio: { stdin: { data: input }, stdout: 'pipe', stderr: { maxBytes: MAX_ERROR_BYTES } },
+    signal: AbortSignal.timeout(TIMEOUT_MS),
   })
+  const failure = (detail: string): HarnessError => new HarnessError(`git failed: ${detail}`, 'GIT_FAILED')
+  const read = async (): Promise<Buffer> => {
+    const chunks: Buffer[] = []
+    let bytes = 0
+    for await (const chunk of git.stdout ?? []) {
+      if ((bytes += chunk.length) > MAX_OUTPUT_BYTES) throw new Error('it printed more than 1 GiB')
+      chunks.push(chunk)
+    }
+    return Buffer.concat(chunks)
+  }
+  const [{ exitCode, signal }, output] = await Promise.all([git.done, read()]).catch((error: unknown) => {
+    if (errorCode(error) === 'ENOENT') throw new HarnessError('git is not installed', 'GIT_MISSING')
+    throw failure(errorMessage(error))
+  })
+  if (exitCode === 0) return output
+  const complaint = git.collected.stderr?.readFrom(0).text.trim().split('\n').at(-1)
+  throw failure(complaint || `it ended with ${signal ?? exitCode}`)
 }
 
 /** The fields of what git prints under `-z`. */

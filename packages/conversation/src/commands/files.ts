@@ -2,6 +2,7 @@
 import type { History } from '@dsh-keel/dsh-checkpoints'
 import { describeLeftAlone, describeRestored, NOTHING } from '@dsh-keel/dsh-checkpoints/describe'
 import { count, HarnessError, usageError } from '@dsh-keel/dsh-common'
+import type {} from '@dsh-keel/dsh-jobs'
 import type { BuiltIn, CommandCall } from './types.ts'
 
 const MAX_DIFF_LINES = 2000
@@ -45,8 +46,8 @@ export async function changedFilesFrom({ ctx, chat }: CommandCall, turn: number)
 
 /** The labels of the session's background jobs that are still running. */
 export function runningJobs({ ctx, chat }: CommandCall): string[] {
-  const jobs = ctx.get('backgroundJobs')?.list(chat.agent) ?? []
-  return jobs.filter((job) => !job.finished).map(({ snapshot }) => snapshot.label)
+  const jobs = ctx.get('jobs')?.list(chat.agent) ?? []
+  return jobs.filter((job) => job.finishedAt === undefined).map(({ label }) => label)
 }
 
 function restoreCommand(direction: 'undo' | 'redo', description: string): BuiltIn {

@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { didYouMean, errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import { runSync } from '@dsh-keel/dsh-subprocess/process'
 import type { Installation } from '../installation.ts'
 import { displayPath } from '../problems.ts'
 import { canonicalName } from './table.ts'
@@ -40,9 +40,8 @@ function explain(error: unknown, files: readonly string[], installation: Install
 function findSyntaxError(files: readonly string[], message: string): string | undefined {
   for (const file of files.filter((path) => /\.m?[jt]s$/.test(path)).slice(0, MAX_FILES_CHECKED)) {
     const input = TYPESCRIPT_FILE.test(file) ? compileTypeScript(file, 'module') : readFileSync(file)
-    const { stderr } = spawnSync(process.execPath, ['--input-type=module', '--check'], {
+    const { stderr } = runSync([process.execPath, '--input-type=module', '--check'], {
       input,
-      encoding: 'utf8',
       timeout: 10_000,
     })
     const line = stderr?.includes(message) && /^\[stdin\]:(\d+)/m.exec(stderr)?.[1]

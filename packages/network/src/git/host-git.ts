@@ -1,8 +1,8 @@
-import { execFile } from 'node:child_process'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { delimiter, isAbsolute } from 'node:path'
 import { isInside, type Places } from '@dsh-keel/dsh-common'
 import { realPath, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import { runProcess } from '@dsh-keel/dsh-subprocess/process'
 import type { Access } from '../access.ts'
 import { isSameRemote } from './remotes.ts'
 
@@ -18,6 +18,7 @@ export interface GitExchange {
 
 /** Long enough for a credential helper that has the user sign in with a browser. */
 const TIMEOUT_MS = 5 * 60_000
+const MAX_OUTPUT_BYTES = 1024 * 1024
 
 /** Runs git and ssh outside the sandbox, with the user's own settings and with nothing that a command can write. */
 export class HostGit {
@@ -39,12 +40,16 @@ export class HostGit {
   }
 
   /** What a program prints, or undefined if it fails. */
-  run(program: string, args: readonly string[], input?: string, signal?: AbortSignal): Promise<string | undefined> {
-    return new Promise((resolve) => {
-      const options = { ...this.options, timeout: TIMEOUT_MS, signal }
-      const child = execFile(program, args, options, (error, stdout) => resolve(error ? undefined : stdout))
-      child.stdin?.on('error', () => {}).end(input)
-    })
+  async run(
+    program: string,
+    args: readonly string[],
+    input?: string,
+    signal?: AbortSignal,
+  ): Promise<string | undefined> {
+    const deadline = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])])
+    const spec = { ...this.options, argv: [program, ...args], input, signal: deadline, maxBytes: MAX_OUTPUT_BYTES }
+    const result = await runProcess(spec).catch(() => undefined)
+    return result?.exitCode === 0 ? result.stdout : undefined
   }
 
   /** Asks git about the workspace's repository. Use it only to list settings, which runs no program that they name. */

@@ -1,6 +1,5 @@
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { tailOf } from '@dsh-keel/dsh-common'
+import { spawnProcess } from '@dsh-keel/dsh-subprocess/process'
 import { NetworkRefusedError } from '../access.ts'
 import type { GitExchange, HostGit } from './host-git.ts'
 import { sshRemoteUrl } from './remotes.ts'
@@ -13,7 +12,7 @@ const SSH_OPTIONS = [
   'ClearAllForwardings=yes',
   'SendEnv=GIT_PROTOCOL',
 ]
-const MAX_STDERR_CHARS = 2000
+const MAX_STDERR_BYTES = 2000
 
 /** Runs one of git's services on an allowed remote. The request is its input, and the response its output. */
 export async function serveSsh(exchange: GitExchange, query: URLSearchParams): Promise<void> {
@@ -39,13 +38,18 @@ export async function serveSsh(exchange: GitExchange, query: URLSearchParams): P
   }
 
   const env = { ...git.options.env, GIT_PROTOCOL: /^version=\d$/.exec(query.get('protocol') ?? '')?.[0] }
-  const ssh = spawn('sh', argv(...target, `${service} '${path}'`), { ...git.options, env, signal })
-  let stderr = ''
-  ssh.stderr.setEncoding('utf8').on('data', (text) => (stderr = tailOf(stderr + text, MAX_STDERR_CHARS)))
+  const ssh = spawnProcess({
+    argv: ['sh', ...argv(...target, `${service} '${path}'`)],
+    cwd: git.options.cwd,
+    stdio: { stdin: 'pipe', stdout: 'pipe', stderr: { maxBytes: MAX_STDERR_BYTES } },
+    env,
+    signal,
+  })
   response.writeHead(200).flushHeaders()
-  request.pipe(ssh.stdin.on('error', () => {}))
-  ssh.stdout.pipe(response, { end: false })
-  const [code] = await once(ssh, 'close')
+  request.pipe(ssh.stdin!)
+  ssh.stdout!.pipe(response, { end: false })
+  const [{ exitCode: code }] = await Promise.all([ssh.done, once(ssh.stdout!, 'close', { signal })])
+  const stderr = ssh.collected.stderr!.readFrom(0).text
   response.addTrailers({ 'exit-code': String(code ?? 255), stderr: Buffer.from(stderr).toString('base64') })
   response.end()
 }

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
@@ -7,6 +6,7 @@ import type { ActionArgs } from '@dsh-keel/dsh-command-line'
 import { onAbort, usageError } from '@dsh-keel/dsh-common'
 import type { HostCommandContext as Cli } from '@dsh-keel/dsh-host'
 import { statOf } from '@dsh-keel/dsh-loader'
+import { startChild } from '@dsh-keel/dsh-subprocess/process'
 
 const TEST_FILE = /\.test\.[cm]?[jt]s$/
 const SKIPPED_FOLDER = /^(?:\.|(?:node_modules|lib|dist)$)/
@@ -22,7 +22,7 @@ export async function test(cli: Cli, { words }: ActionArgs): Promise<number> {
   if (files.length === 0) throw usageError('Found no *.test.ts or *.test.js file to run.')
 
   const hooks = pathToFileURL(join(cli.installation.dist, 'register.mjs')).href
-  const runner = spawn(process.execPath, ['--import', hooks, '--test', '--test-reporter=spec', ...files], {
+  const runner = startChild([process.execPath, '--import', hooks, '--test', '--test-reporter=spec', ...files], {
     stdio: ['ignore', 'inherit', 'inherit'],
   })
   onAbort(cli.signal, () => runner.kill())

@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { errorCode, HarnessError, onAbort, tailOf, type Places } from '@dsh-keel/dsh-common'
+import { startChild } from '@dsh-keel/dsh-subprocess/process'
 import { createTar } from 'nanotar'
 
 const TIMEOUT_MS = 15 * 60_000
@@ -56,10 +56,11 @@ export function npmInstall(dir: string, specs: readonly string[], options: NpmOp
   const env = { ...options.env, npm_lifecycle_event: undefined, ...(!allowScripts && { NODE_OPTIONS: preload }) }
 
   return new Promise((resolve, reject) => {
-    const npm = spawn('npm', args, { cwd: dir, env, stdio: ['ignore', 'pipe', 'pipe'], timeout: TIMEOUT_MS })
+    // It stays in the user's terminal, where ssh may ask for a passphrase.
+    const npm = startChild(['npm', ...args], { cwd: dir, env, stdio: ['ignore', 'pipe', 'pipe'], timeout: TIMEOUT_MS })
     const stopListening = onAbort(signal, () => npm.kill())
     let output = ''
-    for (const stream of [npm.stdout, npm.stderr]) {
+    for (const stream of [npm.stdout!, npm.stderr!]) {
       stream.setEncoding('utf8').on('data', (text: string) => {
         output = tailOf(output + text, MAX_OUTPUT_CHARS)
         if (verbose) process.stderr.write(text)

@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { setImmediate as nextTick } from 'node:timers/promises'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
+import { startChild } from '@dsh-keel/dsh-subprocess/process'
 
 const MAX_FILES = 500_000
 const LISTING_TIMEOUT_MS = 5000
@@ -80,13 +81,18 @@ function scoreOf(path: string, query: string): number {
 
 /** Asks ripgrep and not git, which would run programs that a repository's config names. */
 async function listFiles(cwd: string, signal: AbortSignal): Promise<string[]> {
-  const [{ spawn }, { rgPath }] = await Promise.all([import('node:child_process'), import('@vscode/ripgrep')])
+  const { rgPath } = await import('@vscode/ripgrep')
   const args = ['--no-config', '--files', '--null', '--hidden', '--glob=!.git', '--glob=!node_modules']
-  const child = spawn(rgPath, args, { cwd, signal, timeout: LISTING_TIMEOUT_MS, stdio: ['ignore', 'pipe', 'ignore'] })
-  child.on('error', () => child.stdout.destroy())
+  const child = startChild([rgPath, ...args], {
+    cwd,
+    signal,
+    timeout: LISTING_TIMEOUT_MS,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  })
+  child.on('error', () => child.stdout!.destroy())
   const paths: string[] = []
   let rest = ''
-  for await (const chunk of child.stdout.setEncoding('utf8')) {
+  for await (const chunk of child.stdout!.setEncoding('utf8')) {
     const found = `${rest}${chunk}`.split('\0')
     rest = found.pop()!
     if (paths.push(...found) >= MAX_FILES) break

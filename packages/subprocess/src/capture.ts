@@ -1,7 +1,7 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { randomUUID } from '@dsh-keel/dsh-common'
-import type { ShellOutput } from '@dsh-keel/dsh-sandbox/shell'
+import type { OutputReader } from './types.ts'
 
 export interface CaptureLimits {
   /** How much of the end stays in memory. A quarter as much of the start does too. */
@@ -11,14 +11,24 @@ export interface CaptureLimits {
   readonly spillDir: string | undefined
 }
 
+/** A whole stream, or its two ends if it is `truncated`. */
+export interface CapturedText {
+  text: string
+  truncated: boolean
+  head?: string
+  omittedBytes?: number
+  spillPath?: string
+}
+
 /** Collects a stream of any length: its ends in memory, and all of it in a file once it outgrows the limit. */
-export class Capture {
+export class Capture implements OutputReader {
   readonly #limits: CaptureLimits
   #head: Buffer | undefined
   #tail: Buffer[] = []
   #tailBytes = 0
   #totalBytes = 0
   #readBytes = 0
+  #isClosed = false
   #spill: { path: string; fd: number | undefined; bytes: number } | undefined
 
   constructor(limits: CaptureLimits) {
@@ -45,12 +55,17 @@ export class Capture {
   }
 
   close(): void {
+    this.#isClosed = true
+    this.#closeSpill()
+  }
+
+  #closeSpill(): void {
     if (this.#spill?.fd === undefined) return
     closeSync(this.#spill.fd)
     this.#spill.fd = undefined
   }
 
-  output(): ShellOutput {
+  output(): CapturedText {
     const tail = this.#last(this.#limits.maxBytes)
     if (!this.#head) return { text: tail.toString(), truncated: false }
     const end = fromCharacter(tail)
@@ -64,14 +79,21 @@ export class Capture {
     }
   }
 
-  /** What has arrived since the last call. Until the stream has `ended`, half a character waits for its other half. */
+  /** What has arrived since the last call. */
   readNew(ended: boolean): { delta: string; lossy: boolean; spillPath?: string | undefined } {
-    const unread = this.#totalBytes - this.#readBytes
+    const { text, nextOffset, ...loss } = this.readFrom(this.#readBytes, ended)
+    this.#readBytes = nextOffset
+    return { delta: text, ...loss }
+  }
+
+  /** Until the stream has `ended`, half a character waits for its other half. */
+  readFrom(offset: number, ended: boolean = this.#isClosed): ReturnType<OutputReader['readFrom']> {
+    const unread = Math.max(0, this.#totalBytes - offset)
     const lossy = unread > this.#limits.maxBytes
     const available = lossy ? fromCharacter(this.#last(this.#limits.maxBytes)) : this.#last(unread)
-    const delta = ended ? available : wholeCharacters(available)
-    this.#readBytes = this.#totalBytes - (available.length - delta.length)
-    return { delta: delta.toString(), lossy, ...(lossy && { spillPath: this.#spill?.path }) }
+    const bytes = ended ? available : wholeCharacters(available)
+    const nextOffset = this.#totalBytes - (available.length - bytes.length)
+    return { text: bytes.toString(), nextOffset, lossy, ...(lossy && { spillPath: this.#spill?.path }) }
   }
 
   #last(bytes: number): Buffer {
@@ -79,7 +101,7 @@ export class Capture {
   }
 
   #openSpill(): void {
-    if (this.#limits.spillDir === undefined) return
+    if (this.#limits.spillDir === undefined || this.#isClosed) return
     const path = join(this.#limits.spillDir, `output-${randomUUID()}.txt`)
     try {
       this.#spill = { path, fd: openSync(path, 'wx', 0o600), bytes: 0 }
@@ -101,9 +123,9 @@ export class Capture {
         spill.fd,
         `\n[the output goes on, but only its first ${this.#limits.maxSpillBytes} bytes were saved]\n`,
       )
-      this.close()
+      this.#closeSpill()
     } catch {
-      this.close()
+      this.#closeSpill()
       this.#spill = undefined
     }
   }

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { randomUUID, sleep } from '@dsh-keel/dsh-common'
 import { expect, it, onTestFinished } from 'vitest'
 import { killTree, MARK_VARIABLE } from '../src/process-tree.ts'
-import { available } from './support.ts'
+import { available } from '../../bash-sandbox/test/support.ts'
 
 const IN_NAMESPACE = ['bwrap', '--dev-bind', '/', '/', '--unshare-ipc', '--die-with-parent']
 

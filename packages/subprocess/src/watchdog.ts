@@ -1,5 +1,5 @@
-import type { ChildProcess } from 'node:child_process'
 import type { Socket } from 'node:net'
+import { startChild, type ChildProcess } from './child.ts'
 import { MARK_VARIABLE } from './process-tree.ts'
 
 // Each line of input lists the live process groups, or adds a command's tag. The input ends when we do.
@@ -43,8 +43,7 @@ export class Watchdog {
   }
 
   #start(): ChildProcess {
-    const { spawn } = process.getBuiltinModule('node:child_process')
-    const child = spawn('/bin/sh', ['-c', SCRIPT, 'dsh-watchdog', `${MARK_VARIABLE}=${this.#mark}`], {
+    const child = startChild(['/bin/sh', '-c', SCRIPT, 'dsh-watchdog', `${MARK_VARIABLE}=${this.#mark}`], {
       cwd: '/',
       env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' },
       detached: true,

@@ -1,4 +1,5 @@
-import type { Places } from './host/launch.ts'
+import type { Places } from '@dsh-keel/dsh-common'
+import { startChild } from './child.ts'
 
 /** Hands a URL to the desktop. Failing to is only a warning, since the caller has printed the address. */
 export async function openBrowser(url: string, env: Places['env'], warn: (text: string) => void): Promise<void> {
@@ -6,9 +7,8 @@ export async function openBrowser(url: string, env: Places['env'], warn: (text: 
   const program = env.BROWSER || desktop
   if (!program) return
 
-  const { spawn } = await import('node:child_process')
   // Detached, so that Ctrl-C here does not close a browser that this has started.
-  spawn(program, [url], { detached: true, stdio: 'ignore', env })
+  startChild([program, url], { detached: true, stdio: 'ignore', env })
     .on('error', () => warn(`${program} could not be started. Open the address in a browser yourself.`))
     .unref()
 }

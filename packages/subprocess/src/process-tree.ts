@@ -1,12 +1,12 @@
-import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs'
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { sleep } from '@dsh-keel/dsh-common'
-import { linkTarget } from '@dsh-keel/dsh-sandbox/paths'
 
 /** Every command gets this variable. It finds a process that has left its parent and its terminal session. */
 export const MARK_VARIABLE = 'DSH_COMMAND_ID'
 
 const GRACE_MS = 1000
-const GIVE_UP_MS = 3000
+/** How long SIGKILL may take to work. */
+const GIVE_UP_MS = 2000
 const POLL_MS = 20
 
 export interface ProcessTree {
@@ -27,24 +27,33 @@ interface ProcessInfo {
 }
 
 /** Asks every process of the tree to end, kills those that do not, and resolves once they are gone. */
-export async function killTree(tree: ProcessTree): Promise<void> {
-  if (process.platform !== 'linux') return killAll(() => tree.groups.map((id) => -id).filter((id) => signal(id, 0)))
+export async function killTree(tree: ProcessTree, graceMs: number = GRACE_MS): Promise<void> {
+  if (process.platform !== 'linux') return killAll(() => liveGroupsOf(tree), graceMs)
   const namespaces = tree.isolated ? new HeldNamespaces() : undefined
   try {
-    await killAll(linuxFinder(tree, namespaces))
+    await killAll(linuxFinder(tree, namespaces), graceMs)
   } finally {
     namespaces?.release()
   }
 }
 
-async function killAll(find: () => number[]): Promise<void> {
+export function isTreeAlive(tree: ProcessTree): boolean {
+  return (process.platform === 'linux' ? linuxFinder(tree, undefined)() : liveGroupsOf(tree)).length > 0
+}
+
+/** The groups that still have members, as the negative ids that signal a whole group. */
+function liveGroupsOf({ groups }: ProcessTree): number[] {
+  return groups.map((id) => -id).filter((id) => signal(id, 0))
+}
+
+async function killAll(find: () => number[], graceMs: number): Promise<void> {
   const startedAt = performance.now()
   let targets = find()
   for (const pid of targets) signal(pid, 'SIGTERM')
-  while (targets.length > 0 && performance.now() - startedAt < GIVE_UP_MS) {
+  while (targets.length > 0 && performance.now() - startedAt < graceMs + GIVE_UP_MS) {
     await sleep(POLL_MS)
     targets = find()
-    if (performance.now() - startedAt > GRACE_MS) for (const pid of targets) signal(pid, 'SIGKILL')
+    if (performance.now() - startedAt > graceMs) for (const pid of targets) signal(pid, 'SIGKILL')
   }
 }
 
@@ -123,6 +132,14 @@ function liveProcesses(): ProcessInfo[] {
   })
   const ownSession = all.find(({ pid }) => pid === process.pid)?.session
   return all.filter(({ session }) => session !== ownSession)
+}
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path)
+  } catch {
+    return undefined
+  }
 }
 
 function readProc(pid: number, file: string): string {

@@ -1,0 +1,17 @@
+import { accessSync, constants, statSync } from 'node:fs'
+import { delimiter, isAbsolute, join } from 'node:path'
+
+/** The file that a command name stands for. Relative folders in `searchPath` are passed over. */
+export function findExecutable(command: string, searchPath: string = ''): string | undefined {
+  const candidates = command.includes('/') ? [command] : searchPath.split(delimiter).map((dir) => join(dir, command))
+  return candidates.find((path) => isAbsolute(path) && isExecutable(path))
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK)
+    return statSync(path).isFile()
+  } catch {
+    return false
+  }
+}
