@@ -11,7 +11,7 @@ import { untilAborted, type Places } from '@dsh-keel/dsh-common'
 import type { ApprovalPrompt, PromptAnswer, UserAnswer, UserQuestion } from '@dsh-keel/dsh-conversation'
 import { decideTrust } from '@dsh-keel/dsh-project/ask'
 import { diffContent } from './calls.ts'
-import { verbatim } from './content.ts'
+import { markdown, verbatim } from './content.ts'
 
 /** The editor's side of one session. */
 export interface Editor {
@@ -43,15 +43,16 @@ export async function askQuestions(
   questions: readonly UserQuestion[],
   signal: AbortSignal,
 ): Promise<PromptAnswer> {
-  if (editor.hasForms) return { answers: await askInForm(editor, questions, signal) }
+  // A form has no room for a document, such as a plan.
+  if (editor.hasForms && !questions.some(({ detail }) => detail)) return { answers: await askInForm(editor, questions, signal) }
   // A permission request is the only other way to ask. It takes one choice and no text.
   const answers: UserAnswer[] = []
-  for (const { id, question, options = [] } of questions) {
+  for (const { id, question, detail, options = [] } of questions) {
     const details = options.flatMap(({ label, description }) => (description ? `${label}: ${description}` : []))
     const offered = options.map(({ label }, at) => option(String(at), label, 'allow_once'))
     offered.push(option('later', 'Answer in the chat', 'reject_once'))
     const [title = '', ...rest] = question.split('\n')
-    const content = verbatim([...rest, ...details].join('\n').trim())
+    const content = [...markdown(detail), ...verbatim([...rest, ...details].join('\n').trim())]
     const chosen = await choose(editor, { title, content }, offered, signal)
     const label = options[Number(chosen)]?.label
     answers.push({

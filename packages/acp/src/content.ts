@@ -51,7 +51,11 @@ export function fenced(text: string): string {
   return `${fence}\n${text.replace(/\n$/, '')}\n${fence}`
 }
 
-/** The text as a part of a tool call, or no part if it is empty. */
+/** Markdown as a part of a tool call, or no part if it is empty. */
+export function markdown(text: string | undefined): ToolCallContent[] {
+  return text ? [{ type: 'content', content: { type: 'text', text } }] : []
+}
+
 export function verbatim(text: string | undefined): ToolCallContent[] {
-  return text ? [{ type: 'content', content: { type: 'text', text: fenced(text) } }] : []
+  return markdown(text && fenced(text))
 }

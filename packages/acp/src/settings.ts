@@ -2,19 +2,24 @@
 import type { SessionConfigOption, SessionConfigSelectOption, SessionModeState } from '@agentclientprotocol/sdk'
 import { usageError } from '@dsh-keel/dsh-common'
 import type { Conversation } from '@dsh-keel/dsh-conversation'
+import type {} from '@dsh-keel/dsh-plan-mode'
 
 export interface Settings {
   modes: SessionModeState | undefined
   configOptions: SessionConfigOption[]
 }
 
+const PLAN_MODE = { value: 'plan', name: 'plan', description: 'Changes nothing until you accept its plan' }
+
 export async function settingsOf(chat: Conversation): Promise<Settings> {
-  const { model, effort = 'default', permission: mode } = chat.choices
+  const { model, effort = 'default', permission, plan } = chat.choices
+  const mode = plan ? PLAN_MODE.value : permission
   const [modes, models, efforts] = await Promise.all([
     offeredBy(chat, '/permission'),
     offeredBy(chat, '/model'),
     offeredBy(chat, '/effort'),
   ])
+  if (chat.agent.ctx.get('planMode')) modes.push(PLAN_MODE)
   const availableModes = including(mode, modes).map(({ value, ...rest }) => ({ id: value, ...rest }))
   return {
     modes: mode === undefined ? undefined : { currentModeId: mode, availableModes },
@@ -27,7 +32,7 @@ export async function settingsOf(chat: Conversation): Promise<Settings> {
 }
 
 export function changeSetting(chat: Conversation, id: string, value: string): Promise<void> {
-  if (id === 'mode') return chat.configure({ permission: value })
+  if (id === 'mode') return chat.configure(value === PLAN_MODE.value ? { plan: true } : { permission: value, plan: false })
   if (id === 'model' || id === 'effort') return chat.configure({ [id]: value })
   throw usageError(`There is no option "${id}". The options are mode, model and effort.`)
 }

@@ -177,6 +177,10 @@ export class Thread implements Editor {
     this.#chat = chat
     this.#updates = new Updates(ctx, chat, cwd, (update) => this.#send(update))
     await this.#updates.start()
+    // Accepting a plan changes the mode in the middle of a turn. The end of the prompt tries again.
+    chat.subscribe((event) => {
+      if (event.type === 'log' && event.event.type === 'plan/mode') this.#announceSettings().catch(() => {})
+    })
   }
 
   /** An editor can be asked only about a session that it has, so the host starts again if the answer changes it. */

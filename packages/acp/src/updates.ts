@@ -15,7 +15,7 @@ import {
   type UserEntry,
 } from '@dsh-keel/dsh-session-view'
 import { describeCall } from './calls.ts'
-import { fenced } from './content.ts'
+import { fenced, verbatim } from './content.ts'
 
 type ChunkKind = 'user_message_chunk' | 'agent_message_chunk' | 'agent_thought_chunk'
 
@@ -40,7 +40,7 @@ export class Updates {
   }
 
   async start(): Promise<void> {
-    this.#view = await this.#chat.watch((event, changed) => this.#onEvent(event, changed))
+    this.#view = await this.#chat.watch((event, changed) => this.#onEvent(event, changed), { output: true })
   }
 
   /** Sends the whole session again, for an editor that has loaded it. */
@@ -71,6 +71,8 @@ export class Updates {
       this.#chunk(event.type === 'text' ? 'agent_message_chunk' : 'agent_thought_chunk', event.text)
     }
     if (event.type === 'error') this.note(event.message)
+    if (event.type === 'output' && event.sessionId === this.#chat.id) this.#showOutput(event)
+    if (event.type === 'returned') for (const { text } of event.messages) this.note(`The model was not given: ${text}`)
     for (const entry of changed) this.#show(entry)
     if (event.type === 'log') this.#showStatus()
   }
@@ -106,6 +108,11 @@ export class Updates {
     else this.#send({ sessionUpdate: 'tool_call', ...fields })
     if (fields.status === 'completed' || fields.status === 'failed') this.#openCalls.delete(call)
     else this.#openCalls.add(call)
+  }
+
+  #showOutput({ callId, text }: { callId: string; text: string }): void {
+    const call = [...this.#openCalls].find((open) => open.callId === callId && open.state === 'running')
+    if (call) this.#send({ sessionUpdate: 'tool_call_update', toolCallId: this.#idOf(call), content: verbatim(text) })
   }
 
   #showStatus(): void {

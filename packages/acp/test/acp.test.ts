@@ -203,3 +203,23 @@ it("puts the agent's questions in a form, if the editor has forms", async () => 
   await running
   expect(lastMessage(await world.request(2))).toMatch(/Red\W+Blue.*Dinghy/)
 })
+
+it.skipIf(!requireProgram('bwrap'))('plans first, and then shows the output of a command while it runs', async () => {
+  const command = 'echo started; until [ -e go ]; do sleep 0.05; done'
+  const world = await createWorld([
+    call('exit_plan_mode', { plan: '# Wait for the file' }),
+    call('bash', { command, description: 'Wait' }),
+    { text: 'Done.' },
+  ])
+  const editor = await startEditor(world, { capabilities: { elicitation: { form: {} } } })
+  const { sessionId, modes, say } = await editor.open()
+  expect(modes.availableModes.map(({ id }) => id)).toContain('plan')
+  await editor.agent.request('session/set_mode', { sessionId, modeId: 'plan' })
+  const running = say('Wait for it')
+  expect((await editor.pick('Accept')).toolCall.content).toMatchObject([{ content: { text: '# Wait for the file' } }])
+  const live = { status: 'in_progress', content: [{ content: { text: '```\nstarted\n```' } }] }
+  await eventually(() => expect(editor.calls().at(-1)).toMatchObject(live))
+  expect(editor.of('current_mode_update').map(({ currentModeId }) => currentModeId)).toEqual(['plan', 'workspace-write'])
+  world.files.write({ go: '' })
+  expect(await running).toEqual({ stopReason: 'end_turn' })
+})
