@@ -457,6 +457,9 @@ importers:
       '@dsh-keel/dsh-mcp-client':
         specifier: workspace:*
         version: link:../mcp-client
+      '@dsh-keel/dsh-plan-mode':
+        specifier: workspace:*
+        version: link:../plan-mode
       '@dsh-keel/dsh-project':
         specifier: workspace:*
         version: link:../project

@@ -44,7 +44,8 @@ export async function askQuestions(
   signal: AbortSignal,
 ): Promise<PromptAnswer> {
   // A form has no room for a document, such as a plan.
-  if (editor.hasForms && !questions.some(({ detail }) => detail)) return { answers: await askInForm(editor, questions, signal) }
+  if (editor.hasForms && !questions.some(({ detail }) => detail))
+    return { answers: await askInForm(editor, questions, signal) }
   // A permission request is the only other way to ask. It takes one choice and no text.
   const answers: UserAnswer[] = []
   for (const { id, question, detail, options = [] } of questions) {

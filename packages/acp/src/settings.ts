@@ -32,7 +32,8 @@ export async function settingsOf(chat: Conversation): Promise<Settings> {
 }
 
 export function changeSetting(chat: Conversation, id: string, value: string): Promise<void> {
-  if (id === 'mode') return chat.configure(value === PLAN_MODE.value ? { plan: true } : { permission: value, plan: false })
+  if (id === 'mode')
+    return chat.configure(value === PLAN_MODE.value ? { plan: true } : { permission: value, plan: false })
   if (id === 'model' || id === 'effort') return chat.configure({ [id]: value })
   throw usageError(`There is no option "${id}". The options are mode, model and effort.`)
 }

@@ -219,7 +219,10 @@ it.skipIf(!requireProgram('bwrap'))('plans first, and then shows the output of a
   expect((await editor.pick('Accept')).toolCall.content).toMatchObject([{ content: { text: '# Wait for the file' } }])
   const live = { status: 'in_progress', content: [{ content: { text: '```\nstarted\n```' } }] }
   await eventually(() => expect(editor.calls().at(-1)).toMatchObject(live))
-  expect(editor.of('current_mode_update').map(({ currentModeId }) => currentModeId)).toEqual(['plan', 'workspace-write'])
+  expect(editor.of('current_mode_update').map(({ currentModeId }) => currentModeId)).toEqual([
+    'plan',
+    'workspace-write',
+  ])
   world.files.write({ go: '' })
   expect(await running).toEqual({ stopReason: 'end_turn' })
 })

@@ -2,13 +2,13 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent, AgentHandle } from '@dsh-keel/dsh-agent'
 import { CommandId, parseCommand, type CommandDescriptor } from '@dsh-keel/dsh-commands'
 import { errorMessage, HarnessError, onAbort, placesOf } from '@dsh-keel/dsh-common'
-import { textOf, type ImageBlock, type UserMessage } from '@dsh-keel/dsh-llm'
+import type { ImageBlock, UserMessage } from '@dsh-keel/dsh-llm'
 import type { Session } from '@dsh-keel/dsh-session'
 import type { Entry, SessionView } from '@dsh-keel/dsh-session-view'
 import { SpendAccount, type TotalSpend } from '@dsh-keel/dsh-session-view/spend'
 import { applyChoices, choicesOf } from './choices.ts'
 import { depthBelow, followOutput, iterate, listen } from './events.ts'
-import { hasInlineImage, isFromPerson, messageFrom, SentIds } from './messages.ts'
+import { asQueued, hasInlineImage, isFromPerson, messageFrom, SentIds } from './messages.ts'
 import { openAgent, type OpenAgentOptions } from './open.ts'
 import { answerPrompts } from './prompts.ts'
 import { runToEnd, type RunOptions, type RunResult } from './run.ts'
@@ -128,7 +128,7 @@ export class Conversation {
   get queued(): QueuedMessage[] {
     return this.#waiting()
       .filter(({ source }) => source.kind === 'user')
-      .map(({ id, content }) => ({ id, text: textOf(content), blocks: content as QueuedMessage['blocks'] }))
+      .map(asQueued)
   }
 
   /**

@@ -5,6 +5,7 @@ import { errorMessage, onAbort, startTimer } from '@dsh-keel/dsh-common'
 import type { Session } from '@dsh-keel/dsh-session'
 import type { OutputTail } from '@dsh-keel/dsh-styled-text'
 import type { ToolExecution } from '@dsh-keel/dsh-tools'
+import { asQueued, onReturned } from './messages.ts'
 import type { ConversationEvent } from './types.ts'
 
 type Listener = (event: ConversationEvent) => void
@@ -24,6 +25,7 @@ export function listen(ctx: Context, chat: { agent: Agent; busy: boolean }, emit
       if (chunk?.type === 'text-delta' && chunk.text) emit({ type: 'text', text: chunk.text })
       if (chunk?.type === 'reasoning-delta' && chunk.text) emit({ type: 'thinking', text: chunk.text })
     }),
+    onReturned(agent, (messages) => emit({ type: 'returned', messages: messages.map(asQueued) })),
     agent.ctx.on('agent/error', ({ error }) => {
       if (agent.session.openTurn === undefined) emit({ type: 'error', message: errorMessage(error) })
     }),

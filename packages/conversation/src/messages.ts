@@ -1,7 +1,7 @@
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { HarnessError } from '@dsh-keel/dsh-common'
-import { createUserMessage, isContent, type ImageBlock, type UserMessage } from '@dsh-keel/dsh-llm'
-import type { Input } from './types.ts'
+import { createUserMessage, isContent, textOf, type ImageBlock, type UserMessage } from '@dsh-keel/dsh-llm'
+import type { Input, QueuedMessage } from './types.ts'
 
 /** A person's message. `id` is logged with it, as `rpcId`. */
 export function messageFrom(input: Input, id: string | undefined): UserMessage {
@@ -21,6 +21,28 @@ export const USER_SHELL = 'user-shell'
 /** Whether a person put the message in the queue, so that a cancel must leave it there. */
 export function isFromPerson(source: UserMessage['source']): boolean {
   return source.kind === 'user' || (source.kind === 'plugin' && source.plugin === USER_SHELL)
+}
+
+export function asQueued({ id, content }: UserMessage): QueuedMessage {
+  return { id, text: textOf(content), blocks: content as QueuedMessage['blocks'] }
+}
+
+/**
+ * Calls `listener` with a person's messages that a turn took from the queue and then ended without. They are not queued
+ * again, because the plugin that refused them would then refuse every later turn too.
+ */
+export function onReturned({ ctx, session }: Agent, listener: (messages: UserMessage[]) => void): () => void {
+  const taken: UserMessage[] = []
+  const stops = [
+    ctx.on('agent/inbox/claimed', ({ message }) => void (message.source.kind === 'user' && taken.push(message))),
+    ctx.on('session/event', (source, event) => {
+      if (source !== session || (event.type !== 'step/start' && event.type !== 'turn/end')) return
+      const messages = taken.splice(0)
+      const failed = event.type === 'turn/end' && ['blocked', 'error'].includes(event.data.reason.kind)
+      if (failed && messages.length > 0) listener(messages)
+    }),
+  ]
+  return () => stops.forEach((stop) => stop())
 }
 
 /** Text followed by images. Without images it stays a string, which may be a command. */
@@ -55,8 +77,9 @@ export class SentIds {
 
   #read(): Set<string | undefined> {
     const { ctx, inbox, session } = this.#agent
-    // A message that was taken back has not been said, so it may be sent again.
+    // A message that was taken back or returned has not been said, so it may be sent again.
     ctx.on('agent/inbox/discarded', ({ message }) => this.forget(idOf(message)))
+    onReturned(this.#agent, (messages) => messages.forEach((message) => this.forget(idOf(message))))
     const logged = session
       .eventsOfType('user/message', 'command/run')
       .map((event) => (event.type === 'command/run' ? event.data.commandId : idOf(event.data)))

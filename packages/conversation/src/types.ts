@@ -43,6 +43,8 @@ export type ConversationEvent =
    * styles. Neither has control codes. Only listeners that ask for `output` get it, and it is not logged.
    */
   | { type: 'output'; sessionId: string; callId: string; text: string; lines: StyledLine[] }
+  /** A person's messages that a plugin kept from the model, by rejecting their step or failing. They have left the queue. */
+  | { type: 'returned'; messages: QueuedMessage[] }
   /** The agent, a subagent or a command has started or stopped. */
   | { type: 'status'; busy: boolean }
   /** The log could not be saved. Failures within a turn are in its `turn/end` event instead. */

@@ -199,3 +199,19 @@ describe('the account', () => {
     ])
   })
 })
+
+it.each([
+  ['rejects', () => ({ kind: 'reject' })],
+  ['throws on', () => Promise.reject(new Error('Broken.'))],
+])('returns a message that a plugin %s, and takes its id again', async (_how, refuse) => {
+  const app = await setUp({ model: [say('Heard.')] })
+  const stop = app.ctx.on('agent/pre-step', refuse)
+  const chat = await app.open()
+  const returned = []
+  chat.subscribe((event) => event.type === 'returned' && returned.push(...event.messages))
+  await chat.run('A long message', { id: 'one' })
+  stop()
+  expect(chat.queued).toEqual([])
+  expect((await chat.run('A long message', { id: 'one' })).text).toBe('Heard.')
+  expect(returned).toMatchObject([{ text: 'A long message' }])
+})

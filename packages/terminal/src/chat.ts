@@ -178,6 +178,7 @@ export class Chat implements Ui {
 
   #adopt(conversation: Conversation): void {
     this.shown = new ShownSession(this.ctx, conversation, this.#display)
+    conversation.subscribe((event) => event.type === 'returned' && this.#offerAgain(event.messages))
     const { cwd, userHome } = placesOf(this.ctx)
     this.#files = new FileFinder(conversation.session.header.cwd ?? cwd, userHome)
     this.#commands.refresh().catch((error: unknown) => this.ctx.logger.warn('%s', errorMessage(error)))
@@ -185,7 +186,10 @@ export class Chat implements Ui {
 
   /** Moves queued messages into the editor. */
   #takeBack(messages: readonly QueuedMessage[]): void {
-    const taken = messages.flatMap(({ id }) => this.conversation.takeBack(id) ?? [])
+    this.#offerAgain(messages.flatMap(({ id }) => this.conversation.takeBack(id) ?? []))
+  }
+
+  #offerAgain(taken: readonly QueuedMessage[]): void {
     // An image that the text mentions is attached again if the mention stays.
     for (const { text, blocks } of taken) {
       this.#images.push(
