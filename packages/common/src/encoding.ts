@@ -7,12 +7,14 @@ const require = createRequire(import.meta.url)
 const detector = (): typeof import('jschardet').chardet => require('jschardet').chardet
 const converter = (): typeof import('iconv-lite') => require('iconv-lite')
 
-const COMMON_ENCODINGS =
-  'utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 euc_jis_2004 cp949 cp1250 cp1251 cp1252'
-const RARE_ENCODINGS =
-  'cp1253 cp1254 cp1255 cp1256 cp1257 cp866 cp874 koi8-r koi8-u iso8859-2 iso8859-5 iso8859-6 iso8859-7'
-/** A rare encoding needs this much confidence, or the detector would take a lone Latin-1 `é` for Greek or Hebrew. */
-const RARE_THRESHOLD = 0.1
+/** What the detector chooses from when there is little to go on. With more, it takes a lone Latin-1 `é` for Greek. */
+const LIKELY_ENCODINGS =
+  'utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 euc_jis_2004 cp949 cp1252'
+const OTHER_LATIN_ENCODINGS = 'cp1250 cp1254 cp1257 iso8859-2'
+/** In these alphabets, whole words lie outside ASCII. A lone byte such as the French `à` is no sign of them. */
+const OTHER_ALPHABETS = 'cp1251 cp1253 cp1255 cp1256 cp866 cp874 koi8-r koi8-u iso8859-5 iso8859-6 iso8859-7'
+/** The confidence at which one of the others is believed. */
+const OTHER_THRESHOLD = 0.11
 
 /** A NUL this early means binary data, as it does for git, or else UTF-16. */
 export const BINARY_PROBE_BYTES = 8000
@@ -39,10 +41,12 @@ export function decodeBytes(bytes: Uint8Array, known?: string): DecodedText | un
     return decoded(buffer.toString(), 'UTF-8', true)
 
   const { detect, MINIMUM_THRESHOLD } = detector()
+  const evidence = telltaleLines(buffer)
   const among = (names: string): ReturnType<typeof detect> =>
-    detect(buffer, { includeEncodings: names.split(' '), maxBytes: buffer.length })
-  const best = among(`${COMMON_ENCODINGS} ${RARE_ENCODINGS}`)
-  const found = best.confidence >= RARE_THRESHOLD ? best : among(COMMON_ENCODINGS)
+    detect(evidence, { includeEncodings: names.split(' '), maxBytes: evidence.length })
+  const hasWords = /[\x80-\xff]{3}/.test(evidence.toString('latin1'))
+  const best = among(`${LIKELY_ENCODINGS} ${hasWords ? OTHER_ALPHABETS + ' ' : ''}${OTHER_LATIN_ENCODINGS}`)
+  const found = best.confidence >= OTHER_THRESHOLD ? best : among(LIKELY_ENCODINGS)
   if (!found.encoding) return undefined
   const encoding = withByteOrder(found.encoding, buffer)
   const text = converter().decode(buffer, encoding, { stripBOM: false })
@@ -90,6 +94,14 @@ export function encodeText(text: string, encoding: string): Buffer {
 export function firstUnencodable(text: string, encoding: string): string | undefined {
   if (encoding.startsWith('UTF')) return undefined
   return [...new Set(text)].find((char) => converter().decode(encodeText(char, encoding), encoding) !== char)
+}
+
+/** The lines that are not ASCII. Given a whole source file, the detector would judge it by the English of its code. */
+function telltaleLines(bytes: Buffer): Buffer {
+  // Lines cannot be told apart in UTF-16 or binary data.
+  if (bytes.includes(0)) return bytes
+  const lines = bytes.toString('latin1').split('\n')
+  return Buffer.from(lines.filter((line) => /[\x80-\xff]/.test(line)).join('\n'), 'latin1')
 }
 
 function decodeOrRefuse(bytes: Uint8Array, source: string): DecodedText {

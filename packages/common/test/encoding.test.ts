@@ -24,6 +24,19 @@ it.each([
   expect(decodeText(encodeText(text, encoding))).toBe(text.replace('\ufeff', ''))
 })
 
+it.each([
+  ['Windows-1252', 'à faire'],
+  ['Windows-1252', 'año'],
+  ['Windows-1253', 'Παρακαλώ απαντήστε στα ελληνικά.'],
+  ['Windows-1255', 'אנא ענה בעברית'],
+  ['KOI8-R', 'Отвечай по-русски, пожалуйста'],
+  ['GBK', '请使用中文回答，提交前运行测试'],
+  ['CP932', '日本語で答えてください'],
+])('reads one comment in %s among many lines of code', (encoding, comment) => {
+  const text = `${'// Returns the number of items in the list.\nint count(list *items);\n'.repeat(200)}/* ${comment} */\n`
+  expect(decodeBytes(encodeText(text, encoding))?.text).toBe(text)
+})
+
 it('names the file when there is too little to tell the encoding by', () => {
   const bytes = Buffer.from('/* café */\nint x;', 'latin1')
   expect(() => decodeText(bytes, 'a.c')).toThrow('a.c is not valid UTF-8')

@@ -14,6 +14,8 @@ it('reads and edits a C file with one Latin-1 letter, and names a character that
   const refused = await app.ask('edit', { file_path: 'a.c', old_string: 'café', new_string: 'a → b' })
   expect(refused).toEqual({ code: 'FS_NOT_TEXT', text: expect.stringContaining('cannot hold "→" (U+2192)') })
   expect(readFileSync(app.path('a.c'))).toEqual(source(1))
+  await app.ask('edit', { file_path: 'a.c', old_string: 'café', new_string: 'café à la crème' })
+  expect(readFileSync(app.path('a.c'), 'latin1')).toContain('/* café à la crème */')
 })
 
 it('reads a long file whose first byte outside UTF-8 comes late', async () => {
@@ -31,12 +33,12 @@ it.each(['UTF-8', 'UTF-16LE'])('keeps the mark and CRLF of a %s script that is w
   expect(readFileSync(app.path('a.ps1'))).toEqual(encodeText('\ufeffecho é\r\necho 2\r\n', encoding))
 })
 
-it('adds no letter to a file whose encoding is a guess, unless the file has it or it is Latin-1', async () => {
+it('adds no letter to a file whose encoding is a guess, unless the file has it', async () => {
   const app = await start()
   writeFileSync(app.path('a.c'), encodeText('// όνομα\nint x;', 'Windows-1253'))
   await app.ask('read', { file_path: 'a.c' })
   const edit = (new_string) => app.ask('edit', { file_path: 'a.c', old_string: 'int x', new_string })
-  expect((await edit('int ж')).text).toMatch(/a\.c" is not UTF-8, .* only a guess/)
+  expect((await edit('int é')).text).toMatch(/a\.c" .*"é" \(U\+00E9\)\. Nothing was changed/)
   await edit('int y')
   expect(readFileSync(app.path('a.c'))).toEqual(encodeText('// όνομα\nint y;', 'Windows-1253'))
 })

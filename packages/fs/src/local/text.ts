@@ -129,8 +129,10 @@ function assertEncodable(file: TextFile, text: string, path: string): void {
   if (confident || encoding.startsWith('UTF')) return
 
   // If the guess is wrong, a new character would get the bytes of another. One that the file has keeps its bytes.
-  const isLatin1 = (char: string): boolean => char <= '\xff' && encodeText(char, encoding).toString('latin1') === char
-  const unsafe = [...new Set(text)].find((char) => !isLatin1(char) && !file.text.includes(char))
+  // A few accents among ASCII letters are taken for Latin-1, as editors take them.
+  const mayBeLatin1 = encoding === 'Windows-1252' && !/[^\p{ASCII}]{3}/u.test(file.text)
+  if (mayBeLatin1) return
+  const unsafe = [...new Set(text)].find((char) => char > '\x7f' && !file.text.includes(char))
   if (unsafe) refuse(`is not UTF-8, and ${encoding} is only a guess, so it cannot safely be given`, unsafe)
 }
 
