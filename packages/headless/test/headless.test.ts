@@ -291,3 +291,10 @@ it('leaves on Ctrl-C with the turn closed, though the tool ignores its signal', 
       .map(({ type, data }) => data.error?.code ?? data.reason?.kind ?? type),
   ).toEqual(['ABORTED', 'step/end', 'aborted'])
 })
+
+it('gives no token total in --json when a request reported none', async () => {
+  const { stdout } = await withModel(`[say('hi').filter((chunk) => chunk.type !== 'usage')]`).run(['--json', 'go'])
+  const { spend } = parseLines(stdout).at(-1)
+  expect([spend.unreported, spend.usage, spend.parts[0].usage]).toEqual([1, undefined, undefined])
+  expect(spend.knownUsage.inputTokens).toBe(0)
+})
