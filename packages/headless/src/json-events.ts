@@ -54,6 +54,9 @@ export function streamJsonEvents(chat: Conversation, emit: EmitJson): void {
 
 /** Like `cost`, `usage` is left out unless it is complete, so that a script cannot take a partial sum for the total. */
 export function spendAsJson({ parts, ...total }: Conversation['spend']): object {
-  const labelled = ({ usage, ...rest }: typeof total): object => ({ [rest.unreported ? 'knownUsage' : 'usage']: usage, ...rest })
+  const labelled = ({ usage, ...rest }: typeof total): object => ({
+    [rest.unreported ? 'knownUsage' : 'usage']: usage,
+    ...rest,
+  })
   return { ...labelled(total), parts: parts.map(labelled) }
 }

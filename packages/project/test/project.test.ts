@@ -136,6 +136,28 @@ it('runs what a project brings only while that very content is trusted', async (
   expect(ran()).toContain('second')
 })
 
+it('offers the tools of a trusted .mcp.json, unless a rule denies them', async () => {
+  const server = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+    const { id, method, params } = JSON.parse(line)
+    const inputSchema = { type: 'object', properties: { n: { type: 'integer' } } }
+    const result = {
+      initialize: { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } },
+      'tools/list': { tools: ['echo', 'drop'].map((name) => ({ name, inputSchema })) },
+      'tools/call': { content: [{ type: 'text', text: JSON.stringify(params?.arguments) }] },
+    }[method]
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: result ?? {} }))
+  })`
+  const mcpServers = { s: { command: process.execPath, args: ['server.cjs'] } }
+  const box = scratch({
+    ...settings({ deny: ['mcp__s__drop'] }),
+    'server.cjs': server,
+    '.mcp.json': JSON.stringify({ mcpServers }),
+  })
+  const call = (name) => box.dsh(['--trust-project', 'tools', 'call', name, '{"n":"2"}'])
+  expect(await call('mcp__s__echo')).toMatchObject({ code: 0, stdout: expect.stringContaining('{"n":2}') })
+  expect(JSON.stringify(await call('mcp__s__drop'))).toContain("denied by the project's rule mcp__s__drop")
+})
+
 it('asks once about each file, and shows its content safely', async () => {
   const box = scratch({ '.dsh/settings.yaml': '# \x1b[2J', '.dsh/cordis.patch.yml': '[]' })
   const places = { cwd: box.cwd, home: box.dshHome, userHome: box.home, env: {} }

@@ -24,6 +24,15 @@ async function withClaim(fields: { pid?: number; started?: string; machine?: str
 }
 
 describe('the writer of a session', () => {
+  it('holds no lock after a resume with options that are not JSON', async () => {
+    const { root, id: resumeSessionId } = await record()
+    const { ctx } = await mountStore({ root })
+    await expect(ctx.agents.resume({ resumeSessionId, agentOptions: { maxTokens: 1n } })).rejects.toThrow()
+    const { agent, dispose } = await ctx.agents.resume({ resumeSessionId })
+    expect(agent.id).toBe(resumeSessionId)
+    await dispose()
+  })
+
   it('keeps out other writers by name, and no reader', async () => {
     const first = await mountStore()
     await first.run('go')
