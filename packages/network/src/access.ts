@@ -77,11 +77,16 @@ export class Access {
    * @throws NetworkRefusedError
    */
   async route(destination: Destination, protocol: Protocol): Promise<Route> {
+    await this.requireHost(destination)
+    return this.routeUnasked(destination, protocol)
+  }
+
+  /** @throws NetworkRefusedError */
+  async requireHost(destination: Destination): Promise<void> {
     const target = authorityOf(destination)
     const by = this.#allowedBy(destination)
     if (by) this.#log({ target, decision: 'allow', by })
     else await this.#ask(target, ...this.#questionFor(destination))
-    return this.routeUnasked(destination, protocol)
   }
 
   /** The ports of the host's loopback that need no question. */

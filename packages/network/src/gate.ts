@@ -13,7 +13,7 @@ import { Endpoint } from './endpoint.ts'
 import { installGitHelpers } from './git/helpers.ts'
 import { parseRemote } from './git/remotes.ts'
 import { HostPorts } from './host-ports.ts'
-import { destinationOf, parseHostPattern } from './hosts.ts'
+import { destinationOf, parseHostPattern, type Destination } from './hosts.ts'
 import type { Resolver } from './route.ts'
 
 /** The proxies of all the sessions of one host. */
@@ -60,11 +60,15 @@ export class Gate {
     // A page can redirect anywhere, so even an open network gives a tool no private address.
     const limited: SandboxPolicy = { ...policy, network: 'off', allowHosts: [...(policy.allowHosts ?? []), '*'] }
     const access = new Access(this.#settings, allowsNetwork(policy) ? limited : policy, call, signal)
+    const requireDestination = (url: URL): Destination => {
+      const destination = destinationOf(url)
+      if (!destination) throw new HarnessError(`${url.href} is not an HTTP or HTTPS URL.`, 'INVALID_URL')
+      return destination
+    }
     return {
+      allow: async (url) => access.requireHost(requireDestination(url)),
       async request(url, { method, headers, body } = {}) {
-        const destination = destinationOf(url)
-        if (!destination) throw new HarnessError(`${url.href} is not an HTTP or HTTPS URL.`, 'INVALID_URL')
-        const route = await access.route(destination, url.protocol)
+        const route = await access.route(requireDestination(url), url.protocol)
         const { responseTo, startRequest } = await import('./route.ts')
         return responseTo((await startRequest(route, url, { method, headers, signal })).end(body))
       },

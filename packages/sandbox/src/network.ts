@@ -46,6 +46,11 @@ export interface NetworkClientRequest {
 /** HTTP for a tool that runs outside the sandbox, with the same questions and address rules as a command. */
 export interface NetworkClient {
   /**
+   * Asks for the URL's host if need be, and sends nothing. A later request to that host does not wait for a person.
+   * @throws HarnessError `NETWORK_REFUSED`
+   */
+  allow(url: URL): Promise<void>
+  /**
    * Sends one request, and follows no redirect: call it again for each, so that each host is judged.
    * @throws HarnessError `NETWORK_REFUSED`, whose message is meant for the model.
    */
