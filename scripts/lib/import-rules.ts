@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
 import { basename, dirname, join } from 'node:path'
-import { codeFiles, importsOf, type Import } from './imports.ts'
+import { codeFiles, importsOf, isWorker, type Import } from './imports.ts'
 import { LAYERS } from './layers.ts'
 import { listPackages, type Package } from './workspace.ts'
 
@@ -43,7 +43,7 @@ function judgeImport(pkg: Package, { file, specifier }: Import, byName: Map<stri
   const name = packageOf(specifier)
   if (isBuiltin(specifier) || specifier.includes(':') || name === pkg.manifest.name) return undefined
 
-  const isShipped = file.startsWith('src/') && pkg.path !== CLI
+  const isShipped = (file.startsWith('src/') || isWorker(file)) && pkg.path !== CLI
   if (!runtimeNeeds(pkg).includes(name) && (isShipped || !devNeeds(pkg).includes(name))) {
     return `${name} is not in the package's ${isShipped ? 'dependencies or peers' : 'package.json'}.`
   }
@@ -66,7 +66,7 @@ function unusedNeeds(pkg: Package, files: string[], imports: Import[], packages:
       ...devNeeds(pkg).filter((name) => !OFFERED_TO_PLUGINS.test(name) && !isMentioned(name)),
     ]
   }
-  const used = imports.filter(({ file }) => file.startsWith('src/')).map(({ specifier }) => packageOf(specifier))
+  const used = imports.filter(({ file }) => file.startsWith('src/') || isWorker(file)).map(({ specifier }) => packageOf(specifier))
   return [...runtimeNeeds(pkg).filter((name) => !used.includes(name)), ...devNeeds(pkg).filter((n) => !isMentioned(n))]
 }
 

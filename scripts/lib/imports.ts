@@ -9,14 +9,18 @@ export interface Import {
   readonly specifier: string
 }
 
-const SKIPPED_FOLDERS = new Set(['node_modules', 'dist', 'assets', 'fixtures', '.turbo'])
+const SKIPPED_FOLDERS = new Set(['node_modules', 'dist', 'fixtures', '.turbo'])
 const LOADING_CALL = /^(?:(?:require|createRequire\(import\.meta\.url\))(?:\.resolve)?|import\.meta\.resolve)$/
+
+/** A worker thread's entry. It is the only kind of asset that imports libraries. */
+export const isWorker = (file: string): boolean => /^assets\/[^/]+\.worker\.cjs$/.test(file)
 
 /** The JavaScript and TypeScript files of a package, relative to it. */
 export function codeFiles(dir: string, folder = ''): string[] {
   return readdirSync(join(dir, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name)
     if (entry.isDirectory()) return SKIPPED_FOLDERS.has(entry.name) ? [] : codeFiles(dir, path)
+    if (folder.startsWith('assets')) return isWorker(path) ? [path] : []
     return /\.[cm]?[jt]sx?$/.test(entry.name) ? [path] : []
   })
 }

@@ -13,6 +13,7 @@ import { CLI, CLI_DIR, DIST, ENTRIES, PACKAGES, sourceOf } from './packages.ts'
 import { findBootPath, linkPlugin, tableOf } from './split.ts'
 import { writeTypes } from './types.ts'
 import { buildLibraries, vendorPlugin, writeLicences, type Libraries } from './vendor.ts'
+import { buildWorkers } from './workers.ts'
 
 /** The files in `bundles/` that make up each stock bundle. */
 const BUNDLES = {
@@ -179,7 +180,7 @@ writeFileSync(join(DIST, 'keel.cjs'), boot.code)
 writeFileSync(join(DIST, 'rest.cjs'), rest.code)
 writeFileSync(join(DIST, 'hooks.mjs'), hooks.outputFiles[0]!.text)
 writeTypes()
-writeLicences([boot.metafile, rest.metafile, ...fallbacks, ...libraryMetafiles])
+writeLicences([boot.metafile, rest.metafile, await buildWorkers(common), ...fallbacks, ...libraryMetafiles])
 
 const buildId = createHash('sha256')
   .update(boot.code)
