@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { parseCallArguments } from '@dsh-keel/dsh-llm'
-import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
+import { callIn, type Session, type SessionEvent } from '@dsh-keel/dsh-session'
 
 export function isSubagent(session: Session): boolean {
   return session.header.origin === 'subagent'
@@ -25,14 +25,14 @@ export function rootOf(ctx: Context, session: Session): Session | undefined {
   return current
 }
 
-/** The `tool/call` event of a call in the open step, with its arguments parsed as the loop parses them. */
+/** A call of the model or of its program in the open step, with its arguments parsed as the loop parses them. */
 export function loggedCall(session: Session, callId: string): { seq: number; name: string; args: unknown } | undefined {
   const start = session.latest('step/start')?.seq ?? Infinity
   if (start < (session.latest('step/end')?.seq ?? -1)) return undefined
   for (let seq = session.seq - 1; seq > start; seq--) {
     const event: SessionEvent | undefined = session.eventAt(seq)
-    if (event?.type !== 'tool/call' || event.data.callId !== callId) continue
-    return { seq, name: event.data.name, args: parseCallArguments(event.data.arguments) }
+    const call = event && callIn(event)
+    if (call?.callId === callId) return { seq, name: call.name, args: parseCallArguments(call.arguments) }
   }
   return undefined
 }

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { count, HarnessError } from '@dsh-keel/dsh-common'
+import { RUN_CODE_NAME } from '@dsh-keel/dsh-tools'
 
 const AUTO_REVIEW_DENIED = 'AUTO_REVIEW_DENIED'
 
@@ -22,9 +23,10 @@ export interface DenialLimits {
 /** Ends a turn in which the reviewer keeps saying no. It acts on results, so the last denial is logged as one. */
 export function limitDenials(ctx: Context, { maxDenialsInARow, maxDenialsPerTurn }: DenialLimits): void {
   const tallies = new WeakMap<Agent, { turn: number; inARow: number; total: number }>()
-  ctx.on('tools/result', ({ agent }, result) => {
+  ctx.on('tools/result', ({ agent, name }, result) => {
     const turn = agent?.session.openTurn
-    if (!agent || turn === undefined) return
+    // A program is not reviewed, so its success does not end a row of denials.
+    if (!agent || turn === undefined || name === RUN_CODE_NAME) return
     const last = tallies.get(agent)
     const tally = last?.turn === turn ? last : { turn, inARow: 0, total: 0 }
     tallies.set(agent, tally)

@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { AUTO_PRESET } from '@dsh-keel/dsh-approval/permission'
 import type { Session } from '@dsh-keel/dsh-session'
-import type { ToolErrorInfo, ToolExecution } from '@dsh-keel/dsh-tools'
+import { RUN_CODE_NAME, type ToolErrorInfo, type ToolExecution } from '@dsh-keel/dsh-tools'
 import { AutoReviewDeniedError } from './denials.ts'
 import type { Reviewer } from './reviewer.ts'
 import type { Verdict } from './verdict.ts'
@@ -10,6 +10,11 @@ import type { Verdict } from './verdict.ts'
 /** Whether the session's calls are reviewed. A subagent logs its parent's preset, so it is reviewed when its parent is. */
 export function isUnderReview(session: Session): boolean {
   return session.latest('permission/preset')?.data.preset === AUTO_PRESET
+}
+
+/** A program can do nothing but call tools, and each of those calls is reviewed. */
+function needsReview({ agent, name }: ToolExecution): boolean {
+  return agent !== undefined && name !== RUN_CODE_NAME && isUnderReview(agent.session)
 }
 
 /** Reviews every call of a session under the `auto` preset. */
@@ -21,7 +26,7 @@ export function reviewCalls(ctx: Context, reviewer: Reviewer): void {
     'tools/pre-execute',
     async (exec, next) => {
       const { agent, callId, name: toolName, signal } = exec
-      if (!agent || !isUnderReview(agent.session)) return next()
+      if (!agent || !needsReview(exec)) return next()
       // A listener that calls `next()` twice must not get a second opinion.
       if (!reviews.has(exec)) {
         const outerCallId = exec.parent && exec.rootCallId !== callId ? exec.rootCallId : undefined
@@ -40,7 +45,7 @@ export function reviewCalls(ctx: Context, reviewer: Reviewer): void {
   ctx.tools.guard((exec) => {
     const { agent, callId, name: toolName } = exec
     const verdict = verdicts.get(exec)
-    if (verdict ? verdict.decision === 'allow' : !agent || !isUnderReview(agent.session)) return undefined
+    if (verdict ? verdict.decision === 'allow' : !needsReview(exec)) return undefined
     if (!verdict) {
       const reason = 'The call was let through before it was reviewed. A tools/pre-execute listener must call next().'
       agent?.session.append('auto-review/verdict', { callId, toolName, decision: 'deny', reason })

@@ -1,6 +1,6 @@
 import { headOf, tailOf } from '@dsh-keel/dsh-common'
 import { textOf, type UserMessage } from '@dsh-keel/dsh-llm'
-import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
+import { callIn, type Session, type SessionEvent } from '@dsh-keel/dsh-session'
 
 export type Role = 'human-instruction' | 'direct-parent-instruction' | 'constraint' | 'checkpoint' | 'fact'
 
@@ -53,7 +53,7 @@ export class ReviewHistory {
 
   constructor(session: Session) {
     this.#session = session
-    for (const event of session.eventsOfType('user/message', 'tool/call')) this.#take(event)
+    for (const event of session.eventsOfType('user/message', 'tool/call', 'tool/ptc-dispatch-start')) this.#take(event)
     this.#seq = session.seq
   }
 
@@ -64,8 +64,9 @@ export class ReviewHistory {
 
   #take(event: SessionEvent): void {
     const { seq } = event
-    if (event.type === 'tool/call') {
-      const call = { role: 'fact', call: event.data.name, arguments: event.data.arguments } as const
+    const made = callIn(event)
+    if (made) {
+      const call = { role: 'fact', call: made.name, arguments: made.arguments } as const
       const json = JSON.stringify(call, (_key, value) => (typeof value === 'string' ? excerpt(value) : value))
       this.facts.add({ seq, role: 'fact', json })
     }

@@ -92,7 +92,7 @@ export class Reviewer {
       return unclear(`The call has ${pending.length} characters, more than maxActionChars allows.`)
     }
     const root = rootOf(this.#ctx, session)
-    const brief = this.#briefs.write(session, root, pending, outerCallId === undefined ? call.seq : undefined)
+    const brief = this.#briefs.write(session, root, pending, loggedCall(session, callId ?? '')?.seq)
     const { content, finish, usage } = await this.#ask(action, route, brief)
     const reply = { content, finish }
     return { ...verdictOf(reply), provider: route.provider, model: route.model, reply, usage }

@@ -32,6 +32,7 @@ export class Budget extends Service {
 
   static Config: Schema<Partial<BudgetConfig>, BudgetConfig> = Schema.object({
     maxSteps: Schema.natural().default(500),
+    maxCalls: Schema.natural().default(0),
     maxTokens: Schema.natural().default(0),
     maxCost: dollars().default(0),
     timeoutMs: Schema.number().min(0).default(0),
@@ -60,6 +61,7 @@ export class Budget extends Service {
     ctx.effect(() => () => this.accounts.dispose(), 'budget clocks')
     ctx.on('agent/status', ({ agent }) => this.accounts.noteStatus(agent))
     limitSteps(ctx, this.accounts)
+    limitCalls(ctx, this.accounts)
     limitRequests(ctx, this.accounts, config, this.priceOf)
     if (config.repeatThreshold > 0) remindOfRepeats(ctx, config.repeatThreshold)
   }
@@ -102,4 +104,18 @@ function limitSteps(ctx: Context, accounts: Accounts): void {
     },
     { prepend: true },
   )
+}
+
+/** A call is logged before it is admitted, so halting here keeps it from running. */
+function limitCalls(ctx: Context, accounts: Accounts): void {
+  const agents = direct(ctx.agents)
+  ctx.on('session/event', (session, { type }) => {
+    const isInner = type === 'tool/ptc-dispatch-start'
+    const ledger = (isInner || type === 'tool/call') && accounts.ledgerOf(agents.get(session.id))
+    if (!ledger) return
+    // A program can go on for long without a step, while its subagents and reviews spend tokens.
+    const limit = ledger.limitOnCalls() ?? (isInner ? ledger.limitOnRequests() : undefined)
+    if (limit) accounts.halt(ledger, limit)
+    else ledger.calls++
+  })
 }

@@ -5,6 +5,8 @@ import { Reservations, type Amount } from './reservations.ts'
 /** Zero means no limit. */
 export interface Limits {
   maxSteps: number
+  /** Tool calls, with those that programs make. */
+  maxCalls: number
   maxTokens: number
   maxCost: number
   timeoutMs: number
@@ -12,6 +14,7 @@ export interface Limits {
 
 export interface Spending {
   readonly steps: number
+  readonly calls: number
   readonly usage: Readonly<Required<TokenUsage>>
   /** In the unit of the prices. Undefined once a model with no price has been used. */
   readonly cost: number | undefined
@@ -20,6 +23,7 @@ export interface Spending {
 /** What one task has spent, with every agent and side request that worked on it. */
 export class Ledger implements Spending {
   steps = 0
+  calls = 0
   cost: number | undefined = 0
   timedOut = false
   readonly usage: Required<TokenUsage> = {
@@ -59,6 +63,12 @@ export class Ledger implements Spending {
     return maxSteps > 0 && this.steps >= maxSteps
       ? reached('steps', `${maxSteps}`, '--max-steps')
       : this.limitOnRequests()
+  }
+
+  /** The limit that forbids another tool call, if one does. */
+  limitOnCalls(): LimitReached | undefined {
+    const { maxCalls } = this.#limits
+    return maxCalls > 0 && this.calls >= maxCalls ? reached('calls', `${maxCalls}`, 'maxCalls of the "budget" row') : undefined
   }
 
   #remaining(): Partial<Amount> {

@@ -1,6 +1,6 @@
 import type { Conversation } from '@dsh-keel/dsh-conversation'
 import { parseCallArguments, textOf } from '@dsh-keel/dsh-llm'
-import type { SessionEvent } from '@dsh-keel/dsh-session'
+import { callIn, resultIn, type SessionEvent } from '@dsh-keel/dsh-session'
 
 export type EmitJson = (event: { type: string; [field: string]: unknown }) => void
 
@@ -29,14 +29,13 @@ export function streamJsonEvents(chat: Conversation, emit: EmitJson): void {
         }
         return
       case 'tool/call':
-        return emit({
-          type: 'tool_call',
-          callId: event.data.callId,
-          tool: event.data.name,
-          input: parseCallArguments(event.data.arguments),
-        })
-      case 'tool/result': {
-        const [{ toolCallId: callId, content, isError }] = event.data.message.content
+      case 'tool/ptc-dispatch-start': {
+        const { callId, parentCallId, name: tool, arguments: args } = callIn(event)!
+        return emit({ type: 'tool_call', callId, parentCallId, tool, input: parseCallArguments(args) })
+      }
+      case 'tool/result':
+      case 'tool/ptc-dispatch': {
+        const [{ toolCallId: callId, content, isError }] = resultIn(event)!.message.content
         const status = isError ? 'error' : 'completed'
         return emit({
           type: 'tool_result',

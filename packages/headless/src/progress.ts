@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { clip, printable, type Places } from '@dsh-keel/dsh-common'
 import type { Conversation } from '@dsh-keel/dsh-conversation'
 import { textOf, type LlmFailure } from '@dsh-keel/dsh-llm'
-import type { SessionEvent } from '@dsh-keel/dsh-session'
+import { callIn, resultIn, type SessionEvent } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-tools'
 import type { EmitJson } from './json-events.ts'
 
@@ -62,14 +62,17 @@ function describe(ctx: Context, sessionId: string, event: SessionEvent): string 
       const { content } = event.data.message
       return content.some((block) => block.type === 'tool-call') ? textOf(content).trim() : undefined
     }
-    case 'tool/call': {
-      const { name } = event.data
-      const title = `${titleOf(ctx, sessionId, event.data) ?? event.data.arguments}`
-      return `→ ${title.toLowerCase().startsWith(`${name} `) ? title : `${name} ${title}`}`
+    case 'tool/call':
+    case 'tool/ptc-dispatch-start': {
+      const call = callIn(event)!
+      const { name } = call
+      const title = `${titleOf(ctx, sessionId, call) ?? call.arguments}`
+      return `${call.parentCallId ? '  ' : ''}→ ${title.toLowerCase().startsWith(`${name} `) ? title : `${name} ${title}`}`
     }
-    case 'tool/result': {
-      if (event.surfaceOp !== 'append') return undefined
-      const text = textOf(event.data.message.content[0].content, '\n')
+    case 'tool/result':
+    case 'tool/ptc-dispatch': {
+      if (typeof event.surfaceOp === 'object') return undefined
+      const text = textOf(resultIn(event)!.message.content[0].content, '\n')
       const problem = event.data.error ? text : /^\[(?:sandbox:|exit code:|timed out).*$/m.exec(text)?.[0]
       return problem && `  ✗ ${problem}`
     }

@@ -5,7 +5,8 @@ import { isReviewRequest } from '@dsh-keel/dsh-auto-review'
 import { HarnessError, isRecord, sameJson, sessionTempDir } from '@dsh-keel/dsh-common'
 import { LlmError, textOf, type GenerateOptions, type StreamChunk, type UserMessage } from '@dsh-keel/dsh-llm'
 import { escalatePolicy } from '@dsh-keel/dsh-sandbox'
-import type { ToolExecution, ToolResult } from '@dsh-keel/dsh-tools'
+import { callIn } from '@dsh-keel/dsh-session'
+import { RUN_CODE_NAME, type ToolExecution, type ToolResult } from '@dsh-keel/dsh-tools'
 import {
   blockChunks,
   escalationOf,
@@ -19,8 +20,8 @@ import {
 } from './recording.ts'
 import { namesSpillFile, withTempDir } from './volatile.ts'
 
-/** Tools whose results came from a person or another session. */
-const ANSWERED_FROM_RECORD = ['subagent', 'subagent_fork', 'ask_user_question']
+/** Tools whose results came from a person, another session or the web. */
+const ANSWERED_FROM_RECORD = ['subagent', 'subagent_fork', 'ask_user_question', 'web_fetch', 'web_search']
 /** Plugins whose messages came from outside the session. Every other plugin's are made again. */
 const OUTSIDE_SENDERS = ['headless', 'subagent']
 
@@ -143,6 +144,8 @@ export class Player {
   /** A call that asks to leave the sandbox never runs, whoever approves it. */
   #mayRun({ name, callId, arguments: args, agent }: ToolExecution): boolean {
     if (namesSpillFile(this.#call(callId)?.arguments ?? '')) return false
+    // A program changes nothing by itself, and its calls come here one by one.
+    if (name === RUN_CODE_NAME) return agent === this.#agent
     const asked = isRecord(args) ? args.sandbox_permissions : undefined
     const leavesSandbox = asked !== undefined && asked !== 'workspace-write'
     return agent === this.#agent && !this.#policyOnly && !leavesSandbox && !ANSWERED_FROM_RECORD.includes(name)
@@ -163,7 +166,7 @@ export class Player {
         throw new HarnessError('this call is now granted the access that it was refused in the record', 'NOT_RECORDED')
       }
     }
-    return this.#recordedResult(exec, call?.result)
+    return this.#recordedResult(exec, call)
   }
 
   async #escalate({ name: toolName, callId, arguments: args, signal }: ToolExecution): Promise<void> {
@@ -174,13 +177,14 @@ export class Player {
     if (policy) await escalatePolicy(policy, { permissions, justification, subject: 'call' }, context)
   }
 
-  #recordedResult(exec: ToolExecution, recorded: RecordedCall['result']): ToolResult {
+  #recordedResult(exec: ToolExecution, call: RecordedCall | undefined): ToolResult {
+    const recorded = call?.result
     if (!recorded)
       throw new HarnessError('this call does not run in a replay, and the record has no result for it', 'NOT_RECORDED')
     if (!this.#step(1) && !wasStopped(this.#turn()!)) exec.concludeTurn()
     const { content, isError } = recorded.message.content[0]
     if (isError) return { isError, content, error: { message: textOf(content), info: recorded.error } }
-    return { isError: false, content, value: null, meta: recorded.meta }
+    return { isError: false, content, value: call.value ?? null, meta: recorded.meta }
   }
 
   #stop(): void {
@@ -196,8 +200,15 @@ export class Player {
   }
 
   /** By default, the call that is being decided. */
-  #call(id: string | undefined = this.#agent.session.latest('tool/call')?.data.callId): RecordedCall | undefined {
+  #call(id: string | undefined = this.#latestCallId()): RecordedCall | undefined {
     return this.#step()?.calls.find((call) => call.id === id)
+  }
+
+  #latestCallId(): string | undefined {
+    const { session } = this.#agent
+    const [outer, inner] = [session.latest('tool/call'), session.latest('tool/ptc-dispatch-start')]
+    const latest = inner && inner.seq > (outer?.seq ?? -1) ? inner : outer
+    return latest && callIn(latest)?.callId
   }
 }
 

@@ -10,8 +10,10 @@ import {
   type UserMessage,
 } from '@dsh-keel/dsh-llm'
 import {
+  callIn,
   expandStream,
   messageOf,
+  resultIn,
   type SessionEvent,
   type SessionEventMap,
   type TurnEndReason,
@@ -35,7 +37,9 @@ export interface RecordedCall {
   id: string
   name: string
   arguments: string
-  result?: SessionEventMap['tool/result']
+  result?: ReturnType<typeof resultIn>
+  /** What a `run_code` program got from this call. */
+  value?: SessionEventMap['tool/ptc-dispatch']['value']
   trace?: readonly TraceEntry[]
   approvals: RecordedApproval[]
   verdicts: VerdictRecord[]
@@ -151,8 +155,9 @@ function addToStep(step: RecordedStep, event: SessionEvent): void {
     case 'assistant/message':
       step.chunks = chunksOf(event)
       break
-    case 'tool/call': {
-      const { callId: id, name, arguments: args } = event.data
+    case 'tool/call':
+    case 'tool/ptc-dispatch-start': {
+      const { callId: id, name, arguments: args } = callIn(event)!
       step.calls.push({ id, name, arguments: args, approvals: [], verdicts: [] })
       break
     }
@@ -162,6 +167,11 @@ function addToStep(step: RecordedStep, event: SessionEvent): void {
     case 'tool/result':
       Object.assign(callWith(event.data.message.content[0]?.toolCallId) ?? {}, { result: event.data })
       break
+    case 'tool/ptc-dispatch': {
+      const { subCallId, value, trace } = event.data
+      Object.assign(callWith(subCallId) ?? {}, { result: resultIn(event), value, trace })
+      break
+    }
     case 'approval/asked': {
       const { id, callId, reason } = event.data
       const isEscalation = reason?.startsWith('escalate sandbox to ') ?? false

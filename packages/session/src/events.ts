@@ -105,6 +105,8 @@ export interface SessionEventMap {
     meta?: JsonValue
     error?: { name: string; code: string; reason?: string }
   }
+  'tool/ptc-dispatch-start': InnerCallRef & { arguments: JsonValue }
+  'tool/ptc-dispatch': InnerCallResult
   'approval/asked': { id: string; toolName: string; callId?: string; reason?: string }
   'approval/decided': { id: string; outcome: 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable' }
   'command/run': { commandId: string; name: string; args?: string; source: { kind: string } }
@@ -133,6 +135,25 @@ export interface SessionEventMap {
   }
   'compaction/prune': Shadowed
   'compaction/end': { compactionId: string; turn: number | null; error?: string }
+}
+
+/** A call that a `run_code` program made. */
+export interface InnerCallRef {
+  rootCallId: CallId
+  /** The call of `run_code`. */
+  parentCallId: CallId
+  subCallId: CallId
+  name: string
+}
+
+export interface InnerCallResult extends InnerCallRef, Pick<SessionEventMap['tool/result'], 'meta' | 'error'> {
+  content: Message['content']
+  isError: boolean
+  /** What the program got. */
+  value?: JsonValue
+  /** As in `tool/trace`. */
+  owner?: string
+  trace?: readonly JsonValue[]
 }
 
 /** The part of the history that a compaction replaces. */

@@ -1,6 +1,7 @@
 export { isJsonValue, snapshotJsonValue, type JsonValue } from '@dsh-keel/dsh-common'
 export type { AssistantMessage, ToolResultMessage, UserMessage } from '@dsh-keel/dsh-llm'
 export * from './events.ts'
+export * from './inner-calls.ts'
 export { crashRepairEvents, eventsThroughTurn, TOOL_NOT_STARTED, TOOL_OUTCOME_UNKNOWN } from './repair.ts'
 export { type CreateSessionOptions, MAX_EVENT_BYTES, Session, type SessionMeta } from './session.ts'
 export * from './store.ts'

@@ -1,9 +1,11 @@
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { clip, count, HarnessError } from '@dsh-keel/dsh-common'
 import { MessageId, type CallId } from '@dsh-keel/dsh-llm'
 import type { SessionEvent, StepRef } from './events.ts'
 
 export const TOOL_OUTCOME_UNKNOWN = 'TOOL_OUTCOME_UNKNOWN'
 export const TOOL_NOT_STARTED = 'TOOL_NOT_STARTED'
+
+const MAX_ARGUMENT_CHARS = 200
 
 const OUTCOME_UNKNOWN = {
   error: { name: 'ToolOutcomeUnknownError', code: TOOL_OUTCOME_UNKNOWN },
@@ -28,7 +30,8 @@ export function crashRepairEvents(events: readonly SessionEvent[]): SessionEvent
   if (boundary?.type === 'step/start') {
     const at = { turn: boundary.data.turn, step: boundary.data.step }
     for (const [callId, callSeq] of unansweredCalls(events.slice(boundary.seq))) {
-      repair.push(interruptedResult(at, callId, callSeq, nextSeq(), time))
+      const note = callSeq === undefined ? '' : progressOfProgram(events.slice(callSeq), callId)
+      repair.push(interruptedResult(at, callId, callSeq, note, nextSeq(), time))
     }
     repair.push({ type: 'step/end', seq: nextSeq(), time, data: at })
   }
@@ -52,10 +55,25 @@ function unansweredCalls(step: readonly SessionEvent[]): Map<CallId, number | un
   return open
 }
 
+/** How far an interrupted `run_code` program had come, so that the model need not repeat the calls that finished. */
+function progressOfProgram(events: readonly SessionEvent[], callId: CallId): string {
+  const open = new Map<CallId, string>()
+  let finished = 0
+  for (const { type, data } of events) {
+    if (type === 'tool/ptc-dispatch-start' && data.parentCallId === callId) {
+      open.set(data.subCallId, `${data.name} ${clip(JSON.stringify(data.arguments ?? {}), MAX_ARGUMENT_CHARS)}`)
+    } else if (type === 'tool/ptc-dispatch' && open.delete(data.subCallId)) finished++
+  }
+  if (finished + open.size === 0) return ''
+  const unknown = open.size > 0 ? ` These may have run: ${[...open.values()].join(', ')}.` : ''
+  return ` Its program had finished ${count(finished, 'call')}.${unknown} No later call ran.`
+}
+
 function interruptedResult(
   at: StepRef,
   callId: CallId,
   callSeq: number | undefined,
+  note: string,
   seq: number,
   time: number,
 ): SessionEvent<'tool/result'> {
@@ -69,7 +87,7 @@ function interruptedResult(
       message: {
         id: MessageId(`interrupted-tool-result-${callId}-${seq}`),
         role: 'user',
-        content: [{ type: 'tool-result', toolCallId: callId, content: [{ type: 'text', text }], isError: true }],
+        content: [{ type: 'tool-result', toolCallId: callId, content: [{ type: 'text', text: text + note }], isError: true }],
         source: { kind: 'tool', callId },
       },
       error: { ...error },

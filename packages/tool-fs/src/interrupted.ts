@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
+import { callIn } from '@dsh-keel/dsh-session'
 import { sessionPolicy } from './access.ts'
 
 /** When a session is resumed, deletes the temporary file of a `write` or `edit` during which its process was killed. */
@@ -8,8 +9,11 @@ export async function cleanUpInterruptedChanges(ctx: Context, agent: Agent): Pro
   // A crash can only have hit the last step that made calls.
   const last = session.latest('tool/call')?.data
   if (!last) return
-  for (const { data: call } of session.eventsOfType('tool/call')) {
-    if (call.turn !== last.turn || call.step !== last.step || !['write', 'edit'].includes(call.name)) continue
+  let isLastStep = false
+  for (const event of session.eventsOfType('tool/call', 'tool/ptc-dispatch-start')) {
+    if (event.type === 'tool/call') isLastStep = event.data.turn === last.turn && event.data.step === last.step
+    const call = isLastStep && callIn(event)
+    if (!call || !['write', 'edit'].includes(call.name)) continue
     try {
       const args = JSON.parse(call.arguments) as { file_path: string }
       const options = { cwd: session.header.cwd, policy: sessionPolicy(ctx, agent) }

@@ -66,7 +66,7 @@ export function guardChanges(ctx: Context): void {
 /** Scans the log, once for each agent. The last result for a path wins. */
 function loggedDigests({ session }: Agent): Map<string, string> {
   const digests = new Map<string, string>()
-  for (const { data } of session.eventsOfType('tool/result')) {
+  for (const { data } of session.eventsOfType('tool/result', 'tool/ptc-dispatch')) {
     const { path, digest } = isRecord(data.meta) ? data.meta : {}
     if (typeof path === 'string' && typeof digest === 'string') digests.set(path, digest)
   }

@@ -13,12 +13,12 @@ import type { ToolSchema } from '@dsh-keel/dsh-llm'
 import { assertSupportedJsonSchema } from './compile.ts'
 import type { ToolDefinition, ToolGuard } from './types.ts'
 
-/** No tool may have this name. Upstream's code mode uses it, and guards compare with it. */
+/** Only code mode's tool may have this name, since guards and the reviewer judge its inner calls in its place. */
 export const RUN_CODE_NAME = 'run_code'
 
-/** Upstream's stock tools that Keel lacks. A restriction written for upstream may name them, and is no typo. */
+/** Upstream's stock tools that may be missing here. A restriction written for upstream may name them, and is no typo. */
 const UPSTREAM_ONLY_TOOLS: ReadonlySet<string> = new Set(
-  `web_search web_fetch read_image str_replace_editor exit_plan_mode send_message interrupt_agent list_agents
+  `run_code web_search web_fetch read_image str_replace_editor exit_plan_mode send_message interrupt_agent list_agents
   get_goal create_goal update_goal workflow ralph`.split(/\s+/),
 )
 
@@ -48,8 +48,8 @@ export class ToolRegistry {
     this.#restrictions = new ScopedRegistry('tool restriction', changed)
   }
 
-  addTool(ctx: Context, definition: ToolDefinition): () => void {
-    checkDefinition(definition)
+  addTool(ctx: Context, definition: ToolDefinition, isRunCode = false): () => void {
+    checkDefinition(definition, isRunCode)
     const { name, description = '', parameters = { type: 'object', properties: {} } } = definition
     return this.#tools.add(ctx, name, { definition, schema: snapshotJson({ name, description, parameters }) })
   }
@@ -103,12 +103,12 @@ export class ToolRegistry {
   }
 }
 
-function checkDefinition(tool: ToolDefinition): void {
+function checkDefinition(tool: ToolDefinition, isRunCode: boolean): void {
   const check = (valid: unknown, problem: string): void => {
     if (!valid) throw new HarnessError(`Tool ${JSON.stringify(tool?.name)} ${problem}.`, 'INVALID_TOOL')
   }
   check(typeof tool?.name === 'string' && tool.name, 'needs a name')
-  check(tool.name !== RUN_CODE_NAME, 'has a reserved name')
+  check(isRunCode || tool.name !== RUN_CODE_NAME, 'has a reserved name')
   check(typeof tool.execute === 'function', 'needs an execute function')
   check(tool.output?.schema && typeof tool.output.render === 'function', 'needs output: { schema, render }')
   check(tool.parameters === undefined || isRecord(tool.parameters), 'needs a JSON Schema object as its parameters')

@@ -33,12 +33,14 @@ export class ToolRuntime extends Service {
     maxResultChars: Schema.natural().min(1000).default(100_000),
   })
 
+  /** How `run_code` is offered: on demand (`native`), always (`both`), or in place of all other tools (`code`). */
+  readonly mode: 'native' | 'code' | 'both'
   private readonly pipeline: Pipeline
 
   constructor(ctx: Context, given: Partial<ToolsConfig> = {}) {
     super(ctx, 'tools')
     const { mode, defaultTimeoutMs, maxResultChars } = ToolRuntime.Config(given)
-    if (mode !== 'native') ctx.logger.warn('Keel has no "%s" tool mode, so tools are offered natively.', mode)
+    this.mode = mode === 'ptc' ? 'code' : mode
     const events = new Dispatcher(ctx)
     const registry = new ToolRegistry(() => events.broadcast('tools/change'))
     const approver: Pipeline['approver'] = () => ctx.get('approval')
@@ -49,6 +51,11 @@ export class ToolRuntime extends Service {
   /** Through `agent.ctx`, the tool is that agent's alone and shadows a global one of the same name. */
   register(definition: ToolDefinition): () => void {
     return this.pipeline.registry.addTool(this.ctx, definition)
+  }
+
+  /** Registers the tool whose name `register` refuses. It must take each of its calls through this pipeline. */
+  registerRunCode(definition: ToolDefinition): () => void {
+    return this.pipeline.registry.addTool(this.ctx, definition, true)
   }
 
   guard(guard: ToolGuard): () => void {

@@ -28,6 +28,18 @@ export class CallTracker {
     this.#transcript.update(call, { state: 'running', time, arguments: args ?? call.arguments })
   }
 
+  /** A call that a `run_code` program made. It follows that call in the transcript. */
+  startInner({ subCallId, parentCallId, name, arguments: args }: EventData<'tool/ptc-dispatch-start'>): void {
+    const call = this.queue(subCallId, name, JSON.stringify(args ?? {}))
+    this.#transcript.update(call, { state: 'running', time: this.#transcript.now.time, parentCallId })
+  }
+
+  finishInner({ subCallId: callId, content, isError, meta, error, owner, trace }: EventData<'tool/ptc-dispatch'>): void {
+    if (callId === undefined || !this.#find(callId)) return
+    this.trace({ callId, owner, entries: trace as CallEntry['trace'] })
+    this.#finish(callId, { content, isError }, meta, error)
+  }
+
   trace({ callId, owner, entries }: EventData<'tool/trace'>): void {
     const call = this.#find(callId)
     if (call) this.#transcript.update(call, { owner, trace: listOf(entries) })
@@ -36,6 +48,15 @@ export class CallTracker {
   finish({ message, meta, error }: EventData<'tool/result'>): void {
     const [block] = listOf(message?.content)
     const callId = block?.toolCallId ?? message?.source?.callId ?? ''
+    this.#finish(callId, block, meta, error)
+  }
+
+  #finish(
+    callId: string,
+    block: Pick<EventData<'tool/ptc-dispatch'>, 'content' | 'isError'> | undefined,
+    meta: EventData<'tool/result'>['meta'],
+    error: EventData<'tool/result'>['error'],
+  ): void {
     const call = this.#find(callId) ?? this.queue(callId)
     this.#open.get(callId)?.shift()
     const failed = block?.isError === true || error !== undefined

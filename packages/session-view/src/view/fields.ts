@@ -31,6 +31,8 @@ const SHOWN_FIELDS = new Map(
     'todo/write': { todos: list(whole({ content: text, status: text })) },
     'command/run': { name: text, args: text },
     'command/done': { text },
+    'tool/ptc-dispatch-start': { subCallId: text, parentCallId: text, name: text },
+    'tool/ptc-dispatch': { subCallId: text, content: list(block), error: whole({ code: text }), owner: text, trace: list(whole({ stage: text, plugin: text, action: text, ms: number })) },
     'approval/asked': { id: text, toolName: text, reason: text },
     'approval/decided': { id: text, outcome: text },
     'approval/answered': { id: text, by: text, note: text },

@@ -111,6 +111,10 @@ export class SessionView {
         return this.#calls.trace(data)
       case 'tool/result':
         return this.#calls.finish(data)
+      case 'tool/ptc-dispatch-start':
+        return this.#calls.startInner(data)
+      case 'tool/ptc-dispatch':
+        return this.#calls.finishInner(data)
       case 'approval/asked':
         return this.#calls.ask(data)
       case 'approval/decided':

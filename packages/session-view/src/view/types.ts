@@ -55,6 +55,8 @@ export interface CallEntry extends EntryBase {
   kind: 'call'
   /** Unique only within its step. */
   callId: string
+  /** The call of `run_code`, if its program made this one. */
+  parentCallId?: string
   name: string
   /** As the model wrote them, so perhaps not JSON. */
   arguments: string
