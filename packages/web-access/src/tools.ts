@@ -76,7 +76,13 @@ function fetchTool(ctx: Context, { maxPageChars }: Config): ToolDefinition {
       },
     },
     isConcurrencySafe: () => true,
-    execute: async (args, exec) => (await import('./page/read.ts')).readPage(ctx.web, args, maxPageChars, exec),
+    prepareArguments(args) {
+      // Rules match the text of the URL, so they must see the host in its one plain spelling.
+      const url = URL.parse(args.url)
+      if (url) url.hostname = url.hostname.replace(/\.$/, '')
+      return { ...args, url: url?.href ?? args.url }
+    },
+    execute: async (args, exec) => (await import('./page/read.ts')).readPage(ctx, args, maxPageChars, exec),
     presentCall: ({ url }) => ({ card: 'generic', title: url, kind: 'fetch' }),
   })
 }

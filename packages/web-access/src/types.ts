@@ -38,7 +38,10 @@ export interface WebFetchResult {
 }
 
 /** The tool call on whose behalf a request is made. Its session's grants apply, and its user can be asked. */
-export type WebCaller = Pick<ToolExecution, 'agent' | 'callId' | 'name'>
+export interface WebCaller extends Pick<ToolExecution, 'agent' | 'callId' | 'name'> {
+  /** Sees a redirect to another host before it is followed, and resolves to the reason if it must not be. */
+  refuseRedirect?(url: URL): Promise<string | undefined>
+}
 
 export interface WebProvider {
   readonly id: string

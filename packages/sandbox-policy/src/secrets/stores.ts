@@ -13,7 +13,7 @@ export const CREDENTIAL_STORES: readonly string[] = [
   '/run/secrets',
 ]
 
-/** The keys of the stock providers. Those of configured providers are added to them. */
-export const PROVIDER_KEYS: readonly string[] = 'DEEPSEEK OPENAI OPENROUTER ANTHROPIC OLLAMA VLLM LLAMA'
+/** The keys of the stock providers of models and search. Those of configured providers are added to them. */
+export const PROVIDER_KEYS: readonly string[] = 'DEEPSEEK OPENAI OPENROUTER ANTHROPIC OLLAMA VLLM LLAMA BRAVE'
   .split(' ')
   .map((provider) => `${provider}_API_KEY`)

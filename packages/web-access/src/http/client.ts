@@ -96,6 +96,8 @@ export async function get(scope: RequestScope, start: URL, options: GetOptions):
         const message = `${start.host} redirects to ${next.href}, which is past the limit of ${maxRedirects} redirects.`
         throw new WebError(message, 'WEB_REDIRECT_BLOCKED')
       }
+      const refusal = next.host === url.host ? undefined : await scope.caller?.refuseRedirect?.(next)
+      if (refusal !== undefined) throw new WebError(`The page redirects to ${next.href}. ${refusal}`, 'WEB_REDIRECT_BLOCKED')
       url = next
     }
   } catch (error) {

@@ -1,6 +1,8 @@
+import type { Context } from '@deepseek-ai/cordis'
 import { headOf } from '@dsh-keel/dsh-common'
+import { CallId } from '@dsh-keel/dsh-llm'
 import { ToolArgsError, type ToolExecution } from '@dsh-keel/dsh-tools'
-import type { WebRuntime } from '../index.ts'
+import type {} from '../index.ts'
 import type { WebFetchResult } from '../types.ts'
 import { toMarkdown } from './markdown.ts'
 
@@ -17,7 +19,7 @@ const keptPages = new WeakMap<object, Map<string, WebFetchResult>>()
 
 /** One part of a page, as Markdown if it was HTML. */
 export async function readPage(
-  web: WebRuntime,
+  ctx: Context,
   { url, offset = 0 }: { url: string; offset?: number },
   maxChars: number,
   exec: ToolExecution,
@@ -25,7 +27,7 @@ export async function readPage(
   if (offset < 0) throw new ToolArgsError(['offset must not be negative'])
   const kept = (exec.agent && keptPages.get(exec.agent)) ?? new Map<string, WebFetchResult>()
   if (exec.agent) keptPages.set(exec.agent, kept)
-  const page = (offset > 0 && kept.get(url)) || (await fetchAsText(web, url, exec))
+  const page = (offset > 0 && kept.get(url)) || (await fetchAsText(ctx, url, exec))
   const { content: text } = page.body
   kept.delete(url)
   if (text.length > maxChars) kept.set(url, page)
@@ -46,8 +48,18 @@ export async function readPage(
   }
 }
 
-async function fetchAsText(web: WebRuntime, address: string, exec: ToolExecution): Promise<WebFetchResult> {
-  const { url, statusCode, body, truncated } = await web.fetch({ url: address }, exec.signal, exec)
+async function fetchAsText(ctx: Context, address: string, exec: ToolExecution): Promise<WebFetchResult> {
+  const { agent, callId, name, signal, rootCallId, token: parent } = exec
+  // Rules and guards judge the new address as if the model had given it, or a redirect would get around them.
+  const refuseRedirect = async ({ href }: URL): Promise<string | undefined> => {
+    const call = { callId: CallId(`${callId}:redirect`), name, arguments: { url: href } }
+    const run = ctx.tools.begin({ ...call, agent, signal, parent, rootCallId })
+    if (await run.admit()) return undefined
+    const result = await run.settle()
+    return result.isError ? result.error.message : 'It was refused.'
+  }
+  const caller = { agent, callId, name, refuseRedirect }
+  const { url, statusCode, body, truncated } = await ctx.web.fetch({ url: address }, signal, caller)
   const content = body.kind === 'html' ? await toMarkdown(body.content, url, exec.signal) : body.content
   return { url, statusCode, body: { kind: 'text', content }, truncated: Boolean(truncated) }
 }
