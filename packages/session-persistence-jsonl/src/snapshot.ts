@@ -94,12 +94,12 @@ function workspacePattern(cwd: string | undefined): string {
 
 function withoutTimes({ type, data }: SessionEvent): unknown {
   if (!isRecord(data)) return data
-  const { stream, entries } = data as Record<string, unknown>
+  const { stream, entries, trace } = data as Record<string, unknown>
   if (type.startsWith('assistant/') && Array.isArray(stream)) return { ...data, stream: stream.map(steadyRecord) }
   if (type === 'llm/retry') return { ...data, delayMs: 0 }
-  if ((type as string) === 'tool/trace' && Array.isArray(entries)) {
-    return { ...data, entries: entries.map((entry) => ({ ...entry, ms: 0 })) }
-  }
+  const untimed = (list: object[]): object[] => list.map((entry) => ({ ...entry, ms: 0 }))
+  if ((type as string) === 'tool/trace' && Array.isArray(entries)) return { ...data, entries: untimed(entries) }
+  if (type === 'tool/ptc-dispatch' && Array.isArray(trace)) return { ...data, trace: untimed(trace) }
   return data
 }
 

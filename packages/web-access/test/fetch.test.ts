@@ -20,7 +20,7 @@ const redirectTo = (location) => [302, { location }]
 
 it('turns a page into Markdown, without what a reader would not see', async () => {
   const html = `<!doctype html><title>A &amp; B</title><style>p{}</style><script>steal()</script>
-    <h2>Use <a href="#use">¶</a></h2><p>Call <code>f()</code> in __init__, as <a href="../b?x=1">told</a>
+    <h2>Use<a href="#use">¶</a></h2><p>Call <code>f()</code> in __init__, as <a href="../b?x=1">told</a>
     <a href="javascript:go()">here</a>.<img alt="plot" src="data:image/png;base64,AAAA">
     <pre class="language-py"><span>if a:</span>\n    b()<br>c()</pre>
     <table><thead><tr><th>Key<th>Value<tbody><tr><td><p>a|b<td>1</table><ul><li>one<li>two</ul>`

@@ -1,0 +1,4 @@
+- insert:
+    - { id: mock-adapter, name: ./plugins/mock-adapter.ts }
+- id: agent-default-model
+  config: { provider: mock, model: mock }

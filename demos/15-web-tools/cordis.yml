@@ -1,0 +1,14 @@
+- name: '@deepseek-ai/dsh-llm'
+- name: '@deepseek-ai/dsh-system-prompt'
+- name: '@deepseek-ai/dsh-tools'
+- name: '@deepseek-ai/dsh-session'
+- name: '@deepseek-ai/dsh-agent'
+- name: '@deepseek-ai/dsh-agent-loop'
+- name: '@deepseek-ai/dsh-agent-default-model'
+  config: { provider: mock, model: mock }
+- name: '@deepseek-ai/dsh-sandbox-policy'
+- name: '@deepseek-ai/dsh-user-approval'
+- name: '@dsh-keel/dsh-network'
+- name: '@deepseek-ai/dsh-web'
+- name: '@deepseek-ai/dsh-tool-web'
+- name: ./plugins/mock-adapter.ts
