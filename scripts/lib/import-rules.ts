@@ -66,7 +66,9 @@ function unusedNeeds(pkg: Package, files: string[], imports: Import[], packages:
       ...devNeeds(pkg).filter((name) => !OFFERED_TO_PLUGINS.test(name) && !isMentioned(name)),
     ]
   }
-  const used = imports.filter(({ file }) => file.startsWith('src/') || isWorker(file)).map(({ specifier }) => packageOf(specifier))
+  const used = imports
+    .filter(({ file }) => file.startsWith('src/') || isWorker(file))
+    .map(({ specifier }) => packageOf(specifier))
   return [...runtimeNeeds(pkg).filter((name) => !used.includes(name)), ...devNeeds(pkg).filter((n) => !isMentioned(n))]
 }
 

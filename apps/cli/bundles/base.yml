@@ -81,5 +81,8 @@
     - { id: tool-fs, name: '@deepseek-ai/dsh-tool-fs' }
     - { id: tool-fs-search, name: '@deepseek-ai/dsh-tool-fs-search' }
     - { id: tool-todo, name: '@deepseek-ai/dsh-tool-todo' }
+    - { id: web, name: '@deepseek-ai/dsh-web' }
+    - { id: tool-web, name: '@deepseek-ai/dsh-tool-web' }
+    - { id: code-runtime, name: '@dsh-keel/dsh-code-mode' }
     - { id: tool-skill, name: '@deepseek-ai/dsh-tool-skill' }
     - { id: tool-subagent, name: '@deepseek-ai/dsh-tool-subagent' }

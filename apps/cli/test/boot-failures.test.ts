@@ -40,10 +40,10 @@ describe('a mistake in a patch', () => {
   it('is reported on every run, when the run can go on', async () => {
     const box = withModel({
       'patch.yml':
-        '- id: tool-web\n  disabled: true\n- id: budget\n  config:\n    prices:\n      a/b: { input: 1, output: 1, cacheRed: 1 }',
+        '- id: tool-ralph\n  disabled: true\n- id: budget\n  config:\n    prices:\n      a/b: { input: 1, output: 1, cacheRed: 1 }',
     })
     const stderr = [
-      'dsh: warning: patch.yml:1: Keel has no counterpart of upstream\'s row "tool-web", so this entry is skipped.\n',
+      'dsh: warning: patch.yml:1: Keel has no counterpart of upstream\'s row "tool-ralph", so this entry is skipped.\n',
       'dsh: warning: patch.yml:6: Row "budget" has no config key "prices.a/b.cacheRed". Did you mean "cacheRead"?\n',
     ].join('')
     for (const _ of ['cold', 'cached'])
@@ -90,8 +90,8 @@ describe('a plugin that cannot start', () => {
       `patch.yml:2: ${subject} failed to load: The module is not a plugin: it must export \`apply\`, or a function or class as its default. It exports "aply".`,
     ],
     [
-      "import '@deepseek-ai/dsh-web'",
-      `patch.yml:2: ${subject} failed to load: Keel does not provide @deepseek-ai/dsh-web, and no package of that name is installed near the plugin.`,
+      "import '@deepseek-ai/dsh-workflow'",
+      `patch.yml:2: ${subject} failed to load: Keel does not provide @deepseek-ai/dsh-workflow, and no package of that name is installed near the plugin.`,
     ],
     [
       "import '@deepseek-ai/dsh-tols'",

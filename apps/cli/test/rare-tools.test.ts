@@ -10,7 +10,8 @@ import { scratch } from '../../../test/support/index.ts'
 function project(calls, files = {}) {
   const box = scratch({
     ...files,
-    'model.yml': '- insert: [{ name: ./model.mjs }]\n- { id: agent-default-model, config: { provider: mock, model: m } }\n',
+    'model.yml':
+      '- insert: [{ name: ./model.mjs }]\n- { id: agent-default-model, config: { provider: mock, model: m } }\n',
     'model.mjs': `
       import { appendFileSync } from 'node:fs'
       import { callTool, say, ScriptedModel } from '@dsh-keel/dsh-testkit'
@@ -31,7 +32,11 @@ function project(calls, files = {}) {
   return { ...box, args, run, requests: () => linesOf(box.read('../requests.jsonl')) }
 }
 
-const linesOf = (text) => text.trim().split('\n').map((line) => JSON.parse(line))
+const linesOf = (text) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
 const runCode = (code) => ['run_code', { code, description: 'Test' }]
 
 it('keeps the stock prompt under 3,500 tokens, and changes the start of the request once to load tools', async () => {
@@ -40,15 +45,25 @@ it('keeps the stock prompt under 3,500 tokens, and changes the start of the requ
   await box.run([], { env: { BRAVE_API_KEY: 'made-up' } })
   const requests = box.requests()
   expect(estimateTokens(JSON.stringify(requests[0]))).toBeLessThan(3500)
-  expect(requests[0].tools.find(({ name }) => name === 'tool_search').description).toMatch(/run_code.*web_fetch, web_search/)
+  expect(requests[0].tools.find(({ name }) => name === 'tool_search').description).toMatch(
+    /run_code.*web_fetch, web_search/,
+  )
 
   const breaksCache = (request, before) =>
-    JSON.stringify({ ...request, messages: request.messages.slice(0, before.messages.length) }) !== JSON.stringify(before)
-  expect(requests.slice(1).map((request, index) => breaksCache(request, requests[index]))).toEqual([true, false, false, false])
+    JSON.stringify({ ...request, messages: request.messages.slice(0, before.messages.length) }) !==
+    JSON.stringify(before)
+  expect(requests.slice(1).map((request, index) => breaksCache(request, requests[index]))).toEqual([
+    true,
+    false,
+    false,
+    false,
+  ])
 })
 
 it("confines, reports and replays a program's calls, with pages from the record", async () => {
-  const server = await site((_request, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<b>hi</b>'))
+  const server = await site((_request, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).end('<b>hi</b>'),
+  )
   const program = `
     const page = await tools.web_fetch({ url: '${server.url}' })
     await tools.write({ file_path: 'page.md', content: page.body.content })
@@ -73,7 +88,8 @@ it("confines, reports and replays a program's calls, with pages from the record"
 })
 
 it('does not run a program again after a crash', async () => {
-  const kill = "export const apply = (ctx) => void ctx.on('tools/post-execute', () => process.kill(process.pid, 'SIGKILL'))"
+  const kill =
+    "export const apply = (ctx) => void ctx.on('tools/post-execute', () => process.kill(process.pid, 'SIGKILL'))"
   const program = "for (const n of [1, 2]) await tools.bash({ command: `echo x >> ran-${n}`, description: 'Count' })"
   const box = project([runCode(program)], { 'kill.mjs': kill, 'kill.yml': '- insert: [{ name: ./kill.mjs }]' })
   const crashed = await box.dsh([...box.args, '--patch', 'kill.yml', 'go'])

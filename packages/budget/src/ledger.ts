@@ -68,7 +68,9 @@ export class Ledger implements Spending {
   /** The limit that forbids another tool call, if one does. */
   limitOnCalls(): LimitReached | undefined {
     const { maxCalls } = this.#limits
-    return maxCalls > 0 && this.calls >= maxCalls ? reached('calls', `${maxCalls}`, 'maxCalls of the "budget" row') : undefined
+    return maxCalls > 0 && this.calls >= maxCalls
+      ? reached('calls', `${maxCalls}`, 'maxCalls of the "budget" row')
+      : undefined
   }
 
   #remaining(): Partial<Amount> {

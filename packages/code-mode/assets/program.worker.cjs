@@ -31,17 +31,20 @@ function insideEngine(send, namesJson, main) {
 
   const pending = new Map()
   for (const [global, functions] of Object.entries(parse(namesJson))) {
-    const caller = (name) => (argument = {}) =>
-      new Promise((resolve, reject) => {
-        // Made now, so that its stack has the line of the call.
-        const error = new Error()
-        pending.set(send('call', stringify(argument), global, name), { resolve, reject, error })
-      })
+    const caller =
+      (name) =>
+      (argument = {}) =>
+        new Promise((resolve, reject) => {
+          // Made now, so that its stack has the line of the call.
+          const error = new Error()
+          pending.set(send('call', stringify(argument), global, name), { resolve, reject, error })
+        })
     const missing = (name) => () => {
       throw new TypeError(`${global}.${name} does not exist. There are: ${functions.join(', ')}.`)
     }
     globalThis[global] = new Proxy(Object.fromEntries(functions.map((name) => [name, caller(name)])), {
-      get: (known, name) => known[name] ?? (typeof name === 'symbol' || /^(?:then|toJSON)$/.test(name) ? undefined : missing(name)),
+      get: (known, name) =>
+        known[name] ?? (typeof name === 'symbol' || /^(?:then|toJSON)$/.test(name) ? undefined : missing(name)),
     })
   }
 
@@ -109,7 +112,10 @@ function compile() {
 
 async function newContext() {
   // The engine's own count of its memory is inexact in WebAssembly, so the limit is the size of the memory itself.
-  const wasmMemory = new WebAssembly.Memory({ initial: INITIAL_MB * PAGES_PER_MB, maximum: limits.maxMemoryMb * PAGES_PER_MB })
+  const wasmMemory = new WebAssembly.Memory({
+    initial: INITIAL_MB * PAGES_PER_MB,
+    maximum: limits.maxMemoryMb * PAGES_PER_MB,
+  })
   wasmMemory.grow = (pages) => {
     isMemoryFull = true
     const before = WebAssembly.Memory.prototype.grow.call(wasmMemory, pages)
@@ -155,5 +161,7 @@ async function start() {
   advance()
 }
 
-process.on('uncaughtException', (error) => (isMemoryFull ? fail('memory-limit', OUT_OF_MEMORY) : failWith(String(error))))
+process.on('uncaughtException', (error) =>
+  isMemoryFull ? fail('memory-limit', OUT_OF_MEMORY) : failWith(String(error)),
+)
 void start()

@@ -8,7 +8,9 @@ const MAX_DEPTH = 8
 /** The tools that a program may call: all of its agent's, but for those that only manage the model's own calls. */
 export function callableTools(ctx: Context, agent: Scope | undefined): ToolDefinition[] {
   const names = ctx.tools.schemas(agent).map(({ name }) => name)
-  return names.sort().flatMap((name) => ([RUN_CODE_NAME, 'tool_search'].includes(name) ? [] : ctx.tools.get(name, agent)!))
+  return names
+    .sort()
+    .flatMap((name) => ([RUN_CODE_NAME, 'tool_search'].includes(name) ? [] : ctx.tools.get(name, agent)!))
 }
 
 export function signatureOf(tool: ToolDefinition): string {
@@ -24,7 +26,9 @@ function typeOf(schema: unknown, depth = 0): string {
   const inner = (each: unknown): string => typeOf(each, depth + 1)
   const values = 'const' in schema ? [schema.const] : schema.enum
   if (Array.isArray(values)) return values.map((value) => JSON.stringify(value)).join(' | ')
-  const options = Array.isArray(schema.type) ? schema.type.map((type) => ({ ...schema, type })) : (schema.oneOf ?? schema.anyOf)
+  const options = Array.isArray(schema.type)
+    ? schema.type.map((type) => ({ ...schema, type }))
+    : (schema.oneOf ?? schema.anyOf)
   if (Array.isArray(options)) return options.map(inner).join(' | ')
   if (schema.type === 'array') return `Array<${inner(schema.items)}>`
   if (isRecord(schema.properties)) {

@@ -28,7 +28,9 @@ it('checks, approves, logs and shows each call, and gives the model only the res
     [...rows(), { inject: ['tools'], apply: policy }, tool('note', ({ n }) => (ran.push(n), 'inner text'))],
   )
   expect(ran).toEqual([1, 3])
-  expect(app.results()).toEqual([{ callId: 'c', text: 'TOOL_DENIED\n[1 of 3 calls failed. The first was note: Not two.]\nok' }])
+  expect(app.results()).toEqual([
+    { callId: 'c', text: 'TOOL_DENIED\n[1 of 3 calls failed. The first was note: Not two.]\nok' },
+  ])
   expect(JSON.stringify(app.model.requests.at(-1).messages)).not.toContain('inner text')
 
   const view = new SessionView()
@@ -71,7 +73,10 @@ it('stops its calls when it is cancelled or fails', async () => {
     return stopped.then(() => '')
   })
   const cancelled = await runProgram('await Promise.allSettled([tools.wait(), tools.wait()])', [wait])
-  expect(cancelled.events('tool/ptc-dispatch', 'tool/result').map(({ data }) => data.error.code)).toEqual(['ABORTED', 'ABORTED'])
+  expect(cancelled.events('tool/ptc-dispatch', 'tool/result').map(({ data }) => data.error.code)).toEqual([
+    'ABORTED',
+    'ABORTED',
+  ])
 
   const failed = await runProgram('console.log(await tools.note())\nawait tools.bad()', [
     tool('note', () => 'noted'),
@@ -85,7 +90,10 @@ it('stops its calls when it is cancelled or fails', async () => {
 
 it("counts against the budget's limit on calls", async () => {
   let ran = 0
-  const app = await runProgram('for (;;) await tools.note()', [[Budget, { maxCalls: 4 }], tool('note', () => `${++ran}`)])
+  const app = await runProgram('for (;;) await tools.note()', [
+    [Budget, { maxCalls: 4 }],
+    tool('note', () => `${++ran}`),
+  ])
   expect([ran, app.ctx.keelBudget.spent(app.agent).calls]).toEqual([3, 4])
   expect(app.events('turn/end')[0].data.reason).toMatchObject({ kind: 'limit', limit: 'calls' })
 })
@@ -104,7 +112,10 @@ it('has each call reviewed, by a reviewer that sees no result', async () => {
 })
 
 it('takes the place of the other tools in the mode "code", and describes them', async () => {
-  const parameters = { kind: { type: 'string', enum: ['a', 'b'], required: true }, ids: { type: 'array', items: { type: 'integer' } } }
+  const parameters = {
+    kind: { type: 'string', enum: ['a', 'b'], required: true },
+    ids: { type: 'array', items: { type: 'integer' } },
+  }
   const signature = '/** note */\nnote(args: {kind: "a" | "b", ids?: Array<number>}): Promise<string>'
   const app = await runProgram('return toolInfo.describe("note")', [tool('note', () => '', { parameters })], {
     config: { tools: { mode: 'code' } },

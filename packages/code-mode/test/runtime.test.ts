@@ -47,7 +47,10 @@ it.each([
 
 it('does not count the wait for a call, and finishes calls that were not awaited', async () => {
   const functions = { slow: () => sleep(1100) }
-  const result = await run('host.slow().then(() => console.log("late")); return 1', { limits: { timeoutMs: 1000 }, functions })
+  const result = await run('host.slow().then(() => console.log("late")); return 1', {
+    limits: { timeoutMs: 1000 },
+    functions,
+  })
   expect(result).toEqual({ logs: ['late'], value: 1 })
 })
 

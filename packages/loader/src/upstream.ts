@@ -27,7 +27,7 @@ const UPSTREAM_ONLY_ROWS = new Set(
     token-meter command-compact subagent subagent-spawn-in-process subagent-fork-in-process tool-subagent-control
     tool-subagent-list-agents tool-subagent-fork tool-subagent-report workflow-worker-thread tool-workflow
     timeout-policy spill-local spill-policy session-checkpoint-policy tool-result-pruner tool-goal tool-ralph
-    tool-str-replace-editor repeat-tool-reminder web web-search-deepseek tool-web code-runtime headless-startup
+    tool-str-replace-editor repeat-tool-reminder web-search-deepseek headless-startup
     message-feedback session-log-download workspace session-projection-cache session-reference file-reference-local
     session-stats directory-picker plugin-inventory api-gateway cordis-host-runner web-startup webserver web-runtime
     client-hmr modules connection api-remotes client-runtime cordis-client-runner
@@ -46,7 +46,7 @@ export function isUpstreamOnlyRow(id: string): boolean {
 /** Services that community plugins inject and that no module of Keel provides. */
 export const UPSTREAM_ONLY_SERVICES: ReadonlySet<string> = new Set(
   words(`
-    webServer webRuntime web subprocess sessionQuery workspaceRegistry settings attachments credentials typert jobs
+    webServer webRuntime subprocess sessionQuery workspaceRegistry settings attachments credentials typert jobs
     subagents tokenMeter sessionProjections sessionTitle goals shellEnv spillStore launchEnvironment
     compaction workflowEngine connection apiProxy invariants
   `),

@@ -204,7 +204,8 @@ it.each([
   ['@deepseek-ai/dsh-tools', '@dsh-keel/dsh-tools'],
   ['@deepseek-ai/dsh-agent-loop', '@dsh-keel/dsh-agent/loop'],
   ['@deepseek-ai/dsh-agent-loop/package.json', '@dsh-keel/dsh-agent/package.json'],
-  ['@deepseek-ai/dsh-web', '@deepseek-ai/dsh-web'],
+  ['@deepseek-ai/dsh-web', '@dsh-keel/dsh-web-access'],
+  ['@deepseek-ai/dsh-subagent', '@deepseek-ai/dsh-subagent'],
 ])('knows %s as %s', (name, expected) => {
   expect(canonicalName(name)).toBe(expected)
 })

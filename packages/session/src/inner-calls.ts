@@ -5,7 +5,10 @@ import type { SessionEvent, SessionEventMap } from './events.ts'
 type WithoutStep<Type extends 'tool/call' | 'tool/result'> = Omit<SessionEventMap[Type], 'turn' | 'step'>
 
 /** A call, whether the model or a program made it. */
-export function callIn({ type, data }: SessionEvent): (WithoutStep<'tool/call'> & { parentCallId?: CallId }) | undefined {
+export function callIn({
+  type,
+  data,
+}: SessionEvent): (WithoutStep<'tool/call'> & { parentCallId?: CallId }) | undefined {
   if (type === 'tool/call') return data
   if (type !== 'tool/ptc-dispatch-start') return undefined
   const { subCallId: callId, parentCallId, name } = data
@@ -18,5 +21,9 @@ export function resultIn({ type, data }: SessionEvent): WithoutStep<'tool/result
   if (type !== 'tool/ptc-dispatch') return undefined
   const { subCallId: callId, content = [], isError, meta, error } = data
   const block = { type: 'tool-result' as const, toolCallId: callId, content: [...content], isError }
-  return { message: { id: MessageId(callId), role: 'user', content: [block], source: { kind: 'tool', callId } }, meta, error }
+  return {
+    message: { id: MessageId(callId), role: 'user', content: [block], source: { kind: 'tool', callId } },
+    meta,
+    error,
+  }
 }

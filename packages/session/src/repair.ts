@@ -87,7 +87,9 @@ function interruptedResult(
       message: {
         id: MessageId(`interrupted-tool-result-${callId}-${seq}`),
         role: 'user',
-        content: [{ type: 'tool-result', toolCallId: callId, content: [{ type: 'text', text: text + note }], isError: true }],
+        content: [
+          { type: 'tool-result', toolCallId: callId, content: [{ type: 'text', text: text + note }], isError: true },
+        ],
         source: { kind: 'tool', callId },
       },
       error: { ...error },

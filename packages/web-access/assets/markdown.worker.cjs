@@ -38,7 +38,10 @@ function convert(html, url) {
   // A model copies names such as `__init__` from the text, and backslashes would get in its way.
   turndown.escape = (text) => text
   // Turndown has no rules of its own for tables.
-  turndown.addRule('cell', { filter: ['td', 'th'], replacement: (text, cell) => (isGrid(cell) ? asCell(text) : `\n\n${text}\n\n`) })
+  turndown.addRule('cell', {
+    filter: ['td', 'th'],
+    replacement: (text, cell) => (isGrid(cell) ? asCell(text) : `\n\n${text}\n\n`),
+  })
   turndown.addRule('row', { filter: 'tr', replacement: (text, row) => (isGrid(row) ? asRow(text, row) : text) })
   turndown.addRule('rows', { filter: ['thead', 'tbody', 'tfoot'], replacement: (text) => text })
   turndown.addRule('table', { filter: ['table', 'caption'], replacement: (text) => `\n\n${text}\n\n` })

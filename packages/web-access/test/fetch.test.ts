@@ -53,7 +53,7 @@ it('gives a long page in parts that join up, from one request', async () => {
   const text = Array.from({ length: 40 }, (_, line) => `line ${line} 🙂`).join('\n')
   const { body, requests } = await serve({ '/': typed('text/plain', text) }, { tools: { maxPageChars: 150 } })
   let joined = ''
-  for (let offset = 0; offset !== undefined; ) {
+  for (let offset = 0; offset !== undefined;) {
     const [part, next] = (await body('/', { offset })).split(/\n\n\[The page has .* offset (\d+) for more\.\]$/)
     expect(part.length).toBeLessThanOrEqual(150)
     joined += part
@@ -99,13 +99,18 @@ it('needs a grant for the private address behind an allowed name', async () => {
     text: expect.stringContaining('resolves to the loopback address'),
   })
   expect(requests).toEqual([])
-  expect((await (await browser({ allowHosts: ['docs.test', `127.0.0.1:${port}`] })).fetch(url)).text).toContain('page /')
+  expect((await (await browser({ allowHosts: ['docs.test', `127.0.0.1:${port}`] })).fetch(url)).text).toContain(
+    'page /',
+  )
 })
 
 it('shows guards each address in one spelling, and those of redirects too', async () => {
   const target = await site()
   const denied = `http://denied.test:${target.port}/`
-  const guard = { inject: ['tools'], apply: (ctx) => ctx.tools.guard((exec) => (exec.arguments.url === denied ? 'Not there.' : undefined)) }
+  const guard = {
+    inject: ['tools'],
+    apply: (ctx) => ctx.tools.guard((exec) => (exec.arguments.url === denied ? 'Not there.' : undefined)),
+  }
   const { fetch, body } = await serve({ '/': redirectTo(denied) }, { plugins: [guard] })
   expect((await fetch(` HTTP://Denied.test.:${target.port}`)).code).toBe('TOOL_DENIED')
   expect(await body('/')).toBe(`Error: The page redirects to ${denied}. Not there.`)
@@ -113,7 +118,9 @@ it('shows guards each address in one spelling, and those of redirects too', asyn
 
 it('times a server but not a person, and can be cancelled', async () => {
   let reached = deferred()
-  const { url } = await site((request, response) => (request.url === '/' ? response.end('ok') : (response.write('a'), reached.resolve())))
+  const { url } = await site((request, response) =>
+    request.url === '/' ? response.end('ok') : (response.write('a'), reached.resolve()),
+  )
   let delayMs = 1100
   const { app, fetch } = await browser({ web: { timeoutMs: 1000 }, answer: () => sleep(delayMs).then(() => true) })
   expect((await fetch(url)).code).toBeUndefined()
@@ -126,7 +133,12 @@ it('times a server but not a person, and can be cancelled', async () => {
 
 it("applies the list of hosts to a plugin's fetch provider", async () => {
   const { app, fetch } = await browser({ allowHosts: ['docs.test'] })
-  const page = async ({ url }) => ({ url, statusCode: 200, body: { kind: 'html', content: '<b>hi</b>' }, truncated: false })
+  const page = async ({ url }) => ({
+    url,
+    statusCode: 200,
+    body: { kind: 'html', content: '<b>hi</b>' },
+    truncated: false,
+  })
   app.ctx.web.registerFetchProvider({ id: 'reader', available: () => true, fetch: page })
   expect((await fetch('https://docs.test/')).text).toBe('Fetched https://docs.test/ (HTTP 200)\n\n**hi**')
   expect((await fetch('https://other.test/')).code).toBe('WEB_BLOCKED_URL')

@@ -64,8 +64,14 @@ it("sends Brave's key to Brave alone, and keeps it out of the log", async () => 
     const results = [{ url: 'https://docs.test/', title: 'Docs', description: 'Text', page_age: '2026-01-02' }]
     response.end(JSON.stringify({ web: { results } }))
   })
-  const { app, call } = await browser({ web: { braveURL: url }, env: { BRAVE_API_KEY: 'made-up-key' }, answer: () => true })
-  expect((await call('web_search', { queries: ['q'] })).text).toBe('1. Docs\n   https://docs.test/\n   2026-01-02\n   Text')
+  const { app, call } = await browser({
+    web: { braveURL: url },
+    env: { BRAVE_API_KEY: 'made-up-key' },
+    answer: () => true,
+  })
+  expect((await call('web_search', { queries: ['q'] })).text).toBe(
+    '1. Docs\n   https://docs.test/\n   2026-01-02\n   Text',
+  )
   expect(requests[0].url).toBe('/res/v1/web/search?q=q&count=8&text_decorations=false')
   expect(requests[0].headers['x-subscription-token']).toBe('made-up-key')
   expect((await call('web_search', { queries: ['moved'] })).code).toBe('WEB_REDIRECT_BLOCKED')

@@ -32,14 +32,19 @@ export async function runProgram(
 
   const { started, failures } = calls
   if (error) {
-    const effects = started > 0 ? `\nIt had made ${count(started, 'call')}, of which ${failures.length} failed. Nothing was undone.` : ''
+    const effects =
+      started > 0
+        ? `\nIt had made ${count(started, 'call')}, of which ${failures.length} failed. Nothing was undone.`
+        : ''
     const output = logs.length > 0 ? `\nIts logs:\n${logs.join('\n')}` : ''
     const code = `CODE_${error.kind.toUpperCase().replace('-', '_')}`
     throw new HarnessError(`The program failed: ${error.message}${effects}${output}`, code)
   }
   // A program can swallow a failure, and the model would then report work that was not done.
   if (failures.length > 0) {
-    logs.push(`[${failures.length} of ${count(started, 'call')} failed. The first was ${clip(failures[0]!, MAX_FAILURE_CHARS)}]`)
+    logs.push(
+      `[${failures.length} of ${count(started, 'call')} failed. The first was ${clip(failures[0]!, MAX_FAILURE_CHARS)}]`,
+    )
   }
   return { logs, ...(value !== undefined && { result: value }) }
 }

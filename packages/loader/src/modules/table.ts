@@ -13,6 +13,8 @@ const RENAMED: ReadonlyMap<string, string> = new Map(
     'agent-presets': 'subagent/presets',
     'attachment-local': 'attachment/local',
     'atomic-write': 'common/atomic-write',
+    'code-runtime': 'code-mode',
+    'code-runtime-worker-thread': 'code-mode',
     'compaction-basic': 'compaction',
     'experimental-auto-review': 'auto-review',
     'fs-local': 'fs/local',
@@ -33,14 +35,16 @@ const RENAMED: ReadonlyMap<string, string> = new Map(
     'tool-jobs': 'tool-bash/jobs',
     'tool-skill': 'skill/tool',
     'tool-subagent': 'subagent',
+    'tool-web': 'web-access/tools',
     'user-approval': 'approval',
     'user-questions': 'approval/questions',
+    web: 'web-access',
     'web-app': 'web',
   }),
 )
 
-/** Upstream packages that share a name with one of Keel's but do another job: `web` fetches pages. */
-const FALSE_FRIENDS: ReadonlySet<string> = new Set(['web', 'subagent', 'terminal'])
+/** Upstream packages that share a name with one of Keel's but do another job. */
+const FALSE_FRIENDS: ReadonlySet<string> = new Set(['subagent', 'terminal'])
 
 /** Upstream's entry points for parts of a package, whose exports are all in the main one here. */
 const PARTIAL_ENTRIES: ReadonlySet<string> = new Set(['brand', 'message', 'presentation', 'surface', 'types'])
@@ -82,6 +86,7 @@ export const PROVIDERS: ReadonlyMap<string, string> = new Map([
     agents: 'agent',
     approval: 'user-approval',
     attachments: 'attachment-local',
+    codeRuntime: 'code-runtime',
     commands: 'commands',
     fs: 'fs-sandbox',
     jobs: 'tool-jobs',
@@ -99,5 +104,6 @@ export const PROVIDERS: ReadonlyMap<string, string> = new Map([
     systemPrompt: 'system-prompt',
     tools: 'tools',
     userQuestions: 'user-questions',
+    web: 'web',
   }).map(([service, name]): [string, string] => [service, UPSTREAM + name]),
 ])

@@ -34,7 +34,15 @@ export class CallTracker {
     this.#transcript.update(call, { state: 'running', time: this.#transcript.now.time, parentCallId })
   }
 
-  finishInner({ subCallId: callId, content, isError, meta, error, owner, trace }: EventData<'tool/ptc-dispatch'>): void {
+  finishInner({
+    subCallId: callId,
+    content,
+    isError,
+    meta,
+    error,
+    owner,
+    trace,
+  }: EventData<'tool/ptc-dispatch'>): void {
     if (callId === undefined || !this.#find(callId)) return
     this.trace({ callId, owner, entries: trace as CallEntry['trace'] })
     this.#finish(callId, { content, isError }, meta, error)

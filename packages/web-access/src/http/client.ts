@@ -63,7 +63,9 @@ export async function get(scope: RequestScope, start: URL, options: GetOptions):
   const { maxBytes, maxRedirects, timeoutMs } = scope.limits
   const controller = new AbortController()
   const { signal } = controller
-  const unlink = onAbort(scope.signal, () => controller.abort(new WebError('The request was cancelled.', 'WEB_ABORTED')))
+  const unlink = onAbort(scope.signal, () =>
+    controller.abort(new WebError('The request was cancelled.', 'WEB_ABORTED')),
+  )
   let url = start
   let remainingMs = timeoutMs
   const timed = async <T>(work: Promise<T>): Promise<T> => {
@@ -97,7 +99,8 @@ export async function get(scope: RequestScope, start: URL, options: GetOptions):
         throw new WebError(message, 'WEB_REDIRECT_BLOCKED')
       }
       const refusal = next.host === url.host ? undefined : await scope.caller?.refuseRedirect?.(next)
-      if (refusal !== undefined) throw new WebError(`The page redirects to ${next.href}. ${refusal}`, 'WEB_REDIRECT_BLOCKED')
+      if (refusal !== undefined)
+        throw new WebError(`The page redirects to ${next.href}. ${refusal}`, 'WEB_REDIRECT_BLOCKED')
       url = next
     }
   } catch (error) {
@@ -127,7 +130,10 @@ async function clientFor(
 
 async function readBody(response: IncomingMessage, maxBytes: number): Promise<Buffer> {
   const tooLarge = (): WebError =>
-    new WebError(`The response has more than ${maxBytes} bytes. Download it with a command instead.`, 'WEB_FETCH_TOO_LARGE')
+    new WebError(
+      `The response has more than ${maxBytes} bytes. Download it with a command instead.`,
+      'WEB_FETCH_TOO_LARGE',
+    )
   if (Number(response.headers['content-length']) > maxBytes) throw tooLarge()
 
   const decompress = DECOMPRESSORS.get(response.headers['content-encoding']?.toLowerCase() ?? '')

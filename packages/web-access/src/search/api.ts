@@ -25,7 +25,8 @@ export async function callApi(scope: RequestScope, request: ApiRequest): Promise
     headers: { accept: 'application/json', ...headers },
     allowHosts: [url.hostname, ...OWN_NETWORK].map((host) => `${host}:${port}`),
   })
-  const failure = (problem: string): WebError => new WebError(`${service} at ${url.host} ${problem}`, 'WEB_PROVIDER_ERROR')
+  const failure = (problem: string): WebError =>
+    new WebError(`${service} at ${url.host} ${problem}`, 'WEB_PROVIDER_ERROR')
   if (statusCode !== 200) throw failure(`answered HTTP ${statusCode}. ${advice[statusCode] ?? ''}`.trim())
   const answer: unknown = await new Response(bytes).json().catch(() => undefined)
   if (!isRecord(answer)) throw failure('did not answer with a JSON object. Check its address.')

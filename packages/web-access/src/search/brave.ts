@@ -8,7 +8,11 @@ import { callApi, sourcesOf } from './api.ts'
 const KEY_NAME = 'BRAVE_API_KEY'
 const MAX_COUNT = 20
 
-export async function search(scope: RequestScope, baseURL: string, request: WebSearchRequest): Promise<WebSearchResult> {
+export async function search(
+  scope: RequestScope,
+  baseURL: string,
+  request: WebSearchRequest,
+): Promise<WebSearchResult> {
   const key = await resolveCredential(KEY_NAME, placesOf(scope.ctx))
   if (!key) throw new WebError(`Brave Search needs a key. Set ${KEY_NAME}.`, 'WEB_PROVIDER_CONFIGURED_UNAVAILABLE')
   const count = String(Math.min(request.maxResults || MAX_COUNT, MAX_COUNT))

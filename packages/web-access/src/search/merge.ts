@@ -8,7 +8,11 @@ const MAX_SOURCES = 8
 const MAX_FIELD_CHARS = 1000
 
 /** Runs the queries of one `web_search` call, and takes sources from each in turn. It fails only if all of them do. */
-export async function searchAll(web: WebRuntime, given: readonly string[], exec: ToolExecution): Promise<WebSearchResult> {
+export async function searchAll(
+  web: WebRuntime,
+  given: readonly string[],
+  exec: ToolExecution,
+): Promise<WebSearchResult> {
   const queries = [...new Set(given.map((query) => query.trim()))]
   if (queries.length === 0 || queries.length > MAX_QUERIES || queries.includes('')) {
     throw new ToolArgsError([`queries must be 1 to ${MAX_QUERIES} strings that are not empty`])

@@ -3,7 +3,11 @@ import type { RequestScope } from '../http/client.ts'
 import { WebError, type WebSearchRequest, type WebSearchResult } from '../types.ts'
 import { callApi, sourcesOf } from './api.ts'
 
-export async function search(scope: RequestScope, address: string, { query }: WebSearchRequest): Promise<WebSearchResult> {
+export async function search(
+  scope: RequestScope,
+  address: string,
+  { query }: WebSearchRequest,
+): Promise<WebSearchResult> {
   const { results, unresponsive_engines: failures } = await callApi(scope, {
     service: 'SearXNG',
     baseURL: address.replace(/\/search\/?$/, ''),
