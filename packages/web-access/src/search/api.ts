@@ -28,7 +28,7 @@ export async function callApi(scope: RequestScope, request: ApiRequest): Promise
   const failure = (problem: string): WebError =>
     new WebError(`${service} at ${url.host} ${problem}`, 'WEB_PROVIDER_ERROR')
   if (statusCode !== 200) throw failure(`answered HTTP ${statusCode}. ${advice[statusCode] ?? ''}`.trim())
-  const answer: unknown = await new Response(bytes).json().catch(() => undefined)
+  const answer: unknown = await new Response(bytes.toString()).json().catch(() => undefined)
   if (!isRecord(answer)) throw failure('did not answer with a JSON object. Check its address.')
   return answer
 }
