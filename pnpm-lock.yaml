@@ -821,9 +821,15 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-mcp-client':
+        specifier: workspace:*
+        version: link:../mcp-client
       '@dsh-keel/dsh-plan-mode':
         specifier: workspace:*
         version: link:../plan-mode
+      '@dsh-keel/dsh-sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
       '@dsh-keel/dsh-sandbox-local':
         specifier: workspace:*
         version: link:../sandbox-local
@@ -842,6 +848,9 @@ importers:
       '@dsh-keel/dsh-subagent':
         specifier: workspace:*
         version: link:../subagent
+      '@dsh-keel/dsh-system-prompt':
+        specifier: workspace:*
+        version: link:../system-prompt
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools
@@ -1590,6 +1599,9 @@ importers:
       '@dsh-keel/dsh-credentials':
         specifier: workspace:*
         version: link:../credentials
+      '@dsh-keel/dsh-jobs':
+        specifier: workspace:*
+        version: link:../jobs
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
@@ -1599,6 +1611,9 @@ importers:
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../session-view
+      '@dsh-keel/dsh-styled-text':
+        specifier: workspace:*
+        version: link:../styled-text
       '@dsh-keel/dsh-subprocess':
         specifier: workspace:*
         version: link:../subprocess

@@ -86,6 +86,11 @@ export class JobRegistry extends Service {
     return { text: job.read(), snapshot: job.snapshot }
   }
 
+  /** The end of the output, for a person. The owner's next `read` still gets all that it would have. */
+  peek(id: string, agent?: Agent): string {
+    return this.find(id, agent).job.peek()
+  }
+
   kill(id: string, agent?: Agent, reason?: string): 'requested' | 'already-finished' {
     const { job, owner } = this.find(id, agent)
     if (job.finished) return 'already-finished'

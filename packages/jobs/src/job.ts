@@ -1,5 +1,8 @@
-import { errorMessage, onAbort, startTimer } from '@dsh-keel/dsh-common'
+import { errorMessage, onAbort, startTimer, tailOf } from '@dsh-keel/dsh-common'
 import type { JobHooks, JobOutcome, JobSnapshot } from './types.ts'
+
+const RECENT_CHARS = 16_000
+const MAX_HELD_CHARS = 64_000
 
 /** One job's state, from its start to its outcome. */
 export class Job {
@@ -7,6 +10,9 @@ export class Job {
   readonly #outputLimitBytes: number
   readonly #waiters = new Set<() => void>()
   #output = ''
+  #recent = ''
+  /** What `peek` has taken from the job and `read` has not given out yet. */
+  #held = ''
   snapshot: JobSnapshot
 
   constructor(snapshot: JobSnapshot, hooks: JobHooks, outputLimitBytes: number, onEnd: () => void) {
@@ -30,12 +36,19 @@ export class Job {
   }
 
   read(): string {
-    const text = this.#hooks.readOutput?.() ?? this.#output
+    const text = this.#hooks.readOutput ? this.#held + this.#takeNew() : this.#output
+    this.#held = ''
     if (this.finished) this.#update({ reported: true })
     if (Buffer.byteLength(text) <= this.#outputLimitBytes) return text
     const bytes = Buffer.from(text)
     const tail = bytes.subarray(bytes.length - this.#outputLimitBytes).toString()
     return `[output truncated]\n${tail.replace(/^\uFFFD+/, '')}`
+  }
+
+  peek(): string {
+    this.#held += this.#takeNew()
+    if (this.#held.length > MAX_HELD_CHARS) this.#held = `[output truncated]\n${tailOf(this.#held, MAX_HELD_CHARS)}`
+    return this.#recent || tailOf(this.#output, RECENT_CHARS)
   }
 
   kill(reason?: string): void {
@@ -54,6 +67,12 @@ export class Job {
     await woken
     this.#waiters.delete(wake)
     for (const cleanup of cleanups) cleanup()
+  }
+
+  #takeNew(): string {
+    const text = this.#hooks.readOutput?.() ?? ''
+    this.#recent = tailOf(this.#recent + text, RECENT_CHARS)
+    return text
   }
 
   #update(changes: Partial<JobSnapshot>): void {

@@ -8,7 +8,7 @@ import { defineTool, type ToolExecution } from '@dsh-keel/dsh-tools'
 export const EXIT_PLAN_MODE = 'exit_plan_mode'
 
 const GUIDANCE =
-  'Plan mode is on. Read, search and ask what you need to, and change nothing. ' +
+  'Plan mode is on. Read, search and ask what you need to, and change nothing: a wider sandbox is not granted. ' +
   `When you know what to do, present the plan with ${EXIT_PLAN_MODE}: the changes, the files, and how you will check them. ` +
   'If the user only asked a question, just answer it.'
 

@@ -80,12 +80,17 @@ it('holds under any permission, for subagents, and after a resume, a rewind or /
   await first.close()
 
   const chat = await app.open({ resume: first.id })
+  const subject = app.ctx.sandboxPolicy.resolve({ session: chat.session })
+  await app.ctx.keelGrants.add(subject, { kind: 'remote', value: 'https://example.test/a.git' }, 'session')
+  expect(app.ctx.keelGrants.values(subject, 'remote')).toEqual([])
   await chat.run('delegate')
   expect(transcript(app.model.requests[3]).join()).toContain('denied under read-only mode')
   expect(app.model.requests[1].tools.map(({ name }) => name)).toContain(EXIT_PLAN_MODE)
   expect(app.model.requests[2].tools.map(({ name }) => name)).not.toContain(EXIT_PLAN_MODE)
   for (const copy of [await chat.fork({ atTurn: 0 }), await app.open({ like: chat.id })])
     expect(copy.choices.plan).toBe(true)
+  await chat.configure({ plan: false })
+  expect(app.ctx.keelGrants.values(subject, 'remote')).toHaveLength(1)
 })
 
 it('takes a switch during a turn at once, and logs it at the next step', async () => {

@@ -1,2 +1,2 @@
-export { OutputTail, renderOutput } from './output.ts'
+export { OutputTail, plainText, renderOutput } from './output.ts'
 export type * from './types.ts'

@@ -1,6 +1,6 @@
 // What a command's output would look like on a terminal. Colours become styles, the codes with which progress bars
 // redraw themselves are carried out, and every other control code is dropped.
-import type { StyledLine, TextStyle } from './types.ts'
+import type { StyledLine, StyledSpan, TextStyle } from './types.ts'
 
 const TAIL_CHARS = 16_000
 const TAB_WIDTH = 8
@@ -27,6 +27,10 @@ export function renderOutput(text: string): StyledLine[] {
     else screen.control(token)
   }
   return screen.lines()
+}
+
+export function plainText(line: readonly StyledSpan[]): string {
+  return line.map(({ text }) => text).join('')
 }
 
 /** The end of a stream of output. Its memory and the cost of `lines` do not grow with the stream. */

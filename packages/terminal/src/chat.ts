@@ -19,17 +19,20 @@ import { Dialogs } from './dialogs/dialogs.ts'
 import { Picker } from './dialogs/picker.ts'
 import { askQuestions } from './dialogs/questions.ts'
 import { Composer } from './input/composer.ts'
+import { runEditor } from './input/external-editor.ts'
 import { FileFinder } from './input/files.ts'
 import { API_KEY, History } from './input/history.ts'
 import { ShownSession } from './session.ts'
-import { SPINNER_FRAME_MS } from './show/calls.ts'
+import { LIVE_OUTPUT_LINES, liveOutputRows, SPINNER_FRAME_MS } from './show/calls.ts'
 import { renderError, renderNote } from './show/entries.ts'
 import { activityOf, progressRows, statusRows } from './show/status.ts'
+import { loadHighlighter } from './text/code.ts'
 import { hang } from './text/layout.ts'
 import { BLANK, linesOf, span, type Line } from './text/line.ts'
 import type { Device } from './tty/device.ts'
 import { Display } from './tty/display.ts'
 import type { Input } from './tty/keys.ts'
+import { Notifier, type NotifyWay } from './tty/notifier.ts'
 import type { Frame } from './tty/screen.ts'
 import type { Ui } from './ui.ts'
 
@@ -37,9 +40,19 @@ const HUNG_UP = 129
 
 export interface ChatOptions {
   historySize: number
+  notify?: NotifyWay
   exit(code: number): void
   /** The folder of new sessions. By default, the host's. */
   cwd?: string
+}
+
+export interface ChatStart {
+  session: OpenRequest
+  task: string
+  images?: string[]
+  plan?: boolean
+  /** Offer the folder's earlier sessions first, as for a bare `--resume`. */
+  picksSession?: boolean
 }
 
 export class Chat implements Ui {
@@ -49,7 +62,9 @@ export class Chat implements Ui {
   shown!: ShownSession
   #files!: FileFinder
   readonly #options: ChatOptions
+  readonly #device: Device
   readonly #display: Display
+  readonly #notifier: Notifier
   readonly #history: History
   readonly #composer: Composer
   readonly #commands = new CommandRunner(this)
@@ -66,6 +81,10 @@ export class Chat implements Ui {
     const changed = (): void => this.#display.update()
     this.ctx = ctx
     this.#options = options
+    this.#device = device
+    this.#notifier = new Notifier(options.notify ?? 'auto', placesOf(ctx).env.TERM_PROGRAM, (bytes) =>
+      device.write(bytes),
+    )
     this.#display = new Display(device, {
       render: () => this.#render(),
       handle: (input) => this.#handle(input),
@@ -98,17 +117,14 @@ export class Chat implements Ui {
   }
 
   /** Opens the session, and only then takes over the terminal, so that a failure is reported like any other. */
-  async start({
-    session,
-    task,
-    images = [],
-  }: {
-    session: OpenRequest
-    task: string
-    images?: string[]
-  }): Promise<void> {
+  async start({ session, task, images = [], plan, picksSession }: ChatStart): Promise<void> {
     const { ctx } = this
-    const conversation = await openConversation(ctx, session, { cwd: this.#options.cwd, signal: this.#closed.signal })
+    const conversation = await openConversation(ctx, session, {
+      cwd: this.#options.cwd,
+      signal: this.#closed.signal,
+      choices: { plan },
+    })
+    if (continuesSession(session)) await loadHighlighter()
     const { id, header } = conversation.session
     this.#images = await conversation.attach('', images)
     const title = [span('Keel', 'bold', 'cyan'), span(`  ${withTilde(header.cwd ?? '', placesOf(ctx).userHome)}`)]
@@ -117,12 +133,16 @@ export class Chat implements Ui {
     this.#display.print(hang([], [title, [span(hint, 'dim')]], this.width))
     this.#adopt(conversation)
 
-    answerPrompts(ctx, (prompt, signal) =>
-      prompt.kind === 'approval' ? askApproval(this, prompt, signal) : askQuestions(this, prompt, signal),
-    )
+    answerPrompts(ctx, (prompt, signal) => {
+      this.#notifier.notify('the agent needs your answer')
+      return prompt.kind === 'approval' ? askApproval(this, prompt, signal) : askQuestions(this, prompt, signal)
+    })
+    ctx.get('jobs')?.onJobsChanged(() => this.#display.update())
     if (this.#closed.signal.aborted) return
     this.#display.open()
     this.#enqueue(async () => {
+      if (picksSession) await this.#commands.run('/resume')
+      if (picksSession) await this.conversation.configure({ plan })
       if (await providerWithoutKey(this)) await this.#commands.perform(login)
     })
     if (task) this.#submit(task)
@@ -153,6 +173,18 @@ export class Chat implements Ui {
     this.#display.update()
   }
 
+  async edit(text: string): Promise<string | undefined> {
+    try {
+      return await this.#display.handOver(() => runEditor(text, placesOf(this.ctx).env))
+    } catch (error) {
+      return void this.print(renderError(errorMessage(error), this.width))
+    }
+  }
+
+  signalTerminal(bytes: string): void {
+    this.#device.write(bytes)
+  }
+
   cancelTurn(): void {
     const { conversation } = this
     this.shown.cancelling = conversation.session.openTurn !== undefined
@@ -165,6 +197,7 @@ export class Chat implements Ui {
   async switchTo(request: OpenRequest, heading: string): Promise<void> {
     const previous = this.shown
     const conversation = await openConversation(this.ctx, request, { cwd: this.conversation.session.header.cwd })
+    if (continuesSession(request)) await loadHighlighter()
     this.print(hang([span('── ', 'cyan')], linesOf(heading, 'cyan'), this.width))
     this.#files.dispose()
     this.#adopt(conversation)
@@ -178,7 +211,13 @@ export class Chat implements Ui {
 
   #adopt(conversation: Conversation): void {
     this.shown = new ShownSession(this.ctx, conversation, this.#display)
-    conversation.subscribe((event) => event.type === 'returned' && this.#offerAgain(event.messages))
+    let wasBusy = false
+    conversation.subscribe((event) => {
+      if (event.type === 'returned') this.#offerAgain(event.messages)
+      if (event.type !== 'status') return
+      if (wasBusy && !event.busy) this.#notifier.notify('the agent has finished')
+      wasBusy = event.busy
+    })
     const { cwd, userHome } = placesOf(this.ctx)
     this.#files = new FileFinder(conversation.session.header.cwd ?? cwd, userHome)
     this.#commands.refresh().catch((error: unknown) => this.ctx.logger.warn('%s', errorMessage(error)))
@@ -236,16 +275,20 @@ export class Chat implements Ui {
   }
 
   #handle(input: Input): void {
+    if (this.#notifier.notice(input)) return
     const { name } = input
     const exitArmed = this.#exitArmed
     const hasDraft = this.#composer.editor.text !== ''
     this.#exitArmed = false
     if (this.dialogs.handle(input)) return
-    if (name === 'ctrl+d' && !hasDraft && !this.conversation.busy) return this.exit()
+    if (name === 'ctrl+d' && !hasDraft && !this.conversation.busy && !this.#commands.running) return this.exit()
     const { queued } = this.conversation
     if (name === 'up' && !hasDraft && queued.length > 0) return this.#takeBack(queued.slice(-1))
     if (this.#composer.handle(input)) return
     if (name === 'ctrl+o') this.shown.transcript.unfold()
+    else if (name === 'shift+tab')
+      this.#enqueue(() => this.conversation.configure({ plan: !this.conversation.choices.plan }))
+    else if (name === 'ctrl+g') void this.#editDraft()
     else if (name === 'ctrl+r') void this.#searchHistory()
     else if (name === 'escape') this.#interrupt()
     else if (name === 'ctrl+c') {
@@ -265,6 +308,11 @@ export class Chat implements Ui {
     return true
   }
 
+  async #editDraft(): Promise<void> {
+    const edited = await this.edit(this.#composer.editor.value)
+    if (edited !== undefined) this.#composer.set(edited)
+  }
+
   async #searchHistory(): Promise<void> {
     const choices = this.#history.recent().map((value) => ({ value, label: clip(value, 500) }))
     const picker = new Picker('Earlier messages', choices, { search: true })
@@ -277,7 +325,7 @@ export class Chat implements Ui {
     const { active, waiting } = this.dialogs
     const now = Date.now()
     const command = this.#commands.running
-    const activity = waiting ? undefined : command ? `Running /${command}` : activityOf(this.shown, now)
+    const activity = waiting ? undefined : command ? `Running ${clip(command, 60)}` : activityOf(this.shown, now)
     this.#stopSpinner()
     if (activity || (conversation.busy && !waiting)) {
       this.#stopSpinner = startTimer(SPINNER_FRAME_MS, () => this.#display.update())
@@ -297,6 +345,7 @@ export class Chat implements Ui {
     try {
       return [
         ...shown.transcript.liveRows(now),
+        ...liveOutputRows(this.#commands.shellOutput?.lines(LIVE_OUTPUT_LINES) ?? [], LIVE_OUTPUT_LINES, width),
         ...shown.subagents.rows(width),
         ...progressRows(shown, activity, this.#untaken, width),
       ]

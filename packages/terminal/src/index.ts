@@ -4,6 +4,7 @@ import { readFrontEndArgs } from '@dsh-keel/dsh-command-line'
 import { errorMessage, HarnessError, onAbort, placesOf, printable } from '@dsh-keel/dsh-common'
 import { Chat } from './chat.ts'
 import { ProcessTerminal } from './tty/device.ts'
+import { NOTIFY_WAYS, type NotifyWay } from './tty/notifier.ts'
 
 export const name = 'terminal'
 export const inject: string[] = ['agents', 'llm', 'keelLaunch', 'cmdlineArgs', 'appExit']
@@ -11,10 +12,13 @@ export const inject: string[] = ['agents', 'llm', 'keelLaunch', 'cmdlineArgs', '
 export interface Config {
   /** How many earlier messages the history file keeps. With 0, no file is read or written. */
   historySize: number
+  /** How to say that the agent waits or has finished. */
+  notify: NotifyWay
 }
 
 export const Config: Schema<Partial<Config>, Config> = Schema.object({
   historySize: Schema.natural().default(1000),
+  notify: Schema.union(NOTIFY_WAYS).default('auto'),
 })
 
 /** Opens a chat once every row is active. */
@@ -26,7 +30,9 @@ export function apply(ctx: Context, config: Config): void {
     const chat = new Chat(ctx, new ProcessTerminal(placesOf(ctx).env), { ...config, exit: appExit })
     // Shutting down can take seconds, during which Ctrl-C must work as it does in a shell.
     onAbort(launch.signal, () => void chat.close())
-    await chat.start({ session: flags, task: task.trim(), images: flags.image })
+    const picksSession = flags.sessionId === ''
+    const session = picksSession ? { ...flags, sessionId: undefined } : flags
+    await chat.start({ session, task: task.trim(), images: flags.image, plan: flags.plan, picksSession })
   }
   const fail = (error: unknown): void => {
     if (launch.signal.aborted) return

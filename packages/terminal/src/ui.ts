@@ -14,6 +14,10 @@ export interface Ui {
   print(lines: readonly Line[], group?: string): void
   /** Puts text in the editor, before what is there. */
   offerDraft(text: string): void
+  /** Opens text in the user's editor. Undefined means that this failed, which has been reported. */
+  edit(text: string): Promise<string | undefined>
+  /** Sends the terminal an escape sequence that draws nothing. */
+  signalTerminal(bytes: string): void
   cancelTurn(): void
   /** Opens another session and closes this one. If it cannot be opened, this one stays. */
   switchTo(request: OpenRequest, heading: string): Promise<void>

@@ -67,7 +67,7 @@ describe.skipIf(!requireProgram('tmux'))('in a pseudo-terminal', () => {
     expect(asked).toContain('Trust me\\x1b[8m')
     expect(existsSync(join(files.root, 'outside'))).toBe(false)
     press('Enter')
-    expect(await see('Done \\x1b]2;model\\x07')).toContain('a\\x1b]2;tool\\x07')
+    expect(await see('Done \\x1b]2;model\\x07')).toContain('\n    a\n')
     expect(existsSync(join(files.root, 'outside'))).toBe(true)
     for (const sequence of ['\x1b]', '\x1b[8m', '\x07']) expect(bytes()).not.toContain(sequence)
   })

@@ -33,7 +33,7 @@ it.each([
 })
 
 it('drops sequences that are not keys, such as reports from the terminal', () => {
-  expect(decode('\x1b[?62;4c\x1b[I\x1b[15~a')).toEqual([{ name: 'text', text: 'a' }])
+  expect(decode('\x1b[?62;4c\x1b[0n\x1b[15~a')).toEqual([{ name: 'text', text: 'a' }])
 })
 
 it('keeps an Esc that arrives together with the next key', () => {

@@ -62,7 +62,10 @@ export class GrantStore {
       const active = session === root || !readOnly || !changesThings(grant)
       held.push({ grant, scope: 'session', active, revoke: () => void given?.delete(grant) })
     }
-    return held
+    // Plan mode makes a session read-only without a mode in its log. Grants such as a git login then pause.
+    // A grant with `access` answers one particular question, which may be plan mode's own.
+    if (readOnly || !session || this.#ctx.get('sandboxPolicy')?.overrideOf(session) !== 'read-only') return held
+    return held.map((each) => (!each.grant.access && changesThings(each.grant) ? { ...each, active: false } : each))
   }
 
   /** Resolves to the scope that the grant got, which is `session` if it could not be saved. */

@@ -6,10 +6,13 @@ import { parseCommand, type CommandDescriptor, type CommandId } from '@dsh-keel/
 import { didYouMean, errorMessage, HarnessError, untilAborted, usageError } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-skill'
 import type { CommandOutcome, Menu } from '../types.ts'
+import { context } from './context.ts'
 import { cost } from './cost.ts'
 import { diff, redo, undo } from './files.ts'
+import { addDir, jobs, mcp } from './resources.ts'
 import { fork, resume, rewind, startAfresh } from './sessions.ts'
 import { effort, model, permissionMenu } from './settings.ts'
+import { init, review } from './tasks.ts'
 import type { BuiltIn, CommandCall, Reply } from './types.ts'
 
 const help: BuiltIn = {
@@ -23,14 +26,33 @@ const help: BuiltIn = {
   },
 }
 
-const BUILT_INS: readonly BuiltIn[] = [help, model, effort, cost, fork, rewind, resume, startAfresh, undo, redo, diff]
+const BUILT_INS: readonly BuiltIn[] = [
+  help,
+  model,
+  effort,
+  cost,
+  fork,
+  rewind,
+  resume,
+  startAfresh,
+  undo,
+  redo,
+  diff,
+  context,
+  jobs,
+  mcp,
+  addDir,
+  init,
+  review,
+]
 
-/** Commands, and the skills that a person may invoke. Where names clash, a plugin's command wins and a skill loses. */
+/** Commands, and the skills that a person may invoke. Where names clash, a plugin's command wins. */
 export async function listCommands(ctx: Context, cwd: string | undefined, agent?: Agent): Promise<CommandDescriptor[]> {
   const skills = (await ctx.get('skills')?.list({ cwd, scope: agent })) ?? []
   const all: CommandDescriptor[] = [
+    ...BUILT_INS.filter(({ skillWins }) => skillWins),
     ...skills.filter(({ invocation }) => invocation.userInvocable),
-    ...BUILT_INS,
+    ...BUILT_INS.filter(({ skillWins }) => !skillWins),
     ...(ctx.get('commands')?.list(agent) ?? []),
   ]
   const byName = new Map(all.map(({ name, description, input }) => [name, { name, description, input }]))
@@ -43,7 +65,7 @@ export async function checkCommand(
   name: string,
   ownCommands: readonly string[],
 ): Promise<boolean> {
-  if (ctx.get('commands')?.find(agent, name) || builtIn(ctx, agent, name)) return true
+  if (ctx.get('commands')?.find(agent, name) || (await builtIn(ctx, agent, name))) return true
   // A command file such as `fix_bug.md` becomes the skill `fix-bug`, and answers to both.
   if (await isSkill(ctx, agent, name.replaceAll('_', '-'))) return false
   const known = (await listCommands(ctx, agent.session.header.cwd, agent)).map((command) => command.name)
@@ -61,7 +83,7 @@ export async function checkCommand(
 export async function menuFor(call: CommandCall, line: string): Promise<Menu | undefined> {
   if (line.trim() === '/permission') return permissionMenu(call)
   const { name = '', rawInput = '' } = parseCommand(line) ?? {}
-  const command = builtIn(call.ctx, call.chat.agent, name)
+  const command = await builtIn(call.ctx, call.chat.agent, name)
   return command?.needsIdle && isWorking(call) ? undefined : command?.menu?.(call, rawInput.trim())
 }
 
@@ -72,7 +94,7 @@ export async function runCommand(call: CommandCall, line: string, id?: CommandId
     signal,
   } = call
   const { name = '', rawInput = '' } = parseCommand(line) ?? {}
-  const command = builtIn(ctx, agent, name)
+  const command = await builtIn(ctx, agent, name)
   if (!command) return (await ctx.get('commands')?.execute(agent, line, [], signal, id))?.result
 
   const outcome = await untilAborted(perform(call, command, rawInput.trim()), signal).then(
@@ -111,9 +133,10 @@ async function isSkill(ctx: Context, agent: Agent, name: string): Promise<boolea
   return skills.some((skill) => skill.name === name && skill.invocation.userInvocable)
 }
 
-function builtIn(ctx: Context, agent: Agent, name: string): BuiltIn | undefined {
+async function builtIn(ctx: Context, agent: Agent, name: string): Promise<BuiltIn | undefined> {
   if (ctx.get('commands')?.find(agent, name)) return undefined
-  return BUILT_INS.find((command) => command.name === name || command.aliases?.includes(name))
+  const found = BUILT_INS.find((command) => command.name === name || command.aliases?.includes(name))
+  return found?.skillWins && (await isSkill(ctx, agent, name)) ? undefined : found
 }
 
 function isWorking({ chat }: CommandCall): boolean {

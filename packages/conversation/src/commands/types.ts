@@ -20,6 +20,8 @@ export type Reply = string | Omit<CommandOutcome, 'kind'>
 /** A command that every front end has. A plugin's command of the same name replaces it. */
 export interface BuiltIn extends CommandDescriptor {
   aliases?: readonly string[]
+  /** A skill or command file of the same name replaces it, since projects often have their own. */
+  skillWins?: true
   /** It leaves the session, so it is refused during a turn. */
   needsIdle?: true
   /** What to offer when `argument` does not yet name one thing. Where no menu can be shown, it is printed as a list. */

@@ -9,6 +9,9 @@ const KEYS = [
   ['Esc, Ctrl-C', 'Cancel the turn'],
   ['Up, Down, Ctrl-R', 'Earlier messages. Up first takes back a queued one'],
   ['@, Tab', 'Complete a file name'],
+  ['!command', 'Run it in your shell, and give the agent its output'],
+  ['Shift-Tab', 'Turn plan mode on or off'],
+  ['Ctrl-G', 'Write the message in your own editor'],
   ['Ctrl-O', "Show the last turn's reasoning and full output"],
   ['Ctrl-D', 'Exit (or Ctrl-C twice)'],
 ] as const

@@ -1,11 +1,14 @@
 // Runs a submitted line as one of the chat's own commands, or passes it to the conversation's.
 import { parseCommand, type CommandDescriptor } from '@dsh-keel/dsh-commands'
 import { errorMessage, untilAborted, usageError } from '@dsh-keel/dsh-common'
+import { OutputTail } from '@dsh-keel/dsh-styled-text'
 import { renderError, renderMessage, renderNote } from '../show/entries.ts'
 import type { Ui } from '../ui.ts'
+import { copy } from './copy.ts'
 import { renderHelp } from './info.ts'
 import { login } from './login.ts'
 import { completeByMenu } from './menu.ts'
+import { runShell } from './shell.ts'
 import type { ChatCommand, Invocation } from './types.ts'
 
 /** A `message` is for the model. A `private` line may hold a secret: its command does not log it. */
@@ -20,6 +23,8 @@ export class CommandRunner {
   #running: { name: string; controller: AbortController } | undefined
   #shared: readonly CommandDescriptor[] = []
   #serial = 0
+  /** What a running `!command` has printed. */
+  shellOutput: OutputTail | undefined
 
   constructor(ui: Ui) {
     this.#ui = ui
@@ -29,10 +34,10 @@ export class CommandRunner {
       run: () => this.refresh().then(() => ui.print(renderHelp(this.list(), ui.width), groupOf(this.#serial))),
     }
     const exit: ChatCommand = { name: 'exit', aliases: ['quit'], description: 'Leave the chat', run: () => ui.exit() }
-    this.#own = [help, login, exit]
+    this.#own = [help, login, copy, exit]
   }
 
-  /** The name of the command that is running. */
+  /** The command that is running, such as `/compact` or `!ls`. */
   get running(): string | undefined {
     return this.#running?.name
   }
@@ -57,6 +62,7 @@ export class CommandRunner {
 
   /** Runs the line if it is a command. It throws for a command that does not exist. */
   async run(line: string): Promise<LineKind> {
+    if (/^!\s*\S/.test(line)) return this.#runShell(line.slice(1).trim()).then(() => 'command')
     const parsed = parseCommand(line)
     if (!parsed) return 'message'
     const { name, rawInput } = parsed
@@ -78,7 +84,7 @@ export class CommandRunner {
     )
       return 'message'
     let hasMoved = false
-    await this.#track(name, async (invocation) => {
+    await this.#track(`/${name}`, async (invocation) => {
       const picked = await completeByMenu(invocation, line)
       // The log shows the command and its result, unless it leads to another session.
       const {
@@ -98,11 +104,23 @@ export class CommandRunner {
   /** Runs one of the chat's own commands, and prints its result or its failure. */
   async perform(command: ChatCommand, argument = ''): Promise<void> {
     const ui = this.#ui
-    await this.#track(command.name, async (invocation) => {
+    await this.#track(`/${command.name}`, async (invocation) => {
       if (argument && !command.input) throw usageError(`/${command.name} takes no argument.`)
       const text = await command.run({ ...invocation, argument })
       ui.print(renderNote(text ?? '', ui.width), groupOf(this.#serial))
     })
+  }
+
+  /** Unlike other commands it is awaited after a cancel too, so that what it printed is kept. */
+  async #runShell(command: string): Promise<void> {
+    const controller = new AbortController()
+    this.#running = { name: `!${command}`, controller }
+    this.shellOutput = new OutputTail()
+    try {
+      await runShell(this.#ui, command, this.shellOutput, controller.signal)
+    } finally {
+      this.#running = this.shellOutput = undefined
+    }
   }
 
   async #track(name: string, work: (invocation: Invocation) => Promise<void>): Promise<void> {

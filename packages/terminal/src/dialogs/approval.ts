@@ -67,7 +67,7 @@ function describeField(name: string, value: string, width: number): Line[] {
 }
 
 function describeDiff(diff: CardDiff, width: number): Line[] {
-  return [...exactly(diff.path, width, 'bold'), ...renderDiff(diffLines(diff), hasLineNumbers(diff), width)]
+  return [...exactly(diff.path, width, 'bold'), ...renderDiff(diffLines(diff), diff.path, hasLineNumbers(diff), width)]
 }
 
 /** Every character, with a mark where a row is broken only because the window is narrow. */

@@ -1,5 +1,5 @@
 // How a tool call looks: one line, and under it a diff or the start of an error.
-import { clip, isRecord } from '@dsh-keel/dsh-common'
+import { clip, isRecord, tailOf } from '@dsh-keel/dsh-common'
 import {
   diffLines,
   formatDuration,
@@ -9,14 +9,19 @@ import {
   type CallEntry,
   type CardDiff,
 } from '@dsh-keel/dsh-session-view'
-import { hang, lineWidth, prefixRows, spaces, truncate } from '../text/layout.ts'
-import { linesOf, span, type Line, type Span } from '../text/line.ts'
+import { renderOutput, type StyledLine } from '@dsh-keel/dsh-styled-text'
+import { fromStyled } from '../text/code.ts'
+import { fold, hang, lineWidth, prefixRows, spaces, truncate } from '../text/layout.ts'
+import { linesOf, plainText, span, type Line, type Span } from '../text/line.ts'
 import { diffStat, moreLines, renderDiff } from './diff.ts'
 import { renderTodos } from './entries.ts'
 
 const DIFF_LINES = 40
 const ERROR_ROWS = 3
 const OUTPUT_LINES = 3
+/** A cancelled command keeps as many lines on the screen as it had while it ran. */
+export const LIVE_OUTPUT_LINES = 8
+const TAIL_CHARS = 16_000
 /** A quicker call does not show its time. */
 const NOTABLE_MS = 1000
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
@@ -35,6 +40,11 @@ export function liveCallLine(call: CallEntry, card: CallCard, width: number, now
   return headline(spinner(now), call, card, timeNote(call, now - (call.time ?? now)), width)
 }
 
+/** The latest lines of a running command, indented under it. */
+export function liveOutputRows(lines: readonly StyledLine[], count: number, width: number): Line[] {
+  return lines.slice(-count).map((line) => truncate([spaces(4), ...outputLine(line)], width))
+}
+
 /** A call that has ended. `whole` adds all of its output and diff. */
 export function renderCall(call: CallEntry, card: CallCard, width: number, whole = false): Line[] {
   const diffs = card.diffs.map((diff) => ({ diff, lines: diffLines(diff) }))
@@ -46,9 +56,16 @@ export function renderCall(call: CallEntry, card: CallCard, width: number, whole
     ...(card.exitCode ? [span(` · exit ${card.exitCode}`, 'red')] : []),
     ...timeNote(call, call.durationMs ?? 0),
   ]
+  // The user's answer stands just above, and is no failure.
+  if (call.error?.code === 'PLAN_REFUSED')
+    return [headline(span('- ', 'dim'), call, card, [span(' · not accepted', 'dim')], width)]
   const mark = cancelled ? span('- ', 'dim') : failed ? span('✗ ', 'red') : span('✓ ', 'green')
   const head = headline(mark, call, card, notes, width)
-  if (cancelled) return [head]
+  if (cancelled) {
+    // The first line says that it was cancelled. What the command had printed follows.
+    const printed = card.command === undefined ? '' : card.output.replace(/^.*\n?/, '')
+    return [head, ...prefixRows(commandRows(printed, whole ? Infinity : LIVE_OUTPUT_LINES, width - 4), [spaces(4)])]
+  }
   if (call.name === 'todo_write' && !failed) return [head, ...finishedTodos(call, width)]
 
   const room = width - 4
@@ -62,7 +79,7 @@ export function renderCall(call: CallEntry, card: CallCard, width: number, whole
     else if (diffs.some((other) => other.diff.path !== diff.path))
       changes.push(truncate([span(diff.path, 'bold')], room))
     const clipped = whole ? shown : shown.map((line) => ({ ...line, text: clip(line.text, 500) }))
-    for (const row of renderDiff(clipped, hasLineNumbers(diff), room)) changes.push(row)
+    for (const row of renderDiff(clipped, diff.path, hasLineNumbers(diff), room)) changes.push(row)
   }
   if (allowance < 0) changes.push(moreLines(-allowance))
   return [head, ...prefixRows(changes.length > 0 ? changes : outputRows(call, card, room, whole), [spaces(4)])]
@@ -80,22 +97,41 @@ function finishedTodos(call: CallEntry, width: number): Line[] {
   return todos.every((todo) => todo?.status === 'completed') ? renderTodos(todos, width) : []
 }
 
-function outputRows({ error }: CallEntry, { output, command }: CallCard, width: number, whole: boolean): Line[] {
+function outputRows(
+  { error }: CallEntry,
+  { output, command, exitCode }: CallCard,
+  width: number,
+  whole: boolean,
+): Line[] {
   const text = [output.trimEnd(), error?.reason && !output.includes(error.reason) ? error.reason : '']
     .filter(Boolean)
     .join('\n')
   if (!text) return []
-  if (whole) return hang([], linesOf(text, 'dim'), width)
-  if (error) {
-    const rows = hang([], linesOf(clip(text, 2000), 'red'), width)
-    return rows.length > ERROR_ROWS + 1 ? [...rows.slice(0, ERROR_ROWS), moreLines(rows.length - ERROR_ROWS)] : rows
+  if (command !== undefined && !error) {
+    // A result has stderr last. After a success that is mostly progress, and the outcome is at the end of stdout.
+    const ordered = whole || exitCode ? text : text.replace(/^([^]*?)\n\[stderr\]\n([^]*)$/, '$2\n$1')
+    return commandRows(/^\[sandbox: /m.test(text) ? text : ordered, whole ? Infinity : OUTPUT_LINES, width)
   }
-  if (command === undefined) return []
-  // The end of a command's output says how it went.
-  const lines = text.split(/\r?\n/).filter((line) => line.trim() && !/^\[(stderr|exit code: \d+)\]$/.test(line))
-  const last = lines.slice(lines.length > OUTPUT_LINES + 1 ? -OUTPUT_LINES : 0)
-  const rows = last.map((line) => truncate([span(clip(line, 1000), 'dim')], width))
-  return last.length < lines.length ? [moreLines(lines.length - last.length), ...rows] : rows
+  if (whole) return hang([], linesOf(text, 'dim'), width)
+  if (!error) return []
+  const rows = hang([], linesOf(clip(text, 2000), 'red'), width)
+  return rows.length > ERROR_ROWS + 1 ? [...rows.slice(0, ERROR_ROWS), moreLines(rows.length - ERROR_ROWS)] : rows
+}
+
+/** The last `count` lines of a command's output, which say how it went, or with `Infinity` all of it. */
+function commandRows(text: string, count: number, width: number): Line[] {
+  if (count === Infinity) return renderOutput(text).flatMap((line) => fold(outputLine(line), width))
+  const tail = tailOf(text, TAIL_CHARS)
+  const lines = renderOutput(tail).filter((line) => !/^(\s*|\[(stderr|exit code: \d+)\])$/.test(plainText(line)))
+  const last = lines.slice(lines.length > count + 1 ? -count : 0)
+  const hidden = lines.length - last.length + text.slice(0, -tail.length).split('\n').length - 1
+  const rows = last.map((line) => truncate(outputLine(line), width))
+  return hidden > 0 ? [moreLines(hidden), ...rows] : rows
+}
+
+/** Output that has no colour of its own is dim. */
+function outputLine(line: StyledLine): Line {
+  return fromStyled(line.map(({ text, styles }) => ({ text, styles: styles.length > 0 ? styles : ['dim'] })))
 }
 
 function timeNote({ approvals }: CallEntry, elapsedMs: number): Span[] {

@@ -9,8 +9,9 @@ import {
   type TurnEndEntry,
 } from '@dsh-keel/dsh-session-view'
 import { PROMPT } from '../input/composer.ts'
-import { hang, truncate } from '../text/layout.ts'
+import { hang, prefixRows, spaces, truncate } from '../text/layout.ts'
 import { linesOf, span, type Line, type Style } from '../text/line.ts'
+import { renderPatch } from './diff.ts'
 
 /** More of a message than this is most likely a paste, which its author need not read again. */
 const MESSAGE_ROWS = 20
@@ -42,10 +43,8 @@ export function renderEntry(entry: Exclude<Entry, { kind: 'call' | 'assistant' }
     case 'user':
       // What plugins tell the model, such as instructions and reminders, is not part of the conversation.
       return entry.from ? [] : renderMessage(entry.text, width)
-    case 'command': {
-      const result = entry.state === 'failed' ? renderError(entry.text, width) : renderNote(entry.text, width)
-      return [...renderMessage(entry.line, width), ...result]
-    }
+    case 'command':
+      return [...renderMessage(entry.line, width), ...renderResult(entry.text, entry.state === 'failed', width)]
     case 'retry':
       return hang([span('↻ ', 'yellow')], linesOf(clip(describeRetry(entry), 400), 'yellow'), width)
     case 'compaction':
@@ -57,6 +56,11 @@ export function renderEntry(entry: Exclude<Entry, { kind: 'call' | 'assistant' }
     case 'turn-end':
       return renderTurnEnd(entry, width)
   }
+}
+
+function renderResult(text: string, failed: boolean, width: number): Line[] {
+  if (failed) return renderError(text, width)
+  return /^diff --git /m.test(text) ? prefixRows(renderPatch(text, width - 2), [spaces(2)]) : renderNote(text, width)
 }
 
 function renderTurnEnd({ reason }: TurnEndEntry, width: number): Line[] {

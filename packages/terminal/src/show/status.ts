@@ -12,18 +12,26 @@ const QUEUED_ROWS = 3
 const NEARLY_FULL = 0.8
 
 /** Model, permission, context use and cost. A narrow window loses the provider's name, and then gets two rows. */
-export function statusRows({ model, permission, view }: ShownSession, width: number): Line[] {
+export function statusRows(
+  { model, permission, view, conversation, runningJobs: jobs }: ShownSession,
+  width: number,
+): Line[] {
   const { contextTokens, contextWindow, usage, unreported } = view.status
+  const { plan, effort } = conversation.choices
   const share = contextWindow ? contextTokens / contextWindow : 0
   const context = `${contextWindow ? `${Math.round(share * 100)}%` : formatTokens(contextTokens)} context`
   const tokens = `${unreported ? 'over ' : ''}${formatTokens(promptTokens(usage) + usage.outputTokens)} tokens`
   const facts = [
-    ...(permission ? [span(permission, permission === 'danger-full-access' ? 'red' : 'dim')] : []),
+    ...(plan ? [span('plan mode', 'magenta', 'bold')] : []),
+    ...(permission && !plan ? [span(permission, permission === 'danger-full-access' ? 'red' : 'dim')] : []),
+    ...(jobs > 0 ? [span(count(jobs, 'job'), 'cyan')] : []),
     span(context, share >= NEARLY_FULL ? 'yellow' : 'dim'),
     span(describeCost(view.status) ?? tokens, 'dim'),
   ].flatMap((fact) => [span(' · ', 'dim'), fact])
 
-  const names = [model, model.replace(/^.*?\//, '')].map((name) => span(`  ${name}`, 'dim'))
+  const names = [model, model.replace(/^.*?\//, '')].map((name) =>
+    span(`  ${name}${effort ? ` ${effort}` : ''}`, 'dim'),
+  )
   const row = names.map((name) => [name, ...facts]).find((candidate) => lineWidth(candidate) <= width)
   return row ? [row] : [[names[1]!], [span('  '), ...facts.slice(1)]].map((part) => truncate(part, width))
 }

@@ -11,10 +11,11 @@ import {
   type SessionView,
 } from '@dsh-keel/dsh-session-view'
 import type { StreamChunk } from '@dsh-keel/dsh-llm'
+import type { StyledLine } from '@dsh-keel/dsh-styled-text'
 import { fold, hang, truncate } from '../text/layout.ts'
 import { BLANK, linesOf, span, type Line } from '../text/line.ts'
 import type { Display } from '../tty/display.ts'
-import { liveCallLine, renderCall, spinner } from './calls.ts'
+import { LIVE_OUTPUT_LINES, liveCallLine, liveOutputRows, renderCall, spinner } from './calls.ts'
 import { renderEntry, renderError, renderNote } from './entries.ts'
 import { ReplyPrinter } from './reply.ts'
 
@@ -32,6 +33,8 @@ export class Transcript {
   readonly #toolOf: (name: string) => Presenter | undefined
   readonly #replies = new Map<AssistantEntry, ReplyPrinter>()
   readonly #cards = new WeakMap<CallEntry, CallCard>()
+  /** The latest lines of the commands that are running, by call id. */
+  readonly output: Map<string, readonly StyledLine[]> = new Map()
   #next: number
   #unsettled: Entry[] = []
 
@@ -88,7 +91,13 @@ export class Transcript {
       )
     }
     const calls = this.#unsettled.filter((entry) => entry.kind === 'call')
-    const lines = calls.slice(0, LIVE_CALLS).map((call) => liveCallLine(call, this.#liveCard(call), width, now))
+    const room = Math.max(1, Math.min(LIVE_OUTPUT_LINES, Math.floor(height / 3 / this.output.size)))
+    const lines = calls
+      .slice(0, LIVE_CALLS)
+      .flatMap((call) => [
+        liveCallLine(call, this.#liveCard(call), width, now),
+        ...liveOutputRows(this.output.get(call.callId) ?? [], room, width),
+      ])
     if (calls.length > LIVE_CALLS) lines.push([span(`  and ${count(calls.length - LIVE_CALLS, 'more call')}`, 'dim')])
     add(lines, WORK)
     for (const entry of this.#unsettled) {

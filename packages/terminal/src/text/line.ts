@@ -3,7 +3,18 @@
 import { printable } from '@dsh-keel/dsh-common'
 
 /** Only the terminal's own palette is used, so that light and dark themes both work. */
-const SGR = { bold: 1, dim: 2, italic: 3, underline: 4, red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36 }
+const SGR = {
+  bold: 1,
+  dim: 2,
+  italic: 3,
+  underline: 4,
+  red: 31,
+  green: 32,
+  yellow: 33,
+  blue: 34,
+  magenta: 35,
+  cyan: 36,
+}
 
 export type Style = keyof typeof SGR
 

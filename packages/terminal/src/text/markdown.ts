@@ -1,6 +1,7 @@
 // Markdown that is rendered as it arrives. Scrollback cannot be changed, so blocks are recognised a line at a
 // time, and only the unfinished line (or table) is rendered again for each frame.
 import { headOf } from '@dsh-keel/dsh-common'
+import { highlightNext } from './code.ts'
 import { renderInline } from './inline.ts'
 import { fold, lineWidth, prefixRows, spaces, wrap } from './layout.ts'
 import { BLANK, span, type Line, type Style } from './line.ts'
@@ -25,7 +26,7 @@ interface OpenLine {
 }
 
 interface State {
-  fence?: { marker: string; indent: number; language: string }
+  fence?: { marker: string; indent: number; language: string; open: readonly string[] }
   table: readonly string[]
   open?: OpenLine
   /** A blank row is held back until something follows it. */
@@ -96,7 +97,7 @@ class BlockRenderer {
     this.endTable()
 
     const fence = ends && FENCE.exec(text)
-    if (fence) state.fence = { indent: fence[1]!.length, marker: fence[2]!, language: fence[3]! }
+    if (fence) state.fence = { indent: fence[1]!.length, marker: fence[2]!, language: fence[3]!, open: [] }
     if (fence) this.#emit([[span(text.trimEnd(), 'dim')]])
     else if (ends && !text.trim()) state.spacing = state.spacing === 'start' ? 'start' : 'gap'
     else if (ends && RULE.test(text)) this.#emit([[span('─'.repeat(Math.min(this.#width, 40)), 'dim')]])
@@ -119,17 +120,19 @@ class BlockRenderer {
     this.#state.table = isTable ? [...table.slice(0, 2), text] : [text]
   }
 
-  #addCode({ marker, indent, language }: NonNullable<State['fence']>, text: string, ends: boolean): void {
+  #addCode(fence: NonNullable<State['fence']>, text: string, ends: boolean): void {
+    const { marker, indent } = fence
     const trimmed = text.trim()
     if (ends && trimmed.startsWith(marker) && /^(`+|~+)$/.test(trimmed)) {
       this.#state.fence = undefined
       return this.#emit([[span(text.trimEnd(), 'dim')]])
     }
-    const sign = language === 'diff' || language === 'patch' ? text[indent] : undefined
-    const styles: Style[] = [sign === '+' ? 'green' : sign === '-' ? 'red' : 'cyan']
+    if (!ends) return this.#extend({ first: [], rest: [], styles: [], row: [] }, text, false)
+    const margin = /^\s*/.exec(text)![0].slice(0, indent)
+    const { line, open } = highlightNext(fence.open, text.slice(margin.length), fence.language)
+    this.#state.fence = { ...fence, open }
     // The terminal wraps code itself, so that a long line is still one line when it is copied.
-    if (ends) this.#emit([[span(text, ...styles)]])
-    else this.#extend({ first: [], rest: [], styles, row: [] }, text, false)
+    this.#emit([[span(margin), ...line]])
   }
 
   #addProse(text: string, ends: boolean): void {

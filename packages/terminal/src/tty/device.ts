@@ -21,8 +21,9 @@ export interface Device extends Output {
   suspend(): void
 }
 
-const ENTER_MODES = '\x1b[?2004h'
-const LEAVE_MODES = '\x1b[?2004l\x1b[?25h'
+/** Bracketed paste, and reports of the window's focus. */
+const ENTER_MODES = '\x1b[?1004h\x1b[?2004h'
+const LEAVE_MODES = '\x1b[?1004l\x1b[?2004l\x1b[?25h'
 /** Signals that end a process without an `exit` event. The host handles SIGINT, SIGTERM and SIGHUP. */
 const FATAL_SIGNALS = ['SIGQUIT', 'SIGABRT', 'SIGALRM', 'SIGUSR2', 'SIGXCPU'] as const
 /** Below this, nothing can be laid out. */

@@ -26,6 +26,8 @@ export class Display {
   #lastFrameAt = -Infinity
   #cancelFrame: (() => void) | undefined
   #open = false
+  /** It is to open again, unless it is closed for good first. */
+  #isHandedOver = false
 
   constructor(device: Device, client: DisplayClient) {
     this.#device = device
@@ -64,9 +66,22 @@ export class Display {
   /** Writes what is left, erases the live rows and restores the terminal. */
   close(): void {
     this.#device.close()
-    this.#open = false
+    this.#open = this.#isHandedOver = false
     this.#cancelFrame?.()
+    this.#cancelFrame = undefined
     this.#keys.dispose()
+  }
+
+  /** Hands the terminal to another program while `work` runs. What is printed meanwhile appears afterwards. */
+  async handOver<T>(work: () => Promise<T>): Promise<T> {
+    this.close()
+    this.#isHandedOver = true
+    try {
+      return await work()
+    } finally {
+      if (this.#isHandedOver) this.open()
+      this.update()
+    }
   }
 
   /** Adds lines to the scrollback, after a blank line unless they go on with the same `group`. */

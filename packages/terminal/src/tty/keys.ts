@@ -121,6 +121,7 @@ function nameOfCode(code: number): string {
 
 function nameOfSequence(parameters: string, final: string): string | undefined {
   if (final === 'Z') return 'shift+tab'
+  if (final === 'I' || final === 'O') return final === 'I' ? 'focus' : 'blur'
   const [first = '', modifiers = '1', third] = parameters.split(';')
   // `CSI code ; modifiers u` and `CSI 27 ; modifiers ; code ~` are how some terminals send Shift-Enter.
   const code = final === 'u' ? first : final === '~' && first === '27' ? third : undefined
