@@ -128,11 +128,20 @@ export class HostBuilder {
     return host
   }
 
-  /** Starts a host's rows. If one does not start, the host is closed. */
+  /**
+   * Starts a host's rows. If one does not start, the host is closed. The exception is a row that the user added and
+   * that does not confine the agent, under a front end that shows such failures itself.
+   */
   async start(host: Host): Promise<void> {
+    const { tree } = host
+    const despiteFailures = tree.entries.some(({ row }) => row.role.showsFailures && !row.disabled)
+    const isNeeded = ({ row, state }: (typeof tree.entries)[number]): boolean =>
+      row.layer.kind === 'stock' || Boolean(row.role.policy || row.role.frontEnd) || state === 'loading'
     try {
-      this.check(host.tree.composition.problems)
-      this.check(await host.load((signal) => host.tree.start(signal)))
+      this.check(tree.composition.problems)
+      const problems = await host.load((signal) => tree.start(signal, { despiteFailures }))
+      const canGoOn = despiteFailures && tree.problems(tree.entries.filter(isNeeded)).length === 0
+      this.check(canGoOn ? problems.map((problem) => ({ ...problem, severity: 'warning' })) : problems)
     } catch (error) {
       await host.close()
       throw error

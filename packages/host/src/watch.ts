@@ -95,10 +95,13 @@ export class Watcher {
         reload(this.#host.tree, composition, { changedFiles, needsRestart, signal }),
       )
       changedFiles.clear()
+      this.#host.tree.reloadProblems = []
       this.#noteNewFiles()
       if (rows.length > 0) reporter.say(`Reloaded ${rows.join(', ')}.`)
     } catch (error) {
       this.#noteNewFiles()
+      this.#host.tree.reloadProblems =
+        error instanceof BootError ? error.problems : [{ severity: 'error', message: errorMessage(error) }]
       if (error instanceof BootError) for (const problem of error.problems) reporter.problem(problem)
       else reporter.say(errorMessage(error), error)
       reporter.say('The change was not applied. The plugins run as before.')

@@ -7,6 +7,8 @@ export interface Problem {
   /** Where it was written, as `file:line`. */
   readonly source?: string
   readonly message: string
+  /** The key of the row that is not running because of it. */
+  readonly row?: string
   /** Whether a safe start would leave out its cause. */
   readonly avoidable?: boolean
   /** What was thrown, for a stack trace. */

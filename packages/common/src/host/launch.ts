@@ -7,8 +7,11 @@ export interface RowStatus {
   readonly id: string | undefined
   /** The module that the row names. */
   readonly name: string
-  /** An `idle` row loads when one of its services is first needed. */
-  readonly state: 'active' | 'idle' | 'loading' | 'pending' | 'failed' | 'disabled' | 'skipped'
+  /**
+   * An `idle` row loads when one of its services is first needed. A `partial` one runs, but not as it was written,
+   * and `error` says why.
+   */
+  readonly state: 'active' | 'idle' | 'partial' | 'loading' | 'pending' | 'failed' | 'disabled' | 'skipped'
   /** Where the row was written, as `file:line`. */
   readonly source: string
   /** Services that a pending row lacks. */

@@ -8,6 +8,8 @@ import { isMapping } from './values.ts'
 export interface Role {
   /** It talks to the user and ends the process. Subcommands and `createHost` leave it out. */
   readonly frontEnd?: boolean
+  /** This front end shows the rows that failed, so it starts even if one that the user added does not. */
+  readonly showsFailures?: boolean
   /** It confines the agent, so a mistake in its row stops the run where another would only warn. */
   readonly policy?: boolean
   /** It holds the state of live sessions, so `--watch` does not restart it. A front end counts as one that does. */

@@ -12,6 +12,7 @@ import { homePathOf } from './config.ts'
 import { diagnose, rootCauses } from './diagnose.ts'
 import { Entry, entryOf, LateConfig } from './entry.ts'
 import { idleRowsNamedBy, mayWait } from './on-demand.ts'
+import { statusOf } from './status.ts'
 import { unloadEntries } from './unload.ts'
 
 /** The part of the kernel's `loader` service that plugins use. */
@@ -47,6 +48,8 @@ export class Tree {
   readonly importer: Importer
   composition: Composition
   entries: Entry[]
+  /** Why the latest reload was not applied. It is empty once one has been. */
+  reloadProblems: readonly Problem[] = []
   readonly #options: TreeOptions
   readonly #realms = new Map<string, symbol>()
 
@@ -152,7 +155,7 @@ export class Tree {
   problems(entries: readonly Entry[]): Problem[] {
     const problems = entries.flatMap((entry) => {
       const avoidable = isThirdParty(entry.row, this.importer.installation)
-      return diagnose(entry, this.entries).map((problem) => ({ ...problem, avoidable }))
+      return diagnose(entry, this.entries).map((problem) => ({ ...problem, avoidable, row: entry.key }))
     })
     return rootCauses(problems)
   }
@@ -168,27 +171,8 @@ export class Tree {
     return false
   }
 
-  status(rows: readonly Row[] = this.composition.rows): RowStatus[] {
-    return rows.map((row): RowStatus => {
-      const basics = { id: row.id, name: row.name, source: row.origin.toString() }
-      const entry = this.entries.find((candidate) => candidate.row === row)
-      if (!entry)
-        return {
-          ...basics,
-          state: row.disabled === true ? 'disabled' : 'active',
-          children: this.status(row.children ?? []),
-        }
-      const { state, waitingFor } = entry
-      const error = diagnose(entry, this.entries)
-        .map(({ message }) => message)
-        .join('\n')
-      return {
-        ...basics,
-        state,
-        ...(waitingFor.length > 0 && { waitingFor }),
-        ...(error && state !== 'loading' && { error }),
-      }
-    })
+  status(): RowStatus[] {
+    return statusOf(this)
   }
 
   /** Configuration files, plugin files and all that they import. */

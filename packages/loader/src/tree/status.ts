@@ -1,0 +1,54 @@
+import type { Fiber } from '@deepseek-ai/cordis'
+import { errorMessage, type RowStatus } from '@dsh-keel/dsh-common'
+import type { Row } from '../config/rows.ts'
+import { diagnose } from './diagnose.ts'
+import { entryOf, type Entry } from './entry.ts'
+import type { Tree } from './tree.ts'
+
+/** Each row of the tree, followed by what the latest reload could not add to it. */
+export function statusOf({ ctx, composition, entries, reloadProblems }: Tree): RowStatus[] {
+  const fibers = [...ctx.registry.values()].flatMap((runtime) => [...runtime.fibers])
+  const failed = fibers.filter((fiber) => errorOf(fiber) !== undefined)
+
+  const faultsWithin = (entry: Entry): string[] => [
+    ...failed
+      .filter((fiber) => entryOf(fiber.ctx) === entry)
+      .map((fiber) => `Its inner plugin "${fiber.name}" failed: ${errorMessage(errorOf(fiber))}`),
+    ...reloadProblems
+      .filter(({ row }) => row === entry.key)
+      .map(({ message }) => `The latest change was not applied, so it runs as before. ${message}`),
+  ]
+  const describe = (row: Row): RowStatus => {
+    const basics = { id: row.id, name: row.name, source: row.origin.toString() }
+    const entry = entries.find((candidate) => candidate.row === row)
+    if (!entry) {
+      return {
+        ...basics,
+        state: row.disabled === true ? 'disabled' : 'active',
+        children: (row.children ?? []).map(describe),
+      }
+    }
+    const { state, waitingFor } = entry
+    const faults = state === 'active' ? faultsWithin(entry) : diagnose(entry, entries).map(({ message }) => message)
+    return {
+      ...basics,
+      state: state === 'active' && faults.length > 0 ? 'partial' : state,
+      ...(waitingFor.length > 0 && { waitingFor }),
+      ...(faults.length > 0 && state !== 'loading' && { error: faults.join('\n') }),
+    }
+  }
+  const notAdded = reloadProblems
+    .filter(({ row }) => !entries.some(({ key, state }) => key === row && state === 'active'))
+    .map(({ row, source = '', message }): RowStatus => ({
+      id: row,
+      name: '',
+      source,
+      state: 'failed',
+      error: `The latest change was not applied. ${message}`,
+    }))
+  return [...composition.rows.map(describe), ...notAdded]
+}
+
+function errorOf(fiber: Fiber): unknown {
+  return Reflect.get(fiber, '_error')
+}
