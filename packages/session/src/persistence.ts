@@ -161,7 +161,7 @@ export abstract class SessionPersistence extends Service {
         () => void this.ctx.logger.warn('Session %s cannot be read, so it was not searched.', printable(session.id)),
       )
       const inTitle = session.title.toLowerCase().includes(query.toLowerCase())
-      if (matches?.length || inTitle) hits.push({ session, matches: matches ?? [] })
+      if (matches?.length || inTitle || namesId(query, session.id)) hits.push({ session, matches: matches ?? [] })
     }
     return hits
   }
@@ -170,6 +170,15 @@ export abstract class SessionPersistence extends Service {
   protected async idsStartingWith(prefixes: readonly string[]): Promise<string[]> {
     return (await this.summaries()).map(({ id }) => id).filter((id) => prefixes.some((start) => id.startsWith(start)))
   }
+}
+
+/** Fewer characters than this would match ids by chance. */
+const MIN_ID_CHARS = 6
+
+/** Whether the query is the start of the id, with or without the `session-` that most ids begin with. */
+function namesId(query: string, id: string): boolean {
+  const [start, rest] = [query, id].map((text) => text.replace(/^session-?/, '')) as [string, string]
+  return query === id || (start.length >= MIN_ID_CHARS && rest.startsWith(start))
 }
 
 export function sessionNotFound(id: string): HarnessError {

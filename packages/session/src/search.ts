@@ -13,14 +13,14 @@ export interface TextMatch {
 const MAX_MATCHES = 3
 const CONTEXT_CHARS = 40
 
-/** The first places where the conversation holds `query`. The system prompt is no part of it. */
+/** The first places where the conversation holds `query`. The system prompt and context from plugins are no part of it. */
 export function findText(events: readonly SessionEvent[], query: string): TextMatch[] {
   const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i')
   const matches: TextMatch[] = []
   let turn = 0
   for (const event of events) {
     if (event.type === 'turn/start') turn = event.data.turn
-    if (!isSurfaceEvent(event) || event.type === 'system/message') continue
+    if (!isSurfaceEvent(event) || event.type === 'system/message' || isContext(event)) continue
     const text = messageOf(event).content.map(searchableText).join('\n')
     const at = text.search(pattern)
     if (at < 0) continue
@@ -28,6 +28,11 @@ export function findText(events: readonly SessionEvent[], query: string): TextMa
     if (matches.length === MAX_MATCHES) break
   }
   return matches
+}
+
+/** A plugin wrote it, and it is not the task of a subagent. */
+function isContext({ type, data }: SessionEvent): boolean {
+  return type === 'user/message' && data.source.kind === 'plugin' && data.source.form !== 'task'
 }
 
 function searchableText(block: ContentBlock): string {
