@@ -70,7 +70,8 @@ describe('requests', () => {
 
   it('name the plugin that broke the cached prefix, where the log says', async () => {
     const { events } = await changingSession()
-    const breaks = (log) => new SessionView(log).steps.map(({ cacheBreaks }) => cacheBreaks.map(describeCacheBreak))
+    const breaks = (log) =>
+      new SessionView(log).steps.map(({ cacheBreaks }) => cacheBreaks.map((each) => describeCacheBreak(each)))
     expect(breaks(events)).toEqual([
       [],
       [],

@@ -1,5 +1,8 @@
 import type { TraceEntry } from '@dsh-keel/dsh-tools'
+import { commandFaultOf, describeCommandFault } from '../view/ending.ts'
+import { describeApproval } from '../view/format.ts'
 import type { SessionView } from '../view/session-view.ts'
+import { fillIn, type Translate } from '../view/text.ts'
 import type { Approval, CallEntry, CallNote } from '../view/types.ts'
 
 /** Why a call ended as it did. */
@@ -19,13 +22,6 @@ export interface CallExplanation {
   warnings: string[]
 }
 
-const UNSETTLED = {
-  queued: 'The call has not started.',
-  running: 'The call is still running.',
-  waiting: 'The call is waiting for an approval.',
-  unfinished: 'The log has no result for this call.',
-}
-
 /** The calls that a person may mean: by id (which models reuse), by the start of one, or as `turn.step`. */
 export function findCalls(view: SessionView, reference: string): CallEntry[] {
   const calls = view.entries.filter((entry) => entry.kind === 'call')
@@ -37,13 +33,15 @@ export function findCalls(view: SessionView, reference: string): CallEntry[] {
   return matches.find((list) => list.length > 0) ?? []
 }
 
-export function explainCall(call: CallEntry): CallExplanation {
+export function explainCall(call: CallEntry, t: Translate = fillIn): CallExplanation {
   const { owner, trace, approvals, notes } = call
   const decisive = trace && decisiveEntry(trace, call.state === 'failed')
   const warnings = (trace ?? [])
     .filter(({ action }) => action === 'forgot-next')
-    .map(({ plugin, stage }) => `A tools/${stage} listener of ${plugin} neither called next() nor returned a value.`)
-  return { summary: summarise(call, decisive), owner, trace, decisive, approvals, notes, warnings }
+    .map(({ plugin, stage }) =>
+      t('A tools/{stage} listener of {plugin} neither called next() nor returned a value.', { stage, plugin }),
+    )
+  return { summary: summarise(call, decisive, t), owner, trace, decisive, approvals, notes, warnings }
 }
 
 function decisiveEntry(trace: readonly TraceEntry[], failed: boolean): TraceEntry | undefined {
@@ -55,28 +53,41 @@ function decisiveEntry(trace: readonly TraceEntry[], failed: boolean): TraceEntr
   return (failed ? first('denied', 'threw', 'forgot-next') : undefined) ?? rewrite ?? first('changed') ?? first('ran')
 }
 
-function summarise({ state, error }: CallEntry, decisive: TraceEntry | undefined): string {
-  if (state !== 'done' && state !== 'failed') return UNSETTLED[state]
-  const outcome = error ? `Failed with ${error.code}` : 'Succeeded'
-  const cause = decisive && causeOf(decisive)
+function summarise(call: CallEntry, decisive: TraceEntry | undefined, t: Translate): string {
+  const { state, error, approvals } = call
+  if (state !== 'done' && state !== 'failed') {
+    return {
+      queued: t('The call has not started.'),
+      running: t('The call is still running.'),
+      waiting: t('The call is waiting for an approval.'),
+      unfinished: t('The log has no result for this call.'),
+    }[state]
+  }
+  const fault = commandFaultOf(call)
+  const success = fault ? describeCommandFault(fault, t) : t('Succeeded')
+  const outcome = error ? t('Failed with {code}', { code: error.code }) : success
+  // A tool that asks for an approval itself throws when it is refused, which is no fault of the tool.
+  const refusal = error && approvals.findLast((approval) => approval.outcome !== 'allowed-once')
+  if (refusal) return `${outcome}. ${describeApproval(refusal, t).replace(/\.$/, '')}.`
+  const cause = decisive && causeOf(decisive, t)
   const reason = error?.reason ?? (cause && decisive.detail)
   return `${outcome}${cause ? `: ${cause}` : ''}${reason ? ` (${reason})` : ''}.`
 }
 
-function causeOf({ stage, plugin, action }: TraceEntry): string | undefined {
-  if (stage === 'approval') return 'the approval was not given'
-  if (action === 'ran') return undefined
-  const who = {
-    guard: `a guard of ${plugin}`,
-    body: `the tool, from ${plugin},`,
-    finalize: `the finalizeContent of ${plugin}`,
-  }[stage as string]
-  const did = {
-    denied: 'denied it',
-    threw: 'threw',
-    'forgot-next': 'forgot next()',
-    answered: stage === 'execute' ? "answered in the tool's place" : 'changed the result',
-    changed: stage === 'pre-execute' ? 'changed the decision' : 'changed the result',
+function causeOf({ stage, plugin, action }: TraceEntry, t: Translate): string | undefined {
+  if (stage === 'approval') return t('the approval was not given')
+  const who =
+    {
+      guard: t('a guard of {plugin}', { plugin }),
+      body: t('the tool, from {plugin},', { plugin }),
+      finalize: t('the finalizeContent of {plugin}', { plugin }),
+    }[stage as string] ?? t('a tools/{stage} listener of {plugin}', { stage, plugin })
+  const changedResult = t('{who} changed the result', { who })
+  return {
+    denied: t('{who} denied it', { who }),
+    threw: t('{who} threw', { who }),
+    'forgot-next': t('{who} forgot next()', { who }),
+    answered: stage === 'execute' ? t("{who} answered in the tool's place", { who }) : changedResult,
+    changed: stage === 'pre-execute' ? t('{who} changed the decision', { who }) : changedResult,
   }[action as string]
-  return `${who ?? `a tools/${stage} listener of ${plugin}`} ${did}`
 }

@@ -2,6 +2,9 @@ import { elapsedMs, listOf, type EventData } from './log.ts'
 import type { Transcript } from './transcript.ts'
 import type { Approval, CallEntry, CallNote } from './types.ts'
 
+/** These tools do nothing but wait for a person. */
+const ASKING_TOOLS = ['ask_user_question', 'exit_plan_mode']
+
 /** Follows calls from the reply that makes them to their results. */
 export class CallTracker {
   count = 0
@@ -68,9 +71,12 @@ export class CallTracker {
     const call = this.#find(callId) ?? this.queue(callId)
     this.#open.get(callId)?.shift()
     const failed = block?.isError === true || error !== undefined
+    const wholeMs = call.state === 'queued' ? undefined : elapsedMs(call.time, this.#transcript.now.time)
+    const waitedMs = ASKING_TOOLS.includes(call.name) ? wholeMs : call.waitedMs
     this.#transcript.update(call, {
       state: failed ? 'failed' : 'done',
-      durationMs: call.state === 'queued' ? undefined : elapsedMs(call.time, this.#transcript.now.time),
+      durationMs: wholeMs && Math.max(0, wholeMs - (waitedMs ?? 0)),
+      ...(waitedMs && { waitedMs }),
       result: { content: listOf(block?.content), meta },
       error: failed ? { code: 'TOOL_ERROR', ...error } : undefined,
     })
@@ -89,6 +95,7 @@ export class CallTracker {
     this.#asked.delete(id)
     const { approval, time, toolName, call } = asked
     Object.assign(approval, { outcome, waitedMs: elapsedMs(time, this.#transcript.now.time) })
+    if (call && approval.waitedMs) call.waitedMs = (call.waitedMs ?? 0) + approval.waitedMs
     if (call) this.#transcript.update(call, call.state === 'waiting' ? { state: 'running' } : {})
     else
       this.#transcript.add({
@@ -100,8 +107,10 @@ export class CallTracker {
 
   note(note: CallNote): void {
     if (note.type === 'approval/answered') {
-      const { id, by, note: text } = note.data
-      return void Object.assign(this.#asked.get(String(id))?.approval ?? {}, { by, note: text })
+      const { id, by, note: text, sessionScope, projectScope } = note.data
+      const covers = projectScope ?? sessionScope
+      const lasts = covers ? { lasts: { scope: projectScope ? 'project' : 'session', covers } } : {}
+      return void Object.assign(this.#asked.get(String(id))?.approval ?? {}, { by, note: text }, lasts)
     }
     const call = typeof note.data.callId === 'string' && this.#find(note.data.callId)
     if (!call) return

@@ -41,7 +41,7 @@ const SHOWN_FIELDS = new Map(
     },
     'approval/asked': { id: text, toolName: text, reason: text },
     'approval/decided': { id: text, outcome: text },
-    'approval/answered': { id: text, by: text, note: text },
+    'approval/answered': { id: text, by: text, note: text, sessionScope: text, projectScope: text },
     'permission/preset': { preset: text },
     'sandbox/mode': { mode: text },
     'request/context': { provider: text, model: text, contextWindow: number },

@@ -1,6 +1,7 @@
 import type { TurnEndReason } from '@dsh-keel/dsh-session'
 import { cacheHitRate, promptTokens, type Spend, type SpendPart } from '../spend.ts'
-import type { CacheBreak, CompactionEntry, RetryEntry } from './types.ts'
+import { fillIn, type Translate } from './text.ts'
+import type { Approval, CacheBreak, CompactionEntry, RetryEntry } from './types.ts'
 
 /** "0.4 ms", "850 ms", "12.3 s", "4 min 5 s", "2 h 10 min". */
 export function formatDuration(ms: number): string {
@@ -23,75 +24,129 @@ export function formatCost(dollars: number): string {
 }
 
 /** "$0.0042", or "over $0.0042" once a request is unaccounted for. Undefined if no cost is known at all. */
-export function describeCost({ cost, knownCost }: Spend): string | undefined {
-  return cost !== undefined ? formatCost(cost) : knownCost ? `over ${formatCost(knownCost)}` : undefined
+export function describeCost({ cost, knownCost }: Spend, t: Translate = fillIn): string | undefined {
+  if (cost !== undefined) return formatCost(cost)
+  return knownCost ? t('over {cost}', { cost: formatCost(knownCost) }) : undefined
 }
 
 /** "12.3k in (80% cached), 450 out, $0.0042". Counts that leave out a request are never shown as the whole. */
-export function describeSpend(spend: Spend): string {
+export function describeSpend(spend: Spend, t: Translate = fillIn): string {
   const { usage, unreported } = spend
-  const cached = usage.cacheReadTokens > 0 ? ` (${Math.floor(cacheHitRate(usage) * 100)}% cached)` : ''
-  const tokens = `${formatTokens(promptTokens(usage))} in${cached}, ${formatTokens(usage.outputTokens)} out`
-  const counted = !unreported ? tokens : promptTokens(usage) > 0 ? `unknown, more than ${tokens}` : 'unknown'
-  return [counted, describeCost(spend)].filter(Boolean).join(', ')
+  const sizes = { input: formatTokens(promptTokens(usage)), output: formatTokens(usage.outputTokens) }
+  const tokens =
+    usage.cacheReadTokens > 0
+      ? t('{input} in ({share}% cached), {output} out', { ...sizes, share: Math.floor(cacheHitRate(usage) * 100) })
+      : t('{input} in, {output} out', sizes)
+  const atLeast = promptTokens(usage) > 0 ? t('unknown, more than {tokens}', { tokens }) : t('unknown')
+  return [unreported ? atLeast : tokens, describeCost(spend, t)].filter(Boolean).join(', ')
 }
 
 /** The label of a row of the account, such as "Subagent (Find the parser)". */
-export function nameOfPart({ kind, name }: SpendPart): string {
+export function nameOfPart({ kind, name }: SpendPart, t: Translate = fillIn): string {
   const label = {
-    agent: 'Agent',
-    compaction: 'Compaction',
-    review: 'Auto review',
-    subagent: 'Subagent',
-    plugin: 'Plugin',
+    agent: t('Agent'),
+    compaction: t('Compaction'),
+    review: t('Auto review'),
+    subagent: t('Subagent'),
+    plugin: t('Plugin'),
   }[kind]
   return typeof name === 'string' ? `${label} (${name})` : label
 }
 
-export function describeTurnEnd(end: TurnEndReason): string {
+export function describeTurnEnd(end: TurnEndReason, t: Translate = fillIn): string {
   switch (end.kind) {
     case 'completed':
-      return 'Completed'
+      return t('Completed')
     case 'blocked':
-      return 'Blocked by a plugin'
+      return t('Blocked by a plugin')
     case 'max-tokens':
-      return 'Cut short by the output limit'
+      return t('Cut short by the output limit')
     case 'interrupted':
-      return 'Interrupted before it finished'
+      return t('Interrupted before it finished')
     case 'aborted':
-      if (end.reason?.kind === 'hook') return `Cancelled by a plugin: ${end.reason.reason}`
-      if (end.reason?.kind === 'parent') return 'Cancelled with its parent'
-      return end.reason?.kind === 'disposed' ? 'Cancelled when the agent was closed' : 'Cancelled'
+      if (end.reason?.kind === 'hook') return t('Cancelled by a plugin: {reason}', { reason: end.reason.reason })
+      if (end.reason?.kind === 'parent') return t('Cancelled with its parent')
+      return end.reason?.kind === 'disposed' ? t('Cancelled when the agent was closed') : t('Cancelled')
     case 'limit':
       return end.message
     case 'error':
-      return end.error ? `${end.error.code}: ${end.error.message}` : 'Failed'
+      return end.error ? `${end.error.code}: ${end.error.message}` : t('Failed')
     default:
-      return `Ended as ${(end as { kind: string }).kind}`
+      return t('Ended as {kind}', { kind: (end as { kind: string }).kind })
   }
 }
 
-export function describeRetry({ retry, maxRetries, delayMs, failure }: RetryEntry): string {
-  const attempt = `Retry ${retry}${maxRetries === undefined ? '' : ` of ${maxRetries}`}`
-  const delay = delayMs ? ` after ${formatDuration(delayMs)}` : ''
-  return `${attempt}${delay}${failure ? `: ${failure.code}: ${failure.message}` : ''}`
+export function describeRetry({ retry, maxRetries, delayMs, failure }: RetryEntry, t: Translate = fillIn): string {
+  const attempt =
+    maxRetries === undefined ? t('Retry {retry}', { retry }) : t('Retry {retry} of {maxRetries}', { retry, maxRetries })
+  const timed = delayMs ? t('{attempt} after {delay}', { attempt, delay: formatDuration(delayMs) }) : attempt
+  return `${timed}${failure ? `: ${failure.code}: ${failure.message}` : ''}`
 }
 
-export function describeCompaction({ method, state, messages, tokens, text }: CompactionEntry): string {
-  if (state === 'running') return 'Summarising the history'
-  if (state === 'failed') return `Compaction failed: ${text}`
-  const what = method === 'prune' ? `Shortened ${messages} old result` : `Summarised ${messages} message`
-  return `${what}${messages === 1 ? '' : 's'} (${formatTokens(tokens)} tokens)`
+export function describeCompaction(entry: CompactionEntry, t: Translate = fillIn): string {
+  const { method, state, messages: n, text } = entry
+  if (state === 'running') return t('Summarising the history')
+  if (state === 'failed') return t('Compaction failed: {text}', { text })
+  const tokens = formatTokens(entry.tokens)
+  return method === 'prune'
+    ? t('Shortened {n} old {n|result|results} ({tokens} tokens)', { n, tokens })
+    : t('Summarised {n} {n|message|messages} ({tokens} tokens)', { n, tokens })
 }
 
 /** Such as `plugin clock changed the prompt section "time"`. */
-export function describeCacheBreak({ part, name, change, plugin }: CacheBreak): string {
-  if (part === 'model') return `the model changed to ${name}`
+export function describeCacheBreak({ part, name, change, plugin }: CacheBreak, t: Translate = fillIn): string {
+  if (part === 'model') return t('the model changed to {name}', { name })
   const what = {
-    system: 'the system prompt',
-    section: `the prompt section "${name}"`,
-    tool: `the tool "${name}"`,
-    history: 'earlier messages',
+    system: t('the system prompt'),
+    section: t('the prompt section "{name}"', { name }),
+    tool: t('the tool "{name}"', { name }),
+    history: t('earlier messages'),
   }[part]
-  return `${plugin === undefined ? 'something' : `plugin ${plugin}`} ${change} ${what}`
+  const values = { who: plugin === undefined ? t('something') : t('plugin {plugin}', { plugin }), what }
+  return {
+    added: t('{who} added {what}', values),
+    removed: t('{who} removed {what}', values),
+    changed: t('{who} changed {what}', values),
+    moved: t('{who} moved {what}', values),
+  }[change]
+}
+
+/** What was decided, by whom and why, such as "Refused by you in the page: use glob". */
+export function describeApproval({ outcome, by, note, lasts }: Approval, t: Translate = fillIn): string {
+  const who = deciderOf(by, t)
+  const allowed = {
+    once: by?.endsWith('-grant') ? t('Allowed by {who}', { who }) : t('Allowed once by {who}', { who }),
+    session: t('Allowed for the session by {who} ({covers})', { who, covers: lasts?.covers }),
+    project: t('Allowed for the project by {who} ({covers})', { who, covers: lasts?.covers }),
+  }[lasts?.scope ?? 'once']
+  const decision = {
+    'allowed-once': allowed,
+    rejected: t('Refused by {who}', { who }),
+    cancelled: t('Withdrawn before it was answered'),
+    unavailable: t('Nobody answered the approval'),
+    open: t('Not answered'),
+  }[outcome ?? 'open']
+  return `${decision ?? outcome}${note ? `: ${note}` : ''}`
+}
+
+/** The log names the plugin that answered, which for a front end means the person who used it. */
+function deciderOf(by: string | undefined, t: Translate): string {
+  switch (by) {
+    case 'web-app':
+      return t('you in the page')
+    case 'terminal':
+      return t('you in the terminal')
+    case 'acp':
+      return t('you in the editor')
+    case 'policy':
+      return t('the approval policy')
+    case 'session-grant':
+      return t('an earlier answer in this session')
+    case 'project-grant':
+      return t('a saved answer of this project')
+    case undefined:
+      return t('someone whom the log does not name')
+    default:
+      return t('plugin {plugin}', { plugin: by })
+  }
 }

@@ -48,7 +48,7 @@ export class SessionView {
   readonly #inbox: Record<InboxTarget, UserMessage[]> = { 'next-step': [], 'next-turn': [] }
   #turn: TurnView | undefined
   #step: StepView | undefined
-  #promptIsHuman = false
+  #promptIsFinal = false
   #hasPreset = false
   #eventCount = 0
 
@@ -159,7 +159,7 @@ export class SessionView {
     if (this.#turn) this.#endTurn({ kind: 'interrupted' })
     Object.assign(this.#transcript.now, { turn, step: 0 })
     this.#turn = { ...this.#newSpan(), prompt: '', firstStep: this.steps.length, stepCount: 0, callCount: 0 }
-    this.#promptIsHuman = false
+    this.#promptIsFinal = false
     this.turns.push(this.#turn)
     this.status.turnOpen = true
     return this.#turn
@@ -197,9 +197,11 @@ export class SessionView {
     const from = !source || source.kind === 'user' ? undefined : source.kind === 'plugin' ? source.plugin : source.kind
     const images = imagesIn(content)
     this.#transcript.add({ kind: 'user', text, from, ...(images && { images }) })
-    if (!this.#turn || this.#promptIsHuman || (from && this.#turn.prompt)) return
+    const isTask = source?.kind === 'plugin' && source.form === 'task'
+    if (isTask) this.status.task = text
+    if (!this.#turn || this.#promptIsFinal || (from && !isTask && this.#turn.prompt)) return
     this.#turn.prompt = text
-    this.#promptIsHuman = !from
+    this.#promptIsFinal = !from || isTask
   }
 
   #addReply(data: EventData<'assistant/message'>): void {

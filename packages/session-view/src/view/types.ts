@@ -43,6 +43,8 @@ export interface Approval {
   by?: string
   /** The reason that came with the answer. */
   note?: string
+  /** Set if the answer also allows later calls. `covers` says which. */
+  lasts?: { scope: 'session' | 'project'; covers: string }
 }
 
 /** A plugin's own event that names a call by `callId`, such as a review's verdict. */
@@ -62,7 +64,10 @@ export interface CallEntry extends EntryBase {
   arguments: string
   /** `waiting` is for an approval. `unfinished` means that the step ended with no result. */
   state: 'queued' | 'running' | 'waiting' | 'done' | 'failed' | 'unfinished'
+  /** The call's own time, which leaves out `waitedMs`. */
   durationMs?: number
+  /** How long it waited for approvals and answers, if it did. */
+  waitedMs?: number
   result?: { content: readonly ContentBlock[]; meta?: JsonValue }
   error?: { code: string; name?: string; reason?: string }
   approvals: Approval[]
@@ -157,7 +162,7 @@ export interface StepView extends Span {
 }
 
 export interface TurnView extends Span {
-  /** Its first message from a person, or failing that its first message. */
+  /** Its first message from a person or a subagent's task, or failing that its first message. */
   prompt: string
   /** Its steps start at this index of `SessionView.steps`. */
   firstStep: number
@@ -170,6 +175,8 @@ export interface TurnView extends Span {
 /** The session as of its last event. */
 export interface SessionStatus extends TotalSpend {
   title?: string
+  /** What a subagent was asked to do. */
+  task?: string
   /** Of the last request, as `provider/model`. */
   model?: string
   /** The preset, or failing that the sandbox mode. */
