@@ -300,6 +300,9 @@ importers:
       '@dsh-keel/dsh-attachment':
         specifier: workspace:*
         version: link:../../packages/attachment
+      '@dsh-keel/dsh-checkpoints':
+        specifier: workspace:*
+        version: link:../../packages/checkpoints
       '@dsh-keel/dsh-command-line':
         specifier: workspace:*
         version: link:../../packages/command-line
@@ -312,12 +315,21 @@ importers:
       '@dsh-keel/dsh-conversation':
         specifier: workspace:*
         version: link:../../packages/conversation
+      '@dsh-keel/dsh-mcp-client':
+        specifier: workspace:*
+        version: link:../../packages/mcp-client
+      '@dsh-keel/dsh-plan-mode':
+        specifier: workspace:*
+        version: link:../../packages/plan-mode
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../../packages/session
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../../packages/session-view
+      '@dsh-keel/dsh-styled-text':
+        specifier: workspace:*
+        version: link:../../packages/styled-text
       '@dsh-keel/dsh-subprocess':
         specifier: workspace:*
         version: link:../../packages/subprocess
@@ -328,6 +340,9 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../../packages/llm
+      entities:
+        specifier: ^9.0.0
+        version: 9.0.0
       esbuild:
         specifier: 0.28.2
         version: 0.28.2

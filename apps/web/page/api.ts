@@ -1,5 +1,6 @@
 import type { ApiFailure } from '../src/protocol.ts'
 import { recall, remember } from './storage.ts'
+import { t } from './text.ts'
 
 export class ApiError extends Error {
   /** The server's code, or `OFFLINE` if it did not answer. */
@@ -11,13 +12,20 @@ export class ApiError extends Error {
   }
 }
 
-const OFFLINE = { code: 'OFFLINE', message: 'The server does not answer. Is dsh web still running?' }
+const OFFLINE = { code: 'OFFLINE', message: t('The server does not answer. Is dsh web still running?') }
 
-// The token moves out of the address, so that it is not in a bookmark or a shared screen.
-const givenToken = new URLSearchParams(location.search).get('token')
-if (givenToken) {
-  remember('token', givenToken)
-  history.replaceState(null, '', `/${location.hash}`)
+const signedIn = takeToken()
+
+/**
+ * Moves the token out of the address, so that it is not in a bookmark or a shared screen. All tabs share the stored
+ * one, so an old address must not replace it.
+ */
+async function takeToken(): Promise<void> {
+  const token = new URLSearchParams(location.search).get('token')
+  if (!token) return
+  const trial = await fetch('/api/plugins', { headers: { authorization: `Bearer ${token}` } }).catch(() => undefined)
+  if (trial?.ok) remember('token', token)
+  if (trial) history.replaceState(null, '', `/${location.hash}`)
 }
 
 export const sessionPath = (id: string, rest = ''): string => `sessions/${encodeURIComponent(id)}${rest}`
@@ -27,6 +35,7 @@ export function asApiError(error: unknown): ApiError {
 }
 
 async function request(path: string, init: RequestInit): Promise<Response> {
+  await signedIn
   const headers = { authorization: `Bearer ${recall('token')}`, 'content-type': 'application/json' }
   try {
     const response = await fetch(`/api/${path}`, { ...init, headers })
@@ -37,16 +46,20 @@ async function request(path: string, init: RequestInit): Promise<Response> {
   }
 }
 
+function readJson<Value>(response: Response): Promise<Value> {
+  return response.json().catch((error: unknown) => Promise.reject(asApiError(error)))
+}
+
 export async function get<Value>(path: string, signal?: AbortSignal): Promise<Value> {
-  return (await request(path, { signal })).json() as Promise<Value>
+  return readJson(await request(path, { signal }))
 }
 
 export async function post<Value>(path: string, body: object = {}, method = 'POST'): Promise<Value> {
-  return (await request(path, { method, body: JSON.stringify(body) })).json() as Promise<Value>
+  return readJson(await request(path, { method, body: JSON.stringify(body) }))
 }
 
 export async function upload<Value>(path: string, body: Blob): Promise<Value> {
-  return (await request(path, { method: 'POST', body })).json() as Promise<Value>
+  return readJson(await request(path, { method: 'POST', body }))
 }
 
 export async function getBlob(path: string, signal?: AbortSignal): Promise<Blob> {

@@ -1,28 +1,30 @@
-import { useEffect, useRef, useState } from 'preact/hooks'
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { asApiError, get, type ApiError } from './api.ts'
 
 export interface Fetched<Value> {
   value?: Value
+  /** The path that `value` came from. */
+  path?: string
   error?: ApiError
 }
 
 /**
- * Reads `path`, again when `version` changes, and every `everyMs` while the page is in view.
- * The last value stays until the next arrives, so nothing flickers.
+ * Reads `path`, again when `version` changes, and every `everyMs` while the page is in view,
+ * or with `whenHidden` all the time. The last value stays until the next arrives, so nothing flickers.
  */
 export function useFetched<Value>(
   path: string | undefined,
-  { version, everyMs }: { version?: unknown; everyMs?: number } = {},
+  { version, everyMs, whenHidden }: { version?: unknown; everyMs?: number; whenHidden?: boolean } = {},
 ): Fetched<Value> {
   const [fetched, setFetched] = useState<Fetched<Value>>({})
-  const polling = useVisible() && everyMs !== undefined
+  const polling = (useVisible() || whenHidden) && everyMs !== undefined
   useEffect(() => {
     if (path === undefined) return undefined
     const controller = new AbortController()
     let timer: ReturnType<typeof setTimeout>
     const load = async (): Promise<void> => {
       const outcome = await get<Value>(path, controller.signal).then(
-        (value) => ({ value, error: undefined }),
+        (value) => ({ value, path, error: undefined }),
         (error: unknown) => ({ error: asApiError(error) }),
       )
       if (controller.signal.aborted) return
@@ -48,6 +50,16 @@ export function useVisible(): boolean {
   return visible
 }
 
+/** The time, which moves on each second while `isTicking`. */
+export function useNow(isTicking: boolean): number {
+  const [now, setNow] = useState(Date.now)
+  useEffect(() => {
+    const timer = isTicking ? setInterval(() => setNow(Date.now()), 1000) : undefined
+    return () => clearInterval(timer)
+  }, [isTicking])
+  return now
+}
+
 export interface Action {
   busy: boolean
   error?: string
@@ -70,7 +82,7 @@ export function useAction(): Action {
     }
     work().then(
       () => finish(),
-      (error: unknown) => finish(asApiError(error).message),
+      (error: unknown) => finish(error instanceof Error ? error.message : String(error)),
     )
   }
   return { ...state, run, dismiss: () => setState({ busy: running.current }) }
@@ -80,7 +92,7 @@ export function useAction(): Action {
 export function useKeys(onKey: (event: KeyboardEvent) => void): void {
   const latest = useRef(onKey)
   latest.current = onKey
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => {
       if (event.defaultPrevented || event.isComposing || document.querySelector('dialog[open], :popover-open')) return
       latest.current(event)

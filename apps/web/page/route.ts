@@ -1,14 +1,16 @@
 import { useEffect, useState } from 'preact/hooks'
 
-export const TABS = ['chat', 'inspector', 'plugins'] as const
-export type Tab = (typeof TABS)[number]
+/** The views, each with the digit that leads to it together with Alt. */
+export const TAB_KEYS = { chat: 1, inspector: 2, plugins: 3, changes: 4 }
+export type Tab = keyof typeof TAB_KEYS
+export const TABS = Object.keys(TAB_KEYS) as Tab[]
 
 /** Kept in the address as `#/tab/session/item`, so that a reload and the back button work. */
 export interface Route {
   tab: Tab
   /** Absent for a session that has not started. */
   id?: string
-  /** What the inspector shows: `step-N` or `call-N`, by index. */
+  /** What to show: `step-N` or `call-N` by index, or among the changes the number of a turn. */
   item?: string
 }
 

@@ -17,12 +17,15 @@ const { metafile } = await build({
   target: ['chrome120', 'firefox121', 'safari17.5'],
   format: 'esm',
   bundle: true,
+  splitting: true,
   minify: true,
   metafile: true,
   outdir,
 })
 
-const libraries = new Set(Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/[^/]+/.exec(path) ?? []))
+const libraries = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+)
 const licences = [...libraries].sort().map(async (dir) => {
   const file = (await readdir(join(root, dir))).find((name) => /^licen[cs]e/i.test(name))
   return `${dir.split('/').at(-1)}\n\n${await readFile(join(root, dir, file), 'utf8')}`

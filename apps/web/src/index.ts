@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { readFrontEndArgs } from '@dsh-keel/dsh-command-line'
@@ -8,7 +9,9 @@ import { apiRoutes } from './api/routes.ts'
 import { loadAssets } from './assets.ts'
 import { serve } from './http/server.ts'
 import { Chats } from './live/chats.ts'
+import { Drafts } from './live/drafts.ts'
 import { Feeds } from './live/feeds.ts'
+import { Plugins } from './live/plugins.ts'
 import { Prompts } from './live/prompts.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -25,6 +28,8 @@ export interface Config {
   open: boolean
   /** The folder of new sessions. By default, the host's. */
   cwd?: string
+  /** Where unsent messages are kept. By default, `$DSH_HOME/drafts`. */
+  draftsDir?: string
 }
 
 export const name = 'web-app'
@@ -34,6 +39,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   port: Schema.natural().max(65_535),
   open: Schema.boolean().default(true),
   cwd: Schema.string(),
+  draftsDir: Schema.string(),
 })
 
 /** Serves the page on 127.0.0.1. Under `dsh` it prints the address once every row is active. */
@@ -61,11 +67,14 @@ async function start(ctx: Context, config: Config): Promise<(launch: Launch) => 
   const prompts = new Prompts(ctx)
   const chats = new Chats(ctx, { cwd: config.cwd, preset: flags.preset })
   const feeds = new Feeds(ctx)
+  const drafts = new Drafts(config.draftsDir ?? join(placesOf(ctx).home, 'drafts'), chats.cwd)
+  const plugins = new Plugins(ctx)
   prompts.onChange = chats.onChange = () => feeds.notifyAll()
+  chats.onOutput = ({ sessionId, callId, lines }) => feeds.peek(sessionId)?.acceptOutput(callId, lines)
   const server = await serve(ctx, {
     port: flags.port ?? config.port,
     assets: await loadAssets(),
-    routes: apiRoutes({ ctx, chats, feeds, prompts }),
+    routes: apiRoutes({ ctx, chats, drafts, feeds, plugins, prompts }),
   })
   ctx.provide('webPage', { url: server.url })
 

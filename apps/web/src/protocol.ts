@@ -1,10 +1,11 @@
 // What the server and the page say to each other. Types only, so that both can import it.
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
-import type { Prompt, Choices as Settings } from '@dsh-keel/dsh-conversation'
-import type { CallExplanation, LoggedRequest, RequestDiff } from '@dsh-keel/dsh-session-view/inspect'
+import type { Menu, Prompt, Choices as Settings } from '@dsh-keel/dsh-conversation'
+import type { LoggedRequest, RequestDiff } from '@dsh-keel/dsh-session-view/inspect'
 import type {
   CallCard,
   CallEntry,
+  CommandFault,
   Entry,
   SessionStatus,
   ShownImage,
@@ -12,6 +13,7 @@ import type {
   TurnView,
 } from '@dsh-keel/dsh-session-view'
 import type { SessionHeader } from '@dsh-keel/dsh-session'
+import type { StyledLine } from '@dsh-keel/dsh-styled-text'
 
 export interface ApiFailure {
   error: { code: string; message: string }
@@ -34,6 +36,12 @@ export interface SessionItem {
   excerpt?: string
 }
 
+/** A session's parent and subagents. `call` is the index of the entry, in the parent, that started the subagent. */
+export interface Relatives {
+  parent?: SessionItem & { call?: number }
+  subagents: (SessionItem & { call?: number })[]
+}
+
 export interface SessionList {
   sessions: SessionItem[]
   /** The limit left some out. */
@@ -43,9 +51,14 @@ export interface SessionList {
 /** A call as one line of the chat. The rest is in its {@link EntryDetail}. */
 export interface CallRow
   extends
-    Pick<CallEntry, 'kind' | 'index' | 'time' | 'turn' | 'step' | 'name' | 'state' | 'durationMs'>,
-    Pick<CallCard, 'title' | 'exitCode'> {
+    Pick<CallEntry, 'kind' | 'index' | 'time' | 'turn' | 'step' | 'name' | 'state' | 'durationMs' | 'waitedMs'>,
+    Pick<CallCard, 'title'> {
   errorCode?: string
+  fault?: CommandFault
+  /** The latest lines of a command that is running. */
+  output?: StyledLine[]
+  /** Those that have been decided. */
+  approvals?: CallEntry['approvals']
   images?: ShownImage[]
   /** Only where they are small. */
   diffs?: CallCard['diffs']
@@ -58,12 +71,12 @@ export interface EntryDetail {
   entry: Entry
   /** For a call. */
   card?: CallCard
-  explanation?: CallExplanation
 }
 
 export type {
   ApprovalPrompt,
   Choices as Settings,
+  Menu,
   Prompt,
   PromptAnswer,
   QuestionPrompt,
@@ -78,11 +91,17 @@ export interface SessionState {
   /** This process is the session's writer. */
   held: boolean
   holderPid?: number
+  /** The session's folder no longer exists. */
+  folderIsGone: boolean
   prompts: Prompt[]
 }
 
 /** One line of a session's stream. The first holds everything, and later ones what has changed. */
 export interface Update {
+  /** Given back as `?since=`, it asks for only what has changed after this update. */
+  cursor: string
+  /** It holds the whole session, and so replaces whatever came before. */
+  isWhole: boolean
   state: SessionState
   rows: Row[]
   steps: StepView[]
@@ -96,7 +115,9 @@ export interface Choices {
   cwd: string
   defaults: Settings
   providers: string[]
-  permissions: { name: string; description?: string }[]
+  permissions: { name: string; description?: string; hasSandbox?: boolean }[]
+  /** The rows that failed when the server started. Nothing is sent until a person agrees to go on without them. */
+  failedRows: string[]
   commands: CommandDescriptor[]
 }
 
@@ -112,7 +133,34 @@ export interface NewMessage extends Settings {
 export interface Sent {
   id: string
   draft?: string
+  /** What such a command said, which is in no log. */
+  notice?: string
+  /** The command was not run, since it needs one of these choices. */
+  menu?: Menu
 }
+
+/** What one tab has typed for one session and not yet sent. The server does not look inside `value`. */
+export interface StoredDraft {
+  tab: string
+  savedAt: number
+  value: string
+}
+
+/** What a turn or a session changed in files, and has not undone. */
+export interface Changes {
+  /** `file` is absolute, and `path` is as a person in the session's folder would write it. */
+  files: { file: string; path: string; kind: 'created' | 'changed' | 'deleted' }[]
+  /** What changed without being saved, and so can be neither shown nor undone. */
+  unsaved: { path: string; reason: string }[]
+}
+
+/** What an undo, a redo or a revert did. */
+export interface Restoration {
+  restored: string[]
+  leftAlone: Changes['unsaved']
+}
+
+export type { FileTexts } from '@dsh-keel/dsh-checkpoints'
 
 export interface StepDetail extends Omit<LoggedRequest, 'messages'> {
   messageCount: number

@@ -56,7 +56,7 @@ describe('messages', () => {
       status: 409,
       code: 'SESSION_READ_ONLY',
     })
-    expect(await api(`sessions/${id}/subagents`)).toMatchObject([{ id: 'child' }])
+    expect(await api(`sessions/${id}/relatives`)).toMatchObject({ subagents: [{ id: 'child' }] })
     expect((await api('sessions')).sessions).toMatchObject([{ id }])
   })
 })

@@ -17,6 +17,8 @@ import * as web from '../src/index.ts'
 export async function startWeb({ plugins = [], ...options } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'dsh-web-'))
   onTestFinished(() => rmSync(root, { recursive: true, force: true }))
+  const draftsDir = mkdtempSync(join(tmpdir(), 'dsh-drafts-'))
+  onTestFinished(() => rmSync(draftsDir, { recursive: true, force: true, maxRetries: 3 }))
   const stock = [
     [JsonlSessionPersistence, { root }],
     CommandRuntime,
@@ -27,7 +29,7 @@ export async function startWeb({ plugins = [], ...options } = {}) {
     askUser,
   ]
   const app = await start({ ...options, plugins: [...stock, ...plugins] })
-  const fiber = await app.use(web, { port: 0, cwd: app.cwd })
+  const fiber = await app.use(web, { port: 0, cwd: app.cwd, draftsDir })
   return { ...app, root, fiber, ...client(app.ctx.webPage.url) }
 }
 

@@ -2,21 +2,34 @@ import type { UserAnswer, UserQuestion } from '@dsh-keel/dsh-conversation'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { ApprovalPrompt, Prompt, PromptAnswer, QuestionPrompt } from '../../src/protocol.ts'
-import { post } from '../api.ts'
 import { useAction } from '../hooks.ts'
+import { isComposing } from '../input.ts'
 import { Code, FileDiffs } from '../parts/code.tsx'
+import { Markdown } from '../parts/markdown.tsx'
 import { Failure } from '../parts/notices.tsx'
+import { useKept } from '../storage.ts'
+import { t } from '../text.ts'
+import { answerKey, answersTo, isBlank, sendAnswer } from './answers.ts'
+import { PlanReview } from './plan-review.tsx'
 
 type Respond = (answer: PromptAnswer) => void
 
 /** It never takes the focus, so a key that was meant for the message box cannot answer it. */
 export function PromptCard({ prompt }: { prompt: Prompt }): VNode {
   const { run, error } = useAction()
-  const respond: Respond = (answer) => run(() => post(`prompts/${encodeURIComponent(prompt.id)}`, answer))
+  // The card stays for a moment after its answer, until the session's next update.
+  const [isAnswered, setAnswered] = useState(false)
+  const respond: Respond = (answer) => isAnswered || run(() => sendAnswer(prompt, answer).then(() => setAnswered(true)))
   return (
-    <section class={`prompt ${prompt.kind}`} aria-label={prompt.kind === 'approval' ? 'Approval' : 'Questions'}>
+    <section
+      class={`prompt ${prompt.kind}`}
+      aria-label={prompt.kind === 'approval' ? t('Approval') : t('Questions')}
+      tabIndex={-1}
+    >
       {prompt.kind === 'approval' ? (
         <Approval prompt={prompt} respond={respond} />
+      ) : prompt.questions.length === 1 && prompt.questions[0]!.editable ? (
+        <PlanReview promptId={prompt.id} question={prompt.questions[0]!} respond={respond} />
       ) : (
         <Questions prompt={prompt} respond={respond} />
       )}
@@ -28,13 +41,8 @@ export function PromptCard({ prompt }: { prompt: Prompt }): VNode {
 function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respond }): VNode {
   const { title, reason, escalation, command, diffs, fields, choices } = prompt
   const lineCount = command?.trimEnd().split('\n').length ?? 0
-  const [why, setWhy] = useState('')
-  // The next request appears in the same place, where the second half of a double click would allow it unseen.
-  const allow =
-    (decision: string) =>
-    (event: MouseEvent): void => {
-      if (event.detail <= 1) respond({ decision })
-    }
+  const [typed, setTyped] = useKept<PromptAnswer>(answerKey(prompt))
+  const why = typed?.reason ?? ''
   const refuse = (event: Event): void => {
     event.preventDefault()
     respond({ decision: 'refuse', reason: why })
@@ -42,12 +50,12 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
   return (
     <>
       <h2>
-        {title}
-        {escalation && <span class="tag warn">asks for {escalation}</span>}
+        {title.replace(/^Allow (.*)\?$/s, (_all, what: string) => t('Allow {what}?', { what }))}
+        {escalation && <span class="tag warn">{t('asks for {escalation}', { escalation })}</span>}
         {/* The rest of a long command is out of sight until it is scrolled to. */}
-        {lineCount > 1 && <span class="tag">{lineCount} lines</span>}
+        {lineCount > 1 && <span class="tag">{t('{n} lines', { n: lineCount })}</span>}
       </h2>
-      <div class="prompt-body">
+      <div class="prompt-body" tabIndex={0}>
         {reason && <p class="plain">{reason}</p>}
         {command !== undefined && <Code class="command" text={command} />}
         <FileDiffs diffs={diffs} />
@@ -57,15 +65,19 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
       </div>
       <form class="actions" onSubmit={refuse}>
         <input
-          placeholder="Why not? (optional)"
-          aria-label="Reason for refusing"
+          placeholder={t('Why not? (optional)')}
+          aria-label={t('Reason for refusing')}
           value={why}
-          onInput={(event) => setWhy(event.currentTarget.value)}
+          onInput={(event) => setTyped({ reason: event.currentTarget.value })}
         />
-        <button class="button">Refuse</button>
+        <button class="button">{t('Refuse')}</button>
         {choices.toReversed().map(({ id, label }) => (
-          <button type="button" class={id === 'once' ? 'button primary' : 'button'} onClick={allow(id)}>
-            {label}
+          <button
+            type="button"
+            class={id === 'once' ? 'button primary' : 'button'}
+            onClick={() => respond({ decision: id })}
+          >
+            {id === 'once' ? t('Allow once') : label}
           </button>
         ))}
       </form>
@@ -73,28 +85,38 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
   )
 }
 
-function Questions({ prompt: { questions }, respond }: { prompt: QuestionPrompt; respond: Respond }): VNode {
-  const [answers, setAnswers] = useState<UserAnswer[]>(questions.map(({ id }) => ({ id, selected: [] })))
+function Questions({ prompt, respond }: { prompt: QuestionPrompt; respond: Respond }): VNode {
+  const { questions } = prompt
+  const [, setTyped] = useKept<PromptAnswer>(answerKey(prompt))
+  const answers = answersTo(prompt)
   const submit = (event: Event): void => {
     event.preventDefault()
     respond({ answers })
   }
+  // Enter goes on to a question that is still open, and sends the answers only when none is.
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || !(event.target instanceof HTMLInputElement) || isComposing(event)) return
+    const open = answers.findIndex(isBlank)
+    if (open < 0 && !event.repeat) return
+    event.preventDefault()
+    event.target.form!.querySelectorAll('fieldset')[open]?.querySelector('input')?.focus()
+  }
   return (
-    <form onSubmit={submit}>
+    <form onSubmit={submit} onKeyDown={onKeyDown}>
       <div class="prompt-body">
         {questions.map((question, place) => (
           <Question
             question={question}
             answer={answers[place]!}
-            onChange={(answer) => setAnswers(answers.with(place, answer))}
+            onChange={(answer) => setTyped({ answers: answers.with(place, answer) })}
           />
         ))}
       </div>
       <div class="actions">
         <button type="button" class="button" onClick={() => respond({ answers: [] })}>
-          Skip
+          {t('Skip')}
         </button>
-        <button class="button primary">Answer</button>
+        <button class="button primary">{t('Answer')}</button>
       </div>
     </form>
   )
@@ -107,7 +129,7 @@ interface QuestionProps {
 }
 
 function Question({
-  question: { id, header, question, options = [], multiSelect },
+  question: { id, header, question, detail, options = [], multiSelect },
   answer,
   onChange,
 }: QuestionProps): VNode {
@@ -125,6 +147,7 @@ function Question({
       <legend>
         {header && <span class="tag">{header}</span>} {question}
       </legend>
+      {detail && <Markdown text={detail} />}
       {options.map(({ label, description }) => (
         <label class="option">
           <input
@@ -139,8 +162,8 @@ function Question({
         </label>
       ))}
       <input
-        placeholder={options.length > 0 ? 'Or answer in your own words' : 'Your answer'}
-        aria-label={`Your own answer to: ${question}`}
+        placeholder={options.length > 0 ? t('Or answer in your own words') : t('Your answer')}
+        aria-label={t('Your own answer to: {question}', { question })}
         value={custom ?? ''}
         onInput={(event) => onChange({ id, selected: multiSelect ? selected : [], custom: event.currentTarget.value })}
       />

@@ -1,4 +1,5 @@
 import {
+  describeApproval,
   describeCompaction,
   describeRetry,
   describeSpend,
@@ -7,6 +8,7 @@ import {
   withoutImageMarks,
   type AssistantEntry,
   type CommandEntry,
+  type NoticeEntry,
   type TurnEndEntry,
   type UserEntry,
 } from '@dsh-keel/dsh-session-view'
@@ -22,8 +24,11 @@ import { Icon } from '../parts/icon.tsx'
 import { Images } from '../parts/images.tsx'
 import { Markdown } from '../parts/markdown.tsx'
 import { Failure } from '../parts/notices.tsx'
+import { StyledText } from '../parts/styled.tsx'
+import { SubagentLinks } from '../parts/subagent-links.tsx'
 import { hrefOf } from '../route.ts'
 import { fork, isLive, type Session } from '../session.ts'
+import { t } from '../text.ts'
 
 interface RowProps<Kind = Row> {
   row: Kind
@@ -45,7 +50,7 @@ export function RowView({ row, ...rest }: RowProps): VNode {
         <Aside
           row={row}
           session={session}
-          label={`Context from ${row.from.replace(/^@[^/]+\/dsh-/, '')}`}
+          label={t('Context from {plugin}', { plugin: row.from.replace(/^@[^/]+\/dsh-/, '') })}
           preview={session.header.origin && row.text}
         />
       )
@@ -56,19 +61,27 @@ export function RowView({ row, ...rest }: RowProps): VNode {
     case 'command':
       return <Command row={row} />
     case 'compaction':
-      if (row.state === 'done' && row.text) return <Aside row={row} session={session} label={describeCompaction(row)} />
-      return <p class={row.state === 'failed' ? 'note bad' : 'note'}>{describeCompaction(row)}</p>
+      if (row.state === 'done' && row.text)
+        return <Aside row={row} session={session} label={describeCompaction(row, t)} />
+      return <p class={row.state === 'failed' ? 'note bad' : 'note'}>{describeCompaction(row, t)}</p>
     case 'retry':
-      return <p class="note warn">{describeRetry(row)}</p>
+      return <p class="note warn">{describeRetry(row, t)}</p>
     case 'notice':
-      return <p class="divider">{row.text}</p>
+      return <p class="divider">{describeNotice(row)}</p>
     case 'turn-end':
       return <TurnEnd row={row} {...rest} />
   }
 }
 
+function describeNotice({ topic, text }: NoticeEntry): string {
+  const value = text.slice(text.indexOf(': ') + 2)
+  if (topic === 'model') return t('Model: {model}', { model: value })
+  if (topic === 'permission') return t('Permission: {permission}', { permission: value })
+  return topic === 'fork' ? t('Forked here') : topic === 'resume' ? t('Resumed') : text
+}
+
 function UserMessage({ row, session, run }: RowProps<UserEntry>): VNode {
-  const label = 'Edit this message in a fork'
+  const label = t('Edit this message in a fork')
   const text = row.images ? withoutImageMarks(row.text) : row.text
   return (
     <>
@@ -96,7 +109,7 @@ function Reply({ row, session }: RowProps<AssistantEntry>): VNode {
   return (
     <>
       {row.reasoning && (
-        <Aside row={row} session={session} label={thinking ? 'Thinking' : 'Thought'} preview={preview} />
+        <Aside row={row} session={session} label={thinking ? t('Thinking') : t('Thought')} preview={preview} />
       )}
       {row.text.trim() && (
         <article class="reply" aria-busy={row.state === 'streaming'}>
@@ -142,8 +155,19 @@ function Call({ row, session }: RowProps<CallRow>): VNode {
         whenClosed={row.diffs && <FileDiffs diffs={row.diffs} />}
       >
         <Detail row={row} session={session} />
-        <a href={hrefOf({ tab: 'inspector', id: session.id, item: `call-${row.index}` })}>Explain this call</a>
+        <a href={hrefOf({ tab: 'inspector', id: session.id, item: `call-${row.index}` })}>{t('Explain this call')}</a>
       </Fold>
+      {row.output && (
+        <pre class="code output live-output" role="log" aria-live="off" aria-label={t('Latest output')}>
+          <StyledText lines={row.output} />
+        </pre>
+      )}
+      {row.approvals?.map((approval) => (
+        <p class={approval.outcome === 'allowed-once' ? 'call-note' : 'call-note warn'}>
+          {describeApproval(approval, t)}
+        </p>
+      ))}
+      <SubagentLinks call={row.index} tab="chat" />
       <Images images={row.images} />
     </>
   )
@@ -151,7 +175,7 @@ function Call({ row, session }: RowProps<CallRow>): VNode {
 
 function Detail({ row, session }: Omit<RowProps, 'run'>): VNode {
   const { value, error } = useFetched<EntryDetail>(sessionPath(session.id, `/entries/${row.index}`), { version: row })
-  if (!value) return error ? <Failure message={error.message} /> : <p class="hint">Loading…</p>
+  if (!value) return error ? <Failure message={error.message} /> : <p class="hint">{t('Loading…')}</p>
   const { entry } = value
   if (entry.kind === 'call') return <CallBody detail={value} />
   return <p class="plain">{entry.kind === 'assistant' ? entry.reasoning : 'text' in entry && entry.text}</p>
@@ -169,15 +193,20 @@ function Command({ row: { line, state, text } }: { row: CommandEntry }): VNode {
 function TurnEnd({ row, session, run }: RowProps<TurnEndEntry>): VNode {
   const turn = session.turns.findLast((candidate) => candidate.turn === row.turn)
   const { kind } = row.reason
-  const facts = turn ? [turn.durationMs !== undefined && formatDuration(turn.durationMs), describeSpend(turn)] : []
+  const facts = turn ? [turn.durationMs !== undefined && formatDuration(turn.durationMs), describeSpend(turn, t)] : []
   return (
     <>
-      {kind === 'error' && <p class="banner bad plain">{describeTurnEnd(row.reason)}</p>}
+      {kind === 'error' && <p class="banner bad plain">{describeTurnEnd(row.reason, t)}</p>}
       <p class="turn-end">
-        {kind !== 'completed' && kind !== 'error' && <span class="warn">{describeTurnEnd(row.reason)}</span>}
+        {kind !== 'completed' && kind !== 'error' && <span class="warn">{describeTurnEnd(row.reason, t)}</span>}
         <span>{facts.filter(Boolean).join(' · ')}</span>
+        {Boolean(turn?.callCount) && (
+          <a class="link on-hover" href={hrefOf({ tab: 'changes', id: session.id, item: String(row.turn) })}>
+            {t('Review this turn')}
+          </a>
+        )}
         <button class="link on-hover" onClick={() => run(() => fork(session.id, row.turn))}>
-          Fork from here
+          {t('Fork from here')}
         </button>
       </p>
     </>

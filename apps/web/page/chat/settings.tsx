@@ -4,44 +4,60 @@ import { useState } from 'preact/hooks'
 import type { Choices, Settings } from '../../src/protocol.ts'
 import { useFetched } from '../hooks.ts'
 import { Dialog } from '../parts/dialog.tsx'
+import { t } from '../text.ts'
 
 interface SettingsProps {
-  settings: Settings
+  /** Absent while the session loads. */
+  settings: Settings | undefined
   status: SessionStatus | undefined
   choices: Choices | undefined
   onChange(settings: Settings): void
 }
 
 /** The model and the permission, which can be changed, and what the session has used. */
-export function SettingsBar({ settings: { model, permission }, status, choices, onChange }: SettingsProps): VNode {
-  const [picking, setPicking] = useState<keyof Settings>()
+export function SettingsBar({ settings, status, choices, onChange }: SettingsProps): VNode {
+  const [picking, setPicking] = useState<'model' | 'permission'>()
   const close = (): void => setPicking(undefined)
   const pick = (value: string): void => {
     close()
     onChange({ [picking!]: value })
   }
+  if (!settings) return <span class="usage" />
+  const { model, permission, plan = false } = settings
+  const hasNoSandbox = choices?.permissions.some(({ name, hasSandbox }) => name === permission && !hasSandbox)
   return (
     <>
       <button
         class="chip truncate"
-        aria-label={`Model: ${model ?? 'none'}`}
+        aria-label={t('Model: {model}', { model: model ?? t('none') })}
         title={model}
         onClick={() => setPicking('model')}
       >
-        {model?.replace(/^[^/]*\//, '') ?? 'Choose a model'}
+        {model?.replace(/^[^/]*\//, '') ?? t('Choose a model')}
       </button>
       {permission && Boolean(choices?.permissions.length) && (
         <button
-          class={permission === 'danger-full-access' ? 'chip truncate bad' : 'chip truncate'}
-          aria-label={`Permission: ${permission}`}
+          class={hasNoSandbox ? 'chip truncate bad' : 'chip truncate'}
+          aria-label={t('Permission: {permission}', { permission })}
+          title={hasNoSandbox ? t('no sandbox') : undefined}
           onClick={() => setPicking('permission')}
         >
           {permission}
         </button>
       )}
+      {choices?.commands.some(({ name }) => name === 'plan') && (
+        <button
+          class="chip label"
+          aria-pressed={plan}
+          title={t('The agent changes nothing until you accept its plan')}
+          onClick={() => onChange({ plan: !plan })}
+        >
+          {t('Plan mode')}
+        </button>
+      )}
       <small class="usage truncate">{status && describeUse(status)}</small>
       {picking && (
-        <Dialog title={picking === 'model' ? 'Model' : 'Permission'} onClose={close}>
+        <Dialog title={picking === 'model' ? t('Model') : t('Permission')} onClose={close}>
           {picking === 'model' ? (
             <Models providers={choices?.providers ?? []} current={model} onPick={pick} />
           ) : (
@@ -70,7 +86,7 @@ function Models({ providers, current, onPick }: PickerProps & { providers: reado
     .filter((name) => name.toLowerCase().includes(wanted))
     .map((name) => ({ name }))
   const named = providers.some((id) => typed.trim().startsWith(`${id}/`)) ? typed.trim() : prefix + typed.trim()
-  if (wanted && !names.includes(named)) options.push({ name: named, description: 'Use this name as it is' })
+  if (wanted && !names.includes(named)) options.push({ name: named, description: t('Use this name as it is') })
   const submit = (event: Event): void => {
     event.preventDefault()
     if (wanted) onPick(names.includes(named) ? named : options[0]!.name)
@@ -78,12 +94,12 @@ function Models({ providers, current, onPick }: PickerProps & { providers: reado
   return (
     <form onSubmit={submit}>
       <input
-        placeholder="Filter, or type a model’s id"
-        aria-label="Model name"
+        placeholder={t('Filter, or type a model’s id')}
+        aria-label={t('Model name')}
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}
       />
-      <div class="providers" role="group" aria-label="Provider">
+      <div class="providers" role="group" aria-label={t('Provider')}>
         {providers.map((id) => (
           <button type="button" class="chip" aria-pressed={id === provider} onClick={() => setProvider(id)}>
             {id}
@@ -92,7 +108,7 @@ function Models({ providers, current, onPick }: PickerProps & { providers: reado
       </div>
       <Options options={options} current={current} onPick={onPick} />
       {options.length === 0 && (
-        <p class="hint">{listed.error?.message ?? 'No models are listed. Type the id of one.'}</p>
+        <p class="hint">{listed.error?.message ?? t('No models are listed. Type the id of one.')}</p>
       )}
     </form>
   )
@@ -101,10 +117,10 @@ function Models({ providers, current, onPick }: PickerProps & { providers: reado
 function Options({ options, current, onPick }: PickerProps & { options: Choices['permissions'] }): VNode {
   return (
     <div class="options">
-      {options.map(({ name, description }) => (
+      {options.map(({ name, description, hasSandbox }) => (
         <button type="button" aria-current={name === current} onClick={() => onPick(name)}>
-          {name}
-          {description && <small>{description}</small>}
+          {name} {hasSandbox === false && <span class="tag bad">{t('no sandbox')}</span>}
+          {description && <small>{t(description)}</small>}
         </button>
       ))}
     </div>
@@ -113,6 +129,9 @@ function Options({ options, current, onPick }: PickerProps & { options: Choices[
 
 function describeUse(status: SessionStatus): string {
   const { contextTokens, contextWindow } = status
-  const context = `Context ${formatTokens(contextTokens)}${contextWindow ? ` of ${formatTokens(contextWindow)}` : ''}`
-  return [contextTokens > 0 && context, describeCost(status)].filter(Boolean).join(' · ')
+  const used = formatTokens(contextTokens)
+  const context = contextWindow
+    ? t('Context {used} of {size}', { used, size: formatTokens(contextWindow) })
+    : t('Context {used}', { used })
+  return [contextTokens > 0 && context, describeCost(status, t)].filter(Boolean).join(' · ')
 }

@@ -6,15 +6,18 @@ import { Icon } from '../parts/icon.tsx'
 import { LongList } from '../parts/long-list.tsx'
 import { Failure } from '../parts/notices.tsx'
 import { isLive, type Session } from '../session.ts'
+import { t } from '../text.ts'
 import { isShown, RowView } from './rows.tsx'
 
 const ROW_GUESS_PX = 40
 const AT_END_SLACK_PX = 24
 
-export function Transcript({ session }: { session: Session }): VNode {
+/** It opens at the end, or at the call that `item` names. */
+export function Transcript({ session, item }: { session: Session; item: string | undefined }): VNode {
   const scroller = useRef<HTMLDivElement>(null)
   const [following, setFollowing] = useFollowing(scroller)
-  const openFolds = useMemo(() => new Set<string>(), [])
+  const wanted = item?.startsWith('call-') ? Number(item.slice('call-'.length)) : undefined
+  const openFolds = useMemo(() => new Set(wanted === undefined ? [] : [`row-${wanted}`]), [])
   const rows = useMemo(() => session.rows.filter(isShown), [session.rows])
   const action = useAction()
   const lastSaid = rows.findLast((row) => row.kind === 'command' || (row.kind === 'user' && !row.from))?.index
@@ -22,6 +25,14 @@ export function Transcript({ session }: { session: Session }): VNode {
   useLayoutEffect(() => {
     if (session.held) setFollowing(true)
   }, [lastSaid])
+  useLayoutEffect(() => {
+    const call = scroller.current!.querySelector<HTMLElement>(`#row-${wanted} > button`)
+    if (!call) return
+    setFollowing(false)
+    call.scrollIntoView({ block: 'center' })
+    // The message box takes the focus as the view opens.
+    queueMicrotask(() => call.focus())
+  }, [wanted])
 
   // What a person has just unfolded should not scroll away from them.
   const onClick = ({ target }: MouseEvent): void => {
@@ -34,7 +45,7 @@ export function Transcript({ session }: { session: Session }): VNode {
         ref={scroller}
         class="scroller"
         role="region"
-        aria-label="Conversation"
+        aria-label={t('Conversation')}
         tabIndex={0}
         onClickCapture={onClick}
       >
@@ -43,6 +54,7 @@ export function Transcript({ session }: { session: Session }): VNode {
             <LongList
               items={rows}
               guessPx={ROW_GUESS_PX}
+              mounted={wanted === undefined ? undefined : rows.findIndex(({ index }) => index === wanted)}
               renderItem={(row) => <RowView key={row.index} row={row} session={session} run={action.run} />}
             />
           </OpenFolds.Provider>
@@ -50,7 +62,7 @@ export function Transcript({ session }: { session: Session }): VNode {
         </div>
       </div>
       {!following && (
-        <button class="icon-button to-end" aria-label="Go to the end" onClick={() => setFollowing(true)}>
+        <button class="icon-button to-end" aria-label={t('Go to the end')} onClick={() => setFollowing(true)}>
           <Icon name="down" />
         </button>
       )}
@@ -66,10 +78,12 @@ function Progress({ session }: { session: Session }): VNode {
   return (
     <p class="progress" role="status">
       {working && <Icon name="spinner" tone="accent" />}
-      {working && (preparing ? `Writing a call to ${preparing}…` : 'Working…')}
-      {activity === 'waiting' && 'Waiting for your answer'}
+      {working && (preparing ? t('Writing a call to {tool}…', { tool: preparing }) : t('Working…'))}
+      {activity === 'waiting' && t('Waiting for your answer')}
       {status.turnOpen && !isLive(session) && (
-        <span class="warn">The process that ran this turn ended before it finished. Send a message to go on.</span>
+        <span class="warn">
+          {t('The process that ran this turn ended before it finished. Send a message to go on.')}
+        </span>
       )}
     </p>
   )

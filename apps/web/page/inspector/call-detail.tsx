@@ -1,5 +1,5 @@
-import type { CallExplanation } from '@dsh-keel/dsh-session-view/inspect'
-import { formatDuration, type Approval } from '@dsh-keel/dsh-session-view'
+import { explainCall, type CallExplanation } from '@dsh-keel/dsh-session-view/inspect'
+import { describeApproval, formatDuration } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import type { CallRow, EntryDetail } from '../../src/protocol.ts'
 import { sessionPath } from '../api.ts'
@@ -8,6 +8,9 @@ import { CallBody } from '../parts/call-body.tsx'
 import { Code } from '../parts/code.tsx'
 import { Fold } from '../parts/fold.tsx'
 import { Failure } from '../parts/notices.tsx'
+import { SubagentLinks } from '../parts/subagent-links.tsx'
+import { hrefOf } from '../route.ts'
+import { t, tx } from '../text.ts'
 import { durationOf, Facts } from './facts.tsx'
 
 const TONES: Record<string, string> = {
@@ -20,24 +23,31 @@ const TONES: Record<string, string> = {
   ran: 'good',
 }
 
-export function CallDetail({ id, call }: { id: string; call: CallRow }): VNode {
+export function CallDetail({ id, call, live }: { id: string; call: CallRow; live: boolean }): VNode {
   const { value, error } = useFetched<EntryDetail>(sessionPath(id, `/entries/${call.index}`), { version: call })
-  const explanation = value?.explanation
+  const entry = value?.entry.kind === 'call' ? value.entry : undefined
+  // If nobody is writing the session, a call without a result will never get one.
+  const explanation = entry && explainCall(live || entry.result ? entry : { ...entry, state: 'unfinished' }, t)
   const facts = {
-    Step: `${call.turn}.${call.step}`,
-    Time: durationOf(call.durationMs),
-    'Registered by': explanation?.owner,
-    'Call id': value?.entry.kind === 'call' ? value.entry.callId : undefined,
+    [t('Step')]: `${call.turn}.${call.step}`,
+    [t('Time')]: durationOf(call.durationMs),
+    [t('Waited for an answer')]: durationOf(call.waitedMs),
+    [t('Registered by')]: explanation?.owner,
+    [t('Call id')]: entry?.callId,
   }
   return (
     <>
-      <h2>
-        Call to <code>{call.name}</code>
-      </h2>
+      <h2>{tx('Call to {name}', { name: <code>{call.name}</code> })}</h2>
       <Facts facts={facts} />
+      <a class="link" href={hrefOf({ tab: 'chat', id, item: `call-${call.index}` })}>
+        {t('Show in the conversation')}
+      </a>
+      <SubagentLinks call={call.index} tab="inspector" />
       {error && <Failure message={error.message} />}
-      {explanation && <Explanation explanation={explanation} failed={call.state === 'failed'} />}
-      {value && <h3>Input and result</h3>}
+      {explanation && (
+        <Explanation explanation={explanation} failed={call.state === 'failed' || call.fault !== undefined} />
+      )}
+      {value && <h3>{t('Input and result')}</h3>}
       {value && <CallBody detail={value} />}
     </>
   )
@@ -52,9 +62,14 @@ function Explanation({ explanation, failed }: { explanation: CallExplanation; fa
         <p class="banner warn">{warning}</p>
       ))}
       {trace && trace.length > 0 && <Pipeline trace={trace} />}
-      {approvals.length + notes.length > 0 && <h3>Decisions</h3>}
+      {approvals.length + notes.length > 0 && <h3>{t('Decisions')}</h3>}
       {approvals.map((approval) => (
-        <p class="plain">{describeApproval(approval)}</p>
+        <p class="plain">
+          {describeApproval(approval, t)}{' '}
+          <span class="faint">
+            {approval.reason && t('It was asked because: {reason}', { reason: approval.reason })}
+          </span>
+        </p>
       ))}
       {notes.map(({ type, data }) => (
         <Fold
@@ -73,13 +88,13 @@ function Explanation({ explanation, failed }: { explanation: CallExplanation; fa
 
 function Pipeline({ trace }: { trace: NonNullable<CallExplanation['trace']> }): VNode {
   return (
-    <table class="grid" aria-label="Pipeline">
+    <table class="grid" aria-label={t('Pipeline')}>
       <thead>
         <tr>
-          <th>Stage</th>
-          <th>Plugin</th>
-          <th>Did</th>
-          <th class="right">Time</th>
+          <th>{t('Stage')}</th>
+          <th>{t('Plugin')}</th>
+          <th>{t('Did')}</th>
+          <th class="right">{t('Time')}</th>
         </tr>
       </thead>
       <tbody>
@@ -96,13 +111,4 @@ function Pipeline({ trace }: { trace: NonNullable<CallExplanation['trace']> }): 
       </tbody>
     </table>
   )
-}
-
-function describeApproval({ reason, outcome, by, note, waitedMs }: Approval): string {
-  const answer = [
-    outcome ?? 'not answered',
-    by && `by ${by}`,
-    waitedMs !== undefined && `after ${formatDuration(waitedMs)}`,
-  ]
-  return `Approval${reason ? ` (${reason})` : ''}: ${answer.filter(Boolean).join(' ')}${note ? `: ${note}` : ''}`
 }

@@ -1,24 +1,26 @@
+import type { CommandFault } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import type { CallRow } from '../../src/protocol.ts'
+import { t } from '../text.ts'
 import { Icon, type IconName } from './icon.tsx'
 
-const LOOKS: Record<CallRow['state'], [icon: IconName, tone: string]> = {
-  queued: ['ring', 'faint'],
-  running: ['spinner', 'accent'],
-  waiting: ['pause', 'warn'],
-  done: ['check', 'good'],
-  failed: ['cross', 'bad'],
-  unfinished: ['dash', 'faint'],
+const LOOKS: Record<CallRow['state'], [icon: IconName, tone: string, label: string]> = {
+  queued: ['ring', 'faint', t('queued')],
+  running: ['spinner', 'accent', t('running')],
+  waiting: ['pause', 'warn', t('waiting')],
+  done: ['check', 'good', t('done')],
+  failed: ['cross', 'bad', t('failed')],
+  unfinished: ['dash', 'faint', t('unfinished')],
 }
 
 /** A call's state, name, title and outcome on one line. Unless the session is `live`, nothing is still running. */
 export function CallLine({ call, live }: { call: CallRow; live: boolean }): VNode {
-  const { name, title, errorCode, exitCode } = call
+  const { name, title, errorCode, fault } = call
   const state = live || call.state === 'done' || call.state === 'failed' ? call.state : 'unfinished'
-  const [icon, tone] = exitCode ? (['cross', 'warn'] as const) : LOOKS[state]
+  const [icon, tone, label] = fault ? (['cross', 'warn', t('failed')] as const) : LOOKS[state]
   return (
     <>
-      <Icon name={icon} label={state} tone={tone} />
+      <Icon name={icon} label={label} tone={tone} />
       <span class="tool-name">{name}</span>
       <span class="call-title truncate">{title}</span>
       {errorCode && (
@@ -26,7 +28,13 @@ export function CallLine({ call, live }: { call: CallRow; live: boolean }): VNod
           {errorCode}
         </span>
       )}
-      {Boolean(exitCode) && <span class="tag warn">exit {exitCode}</span>}
+      {fault && <span class="tag warn">{tagOf(fault)}</span>}
     </>
   )
+}
+
+function tagOf({ kind, detail }: CommandFault): string {
+  return { blocked: t('blocked'), 'timed-out': t('timed out'), killed: detail, exit: t('exit {detail}', { detail }) }[
+    kind
+  ]
 }

@@ -1,14 +1,27 @@
 import { diffLines, parseArguments, type CardDiff, type DiffLine } from '@dsh-keel/dsh-session-view'
-import type { VNode } from 'preact'
+import { renderOutput } from '@dsh-keel/dsh-styled-text'
+import type { ComponentChild, VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
+import { t } from '../text.ts'
+import { Highlighted, renderLine, StyledText, useHighlighted } from './styled.tsx'
 
 const SIGNS = { same: ' ', added: '+', removed: '−', gap: ' ' }
 
 /** Text exactly as it is. It can take the focus, so that a keyboard can scroll it. */
-export function Code({ text, class: name = '' }: { text: string; class?: string }): VNode {
+export function Code({ text, language, class: name = '' }: { text: string; language?: string; class?: string }): VNode {
   return (
     <pre class={`code ${name}`} tabIndex={0}>
-      {text}
+      <Highlighted code={text} language={language} />
+    </pre>
+  )
+}
+
+/** What a command printed, with its colours, and its progress bars as they ended. */
+export function CommandOutput({ text }: { text: string }): VNode {
+  const lines = useMemo(() => renderOutput(text), [text])
+  return (
+    <pre class="code output" tabIndex={0}>
+      <StyledText lines={lines} />
     </pre>
   )
 }
@@ -19,25 +32,34 @@ export function prettyArguments(text: string): string {
 }
 
 export function FileDiffs({ diffs }: { diffs: readonly CardDiff[] }): VNode {
-  const hunks = useMemo(() => diffs.map((diff) => diffLines(diff)), [diffs])
   return (
     <>
-      {diffs.map(({ path, line, oldText }, place) => (
-        <Diff title={path} lines={hunks[place]!} numbered={line !== undefined || oldText === null} />
+      {diffs.map((diff) => (
+        <FileDiff diff={diff} />
       ))}
     </>
   )
 }
 
-export function Diff({
-  title,
-  lines,
-  numbered,
-}: {
+/** Each side is highlighted whole, since a line alone may be the middle of a string or a comment. */
+function FileDiff({ diff: { path, oldText, newText, line } }: { diff: CardDiff }): VNode {
+  const lines = useMemo(() => diffLines({ oldText, newText, line }), [oldText, newText, line])
+  const [before, after] = [useHighlighted(oldText ?? '', path), useHighlighted(newText, path)]
+  const render = (each: DiffLine): ComponentChild => {
+    const styled = (each.kind === 'removed' ? before : after)?.[each.line! - (line ?? 1)]
+    return styled ? renderLine(styled) : each.text
+  }
+  return <Diff title={path} lines={lines} numbered={line !== undefined || oldText === null} render={render} />
+}
+
+interface DiffProps {
   title: string
   lines: readonly DiffLine[]
   numbered?: boolean
-}): VNode {
+  render?(line: DiffLine): ComponentChild
+}
+
+export function Diff({ title, lines, numbered, render = ({ text }) => text }: DiffProps): VNode {
   const total = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length
   return (
     <figure class="diff">
@@ -51,7 +73,9 @@ export function Diff({
           <div class={kind}>
             {numbered && <span class="number">{line}</span>}
             <span class="sign">{SIGNS[kind]}</span>
-            <span>{text}</span>
+            <span>
+              {kind === 'gap' ? t('{n} unchanged lines', { n: parseInt(text) }) : render({ kind, text, line })}
+            </span>
           </div>
         ))}
       </div>

@@ -12,17 +12,25 @@ interface FoldProps {
   /** Mounted only while it is open, so it may fetch. */
   children: ComponentChildren
   whenClosed?: ComponentChildren
+  startsOpen?: boolean
 }
 
-export function Fold({ id = '', summary, class: name = '', children, whenClosed }: FoldProps): VNode {
+export function Fold({
+  id = '',
+  summary,
+  class: name = '',
+  children,
+  whenClosed,
+  startsOpen = false,
+}: FoldProps): VNode {
   const remembered = useContext(OpenFolds)
-  const [open, setOpen] = useState(remembered?.has(id) ?? false)
+  const [open, setOpen] = useState(remembered?.has(id) ?? startsOpen)
   const toggle = (): void => {
     remembered?.[open ? 'delete' : 'add'](id)
     setOpen(!open)
   }
   return (
-    <div class={`fold ${name}`}>
+    <div id={id || undefined} class={`fold ${name}`}>
       <button aria-expanded={open} onClick={toggle}>
         {summary}
         <Icon name="chevron" />

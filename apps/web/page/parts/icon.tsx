@@ -4,6 +4,7 @@ const RING = 'M8 2.5a5.5 5.5 0 1 0 0 11a5.5 5.5 0 0 0 0-11'
 
 /** Strokes on a grid of 16. */
 const PATHS = {
+  bell: 'M3 11.5h10l-1.2-2V6.5a3.8 3.8 0 0 0-7.6 0v3zM6.8 13.8h2.4',
   check: 'M3.5 8.5l3 3 6-7',
   chevron: 'M6 4l4 4-4 4',
   contrast: `${RING}v11M8 6h5M8 10h5M8 8h5.5`,

@@ -2,6 +2,7 @@ import type { ShownImage } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
 import { asApiError, getBlob } from '../api.ts'
+import { t } from '../text.ts'
 
 interface ImagesProps {
   images: readonly ShownImage[] | undefined
@@ -17,8 +18,12 @@ export function Images({ images, onRemove }: ImagesProps): VNode | null {
         <figure key={image.attachmentId}>
           <Picture image={image} />
           {onRemove && (
-            <button class="chip" aria-label={`Remove ${image.name ?? 'image'}`} onClick={() => onRemove(image)}>
-              Remove
+            <button
+              class="chip"
+              aria-label={t('Remove {name}', { name: image.name ?? t('image') })}
+              onClick={() => onRemove(image)}
+            >
+              {t('Remove')}
             </button>
           )}
         </figure>
@@ -28,7 +33,7 @@ export function Images({ images, onRemove }: ImagesProps): VNode | null {
 }
 
 /** An `img` cannot send the token, so the bytes are fetched first. A click shows it at full size. */
-function Picture({ image: { attachmentId, name = 'image', width, height } }: { image: ShownImage }): VNode {
+function Picture({ image: { attachmentId, name = t('image'), width, height } }: { image: ShownImage }): VNode {
   const [loaded, setLoaded] = useState<{ url?: string; error?: string }>({})
   const [isEnlarged, setEnlarged] = useState(false)
   useEffect(() => {

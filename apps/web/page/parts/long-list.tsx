@@ -9,6 +9,8 @@ interface LongListProps<Item> {
   items: readonly Item[]
   /** Of one item, for the blocks that have never been shown. */
   guessPx: number
+  /** The place of an item that must exist wherever the view is, so that it can be scrolled to. */
+  mounted?: number
   renderItem(item: Item): ComponentChild
 }
 
@@ -16,12 +18,17 @@ interface LongListProps<Item> {
  * A list of any length inside a `.scroller`. Only the blocks of items near the view exist;
  * each of the others is an empty box of the height that it last had.
  */
-export function LongList<Item>({ items, guessPx, renderItem }: LongListProps<Item>): VNode {
+export function LongList<Item>({ items, guessPx, mounted = -1, renderItem }: LongListProps<Item>): VNode {
   const count = Math.ceil(items.length / BLOCK_SIZE)
   const blocks = Array.from({ length: count }, (_, place) => {
     const start = place * BLOCK_SIZE
     return (
-      <Block key={place} guessPx={guessPx * BLOCK_SIZE} isLast={place === count - 1}>
+      <Block
+        key={place}
+        guessPx={guessPx * BLOCK_SIZE}
+        isLast={place === count - 1}
+        isKept={place === Math.floor(mounted / BLOCK_SIZE)}
+      >
         {() => items.slice(start, start + BLOCK_SIZE).map(renderItem)}
       </Block>
     )
@@ -29,8 +36,15 @@ export function LongList<Item>({ items, guessPx, renderItem }: LongListProps<Ite
   return <>{blocks}</>
 }
 
+interface BlockProps {
+  guessPx: number
+  isLast: boolean
+  isKept: boolean
+  children(): ComponentChild
+}
+
 /** The last block is always mounted: it is the one that grows, and the one that a chat opens at. */
-function Block({ guessPx, isLast, children }: { guessPx: number; isLast: boolean; children(): ComponentChild }): VNode {
+function Block({ guessPx, isLast, isKept, children }: BlockProps): VNode {
   const ref = useRef<HTMLDivElement>(null)
   const measuredPx = useRef(0)
   const [near, setNear] = useState(isLast)
@@ -48,7 +62,7 @@ function Block({ guessPx, isLast, children }: { guessPx: number; isLast: boolean
     return () => observer.disconnect()
   }, [])
 
-  const shown = near || isLast
+  const shown = near || isLast || isKept
   if (isLast) measuredPx.current = 0
   return (
     <div

@@ -1,10 +1,12 @@
+import { decodeHTMLStrict } from 'entities/decode'
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked'
 import { h, type ComponentChild, type VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
+import { t } from '../text.ts'
+import { Highlighted } from './styled.tsx'
 
 /** A streaming answer is tokenized again for each update, so longer text is shown as it is. */
 const MAX_MARKDOWN_CHARS = 100_000
-const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: '\u00a0' }
 
 /** Turns tokens into elements. No part of the text is ever parsed as HTML, and nothing is loaded. */
 export function Markdown({ text }: { text: string }): VNode {
@@ -29,7 +31,7 @@ function renderToken(token: MarkedToken): ComponentChild {
     case 'def':
       return null
     case 'text':
-      return token.tokens ? renderAll(token.tokens) : decodeEntities(token.text)
+      return token.tokens ? renderAll(token.tokens) : token.escaped ? token.text : decodeHTMLStrict(token.text)
     case 'escape':
       return token.text
     case 'checkbox':
@@ -49,20 +51,22 @@ function renderToken(token: MarkedToken): ComponentChild {
     case 'codespan':
       return <code>{token.text}</code>
     case 'code':
-      return <CodeBlock text={token.text} />
+      return <CodeBlock text={token.text} language={token.lang?.split(/\s/)[0]} />
     case 'list':
       return token.ordered ? (
-        <ol start={token.start || 1}>{token.items.map(renderItem)}</ol>
+        <ol start={Number(token.start)}>{token.items.map(renderItem)}</ol>
       ) : (
         <ul>{token.items.map(renderItem)}</ul>
       )
     case 'table':
       return renderTable(token)
     case 'link':
-      return renderLink(token.href, renderAll(token.tokens))
+      return renderLink(token.autolink ? token.href : decodeHTMLStrict(token.href), renderAll(token.tokens))
     case 'image':
-      return renderLink(token.href, `[image: ${token.text || token.href}]`)
+      return renderLink(token.href, t('[image: {name}]', { name: token.text || token.href }))
     case 'html':
+      // A table's cell has no other way to break a line.
+      if (/^<br\s*\/?>\s*$/i.test(token.raw)) return <br />
       return token.block ? <p class="plain">{token.raw.trimEnd()}</p> : token.raw
     default:
       return token.raw
@@ -88,8 +92,7 @@ function renderTable({ header, rows }: Tokens.Table): VNode {
 }
 
 /** Only a web address becomes a link, and its target shows on hover whatever the label says. */
-function renderLink(target: string, label: ComponentChild): VNode {
-  const href = decodeEntities(target)
+function renderLink(href: string, label: ComponentChild): VNode {
   if (!/^https?:\/\//i.test(href)) return <span title={href}>{label}</span>
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
@@ -98,26 +101,21 @@ function renderLink(target: string, label: ComponentChild): VNode {
   )
 }
 
-function CodeBlock({ text }: { text: string }): VNode {
-  const [label, setLabel] = useState('Copy')
+function CodeBlock({ text, language }: { text: string; language: string | undefined }): VNode {
+  const [label, setLabel] = useState(t('Copy'))
   const copy = (): Promise<void> =>
     navigator.clipboard.writeText(text).then(
-      () => setLabel('Copied'),
-      () => setLabel('Cannot copy'),
+      () => setLabel(t('Copied')),
+      () => setLabel(t('Cannot copy')),
     )
   return (
-    <div class="code-block" onMouseLeave={() => setLabel('Copy')}>
-      <pre tabIndex={0}>{text}</pre>
+    <div class="code-block" onMouseLeave={() => setLabel(t('Copy'))}>
+      <pre tabIndex={0}>
+        <Highlighted code={text} language={language} />
+      </pre>
       <button class="button" onClick={copy}>
         {label}
       </button>
     </div>
-  )
-}
-
-function decodeEntities(text: string): string {
-  return text.replace(
-    /&(?:(amp|lt|gt|quot|apos|nbsp)|#(\d{1,6}|x[\da-f]{1,5}));/g,
-    (_all, name?: string, number?: string) => (name ? ENTITIES[name]! : String.fromCodePoint(Number(`0${number}`))),
   )
 }

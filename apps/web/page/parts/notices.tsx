@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact'
+import { t } from '../text.ts'
 import { Icon } from './icon.tsx'
 
 /** Fills a view that has nothing to show, and says why. */
@@ -13,11 +14,15 @@ export function Empty({ title, children }: { title: string; children: ComponentC
 }
 
 export function Failure({ message, onDismiss }: { message: string; onDismiss?(): void }): VNode {
+  return <Notice text={message} isBad onDismiss={onDismiss} />
+}
+
+export function Notice({ text, isBad, onDismiss }: { text: string; isBad?: boolean; onDismiss?(): void }): VNode {
   return (
-    <p class="banner bad" role="alert">
-      <span>{message}</span>
+    <p class={isBad ? 'banner bad' : 'banner'} role={isBad ? 'alert' : 'status'}>
+      <span class="plain">{text}</span>
       {onDismiss && (
-        <button class="icon-button" aria-label="Dismiss" onClick={onDismiss}>
+        <button class="icon-button" aria-label={t('Dismiss')} onClick={onDismiss}>
           <Icon name="cross" />
         </button>
       )}

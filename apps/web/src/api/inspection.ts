@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { HarnessError } from '@dsh-keel/dsh-common'
-import { diffRequests, explainCall, requestAt, type LoggedRequest } from '@dsh-keel/dsh-session-view/inspect'
+import { diffRequests, requestAt, type LoggedRequest } from '@dsh-keel/dsh-session-view/inspect'
 import type { Feed } from '../live/feed.ts'
 import type { EntryDetail, StepDetail } from '../protocol.ts'
 import { cardMaker } from './rows.ts'
@@ -12,7 +12,7 @@ export function entryDetail(ctx: Context, { header, view }: Feed, index: number)
   const entry = view.entries[index]
   if (!entry) throw new HarnessError(`The session has no entry ${index}.`, 'NOT_FOUND')
   if (entry.kind !== 'call') return { entry }
-  return { entry, card: cardMaker(ctx, header.id)(entry), explanation: explainCall(entry) }
+  return { entry, card: cardMaker(ctx, header.id)(entry) }
 }
 
 /** `index` counts the session's steps from 0, across its turns. */

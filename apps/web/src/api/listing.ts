@@ -20,16 +20,10 @@ export async function listSessions(
   return { sessions: sessions.slice(0, limit), more: sessions.length > limit }
 }
 
-/** The sessions of a session's subagents, oldest first. */
-export async function listSubagents(services: Services, id: string): Promise<SessionItem[]> {
-  const { cwd } = (await services.feeds.get(id)).header
-  return (await services.ctx.sessionPersistence.summaries({ cwd }))
-    .filter(({ header }) => header?.origin === 'subagent' && header.parentSession === id)
-    .map((summary) => itemOf(services, summary))
-    .sort((a, b) => a.createdAt! - b.createdAt!)
-}
-
-function itemOf(services: Services, { id, title, header, updatedAt, holder, unreadable }: SessionSummary): SessionItem {
+export function itemOf(
+  services: Services,
+  { id, title, header, updatedAt, holder, unreadable }: SessionSummary,
+): SessionItem {
   return {
     id,
     title: clip(title, MAX_TITLE_CHARS),

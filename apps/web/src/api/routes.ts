@@ -6,16 +6,23 @@ import { imagesIn, toMarkdown } from '@dsh-keel/dsh-session-view'
 import { readJson, send } from '../http/messages.ts'
 import { wholeNumber, type Exchange, type Routes } from '../http/router.ts'
 import type { Sent } from '../protocol.ts'
+import { changeRoutes } from './changes.ts'
 import { imageRoutes } from './images.ts'
 import { entryDetail, requestOf, stepDetail } from './inspection.ts'
-import { listSessions, listSubagents } from './listing.ts'
+import { listSessions } from './listing.ts'
+import { relativesOf } from './relatives.ts'
 import type { Services } from './services.ts'
 import { choicesOf } from './state.ts'
 import { streamSession, updateOf } from './stream.ts'
 
 const DEFAULT_LIST_LIMIT = 100
 
-const SETTINGS = { model: Schema.string(), effort: Schema.string(), permission: Schema.string() }
+const SETTINGS = {
+  model: Schema.string(),
+  effort: Schema.string(),
+  permission: Schema.string(),
+  plan: Schema.boolean(),
+}
 const SETTINGS_BODY = Schema.object(SETTINGS)
 const IMAGE = Schema.object({
   attachmentId: Schema.string().required(),
@@ -31,6 +38,8 @@ const MESSAGE_BODY = Schema.object({
   images: Schema.array(IMAGE),
   rpcId: Schema.string().max(100),
 })
+const TITLE_BODY = Schema.object({ title: Schema.string().max(200).required() })
+const DRAFT_BODY = Schema.object({ value: Schema.string().default('') })
 const FORK_BODY = Schema.object({ atTurn: Schema.natural() })
 const ANSWER_BODY = Schema.object({
   decision: Schema.string(),
@@ -45,6 +54,8 @@ export function apiRoutes(services: Services): Routes {
     ...sessionRoutes(services),
     ...chatRoutes(services),
     ...inspectorRoutes(services),
+    ...draftRoutes(services),
+    ...changeRoutes(services),
     ...imageRoutes(services.ctx),
   }
 }
@@ -58,27 +69,26 @@ function sessionRoutes(services: Services): Routes {
         limit: numberIn(query, 'limit') ?? DEFAULT_LIST_LIMIT,
         signal,
       }),
-    'GET /api/sessions/:id': async (_, id) => updateOf(services, await feeds.get(id)),
+    'GET /api/sessions/:id': async ({ query }, id) => updateOf(services, await feeds.get(id), query.get('since')),
     'GET /api/sessions/:id/stream': async (exchange, id) => streamSession(services, await feeds.get(id), exchange),
     'GET /api/sessions/:id/export': (exchange, id) => exportSession(services, id, exchange),
     'POST /api/sessions/:id/fork': async ({ request }, id) => {
       const { atTurn } = await readJson(request, FORK_BODY)
       return { id: (await chats.open({ resume: id, fork: true, atTurn: atTurn ?? undefined })).id }
     },
+    'POST /api/sessions/:id/title': async ({ request }, id) =>
+      chats.rename(await writable(services, id), (await readJson(request, TITLE_BODY)).title),
     'POST /api/sessions/:id/release': (_, id) => chats.release(id),
     'DELETE /api/sessions/:id': (_, id) => closeAndDelete(services, id),
   }
 }
 
 function chatRoutes(services: Services): Routes {
-  const { ctx, chats, feeds, prompts } = services
-  const writable = async (id: string): Promise<string> => {
-    if ((await feeds.get(id)).header.origin !== 'subagent') return id
-    throw new HarnessError("A subagent's session is written only by its parent. Fork it to go on.", 'SESSION_READ_ONLY')
-  }
+  const { ctx, chats, plugins, prompts } = services
   const sendMessage = async ({ request }: Exchange, id?: string): Promise<Sent> => {
     const message = await readJson(request, MESSAGE_BODY)
-    return chats.send(id && (await writable(id)), message)
+    plugins.assertAccepted()
+    return chats.send(id && (await writable(services, id)), message)
   }
   return {
     'GET /api/choices': ({ query }) => choicesOf(services, query.get('session')),
@@ -92,20 +102,32 @@ function chatRoutes(services: Services): Routes {
       return { unsent: chat?.queued.map((message) => ({ id: message.id, text: message.text })) ?? [] }
     },
     'DELETE /api/sessions/:id/queue/:message': async (_, id, message) => {
-      const taken = (await chats.get(await writable(id))).takeBack(message)
+      const taken = (await chats.get(await writable(services, id))).takeBack(message)
       return { text: taken?.text, images: imagesIn(taken?.blocks) }
     },
-    'POST /api/sessions/:id/settings': async ({ request }, id) =>
-      (await chats.get(await writable(id))).configure(await readJson(request, SETTINGS_BODY)),
+    'POST /api/sessions/:id/settings': async ({ request }, id) => {
+      await (await chats.get(await writable(services, id))).configure(await readJson(request, SETTINGS_BODY))
+      // A choice made during a turn may not be in the log yet.
+      services.feeds.peek(id)?.notify()
+    },
     'POST /api/prompts/:id': async ({ request }, id) => prompts.answer(id, await readJson(request, ANSWER_BODY)),
   }
 }
 
-function inspectorRoutes(services: Services): Routes {
-  const { ctx, feeds } = services
+function draftRoutes({ drafts }: Services): Routes {
   return {
-    'GET /api/plugins': () => ctx.get('keelLaunch')?.rows() ?? [],
-    'GET /api/sessions/:id/subagents': (_, id) => listSubagents(services, id),
+    'GET /api/drafts/:id': (_, id) => drafts.list(id),
+    'POST /api/drafts/:id/:tab': async ({ request }, id, tab) =>
+      drafts.save(id, tab, (await readJson(request, DRAFT_BODY)).value),
+  }
+}
+
+function inspectorRoutes(services: Services): Routes {
+  const { ctx, feeds, plugins } = services
+  return {
+    'GET /api/plugins': () => plugins.rows(),
+    'POST /api/plugins/accept': () => plugins.acceptFailures(),
+    'GET /api/sessions/:id/relatives': (_, id) => relativesOf(services, id),
     'GET /api/sessions/:id/entries/:index': async (_, id, index) =>
       entryDetail(ctx, await feeds.get(id), wholeNumber(index, 'An index')),
     'GET /api/sessions/:id/steps/:index': async (_, id, index) =>
@@ -117,13 +139,19 @@ function inspectorRoutes(services: Services): Routes {
   }
 }
 
-async function closeAndDelete({ ctx, chats, feeds }: Services, id: string): Promise<void> {
+async function writable({ feeds }: Services, id: string): Promise<string> {
+  if ((await feeds.get(id)).header.origin !== 'subagent') return id
+  throw new HarnessError("A subagent's session is written only by its parent. Fork it to go on.", 'SESSION_READ_ONLY')
+}
+
+async function closeAndDelete({ ctx, chats, drafts, feeds }: Services, id: string): Promise<void> {
   const wasOpen = ctx.sessions.get(id) !== undefined
   await chats.release(id)
   await deleteSession(ctx, id).catch((error: unknown) => {
     // A session in which nothing has been said yet was never stored.
     if (!wasOpen || errorCode(error) !== 'SESSION_NOT_FOUND') throw error
   })
+  await drafts.forget(id)
   feeds.forget(id, new HarnessError('This session has been deleted.', 'SESSION_NOT_FOUND'))
 }
 

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { clip } from '@dsh-keel/dsh-common'
-import { cardOf, imagesIn, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-session-view'
+import { cardOf, commandFaultOf, imagesIn, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-session-view'
 import type {} from '@dsh-keel/dsh-tools'
 import type { CallRow, Row } from '../protocol.ts'
 
@@ -20,10 +20,10 @@ export function cardMaker(ctx: Context, sessionId: string): CardMaker {
 }
 
 /** Leaves out what is shown only on request, so that a long session is small enough to send whole. */
-export function rowOf(entry: Entry, makeCard: CardMaker): Row {
+export function rowOf(entry: Entry, makeCard: CardMaker, output?: CallRow['output']): Row {
   switch (entry.kind) {
     case 'call':
-      return callRow(entry, makeCard(entry))
+      return { ...callRow(entry, makeCard(entry)), output }
     case 'assistant':
       return entry.state === 'streaming' ? entry : { ...entry, reasoning: clip(entry.reasoning, PREVIEW_CHARS) }
     case 'user':
@@ -35,8 +35,9 @@ export function rowOf(entry: Entry, makeCard: CardMaker): Row {
   }
 }
 
-function callRow(call: CallEntry, { title, exitCode, diffs }: CallCard): CallRow {
-  const { kind, index, time, turn, step, name, state, durationMs, error } = call
+function callRow(call: CallEntry, { title, diffs }: CallCard): CallRow {
+  const { kind, index, time, turn, step, name, state, durationMs, waitedMs, error } = call
+  const approvals = call.approvals.filter(({ outcome }) => outcome)
   const diffChars = diffs.reduce((sum, { oldText, newText }) => sum + (oldText?.length ?? 0) + newText.length, 0)
   return {
     kind,
@@ -47,7 +48,9 @@ function callRow(call: CallEntry, { title, exitCode, diffs }: CallCard): CallRow
     name,
     state,
     durationMs,
-    exitCode,
+    waitedMs,
+    fault: commandFaultOf(call),
+    approvals: approvals.length > 0 ? approvals : undefined,
     title: clip(title, PREVIEW_CHARS),
     errorCode: error?.code,
     images: imagesIn(call.result?.content),

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs'
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-agent/default-model'
 import { listCommands } from '@dsh-keel/dsh-conversation'
+import type {} from '@dsh-keel/dsh-plan-mode'
 import type { SessionHolder } from '@dsh-keel/dsh-session/persistence'
 import type { Feed } from '../live/feed.ts'
 import type { Activity, Choices, SessionState, Settings } from '../protocol.ts'
@@ -20,11 +22,12 @@ export function stateOf(services: Services, feed: Feed): SessionState {
     activity: activityOf(services, header.id, holder),
     held: services.ctx.agents.get(header.id) !== undefined,
     holderPid: holder?.pid,
+    folderIsGone: header.cwd !== undefined && !existsSync(header.cwd),
     prompts: services.prompts.of(header.id),
   }
 }
 
-export async function choicesOf({ ctx, chats, feeds }: Services, id: string | null): Promise<Choices> {
+export async function choicesOf({ ctx, chats, feeds, plugins }: Services, id: string | null): Promise<Choices> {
   const cwd = (id !== null && feeds.peek(id)?.header.cwd) || chats.cwd
   const permission = ctx.get('permissionPresets')
   return {
@@ -34,22 +37,33 @@ export async function choicesOf({ ctx, chats, feeds }: Services, id: string | nu
       permission: permission?.defaultPreset,
     },
     providers: ctx.llm.listProviders().map((provider) => provider.id),
-    permissions: permission?.list().map(({ name, description }) => ({ name, description })) ?? [],
+    permissions:
+      permission?.list().map(({ name, description, sandbox }) => ({
+        name,
+        description,
+        hasSandbox: sandbox !== 'danger-full-access',
+      })) ?? [],
+    failedRows: plugins.unacceptedFailures,
     commands: await listCommands(ctx, cwd, id === null ? undefined : ctx.agents.get(id)),
   }
 }
 
-function settingsOf({ ctx, chats }: Services, { header, view: { status }, holder }: Feed): Settings {
+function settingsOf({ ctx, chats }: Services, { header, events, view: { status }, holder }: Feed): Settings {
   const chat = chats.peek(header.id)
   if (chat) return chat.choices
   const model = status.chosen?.model ?? status.model
-  if (holder) return { model, permission: status.permission }
+  const plan = events.findLast((event) => event.type === 'plan/mode')?.data.active || undefined
+  if (holder) return { model, permission: status.permission, plan }
 
   // Continuing the session would put the command line's choices in place of the log's.
   const defaults = ctx.get('agentDefaultModel')
+  const configured = defaults?.currentSelection()
+  // --base-url alone pins `auto`, which names a server and leaves the choice among its models open.
+  const isLeftOpen = configured?.model === 'auto' && status.chosen?.model?.startsWith(`${configured.provider}/`)
   return {
-    model: (defaults?.pinned ? undefined : model) ?? nameOf(defaults?.currentSelection()),
+    model: (defaults?.pinned && !isLeftOpen ? undefined : model) ?? nameOf(configured),
     permission: ctx.get('keelLaunch')?.permission ?? status.permission,
+    plan,
   }
 }
 

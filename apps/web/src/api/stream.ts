@@ -1,6 +1,5 @@
 import { once } from 'node:events'
 import { onAbort, sleep } from '@dsh-keel/dsh-common'
-import type { Entry } from '@dsh-keel/dsh-session-view'
 import type { Exchange } from '../http/router.ts'
 import type { Feed } from '../live/feed.ts'
 import type { Update } from '../protocol.ts'
@@ -11,20 +10,18 @@ import { stateOf } from './state.ts'
 /** Changes within this time travel together, however fast the model streams. */
 const BATCH_MS = 40
 
-/** Everything from `from` on. The last turn and step that a page has may have changed since, so they are sent again. */
-export function updateOf(
-  services: Services,
-  feed: Feed,
-  entries: Iterable<Entry> = feed.view.entries,
-  from: { turn: number; step: number } = { turn: 0, step: 0 },
-): Update {
+/** What has changed after `cursor`, or the whole session. */
+export function updateOf(services: Services, feed: Feed, cursor: string | null): Update {
   const makeCard = cardMaker(services.ctx, feed.header.id)
+  const { isWhole, entries, firstTurn, firstStep } = feed.since(cursor)
   return {
+    cursor: feed.cursor,
+    isWhole,
     state: stateOf(services, feed),
-    rows: Array.from(entries, (entry) => rowOf(entry, makeCard)),
-    steps: feed.view.steps.slice(from.step),
-    firstTurn: from.turn,
-    turns: feed.view.turns.slice(from.turn),
+    rows: entries.map((entry) => rowOf(entry, makeCard, feed.outputs.get(entry))),
+    steps: feed.view.steps.slice(firstStep),
+    firstTurn,
+    turns: feed.view.turns.slice(firstTurn),
   }
 }
 
@@ -33,26 +30,21 @@ export function updateOf(
  * gets fewer, larger updates; nothing piles up for it.
  * @throws why the feed ended, if it does.
  */
-export async function streamSession(services: Services, feed: Feed, { response, signal }: Exchange): Promise<void> {
-  const { view } = feed
+export async function streamSession(services: Services, feed: Feed, exchange: Exchange): Promise<void> {
+  const { response, query, signal } = exchange
   const stop = AbortSignal.any([signal, feed.ended])
-  const unsent = new Set(view.entries)
-  let from = { turn: 0, step: 0 }
+  let cursor = query.get('since')
   let wake = (): void => {}
-  const listener = (changed: readonly Entry[]): void => {
-    for (const entry of changed) unsent.add(entry)
-    wake()
-  }
+  const listener = (): void => wake()
   feed.listeners.add(listener)
-  const stopListening = onAbort(stop, () => wake())
+  const stopListening = onAbort(stop, listener)
 
   try {
     response.writeHead(200, { 'content-type': 'application/x-ndjson; charset=utf-8' })
     for (;;) {
       const changed = new Promise<void>((resolve) => (wake = resolve))
-      const line = `${JSON.stringify(updateOf(services, feed, unsent, from))}\n`
-      unsent.clear()
-      from = { turn: Math.max(0, view.turns.length - 1), step: Math.max(0, view.steps.length - 1) }
+      const line = `${JSON.stringify(updateOf(services, feed, cursor))}\n`
+      cursor = feed.cursor
       if (!response.write(line)) await once(response, 'drain', { signal })
       stop.throwIfAborted()
       await changed

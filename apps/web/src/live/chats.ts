@@ -1,13 +1,21 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import { errorCode, placesOf } from '@dsh-keel/dsh-common'
-import { inputOf, Conversation, openConversation, type OpenOptions, type OpenRequest } from '@dsh-keel/dsh-conversation'
+import { errorCode, placesOf, usageError } from '@dsh-keel/dsh-common'
+import {
+  inputOf,
+  Conversation,
+  openConversation,
+  type ConversationEvent,
+  type OpenOptions,
+  type OpenRequest,
+} from '@dsh-keel/dsh-conversation'
 import type { NewMessage, Sent } from '../protocol.ts'
 
 /** The conversations that the page has open. Looking at a session takes no lock; the first thing said to it does. */
 export class Chats {
   onChange: () => void = () => {}
+  onOutput: (event: Extract<ConversationEvent, { type: 'output' }>) => void = () => {}
   /** Of new sessions. */
   readonly cwd: string
   readonly #ctx: Context
@@ -59,6 +67,16 @@ export class Chats {
     }
   }
 
+  /** A session that was not open is released again, since renaming it is no reason to hold its lock. */
+  async rename(id: string, title: string): Promise<void> {
+    if (!title.trim()) throw usageError('A title cannot be empty.')
+    const wasOpen = this.#opening.has(id) || this.peek(id) !== undefined
+    const chat = await this.get(id)
+    chat.session.append('session/title', { title: title.trim(), messageSeqs: [], source: { kind: 'user' } })
+    await this.#ctx.sessions.flush(chat.session)
+    if (!wasOpen && !chat.busy) await chat.close()
+  }
+
   /** Ends the agent, so that another process can write the session. */
   async release(id: string): Promise<void> {
     await this.#opening.get(id)?.catch(() => {})
@@ -79,6 +97,8 @@ export class Chats {
 
   /** A plugin's command may take long, as a compaction does, so once it is in the log the page follows it there. */
   async #command(chat: Conversation, line: string, id: string | undefined): Promise<Sent> {
+    const menu = await chat.menu(line)
+    if (menu) return { id: chat.id, menu }
     let unsubscribe: (() => void) | undefined
     const logged = new Promise<undefined>((resolveLogged) => {
       unsubscribe = chat.subscribe(
@@ -87,9 +107,9 @@ export class Chats {
     })
     const running = chat.command(line, { id })
     running.catch((error: unknown) => this.#ctx.logger.error(error))
-    const { next, draft } = (await Promise.race([running, logged]).finally(unsubscribe)) ?? {}
+    const { next, draft, text } = (await Promise.race([running, logged]).finally(unsubscribe)) ?? {}
     if (!next) return { id: chat.id }
-    return { id: next.resume && !next.fork ? next.resume : (await this.open(next)).id, draft }
+    return { id: next.resume && !next.fork ? next.resume : (await this.open(next)).id, draft, notice: text }
   }
 
   async #once(id: string, open: () => Promise<Conversation>): Promise<Conversation> {
@@ -102,7 +122,10 @@ export class Chats {
 
   #keep(chat: Conversation): Conversation {
     this.#open.set(chat.id, chat)
-    chat.subscribe(({ type }) => type === 'status' && this.onChange())
+    chat.subscribe(
+      (event) => (event.type === 'output' ? this.onOutput(event) : event.type === 'status' && this.onChange()),
+      { output: true },
+    )
     return chat
   }
 }

@@ -103,7 +103,8 @@ export class Feeds {
   }
 
   async #watchHolder(feed: Feed, signal: AbortSignal): Promise<void> {
-    for (let unseenMs = 0; unseenMs < LINGER_MS; unseenMs = feed.listeners.size > 0 ? 0 : unseenMs + HOLDER_POLL_MS) {
+    feed.lastReadAt = Date.now()
+    while (feed.listeners.size > 0 || Date.now() - feed.lastReadAt < LINGER_MS) {
       await sleep(HOLDER_POLL_MS, signal)
       const holder = await this.#holderOf(feed.header)
       signal.throwIfAborted()

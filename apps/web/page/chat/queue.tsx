@@ -1,0 +1,60 @@
+import { withoutImageMarks } from '@dsh-keel/dsh-session-view'
+import type { VNode } from 'preact'
+import type { NewMessage } from '../../src/protocol.ts'
+import { post, sessionPath } from '../api.ts'
+import { draftOf } from '../drafts.ts'
+import type { Action } from '../hooks.ts'
+import { isLive, type Session } from '../session.ts'
+import { t } from '../text.ts'
+
+export interface Queued {
+  id: string
+  text: string
+}
+
+/** The messages that the model has not been given. */
+export function Queue({ session, run }: { session: Session; run: Action['run'] }): VNode {
+  const { queued, queuedIds } = session.status
+  const messages = queued.map((text, place) => ({ id: queuedIds[place]!, text }))
+  return (
+    <>
+      {messages.map((message) => (
+        <p key={message.id} class="queued">
+          {isLive(session) ? (
+            <span class="tag">{t('Queued')}</span>
+          ) : (
+            <span class="tag warn">{t('Goes with your next message')}</span>
+          )}
+          <span class="truncate" title={message.text}>
+            {message.text}
+          </span>
+          <button class="chip" onClick={() => run(() => takeBack(session.id, [message]))}>
+            {t('Take back')}
+          </button>
+          <button class="chip" onClick={() => run(() => unqueue(session.id, message))}>
+            {t('Remove')}
+          </button>
+        </p>
+      ))}
+    </>
+  )
+}
+
+/** The text goes into the draft before it leaves the queue, so a lost reply cannot lose it. */
+export async function takeBack(id: string, messages: readonly Queued[]): Promise<void> {
+  const draft = draftOf(id)
+  for (const message of messages.toReversed()) {
+    draft.prepend(withoutImageMarks(message.text))
+    draft.prepend('', (await unqueue(id, message)).images)
+  }
+}
+
+async function unqueue(id: string, message: Queued): Promise<Partial<NewMessage>> {
+  const taken = await post<Partial<NewMessage>>(
+    sessionPath(id, `/queue/${encodeURIComponent(message.id)}`),
+    {},
+    'DELETE',
+  )
+  if (taken.text === undefined) throw new Error(t('The agent has already been given that message.'))
+  return taken
+}
