@@ -87,6 +87,13 @@ it("confines, reports and replays a program's calls, with pages from the record"
   expect((await replay('--policy-only', '--patch', 'deny.yml')).stdout).toMatch(/bash.*denied/s)
 })
 
+it('gives a program more paths and matches than a model gets', async () => {
+  const files = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`notes/${n}.txt`, 'needle']))
+  const program = `return [(await tools.glob({ pattern: '*.txt' })).paths.length, (await tools.grep({ pattern: 'needle', path: 'notes' })).matches.length]`
+  const events = await project([runCode(program)], files).run([], { env: { DSH_TOOLS_MODE: 'code' } })
+  expect(events.findLast(({ type }) => type === 'tool_result').result).toBe('[300,300]')
+})
+
 it('does not run a program again after a crash', async () => {
   const kill =
     "export const apply = (ctx) => void ctx.on('tools/post-execute', () => process.kill(process.pid, 'SIGKILL'))"

@@ -30,13 +30,19 @@ function insideEngine(send, namesJson, main) {
   globalThis.console = { log, info: log, warn: log, error: log, debug: log }
 
   const pending = new Map()
-  for (const [global, functions] of Object.entries(parse(namesJson))) {
+  for (const { global, functions, errorClass } of parse(namesJson)) {
+    class CallError extends Error {}
+    if (errorClass) {
+      CallError.prototype.name = errorClass.name
+      globalThis[errorClass.name] = CallError
+    }
     const caller =
       (name) =>
       (argument = {}) =>
         new Promise((resolve, reject) => {
           // Made now, so that its stack has the line of the call.
-          const error = new Error()
+          const error = new CallError()
+          if (errorClass) error[errorClass.memberNameProperty] = name
           pending.set(send('call', stringify(argument), global, name), { resolve, reject, error })
         })
     const missing = (name) => () => {

@@ -13,6 +13,8 @@ export interface CodeBinding {
   global: string
   /** A rejection becomes an error in the program, with the same message and code. */
   functions: Record<string, (argument: unknown) => Promise<unknown>>
+  /** A global class for those errors, and the property that holds the name of the function that failed. */
+  errorClass?: { name: string; memberNameProperty: string }
 }
 
 export interface CodeRunRequest {

@@ -24,12 +24,12 @@ it('checks, approves, logs and shows each call, and gives the model only the res
     ctx.on('approval/prompt', (request) => request.allow('once'))
   }
   const app = await runProgram(
-    'for (const n of [1, 2, 3]) await tools.note({ n }).catch((error) => console.log(error.code)); return "ok"',
+    'for (const n of [1, 2, 3]) await tools.note({ n }).catch((error) => console.log(error instanceof ToolCallError, error.toolName, error.code)); return "ok"',
     [...rows(), { inject: ['tools'], apply: policy }, tool('note', ({ n }) => (ran.push(n), 'inner text'))],
   )
   expect(ran).toEqual([1, 3])
   expect(app.results()).toEqual([
-    { callId: 'c', text: 'TOOL_DENIED\n[1 of 3 calls failed. The first was note: Not two.]\nok' },
+    { callId: 'c', text: 'true note TOOL_DENIED\n[1 of 3 calls failed. The first was note: Not two.]\nok' },
   ])
   expect(JSON.stringify(app.model.requests.at(-1).messages)).not.toContain('inner text')
 
@@ -83,8 +83,8 @@ it('stops its calls when it is cancelled or fails', async () => {
     tool('bad', () => Promise.reject(new Error('No.'))),
   ])
   expect(failed.results()[0]).toMatchObject({
-    code: 'CODE_EXCEPTION',
-    text: 'Error: The program failed: Error: No. (line 2)\nIt had made 2 calls, of which 1 failed. Nothing was undone.\nIts logs:\nnoted',
+    code: 'CODE_RUN_FAILED',
+    text: 'Error: The program failed: ToolCallError: No. (line 2)\nIt had made 2 calls, of which 1 failed. Nothing was undone.\nIts logs:\nnoted',
   })
 })
 

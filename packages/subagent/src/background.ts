@@ -95,9 +95,9 @@ export function missingReports(session: Session, incoming: readonly UserMessage[
 
   const waiting = new Set<string>()
   const settle = ({ source }: UserMessage): unknown => source.kind === 'plugin' && waiting.delete(`${source.subagent}`)
-  for (const event of session.eventsOfType('tool/result', 'user/message')) {
+  for (const event of session.eventsOfType('tool/result', 'tool/ptc-dispatch', 'user/message')) {
     if (event.type === 'user/message') settle(event.data)
-    else if (event.surfaceOp === 'append' && isRecord(event.data.meta) && event.data.meta.backgroundSubagent)
+    else if (typeof event.surfaceOp !== 'object' && isRecord(event.data.meta) && event.data.meta.backgroundSubagent)
       waiting.add(`${event.data.meta.backgroundSubagent}`)
   }
   incoming.forEach(settle)

@@ -1,7 +1,7 @@
 import { clip, count } from '@dsh-keel/dsh-common'
 import type { Conversation } from '@dsh-keel/dsh-conversation'
 import { cardOf, displayText } from '@dsh-keel/dsh-session-view'
-import type { SessionEvent } from '@dsh-keel/dsh-session'
+import { callIn, type SessionEvent } from '@dsh-keel/dsh-session'
 import { truncate } from './text/layout.ts'
 import { span, type Line } from './text/line.ts'
 
@@ -23,15 +23,17 @@ export class Subagents {
     this.#conversation = conversation
   }
 
-  apply(sessionId: string, { type, data }: SessionEvent): void {
+  apply(sessionId: string, event: SessionEvent): void {
+    const { type, data } = event
+    const call = callIn(event)
     const child = this.#progress.get(sessionId) ?? { calls: 0, doing: '' }
     this.#progress.set(sessionId, child)
     // Its first messages may be instructions. The task is the one that asked for a turn.
     if (type === 'agent/inbox/spliced' && data.target === 'next-turn' && data.inserted[0]) {
       child.task = oneLine(displayText(data.inserted[0].content))
-    } else if (type === 'tool/call') {
+    } else if (call) {
       child.calls++
-      child.doing = oneLine(`${data.name} ${cardOf(data).title}`)
+      child.doing = oneLine(`${call.name} ${cardOf(call).title}`)
     }
   }
 

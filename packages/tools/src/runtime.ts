@@ -1,6 +1,6 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { Dispatcher, type Scope } from '@dsh-keel/dsh-common'
+import { Dispatcher, placesOf, type Scope } from '@dsh-keel/dsh-common'
 import type { ToolSchema } from '@dsh-keel/dsh-llm'
 import type {} from '@dsh-keel/dsh-system-prompt'
 import { coerceArguments } from './coerce.ts'
@@ -18,7 +18,8 @@ declare module '@deepseek-ai/cordis' {
 export const TOOL_RUNTIME_SCHEDULER: unique symbol = Symbol('tools.scheduler')
 
 export interface ToolsConfig {
-  mode: 'native' | 'code' | 'ptc' | 'both'
+  /** By default `DSH_TOOLS_MODE`, or else `native`. */
+  mode?: 'native' | 'code' | 'ptc' | 'both'
   defaultTimeoutMs: number
   maxResultChars: number
 }
@@ -28,7 +29,7 @@ export class ToolRuntime extends Service {
   static inject: string[] = ['systemPrompt']
 
   static Config: Schema<Partial<ToolsConfig>, ToolsConfig> = Schema.object({
-    mode: Schema.union(['native', 'code', 'ptc', 'both']).default('native'),
+    mode: Schema.union(['native', 'code', 'ptc', 'both']),
     defaultTimeoutMs: Schema.number().min(1).default(600_000),
     maxResultChars: Schema.natural().min(1000).default(100_000),
   })
@@ -39,7 +40,12 @@ export class ToolRuntime extends Service {
 
   constructor(ctx: Context, given: Partial<ToolsConfig> = {}) {
     super(ctx, 'tools')
-    const { mode, defaultTimeoutMs, maxResultChars } = ToolRuntime.Config(given)
+    const fromEnv = (placesOf(ctx).env.DSH_TOOLS_MODE || undefined) as ToolsConfig['mode']
+    const {
+      mode = 'native',
+      defaultTimeoutMs,
+      maxResultChars,
+    } = ToolRuntime.Config({ ...given, mode: given.mode ?? fromEnv })
     this.mode = mode === 'ptc' ? 'code' : mode
     const events = new Dispatcher(ctx)
     const registry = new ToolRegistry(() => events.broadcast('tools/change'))

@@ -65,7 +65,10 @@ function convert(html, url) {
   turndown.addRule('code', { filter: 'pre', replacement: (_text, block) => asCodeBlock(block) })
   turndown.addRule('unreadable', { filter: (node) => UNREADABLE.has(node.localName), replacement: () => '' })
 
-  const markdown = turndown.turndown(html)
+  const markdown = turndown
+    .turndown(html)
+    .replace(/\n\n(?: +\n\n)+/g, '\n\n')
+    .trim()
   const heading = title.replace(/\s+/g, ' ').trim()
   return heading && !markdown.startsWith('# ') ? `# ${heading}\n\n${markdown}` : markdown
 }

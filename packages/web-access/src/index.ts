@@ -103,7 +103,7 @@ export class WebRuntime extends Service {
     return this.ctx.effect(() => this.fetchers.add(provider), 'web fetch provider')
   }
 
-  /** Whether a search provider is set up or chosen. */
+  /** Whether there is a provider to search with. */
   canSearch(): boolean {
     return this.searchers.hasAny(this.searchProviderId)
   }

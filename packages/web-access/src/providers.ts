@@ -21,9 +21,9 @@ export class Providers<Provider extends WebProvider> {
     return () => void this.#added.delete(id)
   }
 
-  /** Whether one was chosen or is set up, even if {@link pick} would then report a mistake in the choice. */
+  /** Whether the chosen provider is available or, without a choice, any is. */
   hasAny(chosenId: string | undefined): boolean {
-    return Boolean(chosenId) || this.#all().some((provider) => provider.available())
+    return this.#all().some((provider) => (!chosenId || provider.id === chosenId) && provider.available())
   }
 
   /** The chosen provider, or else the only one that is available. */

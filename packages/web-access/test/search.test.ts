@@ -31,6 +31,7 @@ it("offers the tool while there is a provider, and chooses among plugins' provid
   expect(await code()).toBe('WEB_PROVIDER_CONFIGURED_UNAVAILABLE')
   await second.dispose()
   expect(await code()).toBe('WEB_PROVIDER_CONFIGURED_MISSING')
+  expect([await offered(), app.warnings]).toEqual([['web_fetch'], [expect.stringContaining('"b" is missing')]])
   web.searchProviderId = undefined
   await first.dispose()
   expect(await offered()).toEqual(['web_fetch'])

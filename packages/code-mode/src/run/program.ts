@@ -7,6 +7,10 @@ import { InnerCalls } from './calls.ts'
 
 const MAX_FAILURE_CHARS = 300
 
+class CodeRunFailedError extends HarnessError {
+  override name = 'CodeRunFailedError'
+}
+
 /** Runs the program of one `run_code` call, with the tools that its agent has. */
 export async function runProgram(
   ctx: Context,
@@ -23,7 +27,7 @@ export async function runProgram(
   }
   const functions = Object.fromEntries(tools.map(({ name }) => [name, (args: unknown) => calls.call(name, args)]))
   const bindings = [
-    { global: 'tools', functions },
+    { global: 'tools', functions, errorClass: { name: 'ToolCallError', memberNameProperty: 'toolName' } },
     { global: 'toolInfo', functions: { describe } },
   ]
   const { value, logs, error } = await runtime
@@ -37,8 +41,7 @@ export async function runProgram(
         ? `\nIt had made ${count(started, 'call')}, of which ${failures.length} failed. Nothing was undone.`
         : ''
     const output = logs.length > 0 ? `\nIts logs:\n${logs.join('\n')}` : ''
-    const code = `CODE_${error.kind.toUpperCase().replace('-', '_')}`
-    throw new HarnessError(`The program failed: ${error.message}${effects}${output}`, code)
+    throw new CodeRunFailedError(`The program failed: ${error.message}${effects}${output}`, 'CODE_RUN_FAILED')
   }
   // A program can swallow a failure, and the model would then report work that was not done.
   if (failures.length > 0) {

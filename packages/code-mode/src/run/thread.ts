@@ -22,7 +22,11 @@ export async function runOnThread(
   limits: CodeLimits,
   unloaded: AbortSignal,
 ): Promise<CodeRunResult> {
-  const names = Object.fromEntries(bindings.map(({ global, functions }) => [global, Object.keys(functions)]))
+  const names = bindings.map(({ global, functions, errorClass }) => ({
+    global,
+    functions: Object.keys(functions),
+    errorClass,
+  }))
   const worker = new Worker(new URL('../../assets/program.worker.cjs', import.meta.url), {
     workerData: { program, names, limits },
     resourceLimits: THREAD_LIMITS,

@@ -6,7 +6,7 @@ import { FsError } from '@dsh-keel/dsh-fs'
 import { defineTool, ToolArgsError, type ToolDefinition } from '@dsh-keel/dsh-tools'
 import { exactPath } from '../access.ts'
 import { byFolderThenName, ripgrep, WHOLE_PROJECT } from './ripgrep.ts'
-import { saveOverflow, scopeOf } from './scope.ts'
+import { MAX_ITEMS_FOR_PROGRAM, saveOverflow, scopeOf } from './scope.ts'
 import { searchView } from './view.ts'
 
 const MAX_PATHS = 100
@@ -68,8 +68,9 @@ export function globTool(ctx: Context, timeoutMs: number): ToolDefinition {
       const unignored = await list()
       const { paths, complete } = unignored.paths.length > 0 ? unignored : await list('--no-ignore')
 
-      const overflow = paths.length > MAX_PATHS ? await saveOverflow(paths.join('\n'), complete, exec) : undefined
-      return { root, paths: paths.slice(0, MAX_PATHS), total: paths.length, overflow }
+      const maxPaths = exec.parent ? MAX_ITEMS_FOR_PROGRAM : MAX_PATHS
+      const overflow = paths.length > maxPaths ? await saveOverflow(paths.join('\n'), complete, exec) : undefined
+      return { root, paths: paths.slice(0, maxPaths), total: paths.length, overflow }
     },
     presentCall: ({ pattern, path }) => ({
       card: 'generic',

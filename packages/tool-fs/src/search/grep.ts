@@ -4,7 +4,7 @@ import { defineTool, ToolArgsError, type ToolDefinition } from '@dsh-keel/dsh-to
 import { exactPath } from '../access.ts'
 import { MAX_PAGE_BYTES } from '../page.ts'
 import { findMatches, type Match } from './matches.ts'
-import { saveOverflow, scopeOf } from './scope.ts'
+import { MAX_ITEMS_FOR_PROGRAM, saveOverflow, scopeOf } from './scope.ts'
 import { searchView } from './view.ts'
 
 const MAX_MATCHES = 250
@@ -77,7 +77,7 @@ export function grepTool(ctx: Context, timeoutMs: number): ToolDefinition {
         complete,
         unsure,
       } = await findMatches(ctx, { scope, pattern, include, timeoutMs, signal: exec.signal })
-      const matches = firstPage(all)
+      const matches = exec.parent ? all.slice(0, MAX_ITEMS_FOR_PROGRAM) : firstPage(all)
       const overflow = matches.length < all.length ? await saveOverflow(listOf(all), complete, exec) : undefined
       return { matches, total: all.length, overflow, ...(unsure.length > 0 && { unsure }) }
     },

@@ -57,3 +57,6 @@ export async function saveOverflow(text: string, complete: boolean, { agent }: T
   const stopped = complete ? '' : 'The search was stopped early, so there are more. '
   return stopped + (await spill(`${text}\n`, agent?.id ?? 'no-session'))
 }
+
+/** What `glob` and `grep` give a `run_code` program, which would silently skip whatever a short list left out. */
+export const MAX_ITEMS_FOR_PROGRAM = 10_000
