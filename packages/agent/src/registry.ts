@@ -101,7 +101,7 @@ export class AgentRegistry extends Service {
     const handle = await launch(this.loop.factory ?? (await this.awaitFactory()))
     try {
       const disown = owner.effect(() => () => handle.dispose(), 'agent')
-      // Both calls await the same disposal. The first also drops the owner's hold on the agent.
+      // Both calls wait for the same disposal. `disown` also removes the clean-up that the calling plugin would run.
       return { agent: handle.agent, dispose: async () => void (await Promise.all([disown(), handle.dispose()])) }
     } catch (error) {
       await handle.dispose()

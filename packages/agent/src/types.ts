@@ -37,7 +37,7 @@ export interface Inbox {
   replace(id: string, message: UserMessage): boolean
   remove(id: string): boolean
   clear(): void
-  /** As on an array. Returns what it removed. */
+  /** Removes and inserts messages as `Array.splice` does, and returns those that it removed. */
   splice(target: InboxTarget, start: number, count: number, messages: readonly UserMessage[]): UserMessage[]
 }
 
@@ -50,13 +50,13 @@ export interface Agent {
   /** What is registered through this context affects only this agent, and ends with it. */
   readonly ctx: Context
   readonly status: AgentStatus
-  /** The general form of the next three. */
+  /** Queues a message, and starts a turn if `wake` is set. `followup`, `steer` and `inject` are its usual forms. */
   send(message: UserMessage, target: InboxTarget, wake: boolean): void
   /** Queues a turn. */
   followup(message: UserMessage): void
-  /** Feeds the next step, and starts a turn if none is running. */
+  /** Adds a message to the next step, and starts a turn if none is running. */
   steer(message: UserMessage): void
-  /** Feeds the next step, whenever that is. */
+  /** Adds a message to the next step, and does not start a turn for it. */
   inject(message: UserMessage): void
   /** Aborts the turn, and empties the inbox unless told to keep it. */
   cancel(cause: CancelCause | LimitReached, options?: { keepInbox?: boolean }): void

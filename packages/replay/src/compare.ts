@@ -75,7 +75,7 @@ function* schemaPairs(was: readonly ToolSchema[], is: readonly ToolSchema[]): It
   }
 }
 
-/** The messages of one side, less those that say nothing about today's plugins. */
+/** The messages of the record or of the replay, without those that differ whatever the plugins do. */
 class Notes {
   readonly #seen = new Set<string>()
 
@@ -86,9 +86,10 @@ class Notes {
   #textOf(message: Message): string | undefined {
     const { source, content } = message
     if (source.kind === 'user') return shown(content)
-    // When a background job ends is chance.
+    // A background job ends at a different moment in each run, so its notice is not compared.
     if (source.kind === 'plugin' && source.plugin === 'tool-jobs') return undefined
-    // A replay sets its own sandbox, and does not compact, after which standing messages are sent again.
+    // The line about the sandbox is left out, since a replay sets its own. So is a repeated message: plugins send
+    // theirs again after a compaction, and a replay does not compact.
     const text = isRuntimeContext(message) ? shown(content).replace(/^Sandbox: .*\n*/m, '') : shown(content)
     if (!text || this.#seen.has(text)) return undefined
     this.#seen.add(text)

@@ -80,11 +80,12 @@ export class Player {
   #enter(turn: number, step: number): void {
     this.#at = { turn, step }
     const recorded = this.#turns[turn - 1]
-    // A turn that a listener ended before this step may end so again. Any other has no reply to go on with.
+    // The record has no reply for this step. If a listener ended the recorded turn, it gets the chance to do so again;
+    // otherwise the replay stops here.
     if (!this.#step() && (!recorded || wasStopped(recorded))) this.#stop()
   }
 
-  /** Sets what a person had set by the time of a step. */
+  /** Applies the permission settings that were in force at this step of the record. */
   #prepare(step: RecordedStep | undefined): void {
     const { session } = this.#agent
     if (step?.config) this.#agent.selectModel(step.config)
@@ -111,7 +112,7 @@ export class Player {
     const chunks = this.#step()?.chunks
     if (!chunks) return this.#stop()
 
-    // What came from outside during this step enters the next one.
+    // Messages that a person or another session sent during this step are queued for the next one.
     const following = this.#step(1)
     for (const message of following?.claimed.filter(isFromOutside) ?? []) this.#agent.inject(message)
     yield* withTempDir(chunks, () => sessionTempDir(this.#agent.id))

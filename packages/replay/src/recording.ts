@@ -28,7 +28,7 @@ export interface RecordedApproval {
   /** The plugin that answered, and the reason that came with a refusal. */
   by?: string
   note?: string
-  /** What an answer that lasts covered. */
+  /** What was allowed, if the answer was for the rest of the session or for the project. */
   sessionScope?: string
   projectScope?: string
 }
@@ -71,7 +71,7 @@ export type Settings = Partial<
   SessionEventMap['permission/preset'] & SessionEventMap['sandbox/mode'] & SessionEventMap['approval/policy']
 >
 
-/** Results that tell when a run was stopped, and nothing about its plugins. */
+/** The error codes of calls that a cancel or a crash cut short. They say nothing about the plugins. */
 const CUT_SHORT = ['ABORTED', 'ABORTED_BEFORE_DISPATCH', 'TOOL_OUTCOME_UNKNOWN', 'TOOL_NOT_STARTED']
 
 export function wasCutShort({ result }: RecordedCall): boolean {
@@ -82,7 +82,7 @@ export function escalationOf({ approvals }: RecordedCall): RecordedApproval | un
   return approvals.find(({ isEscalation }) => isEscalation)
 }
 
-/** Whether the configuration answered. A replay leaves that to today's, and gives every other answer again. */
+/** Whether a rule or policy answered. A replay lets today's rules decide those, and repeats every other answer. */
 export function wasAutomatic({ by }: RecordedApproval): boolean {
   return by === 'tool-rules' || by === 'auto-review'
 }
@@ -138,7 +138,7 @@ export function readTurns(events: readonly SessionEvent[]): RecordedTurn[] {
         if (turns.length > 0) turns.at(-1)!.reason = event.data.reason
         break
       default:
-        // A replacement is compaction's retelling of something that has been read.
+        // Compaction's replacements are skipped, because the events that they replace have been read already.
         if (step && typeof event.surfaceOp !== 'object') addToStep(step, event)
     }
   }

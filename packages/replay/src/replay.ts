@@ -91,8 +91,8 @@ async function play(
 }
 
 /**
- * A subagent logs the policy `never`, which keeps it from people, while rules and the reviewer answer it under its
- * parent's preset. A replay runs it with no parent, and the refusals in its record stand in for the people.
+ * A subagent never asks a person, so it logs the approval policy `never`. Rules and the reviewer can still approve its
+ * calls, under its parent's policy. A replay has no parent, so it uses that policy itself and repeats recorded refusals.
  */
 function useParentPolicy(ctx: Context, record: readonly RecordedTurn[]): void {
   const presets = ctx.get('permissionPresets')?.list() ?? []

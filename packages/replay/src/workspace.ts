@@ -24,7 +24,7 @@ export async function copyWorkspace(
   try {
     const root = await realpath(source)
     if (!(await stat(root)).isDirectory()) throw new Error('it is not a folder')
-    // The harness's home may lie in the workspace. It is left empty.
+    // If Keel's home is inside the workspace, its keys and sessions are not copied.
     const home = realPath(dshHome)
     const filter = (path: string): boolean => path === root || (dirname(path) !== home && isCopyable(root, path))
     await cp(root, scratch, {
@@ -47,7 +47,7 @@ function unlock(folder: string): void {
   try {
     chmodSync(folder, 0o700)
   } catch {
-    // The removal that failed may still be going on.
+    // The folder may be gone by now, since a failed removal can still be deleting other entries.
   }
   for (const entry of entriesOf(folder)) if (entry.isDirectory()) unlock(join(folder, entry.name))
 }

@@ -18,7 +18,7 @@ export const SESSION_FORMAT_VERSION = 3
 export type SessionId = Branded<'SessionId'>
 export const SessionId = (id: string): SessionId => id as SessionId
 
-/** Later versions of upstream brand sequence numbers. Here they are plain. */
+/** Later versions of upstream give sequence numbers a type of their own. Here they are plain numbers. */
 export type SessionSeq = number
 export const SessionSeq = (seq: number): SessionSeq => seq
 

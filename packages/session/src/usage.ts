@@ -2,7 +2,7 @@ import type { TokenUsage } from '@dsh-keel/dsh-llm'
 import type { SessionEventMap } from './events.ts'
 import type { StreamRecord } from './stream.ts'
 
-/** Events of ours that stand for a request whenever they name a model, even if they have no token counts. */
+/** Keel's own event types that record a model request if they name a model, even without token counts. */
 const ALWAYS_PAID = ['compaction/summary', 'compaction/spent', 'subagent/spent', 'auto-review/verdict']
 
 /** A model request that was paid for. Without `usage`, the provider did not say how large it was. */

@@ -91,7 +91,7 @@ export class LoopAgent implements Agent {
       this.#maintenance = this.#driving = undefined
       if (this.#wantsTurn()) this.#wake()
     }
-    // Work that ignores a cancel must not hold the agent for ever.
+    // After a cancel the agent takes turns again at once, even if the maintenance work ignores its signal.
     this.#driving = untilAborted(result, signal).then(resume, resume)
     return this.#driving.then(() => result)
   }
@@ -100,7 +100,7 @@ export class LoopAgent implements Agent {
     this.options = snapshotJson({ ...this.options, provider, model, reasoningEffort })
   }
 
-  /** Ends the turn for good. What is still in the inbox stays in the log for a resume. */
+  /** Cancels the turn and takes no more. Queued messages stay in the log, so a resumed session still has them. */
   async stop(): Promise<void> {
     this.cancel({ kind: 'disposed' }, { keepInbox: true })
     this.#stopped = true
@@ -144,7 +144,7 @@ function loggableCause(cause: CancelCause | LimitReached): CancelCause | LimitRe
   try {
     if (typeof cause.kind === 'string') return snapshotJson(cause)
   } catch {
-    // Described below.
+    // A cause that is not plain JSON is logged as text instead.
   }
   return { kind: 'hook', reason: String(cause) }
 }

@@ -20,7 +20,7 @@ export class LoggedInbox implements Inbox {
     this.#announce = announce
     for (const event of session.eventsOfType('agent/inbox/spliced', 'session/end-seed')) {
       if (event.type === 'agent/inbox/spliced') this.#apply(event.data)
-      // What was waiting in the parent of a fork is the parent's work.
+      // A fork starts with an empty queue, because its parent will still handle the messages that were waiting.
       else if (event.data.inherited) this.nextTurn.length = this.nextStep.length = 0
     }
   }
@@ -66,7 +66,7 @@ export class LoggedInbox implements Inbox {
     return removed
   }
 
-  /** Takes the messages for a step: all that feed it, and the next turn's own if it opens one. */
+  /** Takes every `next-step` message and, for the first step of a turn, the first `next-turn` message. */
   claim(opensTurn: boolean): UserMessage[] {
     return [...this.#take('next-step', Infinity), ...this.#take('next-turn', opensTurn ? 1 : 0)]
   }

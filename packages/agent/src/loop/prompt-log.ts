@@ -31,7 +31,7 @@ export class PromptLog {
   readonly #services: LoopServices
   #loggedHeader = false
   #systemChanged = false
-  /** The tools of the last header as they were assembled. Comparing with these takes no more than their identity. */
+  /** The tool schemas of the last header. Unchanged tools are the same objects, so comparing with these is cheap. */
   #tools: readonly ToolSchema[] | undefined
 
   constructor(agent: Agent, services: LoopServices) {
@@ -89,7 +89,7 @@ export class PromptLog {
 
   #parts({ sections, tools, variables }: PromptAssembly): PromptPartRecord[] {
     const agent = this.#agent
-    // A part with no owner was added by a listener.
+    // A section or tool that no plugin registered was added by a listener during assembly.
     const listeners = this.#services.events.listenerNames(agent, 'system-prompt/assemble').join(', ') || 'unknown'
     const record = (
       kind: 'section' | 'tool',

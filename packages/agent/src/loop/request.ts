@@ -32,7 +32,7 @@ export interface StepReply {
 export class Requester {
   readonly #services: LoopServices
   readonly #promptLog: PromptLog
-  /** Kept for a turn, since resolving a model may cost its adapter a request. */
+  /** The resolved model is kept for a turn, since resolving a model may cost its adapter a request. */
   #resolved: { turn: number; config: LlmCallConfig; info: LlmResolvedModelInfo } | undefined
 
   constructor(services: LoopServices, promptLog: PromptLog) {
@@ -91,7 +91,7 @@ export class Requester {
       this.#resolved = { turn, config, info }
       return info
     } catch (error) {
-      // An llm/stream listener may serve a provider that has no adapter. If none does, the stream says so.
+      // An llm/stream listener may serve a provider that has no adapter. If none does, the stream fails with that error.
       if (error instanceof LlmError && error.code === 'NO_ADAPTER') return { provider, id: model, name: model }
       throw error
     }

@@ -15,7 +15,7 @@ export interface PendingCall {
 
 interface StartedCall {
   call: PendingCall
-  /** Of its `tool/call` event. */
+  /** The sequence number of its `tool/call` event. */
   seq: number
   run: ToolRun
   dispatched: Promise<void>
@@ -49,7 +49,7 @@ export async function runToolCalls(
     const { seq } = agent.session.append('tool/call', { turn, step, callId, name, arguments: call.text })
     const run = tools.begin(input)
     if (!flushFailure && (await run.admit())) {
-      // The intent must be on disk before the side effect, or a crash could run the call twice.
+      // The call is saved to disk before it runs. Otherwise a session that resumes after a crash could run it twice.
       await sessions.flush(agent.session).catch((error: unknown) => (flushFailure = { error }))
     }
     if (flushFailure) run.abandon(flushFailure.error)

@@ -196,7 +196,7 @@ export class RowList {
   }
 }
 
-/** Before a row's config is replaced, moves the lists that must outlast it into an overlay. */
+/** Before a row's config is replaced, saves its additive lists, such as deny rules, in an overlay. */
 function keepAdditiveLists(row: Row): void {
   const { config, role } = row
   const keys = role.additive?.filter((key) => isExpression(config) || (isMapping(config) && config[key] != null))

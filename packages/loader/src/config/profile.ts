@@ -42,7 +42,7 @@ export function createProfile(home: string, name: string): void {
     'cordis.yml': '# A profile is made of patches. Edit cordis.patch.yml, not this file.\n[]\n',
     'cordis.patch.yml':
       '# Your changes to this profile, applied after its bundles. Replace [] with patch entries.\n[]\n',
-    // Last, since it marks the profile as present.
+    // This file is written last, because a profile counts as existing once it is there.
     'package.json': `${JSON.stringify(newManifest(name), null, 2)}\n`,
   }
   mkdirSync(dir, { recursive: true })

@@ -157,7 +157,7 @@ export class ModuleHooks {
     const fallback = files[`@dsh-keel/dsh/fallback/${specifier}`]
     if (!isOurScope && !fallback && !roots.some((root) => isInside(root, dir))) return undefined
     const found = findModulesDir(specifier, dir)
-    // An upstream installation links its own packages there, and they would bring a second kernel.
+    // An upstream installation links its own packages there, and they would load a second copy of Cordis.
     const isUpstreams = roots.some((root) => found === join(root, 'node_modules'))
     if (fallback && (!found || isUpstreams)) return fallback
     if (!isUpstreams && (found || !isOurScope || isSelfReference(specifier, dir))) return undefined
@@ -212,7 +212,7 @@ function isCommonJs(source: string): boolean {
   return /\b(?:module\.exports|exports\.\w+)\s*=/.test(source) && !isModuleSyntax(source)
 }
 
-/** The words alone could be inside a string, so V8 has the last say. */
+/** The word `import` or `export` could be inside a string, so a match is confirmed by having V8 parse the file. */
 function isModuleSyntax(source: string): boolean {
   if (!/(?:^|[;}])\s*(?:import|export)[\s{*'"]/m.test(source)) return false
   try {

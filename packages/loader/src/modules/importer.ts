@@ -88,7 +88,8 @@ function locate(name: string, dirs: readonly string[], userHome: string): [speci
     if (!dir && findSourceFile(join(dirs[0]!, name))) {
       throw new HarnessError(`"${name}" is read as a package. For the file, write "./${name}".`, 'PLUGIN_NOT_FOUND')
     }
-    // The hooks explain a name in the installation's scopes, and Node finds a package from inside itself.
+    // Two kinds of name need no `node_modules` folder: Node resolves a package's own name from inside that package, and
+    // for an unknown name in Keel's or upstream's scope the module hooks give the better error.
     const home = dir ?? dirs.find((candidate) => isSelfReference(name, candidate))
     if (home || isInstallationScope(name)) return [name, home ?? dirs[0]!]
     const message = `The package ${packageNameOf(name)} is not installed. Run \`dsh plugin add ${packageNameOf(name)}\`.`

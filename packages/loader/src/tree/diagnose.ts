@@ -10,7 +10,7 @@ import type { Entry } from './entry.ts'
 
 const STORAGE = '@dsh-keel/dsh-storage'
 
-/** The one row is of no use without the other two, and two of them need config. */
+/** Storage needs three rows, two of them with config, so the advice is a whole patch. */
 const STORAGE_ADVICE = `This profile has no storage rows. Add them with a patch:
 - insert:
     - { id: storage, name: '@deepseek-ai/dsh-storage' }
@@ -24,7 +24,7 @@ export interface Diagnosis extends Problem {
   readonly lacks?: string
 }
 
-/** Leaves one problem for each thing that the user has to mend. */
+/** Merges problems that have the same cause, so that the user sees each thing to fix once. */
 export function rootCauses(diagnoses: readonly Diagnosis[]): Problem[] {
   const primary = diagnoses.filter(({ secondary }) => !secondary)
   const causes = primary.length > 0 ? primary : diagnoses

@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { startTimer } from '@dsh-keel/dsh-common'
 import { entryOf, type Entry } from './entry.ts'
 
-/** For the rows that are left once one has used up the time. */
+/** How long each remaining row may take to unload, after a slow one has used up the time limit. */
 const GRACE_MS = 500
 
 /** The rows that inject a service of each row, through any of their nested plugins. */
