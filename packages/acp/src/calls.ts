@@ -39,7 +39,6 @@ export function describeCall(call: CallEntry, tool: Presenter | undefined, cwd: 
       .filter(({ path }) => typeof path === 'string')
       .map(({ path, line = 0 }) => ({ path: resolve(cwd, path), ...(Number.isInteger(line) && line > 0 && { line }) })),
     rawInput,
-    ...(call.result && { rawOutput: output }),
   }
 }
 

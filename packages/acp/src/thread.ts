@@ -146,10 +146,8 @@ export class Thread implements Editor {
   /** The protocol cannot send an editor to another session, so that session goes on in this thread. */
   async #moveOn({ next, text, draft }: CommandOutcome): Promise<void> {
     const left = this.#chat
-    if (next?.fork || (next?.resume ?? next?.sessionId) !== left.id) {
-      await this.#enter(next!)
-      await left.close()
-    }
+    await this.#enter(next!)
+    await left.close()
     const where = `This thread goes on as ${this.#chat.id}. To come back later, pick that one from the list of sessions.`
     this.#updates.note([text, where, draft && `The message that you took back:\n${draft}`].filter(Boolean).join('\n'))
   }

@@ -29,6 +29,8 @@ export class Updates {
   readonly #openCalls = new Set<CallEntry>()
   /** How much of the current reply has been sent. */
   #streamed = { text: 0, thinking: 0 }
+  /** Editors join the replies of a turn that have no call between them, so a later one starts a paragraph. */
+  #separator = ''
   /** The last plan, title and usage that were sent, as JSON. */
   readonly #sentStatus = new Map<string, string>()
 
@@ -68,7 +70,8 @@ export class Updates {
   #onEvent(event: ConversationEvent, changed: readonly Entry[]): void {
     if (event.type === 'text' || event.type === 'thinking') {
       this.#streamed[event.type] += event.text.length
-      this.#chunk(event.type === 'text' ? 'agent_message_chunk' : 'agent_thought_chunk', event.text)
+      if (event.type === 'text') this.#replyText(event.text)
+      else this.#chunk('agent_thought_chunk', event.text)
     }
     if (event.type === 'error') this.note(event.message)
     if (event.type === 'output' && event.sessionId === this.#chat.id) this.#showOutput(event)
@@ -78,6 +81,7 @@ export class Updates {
   }
 
   #show(entry: Entry): void {
+    if (entry.kind === 'call' || entry.kind === 'turn-end') this.#separator = ''
     switch (entry.kind) {
       case 'assistant':
         return entry.state === 'streaming' ? undefined : this.#finishReply(entry)
@@ -97,8 +101,15 @@ export class Updates {
   /** A stored reply, or one from an adapter that does not stream, has not been sent yet. */
   #finishReply({ text, reasoning }: AssistantEntry): void {
     this.#chunk('agent_thought_chunk', reasoning.slice(this.#streamed.thinking))
-    this.#chunk('agent_message_chunk', text.slice(this.#streamed.text))
+    this.#replyText(text.slice(this.#streamed.text))
     this.#streamed = { text: 0, thinking: 0 }
+    if (text) this.#separator = '\n\n'
+  }
+
+  #replyText(text: string): void {
+    if (!text) return
+    this.#chunk('agent_message_chunk', this.#separator + text)
+    this.#separator = ''
   }
 
   #showCall(call: CallEntry): void {

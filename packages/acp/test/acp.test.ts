@@ -1,14 +1,17 @@
 import { existsSync, mkdirSync } from 'node:fs'
+import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { expect, it } from 'vitest'
 import { deferred } from '../../../test/app.ts'
 import { createWorld, eventually } from '../../../test/scenarios/world.ts'
 import { requireProgram } from '../../../test/support/index.ts'
+import { listen } from '../../network/test/servers.ts'
 import { startEditor } from './editor.ts'
 
 const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 const call = (name, args) => ({ calls: [{ name, arguments: args }] })
+const shows = (text) => ({ type: 'content', content: { type: 'text', text: expect.stringContaining(text) } })
 const toolNames = ({ tools }) => tools.map((tool) => tool.function.name)
 const lastMessage = ({ messages }) => JSON.stringify(messages.at(-1))
 
@@ -40,7 +43,7 @@ it('shows a whole job, undoes it, and shows it again to an editor that loads the
     expect(shown.of('plan')).toMatchObject([{ entries: [{ content: 'Change it', status: 'in_progress' }] }])
     const diff = { type: 'diff', path, oldText: expect.stringContaining('marmalade') }
     expect(shown.calls().slice(1)).toMatchObject([
-      { kind: 'read', status: 'completed', locations: [{ path }], rawOutput: expect.stringContaining('marmalade') },
+      { kind: 'read', status: 'completed', locations: [{ path }], content: [shows('marmalade')] },
       { kind: 'edit', status: 'completed', locations: [{ path }], content: [diff] },
       { status: 'failed' },
     ])
@@ -88,7 +91,7 @@ it("gives each session its own folder and the editor's MCP servers, and keeps pl
   const [first, second] = await Promise.all([editor.open({ cwd: other, mcpServers }), editor.open()])
   await first.say('Where?')
   await second.say('And here?')
-  expect(editor.calls()[0].rawOutput).toBe(`\${literal} in ${other}`)
+  expect(editor.calls()[0].content).toEqual([shows(`\${literal} in ${other}`)])
   expect(editor.text()).toMatch(/warning.*broken/)
   const [one, two] = [await world.request(1), await world.request(3)]
   expect([one, two].map((body) => JSON.stringify(body).includes('pelicans'))).toEqual([true, false])
@@ -184,7 +187,7 @@ it.skipIf(!requireProgram('bwrap'))(
       { status: 'failed' },
       { kind: 'execute', title: command, status: 'completed' },
     ])
-    expect(editor.calls()[1].rawOutput).toContain('made it')
+    expect(editor.calls()[1].content).toEqual([shows('made it')])
   },
 )
 
@@ -225,4 +228,39 @@ it.skipIf(!requireProgram('bwrap'))('plans first, and then shows the output of a
   ])
   world.files.write({ go: '' })
   expect(await running).toEqual({ stopReason: 'end_turn' })
+})
+
+it('steers with a second prompt, goes back in the same thread, and saves a turn that the editor abandons', async () => {
+  const [first, never] = [deferred(), deferred()]
+  const world = await createWorld([first.promise, { text: 'Steered.' }, { text: 'Two.' }, never.promise])
+  const editor = await startEditor(world)
+  const { say } = await editor.open()
+  const prompts = [say('Start')]
+  await world.request(1)
+  prompts.push(say('Go left'))
+  await eventually(() => expect(JSON.stringify(world.logged('agent/inbox/spliced'))).toContain('Go left'))
+  first.resolve({ text: 'Going right.' })
+  expect(await Promise.all(prompts)).toEqual([{ stopReason: 'end_turn' }, { stopReason: 'end_turn' }])
+  expect(editor.text()).toBe('Going right.\n\nSteered.')
+  await say('A mistake')
+  await say('/rewind 2')
+  await eventually(() => expect(world.logs()).toHaveLength(2))
+  expect(editor.text()).toMatch(new RegExp(`goes on as ${world.logs().at(-1)[0].id}[^]*A mistake`))
+
+  say('Take your time').catch(() => {})
+  await world.request(4)
+  await editor.close()
+  expect(world.said()).toEqual(['Start', 'Go left', 'Take your time'])
+  await world.turnsEnded('completed', 'aborted')
+})
+
+it.skipIf(!requireProgram('bwrap'))('asks for a host while the command that wants it waits', async () => {
+  const port = await listen(createServer((socket) => socket.end('hello\n')))
+  const command = `read -r line < /dev/tcp/127.0.0.1/${port} && echo $line`
+  const world = await createWorld([call('bash', { command, description: 'Read' }), { text: 'Done.' }])
+  const editor = await startEditor(world)
+  const running = (await editor.open()).say('Read it')
+  expect((await editor.pick('once')).toolCall.title).toBe(`Allow connections to port ${port} of this computer?`)
+  await running
+  expect(editor.calls()).toMatchObject([{ title: command, status: 'completed', content: [shows('hello')] }])
 })
