@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
-import type { TurnEndReason } from '@dsh-keel/dsh-session'
+import type { Session, TurnEndReason } from '@dsh-keel/dsh-session'
 import type { AssembleContext } from '@dsh-keel/dsh-system-prompt'
 import type { Agent, ModelSelection } from './types.ts'
 
@@ -13,11 +13,14 @@ export interface TaskOutcome {
 
 /** Gives an agent a task, as a person's own words if it is a string, and waits until the agent is idle. */
 export async function runTask(agent: Agent, task: string | UserMessage): Promise<TaskOutcome> {
-  const { session } = agent
-  const firstSeq = session.seq
+  const firstSeq = agent.session.seq
   agent.followup(typeof task === 'string' ? createTextMessage(task) : task)
   await agent.whenIdle()
+  return outcomeSince(agent.session, firstSeq)
+}
 
+/** The outcome of the turns that were logged from `firstSeq` on. */
+export function outcomeSince(session: Session, firstSeq: number): TaskOutcome {
   let text = ''
   for (let seq = session.seq - 1; seq >= firstSeq && !text; seq--) {
     const event = session.eventAt(seq)

@@ -1,7 +1,6 @@
-import type { Agent, TaskOutcome } from '@dsh-keel/dsh-agent'
+import { outcomeSince, type Agent, type TaskOutcome } from '@dsh-keel/dsh-agent'
 import { boundText, HarnessError, onAbort } from '@dsh-keel/dsh-common'
-import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
-import type { Session } from '@dsh-keel/dsh-session'
+import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import { SpendAccount, type CostOf, type TotalSpend } from '@dsh-keel/dsh-session-view/spend'
 import { idOf, messageFrom } from './messages.ts'
 import type { CommandOutcome, Input, OpenRequest } from './types.ts'
@@ -81,25 +80,15 @@ export async function runToEnd(agent: Agent, input: Input, options: RunOptions, 
     stops.push(onAbort(signal, () => agent.cancel({ kind: 'user' }, { keepInbox: true })))
     await agent.whenIdle()
 
-    const { text, reason } = outcomeSince(session, firstSeq, command)
+    const outcome = outcomeSince(session, firstSeq)
+    const text = outcome.text || (command?.text ?? '')
+    // Most commands start no turn.
+    const reason = command && outcome.reason.kind === 'interrupted' ? ({ kind: 'completed' } as const) : outcome.reason
     const answer = !schema || command ? { text } : reason.kind === 'completed' ? schema.accept(text) : { text: '' }
     return { ...answer, reason, ...account.total, ...(command?.next && { next: command.next }) }
   } finally {
     for (const stop of stops) stop()
   }
-}
-
-function outcomeSince(session: Session, firstSeq: number, command: CommandOutcome | undefined): TaskOutcome {
-  let text = ''
-  for (let seq = session.seq - 1; seq >= firstSeq && !text; seq--) {
-    const event = session.eventAt(seq)
-    if (event?.type === 'assistant/message') text = textOf(event.data.message.content)
-    else if (event?.type === 'plan/unreviewed') text = event.data.plan
-  }
-  const end = session.latest('turn/end')
-  const reason =
-    end && end.seq >= firstSeq ? end.data.reason : ({ kind: command ? 'completed' : 'interrupted' } as const)
-  return { text: text || (command?.text ?? ''), reason }
 }
 
 /** Its source is not the user, so a reviewer reads it as a fact that authorises nothing. */

@@ -92,7 +92,7 @@ async function play(
 
 /**
  * A subagent never asks a person, so it logs the approval policy `never`. Rules and the reviewer can still approve its
- * calls, under its parent's policy. A replay has no parent, so it uses that policy itself and repeats recorded refusals.
+ * calls, under its parent's policy. A replay has no parent, so it uses that policy and repeats recorded refusals.
  */
 function useParentPolicy(ctx: Context, record: readonly RecordedTurn[]): void {
   const presets = ctx.get('permissionPresets')?.list() ?? []

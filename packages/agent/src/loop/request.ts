@@ -91,7 +91,7 @@ export class Requester {
       this.#resolved = { turn, config, info }
       return info
     } catch (error) {
-      // An llm/stream listener may serve a provider that has no adapter. If none does, the stream fails with that error.
+      // An llm/stream listener may serve a provider that has no adapter. If none does, the stream fails.
       if (error instanceof LlmError && error.code === 'NO_ADAPTER') return { provider, id: model, name: model }
       throw error
     }
