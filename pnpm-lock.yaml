@@ -234,6 +234,9 @@ importers:
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../../packages/session-view
+      '@dsh-keel/dsh-settings':
+        specifier: workspace:*
+        version: link:../../packages/settings
       '@dsh-keel/dsh-skill':
         specifier: workspace:*
         version: link:../../packages/skill
@@ -273,6 +276,9 @@ importers:
       '@dsh-keel/dsh-tools-on-demand':
         specifier: workspace:*
         version: link:../../packages/tools-on-demand
+      '@dsh-keel/dsh-typert':
+        specifier: workspace:*
+        version: link:../../packages/typert
       '@dsh-keel/dsh-web':
         specifier: workspace:*
         version: link:../web
@@ -527,6 +533,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-settings':
+        specifier: workspace:*
+        version: link:../settings
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt
@@ -869,12 +878,12 @@ importers:
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools
-      yaml:
-        specifier: 2.9.1
-        version: 2.9.1
 
   packages/credentials:
     dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common
@@ -1476,6 +1485,24 @@ importers:
         specifier: ^8.0.4
         version: 8.0.4
 
+  packages/settings:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@deepseek-ai/schemastery':
+        specifier: ^3.18.1
+        version: 3.18.4
+      '@dsh-keel/dsh-command-line':
+        specifier: workspace:*
+        version: link:../command-line
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
+
   packages/skill:
     dependencies:
       '@deepseek-ai/cordis':
@@ -1828,6 +1855,15 @@ importers:
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools
+
+  packages/typert:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
 
   packages/web-access:
     dependencies:

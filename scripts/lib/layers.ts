@@ -1,6 +1,6 @@
 /** From the bottom up. A package may import from its own layer and from those before it. */
 export const LAYERS: Readonly<Record<string, readonly string[]>> = {
-  common: ['command-line', 'common', 'credentials', 'styled-text', 'subprocess'],
+  common: ['command-line', 'common', 'credentials', 'settings', 'styled-text', 'subprocess', 'typert'],
   core: ['agent', 'jobs', 'llm', 'sandbox', 'session', 'system-prompt', 'tools'],
   providers: [
     'attachment',

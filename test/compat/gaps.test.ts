@@ -19,7 +19,7 @@ const printing = (imports: string, expression: string): string => `${imports}
 
 it.each([
   ['a service', "export const inject = ['webServer']", /"webServer"\. Upstream has that service and Keel does not/],
-  ['a module', "import '@deepseek-ai/dsh-typert-protocol'", /Keel does not provide @deepseek-ai\/dsh-typert-protocol/],
+  ['a module', "import '@deepseek-ai/dsh-workflow'", /Keel does not provide @deepseek-ai\/dsh-workflow/],
   ['an export', "import { renderToolsSdk } from '@deepseek-ai/dsh-tools'", /"renderToolsSdk" .* has no such export/],
 ])('names %s that is missing, and the plugin', async (_what, source, message) => {
   const { code, stderr } = await run(`${source}\nexport function apply() {}`)

@@ -72,6 +72,12 @@
       config:
         backend: json
 
+    # Services that load only when a plugin or a feature needs them
+    - { id: settings, name: '@deepseek-ai/dsh-settings-file' }
+    - { id: credentials, name: '@deepseek-ai/dsh-credentials-local' }
+    - { id: typert, name: '@deepseek-ai/dsh-typert-registry' }
+    - { id: typert-loader, name: '@deepseek-ai/dsh-typert-loader' }
+
     # Tools
     - { id: checkpoints, name: '@dsh-keel/dsh-checkpoints' }
     - { id: mcp-servers, name: '@dsh-keel/dsh-mcp-client/saved' }

@@ -1,6 +1,8 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
+import { HarnessError } from '@dsh-keel/dsh-common'
 import type { Session } from '@dsh-keel/dsh-session'
+import type { SettingsOperation } from '@dsh-keel/dsh-settings'
 import { providerNamed } from './helpers.ts'
 import type { ModelSelection } from './types.ts'
 
@@ -17,6 +19,8 @@ export interface DefaultModelConfig extends ModelSelection {
   pinned?: boolean
 }
 
+const NAMESPACE = 'agent-default-model'
+
 /** `ctx.agentDefaultModel`: the model of an agent that was given none. */
 export class AgentDefaultModel extends Service {
   static Config: Schema<DefaultModelConfig> = Schema.object({
@@ -32,8 +36,30 @@ export class AgentDefaultModel extends Service {
 
   constructor(ctx: Context, config: DefaultModelConfig) {
     super(ctx, 'agentDefaultModel')
-    this.config = config
+    this.config = { ...config }
     this.pinned = config.pinned ?? false
+    ctx.on('settings/updated', (ns, next) => {
+      if (ns !== NAMESPACE || this.pinned) return
+      const { provider, model, reasoningEffort } = next as ModelSelection
+      Object.assign(this.config, { provider, model, reasoningEffort })
+    })
+  }
+
+  /** Makes a model the default of new sessions, in this host and in later runs. */
+  async saveSelection({ provider, model, reasoningEffort }: Partial<ModelSelection>): Promise<void> {
+    await this.ctx.get('keelLaunch')?.need('settings')
+    const settings = this.ctx.get('settings')
+    if (!settings) {
+      const message = 'This configuration has no saved settings. Add the row @deepseek-ai/dsh-settings-file.'
+      throw new HarnessError(message, 'MISSING_SERVICE')
+    }
+    if (!settings.get(NAMESPACE)) settings.register(NAMESPACE, AgentDefaultModel.Config, { base: this.config })
+    const changes = Object.entries({ provider, model, reasoningEffort }).map(([key, value]): SettingsOperation => ({
+      op: value === undefined ? 'unset' : 'set',
+      path: [key],
+      value,
+    }))
+    await settings.mutate(NAMESPACE, changes)
   }
 
   currentSelection(session?: Session): ModelSelection {

@@ -3,9 +3,9 @@ import { canonicalizeWatchPath } from '@dsh-keel/dsh-common/home-paths'
 import type { Document } from 'yaml'
 import { readIfFile } from './env-file.ts'
 
-const VARIABLE_NAME = /^[A-Za-z_]\w*$/
+export const VARIABLE_NAME: RegExp = /^[A-Za-z_]\w*$/
 
-interface ParsedFile {
+export interface ParsedFile {
   document: Document
   /** Where the map of keys lies: at the root, or under `refs` in the versioned format. */
   keysAt: string[]
@@ -14,14 +14,18 @@ interface ParsedFile {
 
 /** The keys in a `.credentials.yaml`, or none if it is absent. */
 export async function readCredentialsFile(path: string): Promise<Map<string, string>> {
+  return readIfFile(path) ? (await openCredentialsFile(path)).keys : new Map()
+}
+
+/** The parsed file, which is empty if it is absent. One that other users can read is refused. */
+export async function openCredentialsFile(path: string): Promise<ParsedFile> {
   const file = readIfFile(path)
-  if (!file) return new Map()
-  if (file.mode & 0o077 && process.platform !== 'win32') {
+  if (file && file.mode & 0o077 && process.platform !== 'win32') {
     throw new HarnessError(`${path} is open to other users. Run: chmod 600 "${path}"`, 'INVALID_CREDENTIALS')
   }
-  const { keys } = await parse(path, file.text)
-  file.check([...keys.values()])
-  return keys
+  const parsed = await parse(path, file?.text ?? '')
+  file?.check([...parsed.keys.values()])
+  return parsed
 }
 
 /** Sets one key, and keeps the file's format, comments and other keys. A file that is not valid is left alone. */

@@ -5,6 +5,10 @@ import { decodeSettings, errorCode, errorMessage, HarnessError } from '@dsh-keel
 const LAUNCH_VARIABLE =
   /^(?:(?:DSH|LD|DYLD)_.*|PATH|HOME|SHELL|BASH_ENV|NODE_(?:OPTIONS|PATH|EXTRA_CA_CERTS|TLS_REJECT_UNAUTHORIZED))$/i
 
+export function isLaunchVariable(name: string): boolean {
+  return LAUNCH_VARIABLE.test(name)
+}
+
 /** The text and mode of a regular file. Anything else counts as absent: `.env` is often a Python environment. */
 export function readIfFile(path: string): (ReturnType<typeof decodeSettings> & { mode: number }) | undefined {
   try {
@@ -32,7 +36,7 @@ export async function readEnvFile(path: string, wanted?: string): Promise<Map<st
 
 /** @throws HarnessError `LAUNCH_VARIABLE` if the variables of the file at `path` include one such as `PATH`. */
 export function refuseLaunchVariables(path: string, variables: ReadonlyMap<string, string>): void {
-  const name = [...variables.keys()].find((key) => LAUNCH_VARIABLE.test(key))
+  const name = [...variables.keys()].find(isLaunchVariable)
   if (name === undefined) return
   const message = `${path} sets ${name}, which a .env file may not set. Remove that line, and export it in your shell.`
   throw new HarnessError(message, 'LAUNCH_VARIABLE')

@@ -1,7 +1,10 @@
 import { join, resolve } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import { placesOf } from '@dsh-keel/dsh-common'
 import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import { deleteCredential, readCredentialsFile, writeCredential } from './credentials-file.ts'
 import { readEnvFile, refuseLaunchVariables } from './env-file.ts'
+import type {} from './service.ts'
 
 type Environment = Record<string, string | undefined>
 
@@ -54,6 +57,44 @@ export async function loadHomeEnv(places: CredentialPlaces = {}): Promise<void> 
   for (const [name, value] of variables) if (env[name] === undefined) added.set(name, (env[name] = value))
 }
 
+/** A variable of the environment itself, and not one that {@link loadHomeEnv} added to it. */
+export function exportedValue(name: string, env: Environment): string | undefined {
+  return !Object.hasOwn(env, name) || env[name] === loaded.get(env)?.get(name) ? undefined : env[name]
+}
+
+/** What the `credentials` service calls each source. */
+export const SERVICE_SOURCES: Readonly<Record<Credential['source'], string>> = {
+  environment: 'env',
+  'credentials-file': 'file',
+  'project-env': 'project-env',
+  'home-env': 'user-env',
+}
+
+/**
+ * How Keel's own features get a key: from `ctx.credentials`, which a plugin may have replaced. While the stock row is
+ * idle this does what that row would. A source of a plugin's own counts as saved keys.
+ */
+export async function findCredential(ctx: Context, name: string): Promise<Credential | undefined> {
+  const service = ctx.get('credentials')
+  if (!service) return resolveCredential(name, placesOf(ctx))
+  const found = await service.resolve(name)
+  if (!found) return undefined
+  const source = (Object.keys(SERVICE_SOURCES) as Credential['source'][]).find(
+    (own) => SERVICE_SOURCES[own] === found.source,
+  )
+  return source ? { ...found, source } : { value: found.value, source: 'credentials-file', path: found.source }
+}
+
+/** Saves a key where {@link findCredential} looks, or removes it if `value` is undefined. Resolves to that place. */
+export async function changeCredential(ctx: Context, name: string, value: string | undefined): Promise<string> {
+  await ctx.get('keelLaunch')?.need('credentials')
+  const [service, places] = [ctx.get('credentials'), placesOf(ctx)]
+  if (service) await (value === undefined ? service.unset(name) : service.set(name, value))
+  else await (value === undefined ? removeCredential(name, places) : storeCredential(name, value, places))
+  const found = await findCredential(ctx, name)
+  return (found?.source === 'credentials-file' && found.path) || credentialFiles(places).credentials
+}
+
 /**
  * Looks in the environment, `.credentials.yaml`, `./.env` and the home's `.env`, and stops at the first
  * value that is not blank.
@@ -61,7 +102,7 @@ export async function loadHomeEnv(places: CredentialPlaces = {}): Promise<void> 
  */
 export async function resolveCredential(name: string, places: CredentialPlaces = {}): Promise<Credential | undefined> {
   const { env } = withDefaults(places)
-  const exported = env[name] === loaded.get(env)?.get(name) ? undefined : env[name]?.trim()
+  const exported = exportedValue(name, env)?.trim()
   if (exported) return { value: exported, source: 'environment' }
 
   const { credentials, projectEnv, homeEnv } = credentialFiles(places)

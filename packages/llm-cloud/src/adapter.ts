@@ -1,5 +1,6 @@
 import type { LanguageModelV3, SharedV3ProviderOptions } from '@ai-sdk/provider'
-import { errorMessage, isRecord, type Places } from '@dsh-keel/dsh-common'
+import type { Context } from '@deepseek-ai/cordis'
+import { errorMessage, isRecord } from '@dsh-keel/dsh-common'
 import {
   LlmAdapter,
   LlmError,
@@ -27,15 +28,16 @@ const IMAGE_MAX_BYTES = 3_750_000
 /** Serves Bedrock and Vertex AI through the AI SDK. */
 export class CloudAdapter extends LlmAdapter {
   readonly #config: Config
-  readonly #places: Places
+  readonly #ctx: Context
   readonly #retryPolicy: RetryPolicy
   /** Kept, since each holds the credentials that it has fetched. */
   readonly #clients = new Map<string, LanguageModelV3>()
 
-  constructor(config: Config, places: Places) {
+  constructor(config: Config, ctx: Context) {
     super()
     this.#config = config
-    this.#places = places
+    this.#ctx = ctx
+    ctx.on('credentials/updated', () => this.#clients.clear())
     this.#retryPolicy = resolveRetryPolicy(config.retryPolicy)
   }
 
@@ -51,7 +53,7 @@ export class CloudAdapter extends LlmAdapter {
     const { providerOptions, budgetTokens = 0 } = reasoningOf(options, model, maxTokens)
     const key = `${provider}/${id}`
     try {
-      const client = this.#clients.get(key) ?? (await connect(provider, id, this.#config, this.#places))
+      const client = this.#clients.get(key) ?? (await connect(provider, id, this.#config, this.#ctx))
       this.#clients.set(key, client)
       const { stream } = await client.doStream({
         prompt,

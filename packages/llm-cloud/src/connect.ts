@@ -1,7 +1,8 @@
 // Sets up the AI SDK's client for a model. The libraries sign requests and find each cloud's usual credentials.
 import type { LanguageModelV3 } from '@ai-sdk/provider'
-import type { Places } from '@dsh-keel/dsh-common'
-import { resolveCredential } from '@dsh-keel/dsh-credentials'
+import type { Context } from '@deepseek-ai/cordis'
+import { placesOf } from '@dsh-keel/dsh-common'
+import { findCredential } from '@dsh-keel/dsh-credentials'
 import { LlmError } from '@dsh-keel/dsh-llm'
 import type { Config } from './config.ts'
 
@@ -10,12 +11,12 @@ export const KEY_VARIABLES: Readonly<Record<string, string>> = {
   vertex: 'GOOGLE_VERTEX_API_KEY',
 }
 
-export function connect(provider: string, id: string, config: Config, places: Places): Promise<LanguageModelV3> {
-  return provider === 'bedrock' ? bedrock(id, config.bedrock, places) : vertex(id, config.vertex, places)
+export function connect(provider: string, id: string, config: Config, ctx: Context): Promise<LanguageModelV3> {
+  return provider === 'bedrock' ? bedrock(id, config.bedrock, ctx) : vertex(id, config.vertex, ctx)
 }
 
-async function bedrock(id: string, config: Config['bedrock'] = {}, places: Places): Promise<LanguageModelV3> {
-  const { env } = places
+async function bedrock(id: string, config: Config['bedrock'] = {}, ctx: Context): Promise<LanguageModelV3> {
+  const { env } = placesOf(ctx)
   const { region = env.AWS_REGION || env.AWS_DEFAULT_REGION, profile = env.AWS_PROFILE, baseURL } = config
   if (!region)
     throw new LlmError(
@@ -23,7 +24,7 @@ async function bedrock(id: string, config: Config['bedrock'] = {}, places: Place
       'INVALID_CONFIG',
     )
   const { createAmazonBedrock } = await import('@ai-sdk/amazon-bedrock')
-  const apiKey = (await resolveCredential(KEY_VARIABLES.bedrock!, places))?.value
+  const apiKey = (await findCredential(ctx, KEY_VARIABLES.bedrock!))?.value
   if (apiKey) return createAmazonBedrock({ region, baseURL, apiKey })(id)
 
   const {
@@ -38,12 +39,12 @@ async function bedrock(id: string, config: Config['bedrock'] = {}, places: Place
   return createAmazonBedrock({ region, baseURL, credentialProvider: defaultProvider({ profile }) })(id)
 }
 
-async function vertex(id: string, config: Config['vertex'] = {}, places: Places): Promise<LanguageModelV3> {
-  const { env } = places
+async function vertex(id: string, config: Config['vertex'] = {}, ctx: Context): Promise<LanguageModelV3> {
+  const { env } = placesOf(ctx)
   const { project = env.GOOGLE_CLOUD_PROJECT, location = env.GOOGLE_CLOUD_LOCATION || 'global', baseURL } = config
   const isClaude = id.startsWith('claude')
   // An API key serves only Google's own models.
-  const apiKey = isClaude ? undefined : (await resolveCredential(KEY_VARIABLES.vertex!, places))?.value
+  const apiKey = isClaude ? undefined : (await findCredential(ctx, KEY_VARIABLES.vertex!))?.value
   if (!apiKey && !project) {
     const fix = `Set GOOGLE_CLOUD_PROJECT${isClaude ? '' : ', or run "dsh login vertex" with an API key'}.`
     throw new LlmError(`Vertex AI needs a project. ${fix}`, 'INVALID_CONFIG')

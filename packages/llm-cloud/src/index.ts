@@ -1,5 +1,4 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { placesOf } from '@dsh-keel/dsh-common'
 import { CloudAdapter } from './adapter.ts'
 import type { Config } from './config.ts'
 
@@ -10,5 +9,5 @@ export const inject: string[] = ['llm']
 
 /** Serves `bedrock` and `vertex`. Their libraries load with the first request. */
 export function apply(ctx: Context, config: Config): void {
-  ctx.llm.registerAdapter(['bedrock', 'vertex'], new CloudAdapter(config, placesOf(ctx)))
+  ctx.llm.registerAdapter(['bedrock', 'vertex'], new CloudAdapter(config, ctx))
 }

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { didYouMean, placesOf } from '@dsh-keel/dsh-common'
+import { didYouMean } from '@dsh-keel/dsh-common'
 import {
   LlmAdapter,
   LlmError,
@@ -48,7 +48,7 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
   constructor(ctx: Context, service: Service, config: Config) {
     super()
     this.config = config
-    this.client = new ProviderClient(service, config, placesOf(ctx))
+    this.client = new ProviderClient(service, config, ctx)
     this.serverModels = new ServerModels(this.client)
     this.#ctx = ctx
     this.#retryPolicy = resolveRetryPolicy(config.retryPolicy)

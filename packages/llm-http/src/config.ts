@@ -55,7 +55,7 @@ export function providerFields(modelFields: Record<string, Schema> = {}): Record
   return {
     apiKeyEnv: Schema.string(),
     baseURL: Schema.string(),
-    headers: Schema.dict(Schema.string()),
+    headers: Schema.dict(Schema.string()).role('secret'),
     reasoningEffort: Schema.string(),
     maxTokens: positive(),
     defaultContextWindow: positive(),

@@ -12,25 +12,24 @@ export const ID_ALIASES: ReadonlyMap<string, string> = new Map([
 export const BUILT_IN_MODULES: ReadonlySet<string> = new Set([
   '@deepseek-ai/cordis-plugin-logger-console',
   ...words(`
-    subprocess-local shell-env jobs-local fs-observation-policy settings-file credentials-local token-meter
-    tool-call-timeout-policy spill-local spill-policy session-checkpoint-policy session-projection command-compact
-    compaction-tool-result-pruner repeat-tool-reminder subagent subagent-spawn-in-process subagent-fork-in-process
-    headless/startup
+    subprocess-local shell-env jobs-local fs-observation-policy token-meter tool-call-timeout-policy spill-local
+    spill-policy session-checkpoint-policy session-projection command-compact compaction-tool-result-pruner
+    repeat-tool-reminder subagent subagent-spawn-in-process subagent-fork-in-process headless/startup
   `).map((name) => `@deepseek-ai/dsh-${name}`),
 ])
 
 const UPSTREAM_ONLY_ROWS = new Set(
   words(`
-    hmr typert typert-loader typert-gateway session-title session-title-llm jobs settings credentials llm-pi-ai
-    attachment-local session-query-sqlite session-projection session-telemetry-otel subprocess pwsh-sandbox shell-env
-    tool-pwsh fs-observation-policy skill-badge command-feedback goal goal-round-driver command-goal
-    token-meter command-compact subagent subagent-spawn-in-process subagent-fork-in-process tool-subagent-control
-    tool-subagent-list-agents tool-subagent-fork tool-subagent-report workflow-worker-thread tool-workflow
-    timeout-policy spill-local spill-policy session-checkpoint-policy tool-result-pruner tool-goal tool-ralph
-    tool-str-replace-editor repeat-tool-reminder web-search-deepseek headless-startup
-    message-feedback session-log-download workspace session-projection-cache session-reference file-reference-local
-    session-stats directory-picker plugin-inventory api-gateway cordis-host-runner web-startup webserver web-runtime
-    client-hmr modules connection api-remotes client-runtime cordis-client-runner
+    hmr typert-gateway session-title session-title-llm jobs llm-pi-ai attachment-local session-query-sqlite
+    session-projection session-telemetry-otel subprocess pwsh-sandbox shell-env tool-pwsh fs-observation-policy
+    skill-badge command-feedback goal goal-round-driver command-goal token-meter command-compact subagent
+    subagent-spawn-in-process subagent-fork-in-process tool-subagent-control tool-subagent-list-agents
+    tool-subagent-fork tool-subagent-report workflow-worker-thread tool-workflow timeout-policy spill-local
+    spill-policy session-checkpoint-policy tool-result-pruner tool-goal tool-ralph tool-str-replace-editor
+    repeat-tool-reminder web-search-deepseek headless-startup message-feedback session-log-download workspace
+    session-projection-cache session-reference file-reference-local session-stats directory-picker plugin-inventory
+    api-gateway cordis-host-runner web-startup webserver web-runtime client-hmr modules connection api-remotes
+    client-runtime cordis-client-runner
   `),
 )
 
@@ -46,8 +45,8 @@ export function isUpstreamOnlyRow(id: string): boolean {
 /** Services that community plugins inject and that no module of Keel provides. */
 export const UPSTREAM_ONLY_SERVICES: ReadonlySet<string> = new Set(
   words(`
-    webServer webRuntime subprocess sessionQuery workspaceRegistry settings attachments credentials typert jobs
-    subagents tokenMeter sessionProjections sessionTitle goals shellEnv spillStore launchEnvironment
-    compaction workflowEngine connection apiProxy invariants
+    webServer webRuntime subprocess sessionQuery workspaceRegistry attachments jobs subagents tokenMeter
+    sessionProjections sessionTitle goals shellEnv spillStore launchEnvironment compaction workflowEngine connection
+    apiProxy invariants
   `),
 )

@@ -25,10 +25,10 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   transport: Schema.union(['stdio', 'streamable-http', 'sse']).default('stdio'),
   command: Schema.string(),
   args: Schema.array(Schema.string()),
-  env: Schema.dict(Schema.string()),
+  env: Schema.dict(Schema.string()).role('secret'),
   cwd: Schema.string(),
   url: Schema.string(),
-  headers: Schema.dict(Schema.string()),
+  headers: Schema.dict(Schema.string()).role('secret'),
   oauth: Schema.object({
     clientId: Schema.string(),
     clientSecret: Schema.string(),

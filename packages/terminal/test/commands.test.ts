@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { CommandDefinition } from '@dsh-keel/dsh-commands'
 import * as compaction from '@dsh-keel/dsh-compaction'
+import Settings from '@dsh-keel/dsh-settings/file'
 import type { LlmModelInfo, LlmProviderInfo } from '@dsh-keel/dsh-llm'
 import { callTool, say, ScriptedModel, type PluginEntry } from '@dsh-keel/dsh-testkit'
 import { expect, it, vi } from 'vitest'
@@ -138,7 +139,7 @@ it('reports tokens, cache hits and cost', async () => {
 })
 
 it('catches a mistyped model, and saves one as the default', async () => {
-  const { home, see, send } = await openChat({ plugins: [provider('other', new KeyedModel([]))] })
+  const { home, see, send } = await openChat({ plugins: [Settings, provider('other', new KeyedModel([]))] })
   send('/model other/smal')
   await see('Did you mean "other/small"?')
   send('/model other/smal --force --default')
@@ -151,7 +152,7 @@ it('catches a mistyped model, and saves one as the default', async () => {
 it('on a first run, can store the key of another provider and make its model the default', async () => {
   const { home, see, send, terminal } = await openChat({
     model: new KeyedModel([]),
-    plugins: [provider('other', new KeyedModel([say('From other')]))],
+    plugins: [Settings, provider('other', new KeyedModel([say('From other')]))],
   })
   await writeFile(join(home, 'settings.yaml'), '# mine\nagent-loop:\n  maxParallelToolCalls: 2\n')
   await see(/No API key was found for scripted[^]*Which provider\?/)

@@ -22,6 +22,10 @@ export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map(
       summary: 'List the models with their prices, or save the default',
       load: () => import('./models/index.ts'),
     },
+    settings: {
+      summary: 'Show or change the saved settings of Keel and its plugins',
+      load: () => import('@dsh-keel/dsh-settings/command'),
+    },
     sessions: {
       summary: 'List, show, search, fork, export, import, verify, repair or remove sessions',
       load: () => import('./sessions/index.ts'),

@@ -1,6 +1,5 @@
 // The commands that change a session's choices.
-import { placesOf } from '@dsh-keel/dsh-common'
-import { resolveCredential } from '@dsh-keel/dsh-credentials'
+import { findCredential } from '@dsh-keel/dsh-credentials'
 import { listModelNames, parseModelName } from '../models.ts'
 import type { Menu } from '../types.ts'
 import { refuseMistypedModel, saveDefaultModel } from './setup.ts'
@@ -23,8 +22,7 @@ export const model: BuiltIn = {
     // A listing can be a request to a server, so a provider that is not in use is asked only when it is picked.
     const offers = providers.map(async ({ id, apiKeyEnv }) => {
       const inUse =
-        id === call.chat.agent.options.provider ||
-        (apiKeyEnv && (await resolveCredential(apiKeyEnv, placesOf(call.ctx))))
+        id === call.chat.agent.options.provider || (apiKeyEnv && (await findCredential(call.ctx, apiKeyEnv)))
       return [...(inUse ? await modelsOf(call, id) : []), { line: `/model ${id}/`, label: `${id}/…` }]
     })
     return { title: 'Which model?', options: (await Promise.all(offers)).flat() }

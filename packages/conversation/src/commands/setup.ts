@@ -1,20 +1,9 @@
 // Keys and the default model, for the chat's commands and for `dsh login` and `dsh models`.
-import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
-import {
-  decodeText,
-  errorCode,
-  errorMessage,
-  HarnessError,
-  nearestName,
-  placesOf,
-  withFileLock,
-  writeFileAtomic,
-} from '@dsh-keel/dsh-common'
-import { canonicalizeWatchPath } from '@dsh-keel/dsh-common/home-paths'
-import { resolveCredential, storeCredential } from '@dsh-keel/dsh-credentials'
+import type {} from '@dsh-keel/dsh-agent/default-model'
+import { errorCode, errorMessage, HarnessError, nearestName } from '@dsh-keel/dsh-common'
+import { changeCredential, findCredential } from '@dsh-keel/dsh-credentials'
 import { normalizeApiKey } from '@dsh-keel/dsh-llm'
 import { listModelNames } from '../models.ts'
 
@@ -45,7 +34,6 @@ export async function saveKey(
   { provider, variable, key: typed, check = true }: NewKey,
   signal?: AbortSignal,
 ): Promise<SavedKey> {
-  const places = placesOf(ctx)
   const bare = typed
     .trim()
     .replace(/^(?:export\s+)?\w+_KEY\s*[=:]\s*/, '')
@@ -67,8 +55,8 @@ export async function saveKey(
       throw new HarnessError(`The key was refused, so it was not saved. ${errorMessage(error)}`, 'AUTH')
     notes.push(`The key could not be checked: ${errorMessage(error)}`)
   }
-  const path = await storeCredential(variable, key.value, places)
-  if ((await resolveCredential(variable, places))?.source === 'environment') {
+  const path = await changeCredential(ctx, variable, key.value)
+  if ((await findCredential(ctx, variable))?.source === 'environment') {
     notes.push(`The variable ${variable} is set too, and wins until you unset it.`)
   }
   return { path, checked, notes }
@@ -93,33 +81,10 @@ export async function refuseMistypedModel(
   throw new HarnessError(message, 'NO_MODEL')
 }
 
-/** Changes only the model in the settings file, whose comments stay. Resolves to the file's path. */
-export async function saveDefaultModel(
-  ctx: Context,
-  { provider, model, reasoningEffort }: Partial<ModelSelection>,
-): Promise<string> {
-  const { isMap, parseDocument } = await import('yaml')
-  const path = join(placesOf(ctx).home, 'settings.yaml')
-  const real = await canonicalizeWatchPath(path)
-  await withFileLock(real, async () => {
-    const bytes = await readFile(real).catch((error: unknown) => {
-      if (errorCode(error) === 'ENOENT') return new Uint8Array()
-      throw error
-    })
-    const settings = parseDocument(decodeText(bytes, path))
-    if (settings.errors.length > 0) {
-      throw new HarnessError(
-        `${path} is not valid YAML, so it was left alone: ${settings.errors[0]!.message}`,
-        'INVALID_CONFIG',
-      )
-    }
-    const row = 'agent-default-model'
-    if (!isMap(settings.get(row))) settings.set(row, settings.createNode({}))
-    for (const [key, value] of Object.entries({ provider, model, reasoningEffort })) {
-      if (value === undefined) settings.deleteIn([row, key])
-      else settings.setIn([row, key], value)
-    }
-    await writeFileAtomic(real, settings.toString(), { mode: 0o600 })
-  })
-  return path
+/** Saves the model for new sessions. Resolves to where the settings are kept. */
+export async function saveDefaultModel(ctx: Context, selection: Partial<ModelSelection>): Promise<string> {
+  await ctx.get('agentDefaultModel')?.saveSelection(selection)
+  const settings = ctx.get('settings')
+  if (settings) return settings.documentPath ?? 'the settings'
+  throw new HarnessError('This configuration has no default model to change.', 'MISSING_SERVICE')
 }

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto'
-import { isRecord, onAbort, startTimer, type Places } from '@dsh-keel/dsh-common'
+import type { Context } from '@deepseek-ai/cordis'
+import { isRecord, onAbort, startTimer, placesOf, type Places } from '@dsh-keel/dsh-common'
+import { findCredential, type Credential } from '@dsh-keel/dsh-credentials'
 import { attributionHeaders, CONTEXT_WINDOW_EXCEEDED_CODE, LlmError, type StreamChunk } from '@dsh-keel/dsh-llm'
 import type { ProviderConfig } from '../config.ts'
 import { parseJson } from '../wire/json.ts'
@@ -37,13 +39,16 @@ export class ProviderClient {
   readonly places: Places
   readonly #config: ProviderConfig
   readonly #transport: Transport
+  readonly #findKey: (name: string) => Promise<Credential | undefined>
   #endpoint: Endpoint | undefined
 
-  constructor(service: Service, config: ProviderConfig, places: Places) {
+  constructor(service: Service, config: ProviderConfig, ctx: Context) {
     this.service = service
-    this.places = places
+    this.places = placesOf(ctx)
+    this.#findKey = (name) => findCredential(ctx, name)
+    ctx.on('credentials/updated', () => void (this.#endpoint = undefined))
     this.#config = config
-    this.#transport = new Transport(places.env)
+    this.#transport = new Transport(this.places.env)
   }
 
   /** Tells one server from another without holding its URL, which may contain a password. */
@@ -52,9 +57,9 @@ export class ProviderClient {
     return url ? createHash('sha256').update(url).digest('hex') : 'default'
   }
 
-  /** Kept until a request is refused, so a step reads no files and a corrected key needs no restart. */
+  /** Kept until a request is refused or a key is saved, so a step reads no files and a corrected key needs no restart. */
   async endpoint(): Promise<Endpoint> {
-    return (this.#endpoint ??= await resolveEndpoint(this.service, this.#config, this.places))
+    return (this.#endpoint ??= await resolveEndpoint(this.service, this.#config, this.#findKey))
   }
 
   /** One attempt at a reply. An error with a `status` is thrown before any chunk. */
@@ -120,7 +125,7 @@ export class ProviderClient {
 
   /** See `LlmAdapter.checkApiKey`. The key is not kept. */
   async checkKey(key: string, signal?: AbortSignal): Promise<boolean> {
-    const endpoint = await resolveEndpoint(this.service, this.#config, this.places, key)
+    const endpoint = await resolveEndpoint(this.service, this.#config, this.#findKey, key)
     try {
       await this.lookUp(this.service.keyRoute ?? 'models', signal, endpoint)
     } catch (error) {

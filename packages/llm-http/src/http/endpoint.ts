@@ -1,5 +1,5 @@
 import type { Places } from '@dsh-keel/dsh-common'
-import { resolveCredential, type Credential } from '@dsh-keel/dsh-credentials'
+import type { Credential } from '@dsh-keel/dsh-credentials'
 import { assertUsableApiKey, LlmError } from '@dsh-keel/dsh-llm'
 import type { ProviderConfig } from '../config.ts'
 import { isLoopback } from '@dsh-keel/dsh-common/proxy'
@@ -54,7 +54,7 @@ export function requiredKey(service: Service, config: ProviderConfig, env: Place
 export async function resolveEndpoint(
   service: Service,
   config: ProviderConfig,
-  places: Places,
+  findKey: (name: string) => Promise<Credential | undefined>,
   newKey?: string,
 ): Promise<Endpoint> {
   const keyName = config.apiKeyEnv ?? service.apiKeyEnv
@@ -62,9 +62,8 @@ export async function resolveEndpoint(
     throw new LlmError(`apiKeyEnv of ${service.name} must be the name of a variable, not a key.`, 'INVALID_CONFIG')
   }
   const given: Credential | undefined = newKey === undefined ? undefined : { value: newKey, source: 'environment' }
-  const key = given ?? (keyName ? await resolveCredential(keyName, places) : undefined)
-  const fromEnv =
-    !config.baseURL && service.baseURLEnv ? await resolveCredential(service.baseURLEnv, places) : undefined
+  const key = given ?? (keyName ? await findKey(keyName) : undefined)
+  const fromEnv = !config.baseURL && service.baseURLEnv ? await findKey(service.baseURLEnv) : undefined
   const url = parseBaseUrl(config.baseURL || fromEnv?.value || service.baseURL, service)
   const isDefault = isDefaultUrl(service, url)
 

@@ -4,9 +4,9 @@ import { DerivedCache } from '../cache.ts'
 import type { Installation } from '../installation.ts'
 import { canonicalName } from '../modules/table.ts'
 import { BootError, describeProblem, displayPath, fail, Origin, type Problem } from '../problems.ts'
-import { readDocument, type Document } from './document.ts'
+import { readDocument, readText, type Document } from './document.ts'
 import { RowList } from './patch.ts'
-import { bundlePatchFile, openProfile, profileDir, type Profile } from './profile.ts'
+import { bundlePatchFile, listProfiles, openProfile, profileDir, type Profile } from './profile.ts'
 import { roleOf } from './roles.ts'
 import { allRows, labelOf, type Layer, type LayerKind, type Row } from './rows.ts'
 import { applySettings } from './settings.ts'
@@ -85,11 +85,21 @@ class Composer {
       }
       for (const file of profile ? [join(home, 'settings.yaml'), ...(project?.settings ?? [])] : []) {
         const settings = await this.#read(file)
-        if (settings) problems.push(...applySettings(rows, settings))
+        if (settings) problems.push(...applySettings(rows, settings, () => this.#hasPlugins()))
       }
     }
     if (this.#options.safe) problems.push(safeNotice(rows))
     return { profile: profile?.name, baseDir, rows, files: this.#files, problems }
+  }
+
+  #hasPlugins(): boolean {
+    const { home, installation } = this.#options
+    if (allRows(this.#list.rows).some(({ name }) => !Object.hasOwn(installation.files, canonicalName(name))))
+      return true
+    // Another profile's broken manifest is reported when that profile starts.
+    return listProfiles(home).some((name) =>
+      /"dependencies":\s*\{\s*"/.test(readText(join(profileDir(home, name), 'package.json')) ?? ''),
+    )
   }
 
   async #addWiring(file: string): Promise<string> {

@@ -30,6 +30,8 @@ export interface Overlay {
   readonly origin: Origin | string
   /** The row's own config wins over it. */
   readonly isWeak?: boolean
+  /** It comes from a `settings.yaml`. */
+  readonly isSaved?: boolean
   /** Its lists replace even those that would add up. */
   readonly replacesLists?: boolean
 }

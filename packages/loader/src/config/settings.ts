@@ -5,8 +5,11 @@ import type { Document } from './document.ts'
 import { allRows, findRow, isPolicyRow, type Row } from './rows.ts'
 import { isMapping, type Mapping } from './values.ts'
 
-/** Merges each namespace of `settings.yaml` with the config of the row of that id. A `--patch` beats it. */
-export function applySettings(rows: readonly Row[], { value, origin }: Document): Problem[] {
+/**
+ * Merges each namespace of `settings.yaml` with the config of the row of that id. A `--patch` beats it.
+ * @param hasPlugins Whether any profile has a plugin, which may register a namespace that is no row's id.
+ */
+export function applySettings(rows: readonly Row[], { value, origin }: Document, hasPlugins: () => boolean): Problem[] {
   if (value === null) return []
   if (!isMapping(value)) {
     return [{ severity: 'error', source: origin.toString(), message: 'The file must map row ids to their settings.' }]
@@ -17,7 +20,10 @@ export function applySettings(rows: readonly Row[], { value, origin }: Document)
     const place = origin.at(namespace)
     const row = findRow(rows, namespace === 'shell' ? 'bash' : namespace)
     if (!row) {
-      if (!isUpstreamBrowserRow(namespace)) problems.push(unknownNamespace(rows, namespace, place.toString()))
+      const stockIds = allRows(rows).flatMap(({ id, layer }) => (layer.kind === 'stock' && id) || [])
+      const isMistake = isUpstreamOnlyRow(namespace) || nearestName(namespace, stockIds) || !hasPlugins()
+      if (isMistake && !isUpstreamBrowserRow(namespace))
+        problems.push(unknownNamespace(rows, namespace, place.toString()))
     } else if (!isMapping(config)) {
       problems.push({
         severity: 'error',
@@ -25,7 +31,12 @@ export function applySettings(rows: readonly Row[], { value, origin }: Document)
         message: `"${namespace}" must be a map of settings.`,
       })
     } else {
-      row.overlays.push({ config: withoutOverruled(rows, row, config), origin: place, isWeak: isSetForThisRun(row) })
+      row.overlays.push({
+        config: withoutOverruled(rows, row, config),
+        origin: place,
+        isSaved: true,
+        isWeak: isSetForThisRun(row),
+      })
     }
   }
   return problems

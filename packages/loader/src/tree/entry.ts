@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { Inject, type Context, type Fiber, type Plugin } from '@deepseek-ai/cordis'
 import { didYouMean, HarnessError, withPluginName, withReplaceableNames, type RowStatus } from '@dsh-keel/dsh-common'
 import { configLayers, isKeelOnlyRow, labelOf, originOf, type Row } from '../config/rows.ts'
@@ -141,13 +142,21 @@ export class Entry {
     const apply = isInert ? () => {} : typeof plugin === 'function' ? plugin : plugin.apply
     const mounted = { name: plugin.name, Config: plugin.Config, inject, apply } as Plugin.Object
     const schema = plugin.Config ?? (isStock ? { type: 'object' } : undefined)
-    const config = new LateConfig((own) => resolveConfig(this.row, own, schema, warn))
+    const config = new LateConfig((own) => resolveConfig(isStock ? this.row : this.#rowForPlugin(), own, schema, warn))
     const gate = async (own: Context): Promise<void> => {
       this.#disabled = this.#isDisabled(own, this.#chain)
       if (!this.#disabled) await own.plugin(mounted, config)
     }
     this.failure = undefined
     this.fiber = (this.#chain.some(readsContext) ? ctx.inject(inject, gate) : ctx.plugin(mounted, config)).ctx.fiber
+  }
+
+  /** A plugin that uses the `settings` service reads its saved section there, so it must not get it as config too. */
+  #rowForPlugin(): Row {
+    const { row, module } = this
+    const overlays = row.overlays.filter(({ isSaved }) => !isSaved)
+    const usesService = (file: string): boolean => /\/dsh-settings|(['"`])settings\1/.test(readFileSync(file, 'latin1'))
+    return overlays.length < row.overlays.length && module!.files().some(usesService) ? { ...row, overlays } : row
   }
 
   get #chain(): Row[] {

@@ -1,7 +1,7 @@
 // Storing an API key, on the first run and with /login.
 import { errorCode, errorMessage, placesOf } from '@dsh-keel/dsh-common'
 import { saveDefaultModel, saveKey } from '@dsh-keel/dsh-conversation/setup'
-import { credentialFiles, resolveCredential } from '@dsh-keel/dsh-credentials'
+import { credentialFiles, findCredential } from '@dsh-keel/dsh-credentials'
 import type { LlmProviderInfo } from '@dsh-keel/dsh-llm'
 import { secretField } from '../dialogs/fields.ts'
 import { Picker, type Choice } from '../dialogs/picker.ts'
@@ -16,7 +16,7 @@ type KeyedProvider = LlmProviderInfo & { apiKeyEnv: string }
 /** The provider of the chat's model, if it needs a key and has none. */
 export async function providerWithoutKey(ui: Ui): Promise<KeyedProvider | undefined> {
   const provider = keyedProviders(ui).find(({ id }) => id === ui.conversation.agent.options.provider)
-  return provider && !(await resolveCredential(provider.apiKeyEnv, placesOf(ui.ctx))) ? provider : undefined
+  return provider && !(await findCredential(ui.ctx, provider.apiKeyEnv)) ? provider : undefined
 }
 
 export const login: ChatCommand = {
@@ -31,7 +31,7 @@ export const login: ChatCommand = {
 
     const providers = keyedProviders(ui)
     if (providers.length === 0) return 'No provider here needs a key.'
-    const found = await Promise.all(providers.map(({ apiKeyEnv }) => resolveCredential(apiKeyEnv, places)))
+    const found = await Promise.all(providers.map(({ apiKeyEnv }) => findCredential(ui.ctx, apiKeyEnv)))
     const choices: Choice<KeyedProvider | undefined>[] = providers.map((provider, index) => ({
       value: provider,
       label: provider.name,

@@ -1,8 +1,8 @@
 // What can be wrong with a tree that boots. None of it stops a boot, so each finding is a warning.
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@dsh-keel/dsh-agent/default-model'
-import { didYouMean, errorMessage, placesOf } from '@dsh-keel/dsh-common'
-import { resolveCredential } from '@dsh-keel/dsh-credentials'
+import { didYouMean, errorMessage } from '@dsh-keel/dsh-common'
+import { findCredential } from '@dsh-keel/dsh-credentials'
 import type {} from '@dsh-keel/dsh-llm'
 import type { Problem } from '@dsh-keel/dsh-loader'
 import { SANDBOX_GUARANTEES, type SandboxGuarantee } from '@dsh-keel/dsh-sandbox'
@@ -31,7 +31,7 @@ export async function checkKeys(ctx: Context, defaultProvider: string | undefine
   for (const { id: provider, apiKeyEnv: name } of ctx.get('llm')?.listProviders() ?? []) {
     if (!name) continue
     try {
-      const credential = await resolveCredential(name, placesOf(ctx))
+      const credential = await findCredential(ctx, name)
       keys.push({ provider, name, source: credential ? (credential.path ?? credential.source) : null })
       if (credential || provider !== defaultProvider) continue
       warn({

@@ -3,7 +3,7 @@ import { providerNamed } from '@dsh-keel/dsh-agent'
 import { defineAction, report, type Command } from '@dsh-keel/dsh-command-line'
 import { didYouMean, usageError } from '@dsh-keel/dsh-common'
 import { saveKey } from '@dsh-keel/dsh-conversation/setup'
-import { removeCredential, resolveCredential } from '@dsh-keel/dsh-credentials'
+import { changeCredential, findCredential, removeCredential } from '@dsh-keel/dsh-credentials'
 import type { Cli } from '../../cli.ts'
 import { bootProviders, defaultProvider } from '../models/providers.ts'
 import { ask, readPipedKey } from './secret.ts'
@@ -46,9 +46,14 @@ export const logout: Command<Cli> = defineAction({
   words: 'PROVIDER',
   help: "Remove the key that `dsh login` saved. Without PROVIDER, that of the default model's provider",
   async run(cli: Cli, { words: [named = ''] }) {
-    const { provider, variable } = keyedProvider(await bootProviders(cli), named)
-    const path = await removeCredential(variable, cli.places)
-    const other = await resolveCredential(variable, cli.places)
+    const ctx = await bootProviders(cli)
+    const { provider, variable } = keyedProvider(ctx, named)
+    // A plugin may keep the key somewhere else than in Keel's file.
+    const found = await findCredential(ctx, variable)
+    const path =
+      (await removeCredential(variable, cli.places)) ?? (found?.source === 'credentials-file' ? found.path : undefined)
+    await changeCredential(ctx, variable, undefined)
+    const other = await findCredential(ctx, variable)
     const stillIn = other && (other.path ?? 'the environment')
     report(cli, { provider, variable, removed: path !== undefined, stillIn }, [
       path ? `Removed ${variable} from ${path}.` : `No key was saved for ${provider}.`,

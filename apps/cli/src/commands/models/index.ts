@@ -4,7 +4,7 @@ import { align, defineAction, report, type Command } from '@dsh-keel/dsh-command
 import { didYouMean, errorMessage, usageError } from '@dsh-keel/dsh-common'
 import { parseModelName } from '@dsh-keel/dsh-conversation'
 import { refuseMistypedModel, saveDefaultModel } from '@dsh-keel/dsh-conversation/setup'
-import { resolveCredential } from '@dsh-keel/dsh-credentials'
+import { findCredential } from '@dsh-keel/dsh-credentials'
 import type { LlmModelInfo, LlmProviderInfo } from '@dsh-keel/dsh-llm'
 import type { Cli } from '../../cli.ts'
 import { bootProviders, defaultProvider } from './providers.ts'
@@ -24,7 +24,7 @@ export const command: Command<Cli> = defineAction({
     const all = ctx.llm.listProviders()
     const ids = all.map(({ id }) => id)
     const named = all.find(({ id }) => id === providerNamed(filter, ids))
-    const refreshed = !flags.refresh || (await refresh(cli, ctx, named ? [named] : await providersInUse(cli, ctx)))
+    const refreshed = !flags.refresh || (await refresh(cli, ctx, named ? [named] : await providersInUse(ctx)))
     const listings = (named ? [named] : all).map(({ id }) =>
       ctx.llm.listModels(id).catch((error: unknown) => (cli.say(`warning: ${id}: ${errorMessage(error)}`), [])),
     )
@@ -52,12 +52,12 @@ async function setDefault(cli: Cli, ctx: Context, name: string, force: boolean |
 }
 
 /** A provider that the user has not set up is never contacted. */
-async function providersInUse(cli: Cli, ctx: Context): Promise<LlmProviderInfo[]> {
+async function providersInUse(ctx: Context): Promise<LlmProviderInfo[]> {
   const providers: LlmProviderInfo[] = []
   for (const provider of ctx.llm.listProviders()) {
     const { id, apiKeyEnv, optionalKeyEnv } = provider
     const variable = apiKeyEnv ?? optionalKeyEnv
-    const hasKey = variable && (await resolveCredential(variable, cli.places))
+    const hasKey = variable && (await findCredential(ctx, variable))
     if (hasKey || (id === defaultProvider(ctx) && !apiKeyEnv)) providers.push(provider)
   }
   return providers
