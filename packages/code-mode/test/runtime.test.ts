@@ -34,6 +34,7 @@ it.each([
   ['await host.ecko()', {}, 'exception', /host.ecko does not exist. There are: echo/],
   ['const f = () => f() + 1; f()', {}, 'exception', /stack/],
   ['await new Promise(() => {})', {}, 'exception', /nothing will settle/],
+  ['Array.prototype.toJSON = () => ["returned", "{"]', {}, 'exception', /not JSON/],
   ['for (;;) {}', { timeoutMs: 100 }, 'timeout', /100 ms/],
   ['host.echo(); /(a+)+$/.test("a".repeat(60) + "b")', { timeoutMs: 100 }, 'timeout', /100 ms/],
   ['const all = []; for (;;) all.push({ n: all.length })', { maxMemoryMb: 16 }, 'memory-limit', /16 MB/],

@@ -50,10 +50,20 @@ export async function runOnThread(
   }
   const fail = (kind: CodeRunFailure['kind'], message: string): void => end({ error: { kind, message } })
 
+  const endWithValue = (json: string | undefined): void => {
+    try {
+      end(json === undefined ? {} : { value: JSON.parse(json) })
+    } catch {
+      // A program can change how the engine writes JSON, so what it sends may be anything.
+      fail('exception', 'What it returned is not JSON.')
+    }
+  }
+
   const answer = async ({ id, global, name, json }: WorkerMessage & { type: 'call' }): Promise<void> => {
     let reply: string
     try {
       const { functions } = bindings.find((binding) => binding.global === global)!
+      if (!Object.hasOwn(functions, name)) throw new TypeError(`${global}.${name} does not exist.`)
       reply = JSON.stringify({ id, value: await functions[name]!(JSON.parse(json)) })
     } catch (error) {
       reply = JSON.stringify({ id, error: { message: errorMessage(error), code: errorCode(error) } })
@@ -76,7 +86,7 @@ export async function runOnThread(
       case 'waiting':
         return message.answered === answers ? clock.pause() : undefined
       case 'returned':
-        return end(message.json === undefined ? {} : { value: JSON.parse(message.json) })
+        return endWithValue(message.json)
       case 'failed':
         return fail(message.kind, message.message)
     }
