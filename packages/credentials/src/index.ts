@@ -4,7 +4,9 @@ import { placesOf } from '@dsh-keel/dsh-common'
 import { resolveDshHome } from '@dsh-keel/dsh-common/home-paths'
 import { deleteCredential, readCredentialsFile, writeCredential } from './credentials-file.ts'
 import { readEnvFile, refuseLaunchVariables } from './env-file.ts'
-import type {} from './service.ts'
+
+// This also brings the types of `ctx.credentials` and its events to whoever imports this package.
+export type { ResolvedCredential } from './service.ts'
 
 type Environment = Record<string, string | undefined>
 

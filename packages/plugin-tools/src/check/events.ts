@@ -1,61 +1,11 @@
-import type { Context, Events } from '@deepseek-ai/cordis'
+import type { Context } from '@deepseek-ai/cordis'
 import { nearestName } from '@dsh-keel/dsh-common'
 import { readText } from '@dsh-keel/dsh-loader'
 import { isCoreEventType } from '@dsh-keel/dsh-session'
 import { describeFrame, framesAbove, type Frame } from './call-site.ts'
 import type { Finding } from './finding.ts'
+import { HOST_EVENTS } from './host-events.ts'
 import type { PluginFiles } from './target.ts'
-
-/** Every event that the kernel or a stock plugin emits. */
-const HOST_EVENTS: readonly string[] = [
-  'agent/assistant-stream',
-  'agent/created',
-  'agent/disposed',
-  'agent/error',
-  'agent/inbox/claimed',
-  'agent/inbox/discarded',
-  'agent/inbox/inserted',
-  'agent/pre-step',
-  'agent/request',
-  'agent/request-error',
-  'agent/session-start',
-  'agent/status',
-  'agent/turn-stopping',
-  'approval/prompt',
-  'approval/request',
-  'approval/screen',
-  'commands/change',
-  'domain/changed',
-  'fs/edit-intent',
-  'fs/observed',
-  'fs/write-intent',
-  'internal/config',
-  'internal/dispatch',
-  'internal/get',
-  'internal/listener',
-  'internal/plugin',
-  'internal/service',
-  'internal/set',
-  'internal/status',
-  'internal/update',
-  'keel/mcp-status',
-  'launch/stopping',
-  'llm/adapters-updated',
-  'llm/retry-wait',
-  'llm/stream',
-  'session/created',
-  'session/disposed',
-  'session/event',
-  'session/flush',
-  'skills/change',
-  'system-prompt/assemble',
-  'system-prompt/change',
-  'tools/change',
-  'tools/execute',
-  'tools/post-execute',
-  'tools/pre-execute',
-  'tools/result',
-] satisfies (keyof Events)[]
 
 /** Names from earlier versions of the kernel. */
 const RETIRED: ReadonlyMap<string, string> = new Map([
