@@ -303,6 +303,9 @@ importers:
       '@dsh-keel/dsh-agent':
         specifier: workspace:*
         version: link:../../packages/agent
+      '@dsh-keel/dsh-approval':
+        specifier: workspace:*
+        version: link:../../packages/approval
       '@dsh-keel/dsh-attachment':
         specifier: workspace:*
         version: link:../../packages/attachment
@@ -342,6 +345,12 @@ importers:
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../../packages/tools
+      '@hono/node-server':
+        specifier: ^2.2.0
+        version: 2.2.0(hono@5.0.6)
+      hono:
+        specifier: ^5.0.6
+        version: 5.0.6
     devDependencies:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
@@ -2325,6 +2334,12 @@ packages:
     peerDependencies:
       hono: ^4 || ^5.0.0-0
 
+  '@hono/node-server@2.2.0':
+    resolution: {integrity: sha512-eRiJ2DMgLE5RPSUmU/MApJpXf5TqK3RnGdqXldPExzX/90FdXN4o92r4TDSXowMSEJ6HSNJB6XfBiuiGsqdP4g==}
+    engines: {node: '>=22.12.0'}
+    peerDependencies:
+      hono: ^4 || ^5.0.0-0
+
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
     engines: {node: '>=18'}
@@ -3670,6 +3685,10 @@ packages:
     resolution: {integrity: sha512-LasKPaq2ZPkVTAOZj374th7lD1UXJx3Pl6dBmGzMi1KAoLd9JIiRABP8mlA3oKKF5JQmVD3EtBMUjVY6CtCwtw==}
     engines: {node: '>=16.9.0'}
 
+  hono@5.0.6:
+    resolution: {integrity: sha512-1mYlei4WmYX7vg/+hN1Ok4MLmC2U6quQBOG4xBfwVIuAzmfWMckdF8N7oNqRNZrsGLF7iuhMvvxt660gf/C5SQ==}
+    engines: {node: '>=22.12.0'}
+
   html-encoding-sniffer@6.0.0:
     resolution: {integrity: sha512-CV9TW3Y3f8/wT0BRFc1/KAVQ3TUHiXmaAb6VW9vtiMFf7SLoMd1PdAc4W3KFOFETBJUb90KatHqlsZMWV+R9Gg==}
     engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
@@ -4994,6 +5013,10 @@ snapshots:
     dependencies:
       hono: 4.13.28
 
+  '@hono/node-server@2.2.0(hono@5.0.6)':
+    dependencies:
+      hono: 5.0.6
+
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:
       chardet: 2.2.0
@@ -6078,6 +6101,8 @@ snapshots:
   highlight.js@11.13.0: {}
 
   hono@4.13.28: {}
+
+  hono@5.0.6: {}
 
   html-encoding-sniffer@6.0.0:
     dependencies:

@@ -18,7 +18,11 @@ const printing = (imports: string, expression: string): string => `${imports}
   export function apply(ctx) { console.log(${expression}); ctx.get('appExit')(0) }`
 
 it.each([
-  ['a service', "export const inject = ['webServer']", /"webServer"\. Upstream has that service and Keel does not/],
+  [
+    'a service',
+    "export const inject = ['workflowEngine']",
+    /"workflowEngine"\. Upstream has that service and Keel does not/,
+  ],
   ['a module', "import '@deepseek-ai/dsh-workflow'", /Keel does not provide @deepseek-ai\/dsh-workflow/],
   ['an export', "import { renderToolsSdk } from '@deepseek-ai/dsh-tools'", /"renderToolsSdk" .* has no such export/],
 ])('names %s that is missing, and the plugin', async (_what, source, message) => {

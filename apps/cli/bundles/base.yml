@@ -77,6 +77,7 @@
     - { id: credentials, name: '@deepseek-ai/dsh-credentials-local' }
     - { id: typert, name: '@deepseek-ai/dsh-typert-registry' }
     - { id: typert-loader, name: '@deepseek-ai/dsh-typert-loader' }
+    - { id: webserver, name: '@deepseek-ai/dsh-host-webserver' }
 
     # Tools
     - { id: checkpoints, name: '@dsh-keel/dsh-checkpoints' }

@@ -74,8 +74,8 @@ describe('a plugin that cannot start', () => {
       `plugin.ts:2: ${subject} is PENDING: it waits for the service "tols". Did you mean "tools"?`,
     ],
     [
-      "export const inject = ['webServer']\nexport function apply() {}",
-      `plugin.ts:1: ${subject} is PENDING: it waits for the service "webServer". Upstream has that service and Keel does not, so this plugin cannot run here.`,
+      "export const inject = ['workflowEngine']\nexport function apply() {}",
+      `plugin.ts:1: ${subject} is PENDING: it waits for the service "workflowEngine". Upstream has that service and Keel does not, so this plugin cannot run here.`,
     ],
     [
       "export function apply() {\n  throw new Error('boom')\n}",

@@ -1,7 +1,11 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
-import type { Content } from './http/messages.ts'
+
+export interface Asset {
+  type: string
+  body: Uint8Array<ArrayBuffer>
+}
 
 const TYPES: Record<string, string> = {
   '.html': 'text/html',
@@ -11,9 +15,9 @@ const TYPES: Record<string, string> = {
 }
 
 /** The built page, by the path that a browser asks for. No path from a request ever reaches the file system. */
-export async function loadAssets(): Promise<Map<string, Content>> {
+export async function loadAssets(): Promise<Map<string, Asset>> {
   const dir = new URL('../dist/assets/', import.meta.url)
-  const assets = new Map<string, Content>()
+  const assets = new Map<string, Asset>()
   try {
     for (const file of await readdir(dir)) {
       const type = TYPES[extname(file)]

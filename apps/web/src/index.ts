@@ -7,12 +7,14 @@ import { openBrowser } from '@dsh-keel/dsh-subprocess/browser'
 import { continuesSession } from '@dsh-keel/dsh-conversation'
 import { apiRoutes } from './api/routes.ts'
 import { loadAssets } from './assets.ts'
+import { Gate } from './http/gate.ts'
 import { serve } from './http/server.ts'
 import { Chats } from './live/chats.ts'
 import { Drafts } from './live/drafts.ts'
 import { Feeds } from './live/feeds.ts'
 import { Plugins } from './live/plugins.ts'
 import { Prompts } from './live/prompts.ts'
+import { WebServer } from './web-server.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -71,10 +73,13 @@ async function start(ctx: Context, config: Config): Promise<(launch: Launch) => 
   const plugins = new Plugins(ctx)
   prompts.onChange = chats.onChange = () => feeds.notifyAll()
   chats.onOutput = ({ sessionId, callId, lines }) => feeds.peek(sessionId)?.acceptOutput(callId, lines)
+  const gate = new Gate()
   const server = await serve(ctx, {
+    gate,
+    webServer: await webServerOf(ctx),
     port: flags.port ?? config.port,
     assets: await loadAssets(),
-    routes: apiRoutes({ ctx, chats, drafts, feeds, plugins, prompts }),
+    api: apiRoutes({ ctx, chats, drafts, feeds, plugins, prompts }),
   })
   ctx.provide('webPage', { url: server.url })
 
@@ -87,4 +92,11 @@ async function start(ctx: Context, config: Config): Promise<(launch: Launch) => 
     if (config.open && !flags.noOpen)
       await openBrowser(server.issueOneTimeUrl() + place, placesOf(ctx).env, (text) => ctx.logger.warn('%s', text))
   }
+}
+
+/** The stock profiles have a row for the service. A tree without one gets it here. */
+async function webServerOf(ctx: Context): Promise<WebServer> {
+  await ctx.get('keelLaunch')?.need('webServer')
+  if (!ctx.get('webServer')) await ctx.plugin(WebServer)
+  return ctx.get('webServer')!
 }

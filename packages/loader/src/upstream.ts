@@ -28,7 +28,7 @@ const UPSTREAM_ONLY_ROWS = new Set(
     spill-policy session-checkpoint-policy tool-result-pruner tool-goal tool-ralph tool-str-replace-editor
     repeat-tool-reminder web-search-deepseek headless-startup message-feedback session-log-download workspace
     session-projection-cache session-reference file-reference-local session-stats directory-picker plugin-inventory
-    api-gateway cordis-host-runner web-startup webserver web-runtime client-hmr modules connection api-remotes
+    api-gateway cordis-host-runner web-startup web-runtime client-hmr modules connection api-remotes
     client-runtime cordis-client-runner
   `),
 )
@@ -45,7 +45,7 @@ export function isUpstreamOnlyRow(id: string): boolean {
 /** Services that community plugins inject and that no module of Keel provides. */
 export const UPSTREAM_ONLY_SERVICES: ReadonlySet<string> = new Set(
   words(`
-    webServer webRuntime subprocess sessionQuery workspaceRegistry attachments jobs subagents tokenMeter
+    subprocess sessionQuery workspaceRegistry attachments jobs subagents tokenMeter
     sessionProjections sessionTitle goals shellEnv spillStore launchEnvironment compaction workflowEngine connection
     apiProxy invariants
   `),

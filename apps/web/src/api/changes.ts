@@ -2,8 +2,7 @@ import { relative } from 'node:path'
 import Schema from '@deepseek-ai/schemastery'
 import type { History, LeftAlone, Restored } from '@dsh-keel/dsh-checkpoints'
 import { HarnessError, isInside } from '@dsh-keel/dsh-common'
-import { readJson } from '../http/messages.ts'
-import { wholeNumber, type Handler, type Routes } from '../http/router.ts'
+import { createApi, numberIn, readJson, type Api, type Call } from '../http/api.ts'
 import type { Changes, Restoration } from '../protocol.ts'
 import type { Services } from './services.ts'
 import { activityOf } from './state.ts'
@@ -18,41 +17,45 @@ interface Review {
 }
 
 /** The review pane: what a turn or the whole session changed in files, and taking that back. */
-export function changeRoutes(services: Services): Routes {
+export function changeRoutes(services: Services): Api {
   const restore =
-    (work: (history: History, turn?: number, file?: string) => Promise<(Restored | undefined)[]>): Handler =>
-    async ({ request }, id): Promise<Restoration> => {
-      const { turn, file } = await readJson(request, RESTORE_BODY)
+    (work: (history: History, turn?: number, file?: string) => Promise<(Restored | undefined)[]>) =>
+    async (c: Call<'/:id'>): Promise<Response> => {
+      const id = c.req.param('id')
+      const { turn, file } = await readJson(c, RESTORE_BODY)
       if (activityOf(services, id, (await services.feeds.get(id)).holder) !== 'idle') {
         throw new HarnessError('Files cannot be restored during a turn. Wait, or cancel it.', 'AGENT_BUSY')
       }
       const { history, pathOf, describe } = await reviewOf(services, id)
       const results = (await work(history, turn ?? undefined, file)).filter((result) => result !== undefined)
-      return {
+      return c.json({
         restored: [...new Set(results.flatMap(({ files }) => files.map((each) => pathOf(each.file))))],
         leftAlone: results.flatMap(({ conflicts, unsaved }) => [...conflicts, ...unsaved]).map(describe),
-      }
+      } satisfies Restoration)
     }
-  return {
-    'GET /api/sessions/:id/changes': async ({ query }, id): Promise<Changes> => {
-      const { history, pathOf, describe } = await reviewOf(services, id)
-      const diff = await history.diff(turnIn(query))
-      return {
+  return createApi()
+    .get('/sessions/:id/changes', async (c) => {
+      const { history, pathOf, describe } = await reviewOf(services, c.req.param('id'))
+      const diff = await history.diff(numberIn(c, 'turn'))
+      return c.json({
         files: diff.files.map(({ file, kind }) => ({ file, kind, path: pathOf(file) })),
         unsaved: diff.unsaved().map(describe),
-      }
-    },
-    'GET /api/sessions/:id/changes/file': async ({ query }, id) => {
-      const diff = await (await reviewOf(services, id)).history.diff(turnIn(query))
-      const texts = await diff.texts(query.get('file') ?? '')
+      } satisfies Changes)
+    })
+    .get('/sessions/:id/changes/file', async (c) => {
+      const diff = await (await reviewOf(services, c.req.param('id'))).history.diff(numberIn(c, 'turn'))
+      const texts = await diff.texts(c.req.query('file') ?? '')
       if (!texts) throw new HarnessError('That file is not among the changes.', 'NOT_FOUND')
-      return texts
-    },
-    'POST /api/sessions/:id/undo': restore(async (history, turn, file) =>
-      file ? history.revert(file, turn) : [await history.undo(turn)],
-    ),
-    'POST /api/sessions/:id/redo': restore(async (history, turn) => [await history.redo(turn)]),
-  }
+      return c.json(texts)
+    })
+    .post(
+      '/sessions/:id/undo',
+      restore(async (history, turn, file) => (file ? history.revert(file, turn) : [await history.undo(turn)])),
+    )
+    .post(
+      '/sessions/:id/redo',
+      restore(async (history, turn) => [await history.redo(turn)]),
+    )
 }
 
 async function reviewOf({ ctx, feeds }: Services, id: string): Promise<Review> {
@@ -68,9 +71,4 @@ async function reviewOf({ ctx, feeds }: Services, id: string): Promise<Review> {
     pathOf,
     describe: ({ file, reason }) => ({ path: pathOf(file), reason }),
   }
-}
-
-function turnIn(query: URLSearchParams): number | undefined {
-  const turn = query.get('turn')
-  return turn ? wholeNumber(turn, '"turn"') : undefined
 }

@@ -3,9 +3,8 @@ import { byteStoreOf, imageEvents, imagesOf, inBase64 } from '@dsh-keel/dsh-atta
 import { errorCode, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { deleteSession, listModelNames } from '@dsh-keel/dsh-conversation'
 import { imagesIn, toMarkdown } from '@dsh-keel/dsh-session-view'
-import { readJson, send } from '../http/messages.ts'
-import { wholeNumber, type Exchange, type Routes } from '../http/router.ts'
-import type { Sent } from '../protocol.ts'
+import { createApi, done, numberIn, readJson, streamLines, wholeNumber, type Api, type Call } from '../http/api.ts'
+import type { Feed } from '../live/feed.ts'
 import { changeRoutes } from './changes.ts'
 import { imageRoutes } from './images.ts'
 import { entryDetail, requestOf, stepDetail } from './inspection.ts'
@@ -13,7 +12,7 @@ import { listSessions } from './listing.ts'
 import { relativesOf } from './relatives.ts'
 import type { Services } from './services.ts'
 import { choicesOf } from './state.ts'
-import { streamSession, updateOf } from './stream.ts'
+import { updateOf, updatesOf } from './stream.ts'
 
 const DEFAULT_LIST_LIMIT = 100
 
@@ -49,94 +48,105 @@ const ANSWER_BODY = Schema.object({
   ),
 })
 
-export function apiRoutes(services: Services): Routes {
-  return {
-    ...sessionRoutes(services),
-    ...chatRoutes(services),
-    ...inspectorRoutes(services),
-    ...draftRoutes(services),
-    ...changeRoutes(services),
-    ...imageRoutes(services.ctx),
-  }
+/** Everything below `/api`. A new group of routes gets a file of its own and a line here. */
+export function apiRoutes(services: Services): Api {
+  return createApi()
+    .route('/', sessionRoutes(services))
+    .route('/', chatRoutes(services))
+    .route('/', inspectorRoutes(services))
+    .route('/', draftRoutes(services))
+    .route('/', changeRoutes(services))
+    .route('/', imageRoutes(services.ctx))
 }
 
-function sessionRoutes(services: Services): Routes {
+function sessionRoutes(services: Services): Api {
   const { chats, feeds } = services
-  return {
-    'GET /api/sessions': ({ query, signal }) =>
-      listSessions(services, {
-        query: query.get('q')?.trim() ?? '',
-        limit: numberIn(query, 'limit') ?? DEFAULT_LIST_LIMIT,
-        signal,
-      }),
-    'GET /api/sessions/:id': async ({ query }, id) => updateOf(services, await feeds.get(id), query.get('since')),
-    'GET /api/sessions/:id/stream': async (exchange, id) => streamSession(services, await feeds.get(id), exchange),
-    'GET /api/sessions/:id/export': (exchange, id) => exportSession(services, id, exchange),
-    'POST /api/sessions/:id/fork': async ({ request }, id) => {
-      const { atTurn } = await readJson(request, FORK_BODY)
-      return { id: (await chats.open({ resume: id, fork: true, atTurn: atTurn ?? undefined })).id }
-    },
-    'POST /api/sessions/:id/title': async ({ request }, id) =>
-      chats.rename(await writable(services, id), (await readJson(request, TITLE_BODY)).title),
-    'POST /api/sessions/:id/release': (_, id) => chats.release(id),
-    'DELETE /api/sessions/:id': (_, id) => closeAndDelete(services, id),
-  }
+  return createApi()
+    .get('/sessions', async (c) => {
+      const query = c.req.query('q')?.trim() ?? ''
+      const limit = numberIn(c, 'limit') ?? DEFAULT_LIST_LIMIT
+      return c.json(await listSessions(services, { query, limit, signal: c.req.raw.signal }))
+    })
+    .get('/sessions/:id', async (c) =>
+      c.json(updateOf(services, await feeds.get(c.req.param('id')), c.req.query('since'))),
+    )
+    .get('/sessions/:id/stream', async (c) => {
+      const feed = await feeds.get(c.req.param('id'))
+      return streamLines(c, (signal) => updatesOf(services, feed, c.req.query('since'), signal))
+    })
+    .get('/sessions/:id/export', (c) => exportSession(services, c.req.param('id'), c))
+    .post('/sessions/:id/fork', async (c) => {
+      const { atTurn } = await readJson(c, FORK_BODY)
+      const { id } = await chats.open({ resume: c.req.param('id'), fork: true, atTurn: atTurn ?? undefined })
+      return c.json({ id })
+    })
+    .post('/sessions/:id/title', async (c) => {
+      const id = await writable(services, c.req.param('id'))
+      return done(c, chats.rename(id, (await readJson(c, TITLE_BODY)).title))
+    })
+    .post('/sessions/:id/release', (c) => done(c, chats.release(c.req.param('id'))))
+    .delete('/sessions/:id', (c) => done(c, closeAndDelete(services, c.req.param('id'))))
 }
 
-function chatRoutes(services: Services): Routes {
+function chatRoutes(services: Services): Api {
   const { ctx, chats, plugins, prompts } = services
-  const sendMessage = async ({ request }: Exchange, id?: string): Promise<Sent> => {
-    const message = await readJson(request, MESSAGE_BODY)
+  const sendMessage = async (c: Call, id?: string): Promise<Response> => {
+    const message = await readJson(c, MESSAGE_BODY)
     plugins.assertAccepted()
-    return chats.send(id && (await writable(services, id)), message)
+    return c.json(await chats.send(id && (await writable(services, id)), message))
   }
-  return {
-    'GET /api/choices': ({ query }) => choicesOf(services, query.get('session')),
-    'GET /api/models': ({ query, signal }) => listModelNames(ctx.llm, signal, query.getAll('provider')),
-    'POST /api/sessions': sendMessage,
-    'POST /api/sessions/:id/messages': sendMessage,
-    'POST /api/sessions/:id/cancel': (_, id) => {
-      const chat = chats.peek(id)
+  return createApi()
+    .get('/choices', async (c) => c.json(await choicesOf(services, c.req.query('session') ?? null)))
+    .get('/models', async (c) =>
+      c.json(await listModelNames(ctx.llm, c.req.raw.signal, c.req.queries('provider') ?? [])),
+    )
+    .post('/sessions', (c) => sendMessage(c))
+    .post('/sessions/:id/messages', (c) => sendMessage(c, c.req.param('id')))
+    .post('/sessions/:id/cancel', (c) => {
+      const chat = chats.peek(c.req.param('id'))
       chat?.cancel()
       // They stay queued until the page takes them back, so a lost reply loses none.
-      return { unsent: chat?.queued.map((message) => ({ id: message.id, text: message.text })) ?? [] }
-    },
-    'DELETE /api/sessions/:id/queue/:message': async (_, id, message) => {
+      return c.json({ unsent: chat?.queued.map(({ id, text }) => ({ id, text })) ?? [] })
+    })
+    .delete('/sessions/:id/queue/:message', async (c) => {
+      const { id, message } = c.req.param()
       const taken = (await chats.get(await writable(services, id))).takeBack(message)
-      return { text: taken?.text, images: imagesIn(taken?.blocks) }
-    },
-    'POST /api/sessions/:id/settings': async ({ request }, id) => {
-      await (await chats.get(await writable(services, id))).configure(await readJson(request, SETTINGS_BODY))
+      return c.json({ text: taken?.text, images: imagesIn(taken?.blocks) })
+    })
+    .post('/sessions/:id/settings', async (c) => {
+      const id = await writable(services, c.req.param('id'))
+      await (await chats.get(id)).configure(await readJson(c, SETTINGS_BODY))
       // A choice made during a turn may not be in the log yet.
-      services.feeds.peek(id)?.notify()
-    },
-    'POST /api/prompts/:id': async ({ request }, id) => prompts.answer(id, await readJson(request, ANSWER_BODY)),
-  }
+      return done(c, services.feeds.peek(id)?.notify())
+    })
+    .post('/prompts/:id', async (c) => done(c, prompts.answer(c.req.param('id'), await readJson(c, ANSWER_BODY))))
 }
 
-function draftRoutes({ drafts }: Services): Routes {
-  return {
-    'GET /api/drafts/:id': (_, id) => drafts.list(id),
-    'POST /api/drafts/:id/:tab': async ({ request }, id, tab) =>
-      drafts.save(id, tab, (await readJson(request, DRAFT_BODY)).value),
-  }
+function draftRoutes({ drafts }: Services): Api {
+  return createApi()
+    .get('/drafts/:id', async (c) => c.json(await drafts.list(c.req.param('id'))))
+    .post('/drafts/:id/:tab', async (c) => {
+      const { id, tab } = c.req.param()
+      return done(c, drafts.save(id, tab, (await readJson(c, DRAFT_BODY)).value))
+    })
 }
 
-function inspectorRoutes(services: Services): Routes {
+function inspectorRoutes(services: Services): Api {
   const { ctx, feeds, plugins } = services
-  return {
-    'GET /api/plugins': () => plugins.rows(),
-    'POST /api/plugins/accept': () => plugins.acceptFailures(),
-    'GET /api/sessions/:id/relatives': (_, id) => relativesOf(services, id),
-    'GET /api/sessions/:id/entries/:index': async (_, id, index) =>
-      entryDetail(ctx, await feeds.get(id), wholeNumber(index, 'An index')),
-    'GET /api/sessions/:id/steps/:index': async (_, id, index) =>
-      stepDetail(await feeds.get(id), wholeNumber(index, 'An index')),
-    'GET /api/sessions/:id/steps/:index/request': async ({ query }, id, index) => {
-      const request = requestOf(await feeds.get(id), wholeNumber(index, 'An index'))
-      return { ...request, messages: request.messages.slice(numberIn(query, 'from'), numberIn(query, 'to')) }
-    },
-  }
+  const placeOf = async (c: Call<'/:id/:index'>): Promise<[Feed, number]> => [
+    await feeds.get(c.req.param('id')),
+    wholeNumber(c.req.param('index'), 'An index'),
+  ]
+  return createApi()
+    .get('/plugins', (c) => c.json(plugins.rows()))
+    .post('/plugins/accept', (c) => done(c, plugins.acceptFailures()))
+    .get('/sessions/:id/relatives', async (c) => c.json(await relativesOf(services, c.req.param('id'))))
+    .get('/sessions/:id/entries/:index', async (c) => c.json(entryDetail(ctx, ...(await placeOf(c)))))
+    .get('/sessions/:id/steps/:index', async (c) => c.json(stepDetail(...(await placeOf(c)))))
+    .get('/sessions/:id/steps/:index/request', async (c) => {
+      const request = requestOf(...(await placeOf(c)))
+      return c.json({ ...request, messages: request.messages.slice(numberIn(c, 'from'), numberIn(c, 'to')) })
+    })
 }
 
 async function writable({ feeds }: Services, id: string): Promise<string> {
@@ -155,8 +165,8 @@ async function closeAndDelete({ ctx, chats, drafts, feeds }: Services, id: strin
   feeds.forget(id, new HarnessError('This session has been deleted.', 'SESSION_NOT_FOUND'))
 }
 
-async function exportSession({ ctx, feeds }: Services, id: string, { query, response }: Exchange): Promise<void> {
-  const format = query.get('format') ?? 'markdown'
+async function exportSession({ ctx, feeds }: Services, id: string, c: Call): Promise<Response> {
+  const format = c.req.query('format') ?? 'markdown'
   if (format !== 'markdown' && format !== 'jsonl') throw usageError('The format must be markdown or jsonl.')
   const open = ctx.sessions.get(id)
   if (open) await ctx.sessions.flush(open)
@@ -164,17 +174,12 @@ async function exportSession({ ctx, feeds }: Services, id: string, { query, resp
   const { found } = await imagesOf(events, [byteStoreOf(ctx)])
   if (format === 'markdown') {
     const { header, view } = await feeds.get(id)
-    return send(response, { type: 'text/markdown', body: toMarkdown(header, view, inBase64(found)) })
+    return c.body(toMarkdown(header, view, inBase64(found)), 200, { 'content-type': 'text/markdown; charset=utf-8' })
   }
   const { content } = await ctx.sessionPersistence.readRaw(id)
   // A running session may have grown since its events were read, so the lines are counted. The first is the header.
   const lines = imageEvents(found, content.split('\n').length - 2, events.at(-1)?.time).map(
     (event) => `${JSON.stringify(event)}\n`,
   )
-  send(response, { type: 'application/x-ndjson', body: content + lines.join('') })
-}
-
-function numberIn(query: URLSearchParams, name: string): number | undefined {
-  const text = query.get(name)
-  return text === null ? undefined : wholeNumber(text, `"${name}"`)
+  return c.body(content + lines.join(''), 200, { 'content-type': 'application/x-ndjson; charset=utf-8' })
 }

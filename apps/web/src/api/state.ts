@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import type { ModelSelection } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-agent/default-model'
+import type {} from '@dsh-keel/dsh-approval/permission'
 import { listCommands } from '@dsh-keel/dsh-conversation'
 import type {} from '@dsh-keel/dsh-plan-mode'
 import type { SessionHolder } from '@dsh-keel/dsh-session/persistence'

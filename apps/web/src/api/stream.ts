@@ -1,6 +1,4 @@
-import { once } from 'node:events'
 import { onAbort, sleep } from '@dsh-keel/dsh-common'
-import type { Exchange } from '../http/router.ts'
 import type { Feed } from '../live/feed.ts'
 import type { Update } from '../protocol.ts'
 import { cardMaker, rowOf } from './rows.ts'
@@ -11,9 +9,9 @@ import { stateOf } from './state.ts'
 const BATCH_MS = 40
 
 /** What has changed after `cursor`, or the whole session. */
-export function updateOf(services: Services, feed: Feed, cursor: string | null): Update {
+export function updateOf(services: Services, feed: Feed, cursor: string | undefined): Update {
   const makeCard = cardMaker(services.ctx, feed.header.id)
-  const { isWhole, entries, firstTurn, firstStep } = feed.since(cursor)
+  const { isWhole, entries, firstTurn, firstStep } = feed.since(cursor ?? null)
   return {
     cursor: feed.cursor,
     isWhole,
@@ -26,26 +24,27 @@ export function updateOf(services: Services, feed: Feed, cursor: string | null):
 }
 
 /**
- * Sends the session as JSON lines until the client goes. A client that reads slowly
- * gets fewer, larger updates; nothing piles up for it.
+ * The session's changes, until `signal` aborts. A reader that is slow gets fewer, larger updates.
  * @throws why the feed ended, if it does.
  */
-export async function streamSession(services: Services, feed: Feed, exchange: Exchange): Promise<void> {
-  const { response, query, signal } = exchange
+export async function* updatesOf(
+  services: Services,
+  feed: Feed,
+  cursor: string | undefined,
+  signal: AbortSignal,
+): AsyncIterable<Update> {
   const stop = AbortSignal.any([signal, feed.ended])
-  let cursor = query.get('since')
   let wake = (): void => {}
   const listener = (): void => wake()
   feed.listeners.add(listener)
   const stopListening = onAbort(stop, listener)
 
   try {
-    response.writeHead(200, { 'content-type': 'application/x-ndjson; charset=utf-8' })
     for (;;) {
       const changed = new Promise<void>((resolve) => (wake = resolve))
-      const line = `${JSON.stringify(updateOf(services, feed, cursor))}\n`
-      cursor = feed.cursor
-      if (!response.write(line)) await once(response, 'drain', { signal })
+      const update = updateOf(services, feed, cursor)
+      cursor = update.cursor
+      yield update
       stop.throwIfAborted()
       await changed
       await sleep(BATCH_MS, stop)

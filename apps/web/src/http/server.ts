@@ -1,43 +1,29 @@
 import { once } from 'node:events'
 import type { IncomingMessage, Server, ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import type { Duplex } from 'node:stream'
 import type { Context } from '@deepseek-ai/cordis'
 import { errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
-import { Gate } from './gate.ts'
-import { checkDeclaredSize, failureOf, send, sendJson, statusOf, type Content } from './messages.ts'
-import { dispatch, type Routes } from './router.ts'
+import { getRequestListener } from '@hono/node-server'
+import { methodNotAllowed } from 'hono/method-not-allowed'
+import type { Asset } from '../assets.ts'
+import type { RouteHandler, WebServer } from '../web-server.ts'
+import { alreadySent, createApi, failureOf, statusOf, type Api, type Call } from './api.ts'
+import type { Gate } from './gate.ts'
+import { OWN_HEADERS, PLUGIN_HEADERS } from './headers.ts'
 
 const HOST = '127.0.0.1'
 /** A steady port lets the browser keep its theme and drafts. */
 const PREFERRED_PORT = 3080
 
-const HEADERS = {
-  'content-security-policy': [
-    "default-src 'none'",
-    "script-src 'self'",
-    "style-src 'self'",
-    "img-src 'self' blob:",
-    "connect-src 'self'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-    "require-trusted-types-for 'script'",
-    "trusted-types 'none'",
-  ].join('; '),
-  'cache-control': 'no-store',
-  'cross-origin-opener-policy': 'same-origin',
-  'cross-origin-resource-policy': 'same-origin',
-  'referrer-policy': 'no-referrer',
-  'x-content-type-options': 'nosniff',
-  'x-dns-prefetch-control': 'off',
-}
-
 export interface ServerOptions {
   /** By default the preferred port, or any other if that is taken. */
   port: number | undefined
-  assets: ReadonlyMap<string, Content>
-  /** All under `/api/`, where the token is needed. */
-  routes: Routes
+  gate: Gate
+  assets: ReadonlyMap<string, Asset>
+  /** It goes below `/api`, where the token is needed. */
+  api: Api
+  webServer: WebServer
 }
 
 export interface PageServer {
@@ -47,47 +33,102 @@ export interface PageServer {
 }
 
 /** Listens on loopback until `ctx` unloads. */
-export async function serve(ctx: Context, { port, assets, routes: api }: ServerOptions): Promise<PageServer> {
-  const gate = new Gate()
-  const routes: Routes = {
-    ...api,
-    'GET /open': ({ response, query }) => {
-      const location = gate.redeemTicket(query.get('ticket')) ? `/?token=${gate.token}` : '/'
-      response.writeHead(303, { location }).end()
-    },
+export async function serve(ctx: Context, options: ServerOptions): Promise<PageServer> {
+  const { port, gate, webServer } = options
+  const app = ownRoutes(ctx, options)
+  // Plugins and model wires share this process, so the global `Request` and `Response` must stay Node's own.
+  const answerOwn = getRequestListener(app.fetch, { overrideGlobalObjects: false })
+  const isOwn = (method: string, path: string): boolean =>
+    app.router.match(method === 'HEAD' ? 'GET' : method, path)[0].some(([[, route]]) => route.method !== 'ALL')
+
+  const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    response.setHeaders(new Map(Object.entries(OWN_HEADERS)))
+    gate.checkOrigin(request)
+    const route = webServer.routeFor(pathOf(request))
+    // A plugin cannot take the place of one of the page's routes, which would hand it the page's token and messages.
+    if (!route || isOwn(request.method!, pathOf(request))) return answerOwn(request, response)
+    gate.admitToPlugin(request)
+    return answerPlugin(ctx, route, request, response)
   }
-  for (const [path, content] of assets) {
-    routes[`GET ${path}`] = routes[`HEAD ${path}`] = ({ response }) => send(response, content)
+  const upgraded = new Set<Duplex>()
+  const upgrade = async (request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> => {
+    upgraded.add(socket.on('error', () => {}).on('close', () => upgraded.delete(socket)))
+    gate.checkOrigin(request)
+    gate.admitToPlugin(request)
+    const handler = webServer.upgradeFor(pathOf(request))
+    if (!handler) throw notFound()
+    await handler(request, socket, head)
   }
 
-  const { createServer } = await import('node:http')
+  const { createServer, STATUS_CODES } = await import('node:http')
   const server = createServer((request, response) => {
-    answer(gate, routes, request, response).catch((error: unknown) => {
-      if (response.destroyed) return
-      if (statusOf(error) === 500) ctx.logger.error(error)
-      if (response.headersSent) response.end(`${JSON.stringify(failureOf(error))}\n`)
-      else sendJson(response, failureOf(error), statusOf(error))
+    answer(request, response).catch((error: unknown) => fail(ctx, response, error))
+  }).on('upgrade', (request, socket, head) => {
+    upgrade(request, socket, head).catch((error: unknown) => {
+      const status = statusOf(error)
+      if (status === 500) ctx.logger.error(error)
+      socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\n\r\n`, () => socket.destroy())
     })
   })
-  ctx.effect(() => () => close(server), 'web server')
+  ctx.effect(() => () => close(server, upgraded), 'web server')
   await (port === undefined ? listen(server, PREFERRED_PORT).catch(() => listen(server, 0)) : listen(server, port))
 
-  const origin = `http://${HOST}:${(server.address() as AddressInfo).port}`
+  webServer.port = (server.address() as AddressInfo).port
+  const origin = `http://${HOST}:${webServer.port}`
   return { url: `${origin}/?token=${gate.token}`, issueOneTimeUrl: () => `${origin}/open?ticket=${gate.issueTicket()}` }
 }
 
-async function answer(gate: Gate, routes: Routes, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value)
-  gate.checkOrigin(request)
-  const [path = '', search] = (request.url ?? '').split(/\?(.*)/s)
-  const query = new URLSearchParams(search)
-  if (path.startsWith('/api/')) gate.checkToken(request, query)
-  checkDeclaredSize(request)
+function ownRoutes(ctx: Context, { gate, assets, api }: ServerOptions): Api {
+  const app = createApi()
+  const onMethodNotAllowed = (c: Call, methods: string[]): Response => {
+    const error = new HarnessError(`This address takes ${methods.join(' or ')}.`, 'METHOD_NOT_ALLOWED')
+    return c.json(failureOf(error), 405, { allow: methods.join(', ') })
+  }
+  app
+    .use('/api/*', (c, next) => (gate.checkToken(c.env.incoming), next()))
+    .use(methodNotAllowed({ app, onMethodNotAllowed }))
+    .route('/api', api)
+    .get('/open', (c) => c.redirect(gate.redeemTicket(c.req.query('ticket')) ? `/?token=${gate.token}` : '/', 303))
+    .notFound((c) => c.json(failureOf(notFound()), 404))
+    .onError((error, c) => (fail(ctx, c.env.outgoing, error), alreadySent()))
+  for (const [path, { type, body }] of assets) {
+    app.get(path, (c) => c.body(body, 200, { 'content-type': `${type}; charset=utf-8` }))
+  }
+  return app
+}
 
-  const gone = new AbortController()
-  response.on('close', () => gone.abort())
-  const value = await dispatch(routes, path, { request, response, query, signal: gone.signal })
-  if (!response.headersSent) sendJson(response, value ?? {})
+async function answerPlugin(
+  ctx: Context,
+  route: RouteHandler,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  for (const name of response.getHeaderNames()) response.removeHeader(name)
+  response.setHeaders(new Map(Object.entries(PLUGIN_HEADERS)))
+  try {
+    await route(request, response)
+  } catch (error) {
+    const message = `The plugin that answers ${pathOf(request)} failed: ${errorMessage(error)}`
+    ctx.logger.warn('%s', message)
+    if (response.headersSent) response.destroy()
+    else throw new HarnessError(message, 'ROUTE_FAILED')
+  }
+}
+
+/** Once an answer has begun, it is a stream of JSON lines, and the failure is its last. */
+function fail(ctx: Context, response: ServerResponse, error: unknown): void {
+  if (response.destroyed) return
+  if (statusOf(error) === 500) ctx.logger.error(error)
+  if (!response.headersSent) response.writeHead(statusOf(error), { 'content-type': 'application/json' })
+  response.end(`${JSON.stringify(failureOf(error))}\n`)
+}
+
+function pathOf({ url = '' }: IncomingMessage): string {
+  return url.split('?', 1)[0]!
+}
+
+function notFound(): HarnessError {
+  return new HarnessError('There is nothing at this address.', 'NOT_FOUND')
 }
 
 async function listen(server: Server, port: number): Promise<void> {
@@ -99,6 +140,7 @@ async function listen(server: Server, port: number): Promise<void> {
   }
 }
 
-function close(server: Server): Promise<void> {
+function close(server: Server, upgraded: Iterable<Duplex>): Promise<void> {
+  for (const socket of upgraded) socket.destroy()
   return new Promise((resolve) => server.close(() => resolve()).closeAllConnections())
 }

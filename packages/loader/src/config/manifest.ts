@@ -28,6 +28,8 @@ export interface Role {
   readonly single?: boolean
   /** The services for which the stock row is needed. A run that uses none of them does not load it. */
   readonly onDemand?: readonly string[]
+  /** With `onDemand`: it is loaded only for a row that cannot start without it. */
+  readonly onlyIfRequired?: boolean
 }
 
 /** The parts of a profile's or a bundle's `package.json` that matter here. */

@@ -22,6 +22,7 @@ const RENAMED: ReadonlyMap<string, string> = new Map(
     'fs-local': 'fs/local',
     'fs-sandbox': 'fs/local',
     'home-paths': 'common/home-paths',
+    'host-webserver': 'web/server',
     'jobs-local': 'jobs',
     'launch-environment': 'credentials/launch-environment',
     'llm-retry': 'agent/retry',
@@ -115,5 +116,7 @@ export const PROVIDERS: ReadonlyMap<string, string> = new Map([
     typert: 'typert-registry',
     userQuestions: 'user-questions',
     web: 'web',
+    webRuntime: 'host-webserver',
+    webServer: 'host-webserver',
   }).map(([service, name]): [string, string] => [service, UPSTREAM + name]),
 ])

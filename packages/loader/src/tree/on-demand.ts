@@ -13,7 +13,7 @@ export function mayWait({ role, layer, patched, overlays }: Row): boolean {
  * wait for one, so a row also counts if a plugin's source holds the name of one of its services.
  */
 export function idleRowsNamedBy(plugins: readonly Entry[], entries: readonly Entry[]): Entry[] {
-  const idle = entries.filter(({ state }) => state === 'idle')
+  const idle = entries.filter(({ state, row }) => state === 'idle' && !row.role.onlyIfRequired)
   // A plugin that a program passed in has no source to look at.
   if (idle.length === 0 || plugins.some(({ row }) => row.exports)) return idle
   const services = new RegExp(`\\b(?:${idle.flatMap(({ row }) => row.role.onDemand!).join('|')})\\b`, 'g')

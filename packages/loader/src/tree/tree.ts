@@ -62,9 +62,11 @@ export class Tree {
     ctx.baseUrl = pathToFileURL(`${composition.baseDir}/`).href
     ctx.on('internal/config', resolveLateConfig, { global: true })
     ctx.on('internal/plugin', attachEntry, { global: true })
-    ctx.on('internal/plugin', ({ uid, inject }) => void (uid !== null && this.#wake(Object.keys(inject))), {
-      global: true,
-    })
+    const wakeFor = ({ uid, inject, parent }: Fiber): void => {
+      // What a row's own plugin injects is required. What a plugin inside it injects is optional.
+      if (uid !== null) this.#wake(Object.keys(inject), parent.fiber === ctx.fiber)
+    }
+    ctx.on('internal/plugin', wakeFor, { global: true })
     ctx.provide('loader', this.#service())
     ctx.provide('dshHomePath', homePathOf(ctx))
   }
@@ -117,7 +119,7 @@ export class Tree {
 
   /** Starts the idle rows that provide a service, and resolves once they have loaded. */
   async need(service: string): Promise<void> {
-    this.#wake([service])
+    this.#wake([service], true)
     const providers = this.entries.filter(({ row }) => row.role.onDemand?.includes(service))
     // A row may wait for another that has just been woken, and the caller may itself be a plugin that is loading.
     for (;;) {
@@ -189,9 +191,10 @@ export class Tree {
     return stuck && labelOf(stuck.row)
   }
 
-  #wake(services: readonly string[]): void {
+  #wake(services: readonly string[], isRequired: boolean): void {
     for (const entry of this.entries) {
       if (!entry.isIdle || !entry.row.role.onDemand!.some((service) => services.includes(service))) continue
+      if (entry.row.role.onlyIfRequired && !isRequired) continue
       this.#load(entry)
       this.mount([entry])
     }
