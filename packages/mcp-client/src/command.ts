@@ -178,7 +178,7 @@ const login = defineAction({
       cli.say(`Sign in at ${url}`)
       void openBrowser(url, cli.places.env, cli.say)
     }
-    await logIn(await findRemote(cli, name), { home: cli.places.home, signal: cli.signal, scope, show })
+    await logIn(await findRemote(cli, name), { ...cli.places, signal: cli.signal, scope, show })
     report(cli, { signedIn: name }, [`Signed in to ${name}`])
     return 0
   },

@@ -124,7 +124,7 @@ export class Connection {
     const config = this.#config
     const http = config.transport === 'stdio' ? undefined : await import('./http.ts')
     if (this.closed) throw new Error('it was stopped')
-    const { transport, destroy } = http?.httpTransport(config, this.#places.home) ?? {
+    const { transport, destroy } = http?.httpTransport(config, this.#places) ?? {
       transport: new ServerProcess(config, this.#places),
     }
     const onChange = { autoRefresh: false, debounceMs: 0, onChanged: this.#events.changed }

@@ -2,14 +2,17 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { errorMessage, HarnessError, randomUUID, untilAborted } from '@dsh-keel/dsh-common'
-import { auth, computeScopeUnion, extractWWWAuthenticateParams } from '@modelcontextprotocol/client'
+import { auth, computeScopeUnion, extractWWWAuthenticateParams, type FetchLike } from '@modelcontextprotocol/client'
 import type { Config } from './config.ts'
-import { authFetch, oauthProvider } from './oauth.ts'
+import { openFetch } from './fetch.ts'
+import { forAuth, oauthProvider } from './oauth.ts'
 
 const WAIT_MINUTES = 10
 
 export interface LoginOptions {
   home: string
+  /** It may name a proxy. */
+  env: NodeJS.ProcessEnv
   signal: AbortSignal
   /** Scopes to ask for besides those that the server names. */
   scope?: string
@@ -18,7 +21,9 @@ export interface LoginOptions {
 }
 
 /** Signs in to a server with OAuth, through a browser that returns to a port on this machine, and saves the tokens. */
-export async function logIn(config: Config, { home, signal, scope, show }: LoginOptions): Promise<void> {
+export async function logIn(config: Config, { home, env, signal, scope, show }: LoginOptions): Promise<void> {
+  const { fetch, destroy } = openFetch(env)
+  const authFetch = forAuth(fetch)
   const state = randomUUID()
   const listener = createServer()
   const returned = new Promise<URLSearchParams>((resolve) => {
@@ -42,7 +47,7 @@ export async function logIn(config: Config, { home, signal, scope, show }: Login
       if (!/^https?:$/.test(url.protocol)) throw new Error(`its sign-in page is not a web address: ${url.href}`)
       show(url.href)
     }
-    const { resourceMetadataUrl, scope: asked } = await untilAborted(challengeOf(config), signal)
+    const { resourceMetadataUrl, scope: asked } = await untilAborted(challengeOf(config, authFetch), signal)
     const request = {
       serverUrl: config.url!,
       fetchFn: authFetch,
@@ -73,6 +78,7 @@ export async function logIn(config: Config, { home, signal, scope, show }: Login
   } finally {
     listener.close()
     listener.closeAllConnections()
+    await destroy()
   }
 }
 
@@ -81,7 +87,7 @@ async function challengeOf({
   url,
   headers,
   transport,
-}: Config): Promise<ReturnType<typeof extractWWWAuthenticateParams>> {
+}: Config, authFetch: FetchLike): Promise<ReturnType<typeof extractWWWAuthenticateParams>> {
   const response = await authFetch(url!, {
     headers: { ...headers, accept: 'application/json, text/event-stream', 'content-type': 'application/json' },
     redirect: 'manual',

@@ -25,8 +25,9 @@ export interface Login {
 }
 
 /** For requests to the authorization server, which must not get the headers that are meant for the MCP server. */
-export const authFetch: FetchLike = (url, init) =>
-  fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) })
+export function forAuth(fetch: FetchLike): FetchLike {
+  return (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) })
+}
 
 /** A login belongs to a URL and not to a name, so a project's server of the same name never gets its token. */
 function loginFile(home: string, url: string): string {
@@ -80,7 +81,7 @@ export function oauthProvider({ url, oauth }: Config, home: string, login: Login
 }
 
 /** Sends the saved token, and renews it when the server refuses it. It never starts a sign-in, which needs a person. */
-export function savedLogin(config: Config, home: string): AuthProvider {
+export function savedLogin(config: Config, home: string, fetch: FetchLike): AuthProvider {
   const url = config.url!
   let sent: string | undefined
   // The file is read each time, since another process may have signed in or renewed the token.
@@ -89,7 +90,7 @@ export function savedLogin(config: Config, home: string): AuthProvider {
     const login = await readLogin(home, url)
     let cause: unknown
     if (login?.tokens?.refresh_token && login.tokens.access_token === refused) {
-      const outcome = await auth(oauthProvider(config, home, login), { serverUrl: url, fetchFn: authFetch }).catch(
+      const outcome = await auth(oauthProvider(config, home, login), { serverUrl: url, fetchFn: forAuth(fetch) }).catch(
         (error) => void (cause = error),
       )
       if (outcome === 'AUTHORIZED') return

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { startTimer, tailOf, type Places } from '@dsh-keel/dsh-common'
-import { spawnProcess, type SubprocessHandle } from '@dsh-keel/dsh-subprocess/process'
+import { randomUUID, startTimer, tailOf, type Places } from '@dsh-keel/dsh-common'
+import { spawnProcess, Watchdog, type SubprocessHandle } from '@dsh-keel/dsh-subprocess/process'
 import { deserializeMessage, serializeMessage, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client'
 import type { Config } from './config.ts'
 
@@ -41,13 +41,17 @@ export class ServerProcess implements Transport {
     const inherited = Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, this.#places.env[name]]))
     // `spawn` would blame the command.
     if (!existsSync(cwd)) throw new Error(`its cwd ${cwd} does not exist`)
+    const mark = `${randomUUID()}/`
     const child = spawnProcess({
       argv: [command, ...(args ?? [])],
       cwd,
       env: { ...inherited, ...env },
       stdio: { stdin: 'pipe', stdout: 'pipe', stderr: 'pipe' },
       graceMs: KILL_AFTER_MS,
-    })
+    }, mark)
+    // Not every server ends with its input, and a host that is killed cannot stop it.
+    const watchdog = new Watchdog(mark)
+    if (child.pid > 0) watchdog.watch([child.pid])
     this.#child = child
     child.stdout?.setEncoding('utf8').on('data', (text: string) => this.#read(text))
     child.stderr?.setEncoding('utf8').on('data', (text: string) => {
@@ -56,6 +60,7 @@ export class ServerProcess implements Transport {
     const cleanUp = async (): Promise<void> => {
       child.terminate()
       await child.waitForExit()
+      watchdog.stop()
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy()
       this.onclose?.()
     }

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto'
 import { readdirSync, statSync } from 'node:fs'
+import { request } from 'node:http'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { scratch } from '../../../test/support/index.ts'
+import { listen } from '../../llm-http/test/support.ts'
 import { serveModern } from './support.ts'
 
 /** An OAuth server that checks PKCE and the resource, and whose refresh tokens work once. */
@@ -80,6 +82,28 @@ it('adds a server, signs in, renews the token, and removes both', async () => {
   expect((await box.dsh(['mcp', 'list'])).stdout).toContain('needs-login')
   await box.dsh(['mcp', 'remove', 'docs'])
   expect(readdirSync(folder)).toEqual(['servers.json'])
+})
+
+it('signs in and calls through a proxy', async () => {
+  const { intercept } = authorizationServer()
+  const { url } = await serveModern(async (sent) =>
+    sent.headers.has('via') || sent.url.includes('/authorize') ? intercept(sent) : new Response('', { status: 502 }),
+  )
+  const proxy = await listen((incoming, outgoing) => {
+    const { method, headers } = incoming
+    const forwarded = request(incoming.url, { method, headers: { ...headers, via: 'proxy' } }, (reply) =>
+      reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
+    )
+    incoming.pipe(forwarded.on('error', () => outgoing.destroy()))
+  })
+  const box = scratch()
+  const env = { HTTP_PROXY: proxy.url, BROWSER: 'true' }
+  await box.dsh(['mcp', 'add', 'docs', url])
+  const login = box.start(['mcp', 'login', 'docs'], { env })
+  await fetch((await login.waitFor(/http\S+authorize\S+(?=\s)/))[0])
+  expect(await login.done).toMatchObject({ code: 0 })
+  expect((await box.dsh(['mcp', 'list'], { env })).stdout).toContain('connected')
+  expect((await box.dsh(['mcp', 'list'], { env: { ...env, NO_PROXY: '127.0.0.1' } })).stderr).toContain('502')
 })
 
 it('saves a command with its own flags, and refuses what cannot work', async () => {

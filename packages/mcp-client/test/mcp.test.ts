@@ -256,6 +256,15 @@ it('leaves quietly on Ctrl-C while a server is starting', async () => {
   expect([await run.done, isAlive(box.read('pid'))]).toEqual([{ code: 130, stdout: '', stderr: '' }, false])
 })
 
+it('stops a server that outlives its input when dsh is killed', async () => {
+  const config = { serverName: 's', command: 'sh', args: ['-c', 'read line; echo $$ > pid; exec sleep 60'] }
+  const box = scratch({ 'p.yml': JSON.stringify([{ insert: [{ name: '@deepseek-ai/dsh-mcp-client', config }] }]) })
+  const run = box.start(['--patch', 'p.yml', 'go'])
+  await vi.waitFor(() => expect(box.read('pid')).toContain('\n'), 30_000)
+  run.child.kill('SIGKILL')
+  await vi.waitUntil(() => !isAlive(box.read('pid')), 20_000)
+})
+
 it('uses server-everything over the old SSE transport', async () => {
   const { server, cleanup } = createEverything()
   let transport
