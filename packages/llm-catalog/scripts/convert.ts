@@ -22,6 +22,14 @@ export const SOURCES: Readonly<Record<string, string>> = {
   zai: 'zai',
 }
 
+/**
+ * The source describes Qwen as a subscription, with no prices. Vercel's gateway charges Alibaba's international list
+ * prices for Alibaba's own models, so they are taken from its file.
+ */
+const PRICE_SOURCES: Readonly<Record<string, { file: string; prefix: string }>> = {
+  qwen: { file: 'vercel-ai-gateway', prefix: 'alibaba/' },
+}
+
 /** DeepSeek still serves these earlier names, which the source does not list. */
 const ALIASES: Readonly<Record<string, string[]>> = {
   'deepseek-official/deepseek-flash': ['deepseek-v4-flash', 'deepseek-v4-flash-vision-exp'],
@@ -50,9 +58,13 @@ interface SourceModel {
 export type SourceFile = Record<string, Record<string, SourceModel>>
 
 /** @throws if the source has changed its format, so that a release never ships an empty or garbled catalogue. */
-export function convert(provider: string, file: SourceFile): CatalogModel[] {
-  const entries = Object.values(file).flatMap((byKey) => Object.values(byKey))
-  const models = entries.filter(({ type }) => type === 'chat').map((model) => toModel(provider, model))
+export function convert(provider: string, read: (file: string) => SourceFile): CatalogModel[] {
+  const entriesOf = (file: string): SourceModel[] => Object.values(read(file)).flatMap((byKey) => Object.values(byKey))
+  const prices = PRICE_SOURCES[provider]
+  const costs = new Map(prices && entriesOf(prices.file).map(({ id, cost }) => [id, cost]))
+  const models = entriesOf(SOURCES[provider]!)
+    .filter(({ type }) => type === 'chat')
+    .map((model) => toModel(provider, { ...model, cost: costs.get(`${prices?.prefix}${model.id}`) ?? model.cost }))
   if (models.length === 0) throw new Error(`The source has no chat models for ${provider}.`)
   return models.sort((a, b) => (a.id < b.id ? -1 : 1))
 }

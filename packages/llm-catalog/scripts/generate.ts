@@ -28,8 +28,8 @@ try {
   if (license !== 'MIT') throw new Error(`${PACKAGE} ${version} has the licence ${license}. Check that it may be used.`)
 
   // Everything is converted first, so that a failure leaves the catalogue as it was.
-  const catalog = Object.entries(SOURCES).map(
-    ([ours, theirs]) => [ours, convert(ours, read(`${DATA}/${theirs}.json`))] as const,
+  const catalog = Object.keys(SOURCES).map(
+    (provider) => [provider, convert(provider, (file) => read(`${DATA}/${file}.json`))] as const,
   )
   for (const [provider, models] of catalog) {
     // One model a line keeps the difference between two releases readable.
