@@ -1349,6 +1349,9 @@ importers:
       '@dsh-keel/dsh-approval':
         specifier: workspace:*
         version: link:../approval
+      '@dsh-keel/dsh-attachment':
+        specifier: workspace:*
+        version: link:../attachment
       '@dsh-keel/dsh-auto-review':
         specifier: workspace:*
         version: link:../auto-review

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
+import { byteStoreOf, imageIdsIn, imagesOf, withImages } from '@dsh-keel/dsh-attachment/sessions'
 import type {} from '@dsh-keel/dsh-fs'
 import type {} from '@dsh-keel/dsh-sandbox/shell'
 import type {} from '@dsh-keel/dsh-approval/permission'
@@ -58,7 +59,7 @@ export async function replay(
       agrees: !difference,
       ...counts,
       difference,
-      ...(isWhole && { snapshot: toSnapshot(replayed, { omitPrompt }) }),
+      ...(isWhole && { snapshot: toSnapshot(await keepingImages(ctx, replayed, events), { omitPrompt }) }),
     }
   }
   const decisions = changedDecisions(record, turns)
@@ -88,6 +89,18 @@ async function play(
     await fiber.dispose()
     rmSync(sessionTempDir(agent.id), { recursive: true, force: true })
   }
+}
+
+/** Adds the bytes of the replay's images, which the record carried or a tool has just stored. */
+async function keepingImages(
+  ctx: Context,
+  { meta, events }: StoredSession,
+  recorded: StoredSession['events'],
+): Promise<StoredSession> {
+  const used = imageIdsIn(events)
+  if (used.size === 0) return { meta, events }
+  const { found } = await imagesOf([...events, ...recorded], [byteStoreOf(ctx)])
+  return { meta, events: withImages(events, new Map([...found].filter(([id]) => used.has(id)))) }
 }
 
 /**
