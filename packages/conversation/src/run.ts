@@ -1,7 +1,7 @@
 import { outcomeSince, type Agent, type TaskOutcome } from '@dsh-keel/dsh-agent'
 import { boundText, HarnessError, onAbort } from '@dsh-keel/dsh-common'
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
-import { SpendAccount, type CostOf, type TotalSpend } from '@dsh-keel/dsh-session-view/spend'
+import { reportSpend, SpendAccount, type CostOf, type SpendReport } from '@dsh-keel/dsh-session-view/spend'
 import { idOf, messageFrom } from './messages.ts'
 import type { CommandOutcome, Input, OpenRequest } from './types.ts'
 
@@ -25,7 +25,7 @@ export interface RunOptions {
 }
 
 /** The spending is that of this run, with its subagents, reviews and compactions. */
-export interface RunResult extends TaskOutcome, TotalSpend {
+export interface RunResult extends TaskOutcome, SpendReport {
   /** The parsed answer, if the run had a schema and completed. */
   value?: unknown
   /** Where a command such as `/fork` leads. */
@@ -85,7 +85,7 @@ export async function runToEnd(agent: Agent, input: Input, options: RunOptions, 
     // Most commands start no turn.
     const reason = command && outcome.reason.kind === 'interrupted' ? ({ kind: 'completed' } as const) : outcome.reason
     const answer = !schema || command ? { text } : reason.kind === 'completed' ? schema.accept(text) : { text: '' }
-    return { ...answer, reason, ...account.total, ...(command?.next && { next: command.next }) }
+    return { ...answer, reason, ...reportSpend(account.total), ...(command?.next && { next: command.next }) }
   } finally {
     for (const stop of stops) stop()
   }

@@ -50,12 +50,3 @@ export function streamJsonEvents(chat: Conversation, emit: EmitJson): void {
   // A replacement, such as a pruned result, retells something that has been sent.
   chat.subscribe((news) => news.type === 'log' && typeof news.event.surfaceOp !== 'object' && translate(news.event))
 }
-
-/** Like `cost`, `usage` is left out unless it is complete, so that a script cannot take a partial sum for the total. */
-export function spendAsJson({ parts, ...total }: Conversation['spend']): object {
-  const labelled = ({ usage, ...rest }: typeof total): object => ({
-    [rest.unreported ? 'knownUsage' : 'usage']: usage,
-    ...rest,
-  })
-  return { ...labelled(total), parts: parts.map(labelled) }
-}

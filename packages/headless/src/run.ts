@@ -8,7 +8,8 @@ import type { LimitReached } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-session/persistence'
 import { failureOfTurn, type Failure } from './ending.ts'
 import { readInput, readSchema } from './input.ts'
-import { spendAsJson, streamJsonEvents, type EmitJson } from './json-events.ts'
+import { reportSpend } from '@dsh-keel/dsh-session-view/spend'
+import { streamJsonEvents, type EmitJson } from './json-events.ts'
 import { announceWaits, showProgress, showSummary } from './progress.ts'
 
 const LATE_INPUT_TASK = 'The input for the task above came late, and is attached. Finish the task with it.'
@@ -75,7 +76,7 @@ async function runAndPrint(ctx: Context, emit: EmitJson): Promise<Failure | unde
 
   const { text, reason } = result
   const failure = failureOfTurn(reason, ctx.get('sessionPersistence') && chat.id)
-  if (flags.json) emit({ type: 'final', text, spend: spendAsJson(chat.spend) })
+  if (flags.json) emit({ type: 'final', text, spend: reportSpend(chat.spend) })
   else if (text || !failure) launch.stdout.write(`${isTerminal('stdout') ? printable(text) : text}\n`)
   if (isTerminal('stderr')) await showSummary(chat, env)
   return failure

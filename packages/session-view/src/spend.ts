@@ -28,6 +28,16 @@ export interface TotalSpend extends Spend {
   parts: SpendPart[]
 }
 
+type Reported<Each extends Spend> = Omit<Each, 'usage' | 'parts'> & {
+  /** Like `cost`, it is absent unless it is complete, so that a program cannot take a partial sum for the total. */
+  usage?: Spend['usage']
+  /** In place of `usage`, the tokens that providers did report. */
+  knownUsage?: Spend['usage']
+}
+
+/** An account as other programs get it. */
+export type SpendReport = Reported<TotalSpend> & { parts: Reported<SpendPart>[] }
+
 /** Dollars for one request, as from `ctx.budget.costOf`, or undefined if its model has no price. */
 export type CostOf = (provider: string, model: string, usage: TokenUsage) => number | undefined
 
@@ -132,6 +142,15 @@ function add(spend: Spend, usage: TokenUsage | undefined, cost: number | undefin
   for (const key of Object.keys(spend.usage) as (keyof TokenUsage)[]) spend.usage[key] += Number(usage?.[key]) || 0
   if (cost !== undefined) spend.knownCost = (spend.knownCost ?? 0) + cost
   spend.cost = spend.unreported || spend.unpriced ? undefined : spend.knownCost
+}
+
+export function reportSpend({ parts, ...total }: TotalSpend): SpendReport {
+  return { ...labelUsage(total), parts: parts.map(labelUsage) }
+}
+
+/** Calls `usage` `knownUsage` if a request reported none. */
+export function labelUsage<Each extends Spend>({ usage, ...rest }: Each): Reported<Each> {
+  return { [rest.unreported ? 'knownUsage' : 'usage']: usage, ...rest } as unknown as Reported<Each>
 }
 
 export function noUsage(): Required<TokenUsage> {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { usageError } from '@dsh-keel/dsh-common'
 import { SessionView, type LogEvent } from '@dsh-keel/dsh-session-view'
+import { labelUsage, reportSpend } from '@dsh-keel/dsh-session-view/spend'
 import { fillSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import type { Invocation } from './invocation.ts'
 import { headerLines, SessionPrinter } from './printer.ts'
@@ -16,7 +17,8 @@ export async function show(call: Invocation): Promise<number> {
   const prices = await loadPrices(call.cli)
   if (call.cli.json) {
     const { status, turns, steps, entries } = new SessionView(events, prices)
-    call.cli.print(JSON.stringify({ header: log.meta, status, turns, steps, entries }))
+    const figures = { status: reportSpend(status), turns: turns.map(labelUsage), steps: steps.map(labelUsage) }
+    call.cli.print(JSON.stringify({ header: log.meta, ...figures, entries }))
     return 0
   }
   const printer = new SessionPrinter(call.options.full === true, prices)
