@@ -71,3 +71,15 @@ it("lists the catalogue, under the provider's answer and the user's prices", asy
     { contextWindow: null, maxOutputTokens: 7000, price: { input: 1 } },
   ])
 })
+
+it('names the model that may have been meant', async () => {
+  const { dsh } = await setUp({ apiKey: undefined, script: () => ({ status: 404, message: 'No such model.' }) })
+  const errorOf = async (model) => (await dsh(['--model', model, 'hi'])).stderr
+  expect(await errorOf('anthropic/claude-opus-55')).toContain('Did you mean "claude-opus-5-5"?')
+  expect(await errorOf('claude-opus-5-5')).toContain('Did you mean "anthropic/claude-opus-5-5"?')
+})
+
+it("knows the prices of Qwen's own models", async () => {
+  const listed = JSON.parse((await scratch().dsh(['models', 'qwen', '--json'])).stdout)
+  expect(listed.find(({ id }) => id === 'qwen3.8-max').price).toMatchObject({ input: 2, output: 6, cacheRead: 0.25 })
+})

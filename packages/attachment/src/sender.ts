@@ -27,6 +27,8 @@ const MAX_REQUEST_IMAGES = 100
 const MAX_REQUEST_CHARS = 16_000_000
 const MAX_REASON_CHARS = 300
 const TOO_MANY = 'a request has room for only the latest images. Read it again if you need it'
+/** How Groq, Bedrock, Mistral, Azure, vLLM and others say that a request has too many images. */
+const COUNT_REFUSED = /too many images|number of images|at most \d+ image|image count|\d+ images, exceeding/i
 
 /** One image in one message. */
 interface Slot {
@@ -41,9 +43,14 @@ type Plan = Map<Slot, ContentBlock>
 
 /** What is kept between the requests of one session to one model. */
 interface History {
+  session: Session | undefined
   route: string
   /** The provider's reason, by the key of each image that it refused. */
   refused: Map<string, string>
+  /** The most images that a request may hold, once the provider has said so. */
+  maxImages?: number
+  /** The warnings that the user has had. */
+  warned: Set<string>
   /** The blocks and the messages of the last request. Adapters reuse their work on a message that is the same object. */
   blocks: Map<string, ContentBlock>
   messages: WeakMap<Message, { blocks: ContentBlock[]; message: Message }>
@@ -60,22 +67,39 @@ export class ImageSender {
     this.#store = store
   }
 
-  async *send(options: GenerateOptions, indexes: readonly number[], send: SendRequest): AsyncIterable<StreamChunk> {
-    const { provider, model, messages, sessionId, signal } = options
+  send(options: GenerateOptions, indexes: readonly number[], send: SendRequest): AsyncIterable<StreamChunk> {
+    const { sessionId } = options
     const session = sessionId === undefined ? undefined : this.#ctx.get('sessions')?.get(SessionId(sessionId))
-    const history = this.#historyOf(session, options)
+    return this.#send(options, indexes, send, this.#historyOf(session, options))
+  }
+
+  async *#send(
+    options: GenerateOptions,
+    indexes: readonly number[],
+    send: SendRequest,
+    history: History,
+  ): AsyncIterable<StreamChunk> {
+    const { provider, model, messages, signal } = options
     const slots = indexes.flatMap((messageIndex) => {
       const { id, content } = messages[messageIndex]!
       return imagesIn(content).map((block, place) => ({ key: `${id ?? messageIndex}/${place}`, messageIndex, block }))
     })
-    const plan = await this.#plan(slots, history, await this.#ctx.llm.resolveModelInfo(provider, model, signal), signal)
+    const info = await this.#ctx.llm.resolveModelInfo(provider, model, signal)
+    const plan = await this.#plan(slots, history, info, signal)
     const attempt = (blocks: Plan): AsyncIterable<StreamChunk> =>
       send(Object.freeze({ ...options, messages: applyPlan(messages, blocks, history) }))
 
     const shown = slots.filter((slot) => plan.get(slot)!.type === 'image')
     if (shown.length === 0) return yield* attempt(plan)
-    const failure = yield* unlessRefused(() => attempt(plan))
+    const isSuspect = (failure: LlmFailure): boolean => mayBeAboutImages(failure, info)
+    const failure = yield* unlessRefused(() => attempt(plan), isSuspect)
     if (!failure) return
+
+    const maxImages = statedMaxImages(failure.message, shown.length)
+    if (maxImages) {
+      history.maxImages = maxImages
+      return yield* this.#send(options, indexes, send, history)
+    }
 
     const reason = `the provider refused it (${clip(failure.message, MAX_REASON_CHARS)})`
     for (const suspects of suspectsAmong(shown, messages)) {
@@ -83,11 +107,11 @@ export class ImageSender {
       const remember = (): void => {
         const images = suspects.map(({ key }) => key)
         for (const key of images) history.refused.set(key, reason)
-        session?.append('attachment/refused', { provider, model, images, reason })
+        history.session?.append('attachment/refused', { provider, model, images, reason })
         const names = suspects.map(({ block }) => block.attachment.name ?? 'an image').join(', ')
         this.#ctx.logger.warn('%s', `The model does not see ${names}: ${reason}.`)
       }
-      if (!(yield* unlessRefused(() => attempt(without), remember))) return
+      if (!(yield* unlessRefused(() => attempt(without), isSuspect, remember))) return
     }
     // It fails without any image too, so the images were not the cause.
     yield { type: 'finish', reason: { kind: 'error', failure } }
@@ -100,7 +124,14 @@ export class ImageSender {
     const refusals = (session?.eventsOfType('attachment/refused') ?? [])
       .filter(({ data }) => data.provider === provider && data.model === model)
       .flatMap(({ data }) => data.images.map((key) => [key, data.reason] as const))
-    const history: History = { route, refused: new Map(refusals), blocks: new Map(), messages: new WeakMap() }
+    const history: History = {
+      session,
+      route,
+      refused: new Map(refusals),
+      warned: new Set(),
+      blocks: new Map(),
+      messages: new WeakMap(),
+    }
     if (session) this.#histories.set(session, history)
     return history
   }
@@ -108,7 +139,12 @@ export class ImageSender {
   async #plan(slots: Slot[], history: History, info: LlmResolvedModelInfo, signal?: AbortSignal): Promise<Plan> {
     const isBlind = info.inputModalities?.includes('image') === false
     const wanted = slots.filter(({ key }) => !history.refused.has(key))
-    const leftOut = new Set(wanted.slice(0, countTooOld(wanted, info.imageLimits?.maxImages ?? MAX_REQUEST_IMAGES)))
+    const maxImages = history.maxImages ?? info.imageLimits?.maxImages ?? MAX_REQUEST_IMAGES
+    const leftOut = new Set(wanted.slice(0, countTooOld(wanted, maxImages)))
+    const cutsLatest = [...leftOut].at(-1)?.messageIndex === slots.at(-1)!.messageIndex
+    if (isBlind) this.#warnOnce(history, `${history.route} takes only text, so it does not see the images.`)
+    else if (cutsLatest)
+      this.#warnOnce(history, `${history.route} cannot take so many images at once, so it sees only the last ones.`)
     const plan: Plan = new Map()
     for (const slot of slots) {
       signal?.throwIfAborted()
@@ -120,6 +156,11 @@ export class ImageSender {
     }
     history.blocks = new Map([...plan].map(([{ key }, block]) => [key, block]))
     return plan
+  }
+
+  #warnOnce({ warned }: History, message: string): void {
+    if (!warned.has(message)) this.#ctx.logger.warn('%s', message)
+    warned.add(message)
   }
 
   /** Logs from before images were stored apart, and plugins' own blocks, hold the bytes inline and unchecked. */
@@ -210,16 +251,26 @@ function suspectsAmong(shown: Slot[], messages: readonly Message[]): Slot[][] {
   return older.length === 0 ? [shown] : [older, shown.slice(older.length), shown]
 }
 
-/** Providers word these refusals in many ways, so every refusal of the request as such counts. */
-function mayBeAboutImages({ code, message }: LlmFailure): boolean {
-  return (
-    code === 'INVALID_REQUEST' || code === 'CONTENT_FILTER' || (code === 'SERVER' && /image|multimodal/i.test(message))
-  )
+/** The limit that a refusal of `sent` images names. The message may also hold `sent` itself, and a status. */
+function statedMaxImages(message: string, sent: number): number | undefined {
+  if (!COUNT_REFUSED.test(message)) return undefined
+  const numbers = (message.match(/(?<![\w.-])\d+(?![\w-]|\.\d)/g) ?? []).map(Number)
+  return Math.max(0, ...numbers.filter((number) => number < sent)) || undefined
+}
+
+/**
+ * Providers word these refusals in many ways, so every refusal of the request as such counts. A local server whose
+ * model may have no vision can also just fail, when its chat template meets an image.
+ */
+function mayBeAboutImages({ code, message, status }: LlmFailure, { inputModalities }: LlmResolvedModelInfo): boolean {
+  if (code === 'SERVER') return /image|multimodal/i.test(message) || (status === 500 && !inputModalities)
+  return code === 'INVALID_REQUEST' || code === 'CONTENT_FILTER'
 }
 
 /** Passes a reply on, unless it begins with a refusal that an image may have caused. That is returned instead. */
 async function* unlessRefused(
   open: () => AsyncIterable<StreamChunk>,
+  isSuspect: (failure: LlmFailure) => boolean,
   onAccepted?: () => void,
 ): AsyncGenerator<StreamChunk, LlmFailure | undefined> {
   let started = false
@@ -227,7 +278,7 @@ async function* unlessRefused(
     for await (const chunk of open()) {
       if (!started && chunk.type !== 'usage') {
         const failure = chunk.type === 'finish' && 'failure' in chunk.reason ? chunk.reason.failure : undefined
-        if (failure && mayBeAboutImages(failure)) return failure
+        if (failure && isSuspect(failure)) return failure
         started = true
         if (!failure) onAccepted?.()
       }
@@ -235,7 +286,7 @@ async function* unlessRefused(
     }
     return undefined
   } catch (error) {
-    if (started || !mayBeAboutImages(failureOf(error))) throw error
+    if (started || !isSuspect(failureOf(error))) throw error
     return failureOf(error)
   }
 }

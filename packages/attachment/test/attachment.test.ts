@@ -9,7 +9,7 @@ import Attachments from '../src/local.ts'
 import { noise, photo, png, redAt, webp } from './support.ts'
 
 /** An app whose model refuses the requests that `refuses` picks, as a provider would. */
-async function setUp({ info = {}, refuses = () => false, plugins = [] } = {}) {
+async function setUp({ info = {}, refuses = () => false, plugins = [], message = 'Could not process it' } = {}) {
   const app = await start({ plugins: (cwd) => [[Jsonl, { root: join(cwd, 'sessions') }], Attachments, ...plugins] })
   const requests = []
   app.model.resolveModel = async (provider, id) => ({ provider, id, name: id, ...info })
@@ -17,7 +17,7 @@ async function setUp({ info = {}, refuses = () => false, plugins = [] } = {}) {
     const blocks = messages.flatMap(({ content }) => content)
     const images = blocks.filter(({ type }) => type === 'image').map(({ attachment }) => attachment)
     requests.push({ messages, images, notes: blocks.flatMap(({ text }) => (text?.startsWith('[Image') ? text : [])) })
-    if (refuses(images)) throw new LlmError('Could not process it', 'INVALID_REQUEST', { status: 400 })
+    if (refuses(images)) throw new LlmError(message, 'INVALID_REQUEST', { status: 400 })
     yield { type: 'text-delta', index: 0, text: 'seen' }
     yield { type: 'finish', reason: { kind: 'stop' } }
   }
@@ -100,8 +100,9 @@ it('mends the inline images of old logs, and tells the model about those that it
 })
 
 it('tells a model without vision what it cannot see', async () => {
-  const { show, save, requests } = await setUp({ info: { inputModalities: ['text'] } })
+  const { show, save, requests, warnings } = await setUp({ info: { inputModalities: ['text'] } })
   await show(await save('shot.png'))
+  expect(warnings).toEqual([expect.stringContaining('takes only text')])
   expect(requests).toMatchObject([{ images: [], notes: ['[Image shot.png not shown: this model takes only text]'] }])
 })
 
@@ -151,4 +152,19 @@ it('keeps the bytes in the store that a plugin provides', async () => {
   })
   await show(await save('a'))
   expect([kept.size, requests[0].images.length]).toEqual([1, 1])
+})
+
+it.each([
+  'Groq answered 400: Too many images provided. This model supports up to 4 images',
+  'Mistral answered 400: Total number of images exceeds the maximum allowed of 4.',
+  'Exceeded maximum number of images (4) allowed in the request.',
+  'At most 4 image(s) may be provided in one request.',
+  'claude-opus-5-5: too many images and documents: 6 + 0 > 4',
+])('keeps as many images as the provider says that it takes: %s', async (message) => {
+  const { show, save, requests, warnings } = await setUp({ refuses: (images) => images.length > 4, message })
+  const ref = await save('a')
+  await show(...[1, 2, 3, 4, 5, 6].map((n) => ({ ...ref, name: `${n}` })))
+  await show({ ...ref, name: '7' })
+  expect(requests.map(({ images }) => images.map(({ name }) => name).join(''))).toEqual(['123456', '3456', '67'])
+  expect(warnings).toEqual([expect.stringContaining('sees only the last ones')])
 })

@@ -36,6 +36,13 @@ it('takes images from the command line and an on-demand tool, and they follow ex
   await here.dsh(['sessions', 'export', '--output', 'snapshot.jsonl'])
   expect(await here.dsh(['replay', 'snapshot.jsonl'])).toMatchObject({ code: 0 })
 
+  // The update keeps the attached images, and has the one that the tool reads now in place of the old one.
+  const bytesIn = () => here.read('snapshot.jsonl').match(/"attachment\/data".*/g)
+  const before = bytesIn()
+  here.write({ 'tall.png': png(5, 5) })
+  expect((await here.dsh(['replay', 'snapshot.jsonl', '--update'])).stdout).toContain('updated')
+  expect(bytesIn()).toEqual([...before.slice(0, 3), expect.stringContaining(png(5, 5).toString('base64'))])
+
   const there = scratch({ 'log.jsonl': (await here.dsh(['sessions', 'export', '--format', 'jsonl'])).stdout })
   const id = (await there.dsh(['sessions', 'import', 'log.jsonl', '--cwd', '.'])).stdout.trim().split(' ')[1]
   const fork = (await there.dsh(['sessions', 'fork', id])).stdout.trim()
@@ -43,4 +50,17 @@ it('takes images from the command line and an on-demand tool, and they follow ex
   expect([(await there.dsh(['--resume', fork, 'again'], { env })).stdout, sent()]).toEqual(['Still.\n', 4])
   await there.dsh(['sessions', 'rm', fork])
   expect(storedIn(there)).toBe(0)
+})
+
+it('offers an image to a model that the catalogue lacks, and goes on without it if the server fails', async () => {
+  const hasImage = (request) => JSON.stringify(request).includes('data:image/png')
+  const model = await startStrictServer({
+    fault: (request) => (request.body.model === 'blind' && hasImage(request) ? { status: 500 } : undefined),
+  })
+  onTestFinished(model.close)
+  const files = scratch({ 'a.png': png(1, 1) })
+  const ask = (id) => files.dsh(['--base-url', model.url, '--model', `ollama/${id}`, '--image', 'a.png', 'What is it?'])
+  expect(await ask('seeing')).toMatchObject({ code: 0, stderr: '' })
+  expect(await ask('blind')).toMatchObject({ code: 0, stderr: expect.stringContaining('does not see a.png') })
+  expect(model.requests.map(hasImage)).toEqual([true, true, false])
 })

@@ -1,10 +1,14 @@
 /** The candidate that `name` is most likely a misspelling of, if any is close enough. */
 export function nearestName(name: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined
-  let bestDistance = Math.min(4, Math.max(1, Math.floor(name.length / 3))) + 1
+  const limit = Math.min(4, Math.max(1, Math.floor(name.length / 3))) + 1
+  let bestDistance = limit
   for (const candidate of candidates) {
-    if (Math.abs(candidate.length - name.length) >= bestDistance) continue
-    const distance = editDistance(name.toLowerCase(), candidate.toLowerCase())
+    if (Math.abs(candidate.length - name.length) >= limit) continue
+    // A slip in punctuation is the likeliest: "opus-55" is nearer to "opus-5-5" than to "opus-5".
+    const discount = lettersOf(candidate) === lettersOf(name) ? 0.5 : 0
+    const edits = editDistance(name.toLowerCase(), candidate.toLowerCase())
+    const distance = edits < limit ? edits - discount : edits
     if (distance < bestDistance) [best, bestDistance] = [candidate, distance]
   }
   return best
@@ -14,6 +18,10 @@ export function nearestName(name: string, candidates: Iterable<string>): string 
 export function didYouMean(name: string, candidates: Iterable<string>): string {
   const nearest = nearestName(name, candidates)
   return nearest === undefined ? '' : ` Did you mean "${nearest}"?`
+}
+
+function lettersOf(name: string): string {
+  return name.toLowerCase().replace(/[-_.]/g, '')
 }
 
 /** Insertions, deletions, substitutions and swaps of neighbours each cost 1. */

@@ -176,7 +176,10 @@ describe('the account', () => {
     await unpriced.configure({ model: 'other' })
     await unpriced.run('two')
     const runs = [await unreported.run('one'), await unreported.run('two')]
-    expect(runs.map((run) => ['usage' in run, 'knownUsage' in run])).toEqual([[true, false], [false, true]])
+    expect(runs.map((run) => ['usage' in run, 'knownUsage' in run])).toEqual([
+      [true, false],
+      [false, true],
+    ])
     expect([unpriced, unreported].map(({ spend }) => describeSpend(spend))).toEqual([
       '2 in, 2 out, over $2.00',
       'unknown, more than 1 in, 1 out, over $2.00',

@@ -64,7 +64,7 @@ export class AnthropicAdapter extends HttpAdapter<AnthropicConfig> {
     const isClaude = id.includes('claude')
     return {
       maxTokens: isClaude ? 32_000 : 8192,
-      inputModalities: isClaude ? ['text', 'image'] : ['text'],
+      inputModalities: isClaude ? ['text', 'image'] : undefined,
       imageMaxBytes: IMAGE_MAX_BYTES,
     }
   }

@@ -95,7 +95,7 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
   }
 
   protected describe(provider: string, id: string): LlmModelInfo {
-    const { name = id, contextWindow, maxTokens, maxOutputTokens, inputModalities = ['text'], efforts } = this.model(id)
+    const { name = id, contextWindow, maxTokens, maxOutputTokens, inputModalities, efforts } = this.model(id)
     const { imageMaxBytes: maxBytes, imagePixelBudget: maxPixels } = this.model(id)
     const price = this.modelPrice(provider, id)
     return {
@@ -103,7 +103,7 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
       id,
       name,
       ...((maxBytes ?? maxPixels) !== undefined && { imageLimits: { maxBytes, maxPixels } }),
-      inputModalities,
+      ...(inputModalities && { inputModalities }),
       ...(contextWindow && { context: { contextWindow } }),
       ...(maxTokens && { defaultMaxTokens: maxTokens }),
       ...(maxOutputTokens && { maxOutputTokens }),
@@ -132,6 +132,9 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
       ...known,
       ...own,
       id,
+      // A model of which nothing is known is offered images, if `ctx.attachments` is there to recover from a refusal.
+      inputModalities:
+        own?.inputModalities ?? known.inputModalities ?? (this.#ctx.get('attachments') ? undefined : ['text']),
       maxOutputTokens,
       maxTokens: wanted && Math.min(wanted, maxOutputTokens ?? Infinity),
       contextWindow: window === Infinity ? undefined : window,
@@ -159,7 +162,7 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
     return effort
   }
 
-  /** Passes a reply through. If the server refuses a model that is not known, the error names the nearest that is. */
+  /** Passes a reply through. If a model that is not known fails, the error names the one that may have been meant. */
   protected async *suggestingModel(
     { provider, model }: GenerateOptions,
     reply: AsyncIterable<StreamChunk>,
@@ -167,11 +170,20 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
     try {
       yield* reply
     } catch (error) {
-      if (!(error instanceof LlmError) || error.code !== 'INVALID_REQUEST' || !/model/i.test(error.message)) throw error
-      const ids = (await this.listModels(provider)).map(({ id }) => id)
-      const hint = ids.includes(model) || catalogModel(this.#catalogName, model) ? '' : didYouMean(model, ids)
+      if (!(error instanceof LlmError)) throw error
+      const isRefused = error.code === 'INVALID_REQUEST' && /model/i.test(error.message)
+      const hint = isRefused || error.code === 'MISSING_CREDENTIAL' ? await this.#hintFor(provider, model) : ''
       throw hint ? new LlmError(error.message + hint, error.code, error.failure) : error
     }
+  }
+
+  async #hintFor(provider: string, model: string): Promise<string> {
+    const ids = (await this.listModels(provider)).map(({ id }) => id)
+    if (ids.includes(model) || catalogModel(this.#catalogName, model)) return ''
+    // A name with no provider goes to the default one, whoever's model it is.
+    const providers = this.#ctx.get('llm')?.listProviders() ?? []
+    const owners = providers.filter(({ id }) => catalogModel(id, model)).map(({ id }) => `"${id}/${model}"`)
+    return owners.length > 0 ? ` Did you mean ${owners.join(' or ')}?` : didYouMean(model, ids)
   }
 
   /** Kept for each model, since it holds the histories that it has serialised. */

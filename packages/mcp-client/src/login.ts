@@ -83,11 +83,10 @@ export async function logIn(config: Config, { home, env, signal, scope, show }: 
 }
 
 /** A server's refusal of a request without a token says where to sign in, and for which scopes. */
-async function challengeOf({
-  url,
-  headers,
-  transport,
-}: Config, authFetch: FetchLike): Promise<ReturnType<typeof extractWWWAuthenticateParams>> {
+async function challengeOf(
+  { url, headers, transport }: Config,
+  authFetch: FetchLike,
+): Promise<ReturnType<typeof extractWWWAuthenticateParams>> {
   const response = await authFetch(url!, {
     headers: { ...headers, accept: 'application/json, text/event-stream', 'content-type': 'application/json' },
     redirect: 'manual',

@@ -42,13 +42,16 @@ export class ServerProcess implements Transport {
     // `spawn` would blame the command.
     if (!existsSync(cwd)) throw new Error(`its cwd ${cwd} does not exist`)
     const mark = `${randomUUID()}/`
-    const child = spawnProcess({
-      argv: [command, ...(args ?? [])],
-      cwd,
-      env: { ...inherited, ...env },
-      stdio: { stdin: 'pipe', stdout: 'pipe', stderr: 'pipe' },
-      graceMs: KILL_AFTER_MS,
-    }, mark)
+    const child = spawnProcess(
+      {
+        argv: [command, ...(args ?? [])],
+        cwd,
+        env: { ...inherited, ...env },
+        stdio: { stdin: 'pipe', stdout: 'pipe', stderr: 'pipe' },
+        graceMs: KILL_AFTER_MS,
+      },
+      mark,
+    )
     // Not every server ends with its input, and a host that is killed cannot stop it.
     const watchdog = new Watchdog(mark)
     if (child.pid > 0) watchdog.watch([child.pid])

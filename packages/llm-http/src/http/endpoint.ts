@@ -68,7 +68,7 @@ export async function resolveEndpoint(
   const isDefault = isDefaultUrl(service, url)
 
   if (!key && needsKey(service, config, isDefault)) {
-    const fix = `Run "dsh login${service.id ? ` ${service.id}` : ''}" or export ${keyName}. For a server of your own, pass --base-url URL`
+    const fix = `Run "dsh login${service.id ? ` ${service.id}` : ''}" or export ${keyName}. For another provider, pass --model PROVIDER/ID; for a server of your own, --base-url URL`
     const demo = 'to try Keel without a key, run "npm start" in a checkout'
     throw new LlmError(`No API key for ${service.name}. ${fix}; ${demo}.`, 'MISSING_CREDENTIAL')
   }

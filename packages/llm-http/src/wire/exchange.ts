@@ -108,7 +108,7 @@ function toParts(block: ContentBlock, images: ImageSupport): Part[] {
 function toImage({ attachment }: ImageBlock, { inputModalities, imageMaxBytes = Infinity }: ImageSupport): Part {
   const { mediaType = '', data, name } = attachment ?? {}
   const notShown = (reason: string): Part => text(`[Image${name ? ` ${name}` : ''} not shown: ${reason}]`)
-  if (!inputModalities?.includes('image')) return notShown('this model takes only text')
+  if (inputModalities?.includes('image') === false) return notShown('this model takes only text')
   if (typeof data !== 'string' || !data) return notShown('its data is not available')
   if (!IMAGE_TYPES.test(mediaType)) return notShown('it is not PNG, JPEG, GIF or WebP')
   if (Buffer.byteLength(data, 'base64') > imageMaxBytes) return notShown(`it is larger than ${imageMaxBytes} bytes`)

@@ -86,7 +86,7 @@ function toEntry(
     name,
     contextWindow: context?.contextWindow ?? null,
     maxOutputTokens: maxOutputTokens ?? null,
-    inputModalities: inputModalities ?? ['text'],
+    inputModalities: inputModalities ?? null,
     efforts: reasoning?.efforts.map((effort) => effort.id) ?? [],
     price: ctx.get('keelBudget')?.priceOf(provider, id) ?? price ?? null,
   }
@@ -103,7 +103,7 @@ function table(models: readonly ReturnType<typeof toEntry>[]): string[] {
     tokens(maxOutputTokens),
     dollars(price?.input),
     dollars(price?.output),
-    inputModalities.includes('image') ? 'yes' : 'no',
+    inputModalities ? (inputModalities.includes('image') ? 'yes' : 'no') : '?',
     efforts.join(' '),
   ])
   return align([['MODEL', 'WINDOW', 'OUTPUT', 'IN/1M', 'OUT/1M', 'IMAGES', 'EFFORTS'], ...rows])
