@@ -138,6 +138,9 @@ importers:
       '@dsh-keel/dsh-bash-sandbox':
         specifier: workspace:*
         version: link:../../packages/bash-sandbox
+      '@dsh-keel/dsh-batch':
+        specifier: workspace:*
+        version: link:../../packages/batch
       '@dsh-keel/dsh-budget':
         specifier: workspace:*
         version: link:../../packages/budget
@@ -659,6 +662,54 @@ importers:
       '@dsh-keel/dsh-subprocess':
         specifier: workspace:*
         version: link:../subprocess
+
+  packages/batch:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-keel/dsh-agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@dsh-keel/dsh-budget':
+        specifier: workspace:*
+        version: link:../budget
+      '@dsh-keel/dsh-command-line':
+        specifier: workspace:*
+        version: link:../command-line
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-conversation':
+        specifier: workspace:*
+        version: link:../conversation
+      '@dsh-keel/dsh-host':
+        specifier: workspace:*
+        version: link:../host
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
+      '@dsh-keel/dsh-loader':
+        specifier: workspace:*
+        version: link:../loader
+      '@dsh-keel/dsh-sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@dsh-keel/dsh-session-view':
+        specifier: workspace:*
+        version: link:../session-view
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
 
   packages/budget:
     dependencies:
@@ -3406,6 +3457,9 @@ packages:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
     engines: {node: '>= 8'}
 
+  csv-parse@7.0.3:
+    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
+
   data-uri-to-buffer@4.0.1:
     resolution: {integrity: sha512-0R9ikRb668HB7QDxT1vkpuUBtqc53YyAwMwGeUFKRojY/NWKvdZ+9UYtRfGmhqNbRkTSVpMbmyhXipFFv2cb/A==}
     engines: {node: '>= 12'}
@@ -4050,6 +4104,10 @@ packages:
   p-map@2.1.0:
     resolution: {integrity: sha512-y3b8Kpd8OAN444hxfBbFfj1FY/RjtTd8tzYwhUqNYXx0fXx2iX4maP4Qr6qhIKbQXI02wTLAda4fYUbDagTUFw==}
     engines: {node: '>=6'}
+
+  p-map@7.1.2:
+    resolution: {integrity: sha512-pwkZBFsy3HUZPeQjWLqYeSxW7tZS+3sCitdRIaEgnib19IJOsZIlNfsKr7yHr9pYpJQTbTkzboRLvngjgjv7ag==}
+    engines: {node: '>=18'}
 
   p-try@2.2.0:
     resolution: {integrity: sha512-R4nPAVTAU0B9D35/Gk3uJf/7XYbQcyohSKdvAxIRSNghFl4e71hVoGnBNQz9cWaXxO2I10KTC+3jMdvvoKw6dQ==}
@@ -5779,6 +5837,8 @@ snapshots:
       shebang-command: 2.0.0
       which: 2.0.2
 
+  csv-parse@7.0.3: {}
+
   data-uri-to-buffer@4.0.1: {}
 
   debug@4.4.3:
@@ -6443,6 +6503,8 @@ snapshots:
       p-limit: 2.3.0
 
   p-map@2.1.0: {}
+
+  p-map@7.1.2: {}
 
   p-try@2.2.0: {}
 

@@ -26,6 +26,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'compaction',
     'mcp-client',
     'network',
+    'otel',
     'plan-mode',
     'project',
     'skill',
@@ -39,6 +40,6 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
   ],
   conversation: ['conversation', 'session-view'],
   'front ends': ['acp', 'headless', 'terminal'],
-  composition: ['host', 'loader', 'plugin-tools', 'replay', 'testkit'],
+  composition: ['batch', 'host', 'loader', 'plugin-tools', 'replay', 'testkit'],
   apps: ['cli', 'web'],
 }

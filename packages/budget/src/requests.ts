@@ -22,8 +22,8 @@ type Stream = AsyncIterable<StreamChunk>
 /** Counts every model request that a session makes, and holds it back or refuses it at a limit. */
 export function limitRequests(
   ctx: Context,
-  accounts: Accounts,
-  { maxCost, maxTokens }: Limits,
+  accounts: Pick<Accounts, 'ledgerOf' | 'halt'>,
+  { maxCost, maxTokens }: Pick<Limits, 'maxCost' | 'maxTokens'>,
   priceOf: (provider: string, model: string) => Price | undefined,
 ): void {
   const agents = direct(ctx.agents)

@@ -46,6 +46,14 @@ export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map(
       summary: "Run today's plugins against a recorded session and show the first difference",
       load: () => import('./replay/index.ts'),
     },
+    batch: {
+      summary: 'Run a file of tasks, each in a checkout of its own',
+      load: async () => ({ command: (await import('@dsh-keel/dsh-batch/command')).batch }),
+    },
+    worker: {
+      summary: 'Run the tasks of a fleet on Temporal',
+      load: async () => ({ command: (await import('@dsh-keel/dsh-batch/command')).worker }),
+    },
     acp: { summary: 'Serve an editor through the Agent Client Protocol', load: () => import('./acp/index.ts') },
     doctor: { summary: 'Check the plugin tree, the keys and the sandbox', load: () => import('./doctor/index.ts') },
     trust: {

@@ -1,0 +1,78 @@
+// Runs git outside the sandbox.
+import { devNull } from 'node:os'
+import { delimiter, isAbsolute } from 'node:path'
+import { buffer } from 'node:stream/consumers'
+import { errorCode, HarnessError, onAbort, startTimer } from '@dsh-keel/dsh-common'
+import { spawnProcess, type Environment } from '@dsh-keel/dsh-subprocess/process'
+
+const TIMEOUT_MS = 30 * 60_000
+const AUTHOR = { NAME: 'dsh', EMAIL: 'dsh@localhost' }
+
+export interface GitOptions {
+  /** Applies the user's own settings and credentials. Never set it for a folder that an agent has written in. */
+  readonly asUser?: boolean
+  readonly env?: Environment
+  readonly input?: Uint8Array
+}
+
+export class Git {
+  readonly #userEnv: Environment
+  readonly #cleanEnv: Environment
+  readonly #signal: AbortSignal
+
+  constructor(env: Environment, signal: AbortSignal) {
+    // A relative entry could find a `git` that an agent has put in its checkout.
+    const PATH = (env.PATH ?? '').split(delimiter).filter(isAbsolute).join(delimiter)
+    // Git sets the first three for its hooks, and they would lead every command to that one repository.
+    this.#userEnv = {
+      ...env,
+      GIT_DIR: undefined,
+      GIT_WORK_TREE: undefined,
+      GIT_INDEX_FILE: undefined,
+      PATH,
+      GIT_TERMINAL_PROMPT: '0',
+    }
+    const identity = ['AUTHOR', 'COMMITTER'].flatMap((role) =>
+      Object.entries(AUTHOR).map(([key, value]) => [`GIT_${role}_${key}`, value]),
+    )
+    this.#cleanEnv = { PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: devNull, ...Object.fromEntries(identity) }
+    this.#signal = signal
+  }
+
+  /** Resolves to what git printed. @throws HarnessError `GIT_MISSING` or `GIT_FAILED` */
+  async bytes(cwd: string, args: readonly string[], { asUser, env, input }: GitOptions = {}): Promise<Buffer> {
+    this.#signal.throwIfAborted()
+    const { done, stdout, collected, terminate } = spawnProcess({
+      argv: ['git', '-c', 'core.fsmonitor=false', '-c', 'maintenance.auto=false', ...args],
+      cwd,
+      env: { ...(asUser ? this.#userEnv : this.#cleanEnv), LC_ALL: 'C', ...env },
+      stdio: { stdin: input ? { data: input } : 'ignore', stdout: 'pipe', stderr: { maxBytes: 4000 } },
+    })
+    const stops = [startTimer(TIMEOUT_MS, terminate), onAbort(this.#signal, terminate)]
+    try {
+      const [{ exitCode, signal }, output] = await Promise.all([done, buffer(stdout!)])
+      this.#signal.throwIfAborted()
+      if (exitCode === 0) return output
+      const said = collected.stderr!.readFrom(0).text.trim()
+      const complaint = /^(?:fatal|error): (.*)/m.exec(said)?.[1] ?? (said || `it ended with ${signal ?? exitCode}`)
+      throw new HarnessError(`git failed: ${complaint}`, 'GIT_FAILED')
+    } catch (error) {
+      throw errorCode(error) === 'ENOENT'
+        ? new HarnessError('A batch needs git, which is not on the PATH.', 'GIT_MISSING')
+        : error
+    } finally {
+      for (const stop of stops) stop()
+    }
+  }
+
+  async text(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.bytes(cwd, args, options)).toString().replace(/\n$/, '')
+  }
+
+  /** Like `text`, for a question that git answers with "no" by failing. */
+  ask(cwd: string, args: readonly string[], options?: GitOptions): Promise<string | undefined> {
+    return this.text(cwd, args, options).catch((error) =>
+      errorCode(error) === 'GIT_FAILED' ? undefined : Promise.reject(error),
+    )
+  }
+}

@@ -1,0 +1,12 @@
+// The parts of a batch that the Temporal package builds on.
+export { Backoff } from './backoff.ts'
+export { mirrorOf, type Batch } from './batch.ts'
+export { BatchLedger, type BatchLimits, type Payment } from './budget.ts'
+export { Checkout, removeFolder } from './checkout.ts'
+export type { Fleet, FleetFlags, WorkerOptions } from './fleet.ts'
+export { Git } from './git.ts'
+export { openMirror, type Mirror } from './mirror.ts'
+export type { TaskResult } from './results.ts'
+export { resultOfError, runTask } from './run-task.ts'
+export { absoluteFlags } from './task-host.ts'
+export { hashOf, readTasks, type Source, type Task } from './tasks.ts'
