@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { lstatSync, mkdirSync, realpathSync } from 'node:fs'
+import { chmodSync, lstatSync, mkdirSync, realpathSync, type Stats } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { isAbsolute, join, relative, sep } from 'node:path'
 import { HarnessError } from './errors.ts'
@@ -12,7 +12,7 @@ export function isInside(root: string, path: string): boolean {
 
 /** The folder that holds this user's per-session temp folders. It is not created. */
 export function sessionTempRoot(): string {
-  return join(realpathSync(tmpdir()), `dsh-${process.getuid?.() ?? 'user'}`)
+  return join(realpathSync.native(tmpdir()), `dsh-${process.getuid?.() ?? 'user'}`)
 }
 
 /**
@@ -21,12 +21,21 @@ export function sessionTempRoot(): string {
  */
 export function sessionTempDir(sessionId: string): string {
   const root = sessionTempRoot()
-  mkdirSync(root, { recursive: true, mode: 0o700 })
-  const stat = lstatSync(root)
-  if (!stat.isDirectory() || (process.getuid && (stat.uid !== process.getuid() || stat.mode & 0o077))) {
+  const stat = ensureEntry(root)
+  if (!stat.isDirectory() || (process.getuid && (stat.uid !== process.getuid() || stat.mode & 0o022))) {
     throw new HarnessError(`${root} is not a private folder of this user. Remove it, or set TMPDIR.`, 'UNSAFE_TEMP_DIR')
   }
+  // A restored backup or disk image may have lost the mode. Nobody else could write here, so nothing was planted.
+  if (process.getuid && stat.mode & 0o077) chmodSync(root, 0o700)
   const dir = join(root, createHash('sha256').update(sessionId).digest('hex').slice(0, 16))
-  mkdirSync(dir, { recursive: true, mode: 0o700 })
+  ensureEntry(dir)
   return dir
+}
+
+/** What is at `path`, which becomes a private folder if there is nothing. */
+function ensureEntry(path: string): Stats {
+  const found = lstatSync(path, { throwIfNoEntry: false })
+  if (found) return found
+  mkdirSync(path, { recursive: true, mode: 0o700 })
+  return lstatSync(path)
 }

@@ -1,6 +1,8 @@
-import { readFileSync, rmSync, statSync } from 'node:fs'
+import { chmodSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
 import fc from 'fast-check'
-import { expect, it } from 'vitest'
+import { expect, it, onTestFinished, vi } from 'vitest'
 import { boundText, clip, decodeText, headOf, nearestName, printable, sessionTempDir, tailOf } from '../src/index.ts'
 
 it('never cuts inside a code point', () => {
@@ -31,6 +33,18 @@ it.each([
   ['database', undefined],
 ])('suggests for %s: %s', (name, nearest) => {
   expect(nearestName(name, ['llm', 'tools', 'sandbox', 'sandbox-policy', 'systemPrompt'])).toBe(nearest)
+})
+
+it('closes a temp folder that others could only read, and refuses one that they could write', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'keel-temp-'))
+  vi.stubEnv('TMPDIR', folder)
+  onTestFinished(() => (vi.unstubAllEnvs(), rmSync(folder, { recursive: true })))
+  const root = dirname(sessionTempDir('a'))
+  chmodSync(root, 0o755)
+  sessionTempDir('a')
+  expect(statSync(root).mode & 0o777).toBe(0o700)
+  chmodSync(root, 0o775)
+  expect(() => sessionTempDir('a')).toThrow('not a private folder')
 })
 
 it('spills oversized text to a private file', async () => {
