@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises'
 
 /** Reading the kernel's tables takes about 4 ms each, which is too much to pay for every command. */
-const MAX_AGE_MS = 500
+const MAX_AGE_MS = 1000
+/** From this age on they are read again in the background, so that a quick run of commands never waits. */
+const REFRESH_AGE_MS = 700
 const LISTENING = '0A'
 /** The loopback and the unspecified address of each family, as the tables spell them. */
 const REACHED_BY_LOOPBACK = /^(?:0+|(?:0{16}FFFF0000)?0100007F|0{24}01000000)$/
@@ -13,11 +15,13 @@ export class HostPorts {
 
   /** The result is the same object until the tables are read again. */
   list(): Promise<Set<number>> {
-    if (!this.#latest || performance.now() - this.#readAt > MAX_AGE_MS) {
-      this.#readAt = performance.now()
-      this.#latest = Promise.all(['tcp', 'tcp6'].map(listeningPorts)).then((ports) => new Set(ports.flat()))
-    }
-    return this.#latest
+    const [earlier, ageMs] = [this.#latest, performance.now() - this.#readAt]
+    if (earlier && ageMs <= REFRESH_AGE_MS) return earlier
+    this.#readAt = performance.now()
+    const reading = Promise.all(['tcp', 'tcp6'].map(listeningPorts)).then((ports) => new Set(ports.flat()))
+    if (!earlier || ageMs > MAX_AGE_MS) return (this.#latest = reading)
+    void reading.then(() => (this.#latest = reading))
+    return earlier
   }
 }
 

@@ -21,6 +21,16 @@ sub give_up {
   exit 125;
 }
 
+# Like `exec`, for variables that are each ended by a NUL. Filling %ENV would cost more than the rest of the launch.
+sub run_program {
+  my ( $argv, $variables, $path ) = @_;
+  my @variables = split /\0/, $variables;
+  my ( $program, $arguments, $environment ) = ( $argv->[0], pack( 'p*', @$argv, undef ), pack( 'p*', @variables, undef ) );
+  for my $file ( $program =~ m{/} ? $program : map { ( $_ ne '' ? $_ : '.' ) . "/$program" } split /:/, $path, -1 ) {
+    syscall $call{execve}, $file, $arguments, $environment;
+  }
+}
+
 # Hands dsh the three streams, waits for a request on the first, and turns into the program that it names.
 sub become_command {
   my ( $tag, $mounts, $is_stale, $to_launcher ) = @_;
@@ -38,19 +48,22 @@ sub become_command {
   sys( dup3 => fileno $output, 1, 0 );
   sys( dup3 => fileno $errors, 2, 0 );
 
-  my %request = parse_fields( read_exactly( $input, unpack 'N', read_exactly( $input, 4 ) ) );
+  # Whatever can be done before the request comes is no part of a command's time.
+  my $nothing = sys( openat => $AT_FDCWD, '/dev/null', $O_CLOEXEC );
+  unblock_signals();
+  $SIG{FPE} = 'DEFAULT';    # Perl ignores this signal, and a program would inherit that.
+
+  my ( $fields, $variables ) = map { read_exactly( $input, $_ ) } unpack 'N2', read_exactly( $input, 8 );
+  my %request = parse_fields($fields);
   syswrite $to_launcher, "$_\n" for values_of( \%request, 'next' );
   give_up( $tag, 'stale' ) if $is_stale || mounts_changed($mounts);
-  open $input, '<', '/dev/null' if !$request{stdin};
-  sys( dup3 => fileno $input, 0, 0 );
+  sys( dup3 => $request{stdin} ? fileno $input : $nothing, 0, 0 );
   restrict_files( \%request );
   chdir $request{cwd}[0] or give_up( $tag, 'cwd' );
-  %ENV = map { split /=/, $_, 2 } values_of( \%request, 'env' );
   sys( prctl => $PR_SET_PDEATHSIG, 0 );
-  unblock_signals();
   tell_dsh(qq("tag":$tag,"started":true)) if $request{stdin};
-  my @argv = values_of( \%request, 'argv' );
-  exec { $argv[0] } @argv or give_up( $tag, 'exec' );
+  run_program( $request{argv}, $variables, $request{path}[0] // '/bin:/usr/bin' );
+  give_up( $tag, 'exec' );
 }
 
 # Each line on stdin is the tag for one more waiting process. A request can bring the next tag too, which saves dsh a

@@ -87,13 +87,14 @@ export class Launcher {
     }
     const [stdin, stdout, stderr] = slot.streams as [Socket, Socket, Socket]
     const { argv, cwd, env, hasStdin } = request
-    const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`)
+    const variables = Buffer.from(Object.entries(env).reduce((text, [name, value]) => `${text}${name}=${value}\0`, ''))
     const more = moreFields?.(slot.tag)
     const next = this.#retired || this.#spare ? undefined : (this.#spare = this.#newSlot()).tag
-    const body = Buffer.from(encodeFields({ argv, cwd, env: variables, stdin: hasStdin, next, ...more }))
-    const length = Buffer.alloc(4)
-    length.writeUInt32BE(body.length)
-    stdin.write(Buffer.concat([length, body]))
+    const fields = Buffer.from(encodeFields({ argv, cwd, path: env.PATH, stdin: hasStdin, next, ...more }))
+    const lengths = Buffer.alloc(8)
+    lengths.writeUInt32BE(fields.length)
+    lengths.writeUInt32BE(variables.length, 4)
+    stdin.write(Buffer.concat([lengths, fields, variables]))
     this.#holdOpen()
     // What is written to stdin could not be given to another attempt.
     if (hasStdin) await Promise.race([slot.started.promise, slot.exit.promise])

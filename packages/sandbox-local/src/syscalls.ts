@@ -16,6 +16,7 @@ const NUMBERS = {
   setsockopt: [54, 208],
   getsockopt: [55, 209],
   clone: [56, 220],
+  execve: [59, 221],
   fcntl: [72, 25],
   setsid: [112, 157],
   capget: [125, 90],

@@ -54,24 +54,26 @@ const NON_INTERACTIVE = { TERM: 'dumb', PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDIT
 /** A command's whole environment. Nothing is inherited unless a list names it. */
 export function commandEnvironment(policy: SandboxPolicy): Record<string, string> {
   const isConfined = policy.mode !== 'danger-full-access'
-  return { ...NON_INTERACTIVE, ...inherited(policy), ...(isConfined && layoutEnvironment(policy)) }
+  const host = stateOf(policy)
+  const keyNames = (isConfined && host.keyNames) || host.facts.keyNames()
+  return { ...NON_INTERACTIVE, ...inherited(policy, keyNames), ...(isConfined && layoutEnvironment(policy)) }
 }
 
 /** The variables of the host that commands do not get, and that could be offered. Keel's own keys are not among them. */
 export function withheldVariables(policy: SandboxPolicy): string[] {
   const { facts } = stateOf(policy)
-  const unoffered = new Set([...Object.keys({ ...inherited(policy), ...NON_INTERACTIVE }), ...facts.keyNames()])
+  const keyNames = facts.keyNames()
+  const unoffered = new Set([...Object.keys({ ...inherited(policy, keyNames), ...NON_INTERACTIVE }), ...keyNames])
   return Object.keys(facts.places().env).filter((name) => !unoffered.has(name))
 }
 
 const BUILT_IN = matcher(ALWAYS)
 const IS_REGISTRY_SETTING = matcher(REGISTRY_SETTINGS)
 
-function inherited(policy: SandboxPolicy): Record<string, string> {
+function inherited(policy: SandboxPolicy, keyNames: readonly string[]): Record<string, string> {
   const { facts } = stateOf(policy)
   const { allowEnv = [] } = policy
   const allowed = matcher([...(policy.mode === 'danger-full-access' ? WITH_FULL_ACCESS : []), ...allowEnv])
-  const keyNames = facts.keyNames()
   const env: Record<string, string> = {}
   for (const [name, value] of Object.entries(facts.places().env)) {
     // Only its exact name passes one of Keel's own keys, never a pattern.

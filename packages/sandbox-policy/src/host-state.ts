@@ -39,6 +39,8 @@ export class HostState {
   readonly workspaces: Map<string, Workspace> = new Map()
   /** Whether the back end has asked for a layout with mounts. */
   mounts = false
+  /** What `facts.keyNames()` said when a layout was last taken. */
+  keyNames: readonly string[] | undefined
   readonly #realRoots = new Map<string, string>()
   #privateFolder: string | undefined
   #sessionlessId: string | undefined

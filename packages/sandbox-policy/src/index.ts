@@ -84,6 +84,9 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     })
     ctx.effect(() => () => this.host.close(), 'sandbox layouts')
     this.checkPaths()
+    // Cordis calls a service's methods on a proxy, which makes each use of `this` slow. These run in every step.
+    this.resolve = this.resolve.bind(this)
+    this.overrideOf = this.overrideOf.bind(this)
 
     // A permission plugin logs the mode itself, together with its preset.
     ctx.on('session/created', (session) => {

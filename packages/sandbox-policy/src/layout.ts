@@ -80,10 +80,11 @@ function cachedLayout(policy: SandboxPolicy, mounts: boolean): CachedLayout {
   const workspace = workspaceOf(policy, roots, mounts)
   const request: LayoutRequest = { policy, host, roots, workspace, mounts, tempDir: tempDirOf(policy) }
   const key = keyOf(policy, mounts)
+  host.keyNames = host.facts.keyNames()
   const stateOfInputs = (inputs: CachedLayout['inputs']): string => {
     const { home, userHome } = host.facts.places()
     const stamps = [...inputs].map(([path, content]) => (content ? stampOf(entryAt(path)) : entryAt(path)?.ino))
-    const facts = [roots, request.tempDir, home, userHome, host.facts.keyNames(), host.facts.loadedFiles()]
+    const facts = [roots, request.tempDir, home, userHome, host.keyNames, host.facts.loadedFiles()]
     return [workspace?.revision, ...facts, topMixedFiles(request), stamps].join('\n')
   }
 

@@ -62,6 +62,7 @@ export class GrantStore {
       const active = session === root || !readOnly || !changesThings(grant)
       held.push({ grant, scope: 'session', active, revoke: () => void given?.delete(grant) })
     }
+    if (held.length === 0) return held
     // Plan mode makes a session read-only without a mode in its log. Grants such as a git login then pause.
     // A grant with `access` answers one particular question, which may be plan mode's own.
     if (readOnly || !session || this.#ctx.get('sandboxPolicy')?.overrideOf(session) !== 'read-only') return held
