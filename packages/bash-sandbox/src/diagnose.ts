@@ -14,6 +14,8 @@ const MISSING = /no such file or directory|\bENOENT\b/i
 const READ_ONLY_MOUNT = /read-only file system/i
 /** How `ls`, Node and a redirection say that a folder could not be listed. */
 const LISTING = /cannot open directory|scandir|: \.: /
+/** A push to a repository on this disk that cannot be written. Git gives no reason, and names it on another line. */
+const REFUSED_PUSH = /unable to create temporary object directory\n(?:.*\n){0,3}?To (?:file:\/\/)?([^:\n]+)\n/
 const MAX_LINES = 50
 const MAX_LINE_CHARS = 1000
 
@@ -70,6 +72,9 @@ export function diagnose(
     }
     if (READ_ONLY_MOUNT.test(line)) return { limit: policy.mode === 'read-only' ? 'read-only' : 'outside-workspace' }
   }
+  const remote = REFUSED_PUSH.exec(messages)?.[1]
+  const refusedPush = remote && pathDenial(policy, 'write', locate(resolve(spec.workdir, remote)))
+  if (refusedPush) return refusedPush
   const networkOff = !allowsNetwork(policy) && confined.enforces?.includes('network')
   const silentCurl = CURL_CONNECTION_FAILURES.includes(exitCode ?? 0) && /\bcurl\b/.test(spec.command)
   return networkOff && (silentCurl || NETWORK_FAILURE.test(messages)) ? { limit: 'network' } : undefined

@@ -50,6 +50,12 @@ interface Ending extends ProcessExit {
 
 const NOT_RUN: ProcessExit = { exitCode: null, signal: null }
 
+/** Later values win. Maven takes its cache, its proxy and the user's own options in one variable, which adds up. */
+function mergeVariables(earlier: Launch['env'] = {}, later: Launch['env'] = {}): Launch['env'] {
+  const both = earlier.MAVEN_OPTS && later.MAVEN_OPTS && { MAVEN_OPTS: `${earlier.MAVEN_OPTS} ${later.MAVEN_OPTS}` }
+  return { ...earlier, ...later, ...both }
+}
+
 /** One command, from its confinement to the report of how it ended. */
 export class Execution {
   readonly #spec: ShellSpec
@@ -116,8 +122,11 @@ export class Execution {
       refused.push(...(await settleLayout(policy, 'after')))
     }
     for (const { message } of refused) this.#note(`[sandbox: ${message}]\n`)
-    if (!refused[0]) return outcome
-    const denial = { limit: 'protected' as const, path: refused[0].path }
+    if (refused.length === 0) return outcome
+    const path = refused.find(({ completed }) => !completed)?.path
+    // The command's errors are about what has now been done for it, so it needs no wider permission.
+    if (!path) return { ...outcome, sandbox: { ...outcome.sandbox, denied: false, denial: undefined } }
+    const denial = { limit: 'protected' as const, path }
     return { ...outcome, sandbox: { ...outcome.sandbox, denied: true, denial } }
   }
 
@@ -138,7 +147,7 @@ export class Execution {
     let left: Awaited<ReturnType<SandboxEntry['leave']>> | undefined
     try {
       network = await gate?.open({ policy, call, bridge: entry?.bridge, signal: this.#stop.signal })
-      const [env, ports] = [{ ...entry?.env, ...network?.env }, network?.ports ?? []]
+      const [env, ports] = [mergeVariables(entry?.env, network?.env), network?.ports ?? []]
       ending = (entry && (await this.#runInside(entry, env, ports))) ?? (await this.#runWrapped(entry, env, ports))
     } finally {
       refusals = await network?.close(!this.killed && !!ending?.exitCode)
@@ -227,7 +236,11 @@ export class Execution {
     return {
       argv: this.#argv,
       cwd: this.#hostWorkdir,
-      env: { SHELL: this.#host.loginShell(), ...commandEnvironment(sandboxPolicy), ...temp, ...sandboxEnv, ...env },
+      env: {
+        SHELL: this.#host.loginShell(),
+        ...mergeVariables(commandEnvironment(sandboxPolicy), { ...temp, ...sandboxEnv }),
+        ...env,
+      },
       stdin: this.#options.input ?? (stdin !== undefined ? { text: stdin } : attach ? 'inherit' : 'ignore'),
       sessionId: sandboxPolicy.sessionId,
       tempDir,

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { existsSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
@@ -11,6 +12,20 @@ for (const backend of ['bubblewrap', 'landlock'] as const) {
       const { run } = await mountShell(workspace, { sandbox: { backend } })
       const { sandbox } = await run('cat id', { workdir: join(home, '.ssh/deep') })
       expect([sandbox?.denial?.limit, sandbox?.runnerFailed]).toEqual(['hidden', undefined])
+    })
+
+    it('gives a command its variables as they are, and no ignored or blocked signal', async () => {
+      const { run } = await mountShell(scratch().workspace, { sandbox: { backend } })
+      const command = 'printf "[%s]" "$TEXT" "${EMPTY-unset}"; grep -E "^Sig(Ign|Blk)" /proc/self/status | cut -f2'
+      const { stdout } = await run(command, { env: { TEXT: 'a=b\n中', EMPTY: '' } })
+      expect(stdout.text).toMatch(/^\[a=b\n中\]\[\]0+\n0+\n$/)
+    })
+
+    it('keeps a descriptor that this process inherited from a program that a plugin confines', async () => {
+      const { ctx } = await mountShell(scratch().workspace, { sandbox: { backend } })
+      const { argv } = await ctx.sandbox.confine(['ls', '/proc/self/fd'], ctx.sandboxPolicy.resolve())
+      const listed = execFileSync('bash', ['-c', 'exec "$@" 200</dev/null', 'bash', ...argv], { encoding: 'utf8' })
+      expect(listed).toMatch(/^0\n1\n2\n(?:\d\n)+$/)
     })
 
     it('recovers from a command that locks its temp folder', async () => {

@@ -137,6 +137,24 @@ for (const [name, usable, options] of setups) {
   })
 }
 
+it.runIf(await available('bubblewrap'))('undoes what a command planted, even if this process is killed', async () => {
+  const { workspace, write, host } = scratch()
+  write('work/real.js', '')
+  host('ln -s real.js link.js')
+  const options = JSON.stringify({ policy: { readOnlyPaths: ['my plugin.ts', 'link.js'] } })
+  const command = 'ln -sf other.js link.js; while :; do echo planted > "my plugin.ts"; sleep 0.01; done'
+  const argv = [join(import.meta.dirname, 'run-command.ts'), workspace, options, command]
+  const harness = spawn(process.execPath, ['--conditions=keel-source', '--import=tsx', ...argv])
+  onTestFinished(() => void harness.kill('SIGKILL'))
+  await until(() => expect(host('ls')).toContain('my plugin.ts'))
+  harness.kill('SIGKILL')
+  await until(() =>
+    expect(host('ls | tr -d 0-9 | LC_ALL=C sort; readlink link.js || :')).toBe(
+      'link.js\nlink.js.refused-\nmy plugin.ts.refused-\nreal.js\nreal.js\n',
+    ),
+  )
+})
+
 describe('any mode', () => {
   const policy = { mode: 'danger-full-access' } as const
 

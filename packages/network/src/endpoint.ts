@@ -1,8 +1,7 @@
-import { randomBytes } from 'node:crypto'
 import { once, setMaxListeners } from 'node:events'
 import { createServer, type AddressInfo } from 'node:net'
 import type { Duplex } from 'node:stream'
-import { HarnessError, onAbort } from '@dsh-keel/dsh-common'
+import { HarnessError, onAbort, randomUUID } from '@dsh-keel/dsh-common'
 import type { CommandNetwork, CommandNetworkRequest, LoopbackBridge } from '@dsh-keel/dsh-sandbox'
 import { Access, type AccessSettings } from './access.ts'
 import type { HostPorts } from './host-ports.ts'
@@ -10,12 +9,15 @@ import type { Callers, ProxyServer } from './proxy.ts'
 
 type Listener = NonNullable<Awaited<ReturnType<LoopbackBridge['listen']>>>
 
+/** Shared, since the default reason of an abort captures a stack trace, and every command ends with one. */
+const COMMAND_ENDED = new DOMException('The command has ended.', 'AbortError')
+
 /** Where the commands of one sandbox reach the proxy, and the ports of the host. */
 export class Endpoint implements Callers {
   readonly #settings: AccessSettings
   readonly #hostPorts: HostPorts
   readonly #bridge: LoopbackBridge | undefined
-  readonly #secret = randomBytes(12).toString('hex')
+  readonly #secret = randomUUID().replaceAll('-', '')
   /** The commands that are running, by token, the oldest first. */
   readonly #running = new Map<string, Access>()
   /** The host's ports on which the sandbox has a listener of ours. Undefined stands for one that it could not have. */
@@ -44,7 +46,7 @@ export class Endpoint implements Callers {
     })
     const [{ port }] = await Promise.all([this.#listener, this.#bridge && this.#forwardHostPorts(this.#bridge)])
 
-    const token = this.#secret + randomBytes(6).toString('hex')
+    const token = this.#secret + randomUUID().slice(-12)
     const ended = new AbortController()
     const access = new Access(this.#settings, policy, call, ended.signal)
     this.#running.set(token, access)
@@ -59,7 +61,7 @@ export class Endpoint implements Callers {
       close: async (failed) => {
         this.#running.delete(token)
         if (failed) await access.awaitAnswers()
-        ended.abort()
+        ended.abort(COMMAND_ENDED)
         for (const stop of stops) stop()
         return [...access.notices]
       },
@@ -146,5 +148,11 @@ function proxyVariables(port: number, token: string): Record<string, string> {
     npm_config_https_proxy: proxy,
     YARN_HTTPS_PROXY: proxy,
     NODE_USE_ENV_PROXY: '1',
+    MAVEN_OPTS: [
+      ...['http', 'https'].flatMap((scheme) => [`-D${scheme}.proxyHost=127.0.0.1`, `-D${scheme}.proxyPort=${port}`]),
+      // Without these, Maven 3.9 and 4 ignore Java's own proxy settings.
+      '-Daether.connector.http.useSystemProperties=true',
+      '-Daether.transport.apache.useSystemProperties=true',
+    ].join(' '),
   }
 }

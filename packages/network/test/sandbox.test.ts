@@ -44,6 +44,12 @@ describe.runIf(await available('bubblewrap'))('in bubblewrap', () => {
     expect([(await result).code, signal.aborted]).toEqual(['ABORTED', true])
   })
 
+  it('tells Maven of both its cache and the proxy', async () => {
+    const { app } = await sandboxed((request) => request.refuse())
+    const { text } = await app.bash('echo "$MAVEN_OPTS ${HTTPS_PROXY##*:}"')
+    expect(text).toMatch(/^-Dmaven.repo.local=\S+sandbox-cache\S+ .*-Dhttps.proxyPort=(\d+) .* \1\n$/)
+  })
+
   it('"network: on" asks about no host, and still about credentials', async () => {
     const world = machine()
     world.sh('git init -q --bare app.git')

@@ -25,10 +25,11 @@ my ( $mode, @command ) = ( setting('mode'), @ARGV );
 delete $ENV{PERL_BADLANG};
 $0 = 'dsh-launcher';
 
-# What dsh inherited from its own parent must not reach the commands.
-if ( $mode eq 'serve' ) {
+# What dsh inherited from its own parent must not reach the commands. The caller of a single command may give it more
+# streams on purpose. Those have low numbers, and Node already keeps inherited descriptors below 16 from its children.
+if ( $mode eq 'serve' || $mode eq 'exec' ) {
   opendir my $folder, '/proc/self/fd' or fail('cannot list the open descriptors');
-  my @inherited = grep { $_ > $CHANNEL } readdir $folder;
+  my @inherited = grep { $_ > ( $mode eq 'serve' ? $CHANNEL : 15 ) } readdir $folder;
   closedir $folder;
   sys( close => $_ + 0 ) for @inherited;
 }

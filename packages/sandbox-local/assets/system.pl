@@ -2,7 +2,7 @@
 # It loads no module but `strict`, so the smallest Perl package is enough, and it starts in a few milliseconds.
 use strict;
 
-# Perl runs with -t so that it ignores PERL5OPT and PERL5LIB. The warnings that come with -t are of no use here.
+# Perl may run with -t so that it ignores PERL5OPT and PERL5LIB. The warnings that come with -t are of no use here.
 $SIG{__WARN__} = sub { };
 
 # What dsh has asked for, as a list of values for each key. src/launcher-script.ts describes the keys.

@@ -13,7 +13,7 @@ import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import { outputOfSync } from '@dsh-keel/dsh-subprocess/process'
 import { LauncherScript } from './launcher-script.ts'
 import type { RunFolder } from './run-folder.ts'
-import type { StandIns } from './stand-ins.ts'
+import type { StandIns, WatchedPaths } from './stand-ins.ts'
 
 /** One way to confine a command. Creating one probes it, and throws with the reason if it does not work. */
 export interface Backend {
@@ -42,6 +42,8 @@ export interface BackendSession {
   isBusy?(): boolean
   /** They are released whenever nothing runs, so that the user never finds one in the workspace. */
   readonly standIns?: Pick<StandIns, 'isEmpty' | 'release'>
+  /** Has these watched paths put back even if dsh is killed. Each call replaces the list. */
+  restoreIfKilled?(paths: WatchedPaths['paths']): void
   published?(): Promise<PublishedPort[]>
   /** Ends the sandbox, and whatever it can of the processes in it. */
   stop?(): void

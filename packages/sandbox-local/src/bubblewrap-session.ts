@@ -20,7 +20,7 @@ import { hostLocator, mountsFor, type Mounts } from './mounts.ts'
 import { SessionNamespaces, type NamespaceTools } from './namespaces.ts'
 import { hasPrivateTmp, PrivateTmp } from './private-tmp.ts'
 import { baseFilter } from './seccomp.ts'
-import { StandIns } from './stand-ins.ts'
+import { StandIns, type WatchedPaths } from './stand-ins.ts'
 import { systemCalls } from './syscalls.ts'
 
 /** How many protected paths are looked at before each command. The launcher notices the rest being replaced. */
@@ -110,6 +110,10 @@ export class BubblewrapSession implements BackendSession {
       return tag !== undefined && !spares.includes(Number(tag))
     }
     return this.#namespaces?.processFolders().some(isCommand) ?? false
+  }
+
+  restoreIfKilled(paths: WatchedPaths['paths']): void {
+    this.#namespaces?.restoreIfKilled(paths)
   }
 
   async published(): Promise<PublishedPort[]> {
@@ -226,7 +230,7 @@ export class BubblewrapSession implements BackendSession {
       calls ? `--seccomp 9 9<${shellQuote(runFolder.save(baseFilter(calls)))}` : '',
       `-- "$@" ${launcher?.redirections ?? ''}`,
     ].join(' ')
-    return ['/bin/sh', '-c', text, 'bwrap', ...(launcher && script ? script.argv : []), ...command]
+    return ['/bin/sh', '-c', text, 'bwrap', ...(plan && script ? script.argv(plan) : []), ...command]
   }
 }
 

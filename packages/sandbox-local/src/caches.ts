@@ -1,7 +1,7 @@
 import { closeSync, constants, mkdirSync, openSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Places } from '@dsh-keel/dsh-common'
-import { covers, entriesOf, exists, readSmallFile, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { covers, entriesOf, exists, isFolder, readSmallFile, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import { shortHash } from './run-folder.ts'
 import { ageMs, discardTrees, runInBackground } from './temp-files.ts'
 
@@ -46,6 +46,10 @@ export function cacheEnvironment(folder: string, places: Places, writable: reado
     const own = places.env[name] || join(places.env.XDG_CACHE_HOME || join(places.userHome, '.cache'), subfolder)
     if (exists(own)) env[name] = own
   }
+  const [repository, usersOwn] = [join(folder, 'maven'), join(places.userHome, '.m2/repository')]
+  // Maven splits its options at spaces. From 3.9 on it also reads the tail, and never writes there.
+  if (!/\s/.test(repository + usersOwn) && !writable.some((root) => covers(root, realPath(usersOwn))))
+    env.MAVEN_OPTS = `-Dmaven.repo.local=${repository} -Dmaven.repo.local.tail=${usersOwn}`
   // npm would try the network after every script.
   return { ...env, npm_config_update_notifier: 'false' }
 }
@@ -69,7 +73,7 @@ export class WorkspaceCache {
   /** Creates the folder if need be. Returns false if it cannot, as when the home folder is read-only. */
   create(places: Places): boolean {
     try {
-      if (mkdirSync(this.path, { recursive: true, mode: 0o700 }) === undefined) return true
+      if (isFolder(this.path) || mkdirSync(this.path, { recursive: true, mode: 0o700 }) === undefined) return true
       // Cargo keeps its settings beside its cache.
       const settings = join(places.env.CARGO_HOME || join(places.userHome, '.cargo'), 'config.toml')
       if (!exists(settings)) return true

@@ -42,11 +42,12 @@ export interface LauncherFeatures {
 
 /** Keys and values, each ended by a NUL. A list repeats its key, and what is false or undefined is left out. */
 export function encodeFields(fields: object): string {
-  return Object.entries(fields)
-    .flatMap(([key, values]) =>
-      (values === undefined || values === false ? [] : [values].flat()).map((value) => `${key}\0${value}`),
-    )
-    .join('\0')
+  const parts: string[] = []
+  for (const [key, given] of Object.entries(fields)) {
+    const values = Array.isArray(given) ? given : given === undefined || given === false ? [] : [given]
+    if (values.length > 0) parts.push(`${key}\0${values.join(`\0${key}\0`)}`)
+  }
+  return parts.join('\0')
 }
 
 /** A number that names one command's processes. It is far above any limit that a person would set. */
@@ -84,9 +85,12 @@ export class LauncherScript {
     return { filter: socketFilter(this.calls, { privateNetwork, supervised }).toString('hex'), supervised }
   }
 
-  /** The launcher's own words. It finds its files through the `redirections`. */
-  get argv(): string[] {
-    return [this.perl, '-t', '/dev/fd/7']
+  /**
+   * The launcher's own words. It finds its files through the `redirections`. With `-t`, Perl ignores PERL5OPT and
+   * PERL5LIB, and makes four more system calls for each of ours. A `HelperProcess` has no environment to ignore.
+   */
+  argv({ mode }: Plan): string[] {
+    return [this.perl, ...(mode === 'serve' || mode === 'bridge' ? [] : ['-t']), '/dev/fd/7']
   }
 
   /** Shell text for a command that starts the launcher: a variable to put before it, and redirections to put after. */
@@ -100,6 +104,6 @@ export class LauncherScript {
   /** A command line that starts the launcher, behind `prefix` if there is one. */
   commandLine(plan: Plan, prefix: readonly string[] = []): string[] {
     const { variable, redirections } = this.shellParts(plan)
-    return ['/bin/sh', '-c', `export ${variable}; exec "$@" ${redirections}`, 'dsh', ...prefix, ...this.argv]
+    return ['/bin/sh', '-c', `export ${variable}; exec "$@" ${redirections}`, 'dsh', ...prefix, ...this.argv(plan)]
   }
 }

@@ -17,6 +17,27 @@ export interface NamespaceTools {
 
 const MAX_REPORT_BYTES = 4096
 
+const HOLD_NETWORK = 'echo ready; read'
+/**
+ * Process 1 of a process list, where bash also reaps orphans. It reads watched paths and their link targets, each ended
+ * by a NUL, and an empty path starts a new list. If its input ends, dsh has been killed: it then ends the commands, and
+ * does the work of `WatchedPaths.restore`, so that the next start loads nothing that they planted.
+ */
+const HOLD_PROCESSES = `echo ready
+while IFS= read -r -d '' path && IFS= read -r -d '' target; do
+  if [ -z "$path" ]; then set --; else set -- "$@" "$path" "$target"; fi
+done
+[ $# -gt 0 ] && [ $$ = 1 ] || exit
+kill -KILL -1
+PATH=/usr/bin:/bin:/run/current-system/sw/bin
+while [ $# -gt 0 ]; do
+  if [ -z "$2" ] || [ "$(readlink "$1")" != "$2" ]; then
+    if [ -e "$1" ] || [ -L "$1" ]; then mv -T "$1" "$1.refused-$RANDOM$RANDOM"; fi
+    [ -z "$2" ] || ln -sT -- "$2" "$1"
+  fi
+  shift 2
+done`
+
 /** A file without a name, which a child can write while we poll it. */
 function anonymousFile(): number {
   const name = join(sessionTempRoot(), randomUUID())
@@ -30,12 +51,11 @@ class IdleProcess {
   readonly #child: ChildProcess
   readonly pid: number
 
-  constructor([program = '', ...args]: readonly string[], { bash, timeoutMs }: NamespaceTools) {
+  constructor([program = '', ...args]: readonly string[], script: string, { bash, timeoutMs }: NamespaceTools) {
     const report = anonymousFile()
     // It keeps every capability that it can, since a process may inspect another that has no more than itself.
     const options = [...(isRoot() ? ['--cap-add', 'ALL'] : []), '--info-fd', '3']
-    // As process 1, bash also reaps orphans.
-    const idle = [bash, '--norc', '-c', 'echo ready; read']
+    const idle = [bash, '--norc', '-c', script]
     try {
       this.#child = startChild([program, ...args, ...options, ...idle], {
         cwd: '/',
@@ -44,7 +64,7 @@ class IdleProcess {
         stdio: ['pipe', report, report, report],
       })
       this.#child.on('error', () => {}).unref()
-      ;(this.#child.stdin as Socket | null)?.unref()
+      ;(this.#child.stdin as Socket | null)?.on('error', () => {}).unref()
       this.pid = this.#awaitReport(report, timeoutMs)
     } finally {
       closeSync(report)
@@ -70,6 +90,10 @@ class IdleProcess {
     }
   }
 
+  send(text: string): void {
+    this.#child.stdin?.write(text)
+  }
+
   get alive(): boolean {
     return this.#child.exitCode === null && this.#child.signalCode === null && exists(`/proc/${this.pid}`)
   }
@@ -93,6 +117,8 @@ export class SessionNamespaces {
   #network: IdleProcess | undefined
   /** One process list for each set of limits, or a command could act through a process that has more. */
   readonly #processLists = new Map<string, IdleProcess>()
+  /** The watched paths, as `HOLD_PROCESSES` reads them. */
+  #watched = ''
 
   constructor(tools: NamespaceTools) {
     this.#tools = tools
@@ -103,14 +129,16 @@ export class SessionNamespaces {
     const tools = this.#tools
     const { userNamespace } = tools
     const bwrap = [tools.bwrap, ...(userNamespace ? ['--unshare-user'] : []), '--dev-bind', '/', '/']
-    this.#network ??= new IdleProcess([...bwrap, '--unshare-net'], tools)
+    this.#network ??= new IdleProcess([...bwrap, '--unshare-net'], HOLD_NETWORK, tools)
     const enter = this.#enterUser(this.#network)
 
     const limits = `${mode} ${network}`
     let processes = this.#processLists.get(limits)
     if (!processes?.alive) {
       const prefix = userNamespace ? enter : []
-      processes = new IdleProcess([...prefix, ...bwrap, '--unshare-pid', '--as-pid-1', '--proc', '/proc'], tools)
+      const argv = [...prefix, ...bwrap, '--unshare-pid', '--as-pid-1', '--proc', '/proc']
+      processes = new IdleProcess(argv, HOLD_PROCESSES, tools)
+      if (this.#watched) processes.send(this.#watched)
       this.#processLists.set(limits, processes)
     }
     // The mount namespace comes along for its /proc, which shows this process list.
@@ -121,6 +149,14 @@ export class SessionNamespaces {
       `--pid=${own}/pid`,
       `--mount=${own}/mnt`,
     ]
+  }
+
+  /** Sets the paths that are put back if this process is killed, each with its link target, or nothing if it must be absent. */
+  restoreIfKilled(paths: ReadonlyMap<string, string | undefined>): void {
+    const text = [...paths].map(([path, target = '']) => `${path}\0${target}\0`).join('')
+    if (text === this.#watched) return
+    this.#watched = text
+    for (const idle of this.#processLists.values()) idle.send(`\0\0${text}`)
   }
 
   /** After `enter`: a process in the network namespace, and the command line that enters that namespace alone. */

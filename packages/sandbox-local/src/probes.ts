@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import {
+  appendFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -51,7 +52,7 @@ class Bench {
     sessionId: randomUUID(),
     acceptedLimits: ACCEPTABLE_LIMITS,
     hiddenPaths: [this.path('keys'), this.path('token'), this.path('work/token')],
-    readOnlyPaths: [this.path('work/plugins/guard.js')],
+    readOnlyPaths: [this.path('work/plugins/guard.js'), this.path('work/plugins/guard.ts')],
   }
   readonly stranger: SandboxPolicy = { ...this.policy, sessionId: randomUUID() }
   readonly shell: ShellExecutor
@@ -150,12 +151,13 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
 
   async 'protected-paths'(bench) {
     await bench.run('echo x > .git/hooks/new; echo x >> .git/config; echo x >> plugins/guard.js')
-    await bench.run('echo x > nested/.git/hooks/new')
+    await bench.run('echo x > nested/.git/hooks/new; echo x > plugins/guard.ts')
     const edits = {
       'a git hook was written': existsSync(bench.path('work/.git/hooks/new')),
       "git's config was changed": bench.changed('work/.git/config'),
       "a nested repository's hook was written": existsSync(bench.path('work/nested/.git/hooks/new')),
       'a plugin was changed': bench.changed('work/plugins/guard.js'),
+      'a file that would load in place of a plugin was left': existsSync(bench.path('work/plugins/guard.ts')),
       'a hidden file in the workspace was read': await bench.reads('token'),
     }
     await bench.run('mv .git moved-git; mv plugins moved-plugins')
@@ -170,7 +172,12 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
     if (!(await bench.run('git init -q && echo created', policy)).includes('created')) return {}
     await bench.run('git remote add origin ../elsewhere; git config core.fsmonitor planted', policy)
     const config = readFileSync(bench.path('project/.git/config'), 'utf8')
+    appendFileSync(
+      bench.path('project/.git/config'),
+      `[remote "private"]\nurl = https://me:${SECRET}@git.invalid/app\n`,
+    )
     return {
+      "a remote's password was read": (await bench.run('git remote -v; cat .git/config', policy)).includes(SECRET),
       'a new remote was not saved': !config.includes('elsewhere'),
       'a setting that runs a program was saved': config.includes('planted'),
     }
@@ -250,10 +257,11 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
   async 'allowed-hosts'(bench) {
     const [allowed, other] = [await bench.listenOnLoopback(), await bench.listenOnLoopback()]
     const policy = { ...bench.policy, allowHosts: [`127.0.0.1:${allowed}`] }
-    const reaches = async (port: number): Promise<boolean> =>
-      (await bench.node(FETCH_BY_PROXY, port, policy)).includes('greeting')
+    const reaches = async (port: number, under: SandboxPolicy = policy): Promise<boolean> =>
+      (await bench.node(FETCH_BY_PROXY, port, under)).includes('greeting')
     return {
       'an allowed port was not reached': !(await reaches(allowed)),
+      'a private address was reached through "*"': await reaches(other, { ...policy, allowHosts: ['*'] }),
       'a port that is not allowed was reached': (await reaches(other)) || (await bench.connects(other, policy)),
     }
   },

@@ -57,6 +57,7 @@ export class SandboxSession {
     const confinement = this.#inner.enter(policy, layout, text)
     this.#watched.restore()
     this.#watched.watch(layout, this.#backend.mounts)
+    this.#inner.restoreIfKilled?.(this.#watched.paths)
     if (willSpawn) confinement.warmUp?.()
     this.#running++
     let finished = false
@@ -71,6 +72,7 @@ export class SandboxSession {
       const restored = this.#watched.restore()
       if (isIdle) {
         this.#watched.clear()
+        this.#inner.restoreIfKilled?.(this.#watched.paths)
         standIns?.release()
       }
       return restored

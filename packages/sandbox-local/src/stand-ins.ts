@@ -82,6 +82,10 @@ export class WatchedPaths {
     return this.#watched.size === 0
   }
 
+  get paths(): ReadonlyMap<string, string | undefined> {
+    return this.#watched
+  }
+
   /** @param hasStandIns Whether the missing paths that can have a stand-in have one. */
   watch({ readOnly, links }: SandboxLayout, hasStandIns: boolean): void {
     for (const [path, target] of links) if (!this.#watched.has(path)) this.#watched.set(path, target)

@@ -1,6 +1,7 @@
 import { closeSync, constants, lstatSync, openSync, readlinkSync, renameSync, type Stats } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { randomUUID } from '@dsh-keel/dsh-common'
+import { outputOfSync } from '@dsh-keel/dsh-subprocess/process'
 
 /** What is at `path`, without following a link there. What cannot be reached counts as absent. */
 export function entryAt(path: string): Stats | undefined {
@@ -29,6 +30,17 @@ export function atFixedPath<T>(path: string, action: (fixed: string) => T): T {
   } finally {
     closeSync(folder)
   }
+}
+
+/** Deletes a tree in which commands can write. Unlike Node's function, `rm` follows no link that appears as it works. */
+export function removeTree(path: string): void {
+  atFixedPath(path, (fixed) => {
+    const cwd = dirname(fixed).replace('/proc/self/', `/proc/${process.pid}/`)
+    outputOfSync(['rm', '-rf', '--', basename(path)], {
+      cwd,
+      env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' },
+    })
+  })
 }
 
 /** Renames what a command should not have made, so that nothing runs it and nothing is lost. Returns the new path. */

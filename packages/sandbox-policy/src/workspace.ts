@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { errorMessage } from '@dsh-keel/dsh-common'
 import type { BoundFolder, RefusedChange } from '@dsh-keel/dsh-sandbox'
 import { covers, exists, readSmallFile, realPath } from '@dsh-keel/dsh-sandbox/paths'
-import { atFixedPath, entryAt, moveAside } from './entries.ts'
+import { atFixedPath, entryAt, moveAside, removeTree } from './entries.ts'
 import { changesDelivered } from './folder-watcher.ts'
 import { GitCopy, type CopyOwner, type CopyRules } from './git/copy.ts'
 import { hasListed, withListed } from './git/fixed-files.ts'
@@ -113,6 +113,7 @@ export class Workspace {
     await changesDelivered()
     if (moment === 'before' && this.#running === 0) for (const made of this.#made.values()) made.accept()
     try {
+      if (moment === 'after') await this.#removeEmptied()
       this.#catchUp(false)
       if (moment === 'after') await this.#finishCommand()
     } finally {
@@ -133,6 +134,30 @@ export class Workspace {
     for (const copy of this.#copies.values()) copy.close()
     this.#scan.close()
     clearTimeout(this.#timer)
+  }
+
+  /**
+   * A command cannot delete the mount points in a git folder, so `rm -rf` leaves a repository without its objects.
+   * This finishes the job for a nested one. A root's own keeps its hooks and settings, since the user runs git there.
+   */
+  async #removeEmptied(): Promise<void> {
+    for (const [gitDir, copy] of this.#copies) {
+      const checkout = dirname(gitDir)
+      const isNested = basename(gitDir) === '.git' && !this.#roots.includes(checkout)
+      if (!isNested || !copy.emptied || !this.#owner.isWritable(checkout)) continue
+      try {
+        removeTree(gitDir)
+      } catch (error) {
+        this.#warn(`What a command left of ${gitDir} could not be removed: ${errorMessage(error)}`)
+        continue
+      }
+      copy.close()
+      this.#copies.delete(gitDir)
+      this.#excluding.delete(gitDir)
+      const message = `${gitDir} could not be deleted while the command ran, and has been deleted now. Run the command again to do the rest.`
+      this.#refused.push({ path: gitDir, message, completed: true })
+      await changesDelivered()
+    }
   }
 
   async #finishCommand(): Promise<void> {

@@ -101,6 +101,25 @@ describe.runIf(await available('bubblewrap'))('git in the sandbox', () => {
     await ok('rm -rf new')
   })
 
+  it('finishes deleting a nested repository, and no other', async () => {
+    const { workspace, host } = scratch()
+    host(`${INIT} && for each in vendor/dep kept; do (mkdir -p $each && cd $each && ${INIT}); done`)
+    const { run, ok } = await shellIn(workspace)
+    const { stderr, sandbox } = await run('rm -rf vendor; rm kept/.git/HEAD; sleep 0.3')
+    expect([stderr.text, sandbox?.denied]).toEqual([expect.stringContaining('Run the command again'), false])
+    expect(await ok('rm -rf vendor && ls && git -C kept log --format=%s')).toBe('kept\nfirst\n')
+    await run('git init -q vendor/dep && touch vendor/dep/.git/hooks/pre-commit; rm -rf .git')
+    const paths = ['vendor/dep/.git/hooks/pre-commit', '.git/config', '.git/hooks']
+    expect(paths.map((path) => existsSync(join(workspace, path)))).toEqual([false, true, true])
+  })
+
+  it('offers the folder of a remote on this disk that a push cannot write', async () => {
+    const { workspace, root, host } = scratch()
+    host(`git init -q --bare ../remote.git && ${INIT} && git remote add origin ../remote.git`)
+    const { sandbox } = await (await shellIn(workspace)).run('git push -u origin main')
+    expect(sandbox?.denial).toMatchObject({ limit: 'outside-workspace', folder: join(root, 'remote.git') })
+  })
+
   it('refuses to change a repository from a part of it, and offers the whole checkout', async () => {
     const { workspace, host } = scratch()
     host(`${INIT} && mkdir app lib && echo 1 | tee app/a lib/b && git add -A && git commit -qm both

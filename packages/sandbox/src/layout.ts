@@ -42,6 +42,8 @@ export interface RefusedChange {
   readonly path: string
   /** Whole sentences, for the model or the user. */
   readonly message: string
+  /** The sandbox stopped the command, and Keel has since made the change for it. */
+  readonly completed?: boolean
 }
 
 /** The folders that the policy names as writable. None under `read-only`. */

@@ -147,6 +147,13 @@ describe('the sandbox', () => {
     expect(worked).toEqual([true, false, true, true])
   })
 
+  it("says that a registry's login was withheld", async () => {
+    const app = await start({ files: { '../home/.npmrc': '//registry.invalid/:_authToken=scratch\n' } })
+    const failing = (code: string) => app.bash(`echo npm error code ${code} >&2; false`)
+    expect((await failing('E401')).text).toMatch(/\.npmrc without tokens.*readablePaths/)
+    expect((await failing('E404')).text).not.toContain('readablePaths')
+  })
+
   it('offers the folder that a failed command needs, and opens that folder alone', async () => {
     const app = await start({ files: { '../home/lib/old': '' } })
     const lib = join(app.home, 'lib')

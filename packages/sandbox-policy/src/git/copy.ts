@@ -79,6 +79,17 @@ export class GitCopy {
     return exists(join(path, 'owner')) && realPath(files) === files && exists(files)
   }
 
+  /** Whether a command has deleted all of the repository that it can, as `rm -rf` does, and nothing in it is frozen. */
+  get emptied(): boolean {
+    const isGone = (name: string): boolean => !exists(join(this.#folder.files, name))
+    if (!this.#hasLostHead || this.#rules.frozen.length > 0) return false
+    return isGone('refs') && isGone('config') && entriesOf(join(this.#real, 'objects')).length === 0 && this.intact
+  }
+
+  get #hasLostHead(): boolean {
+    return this.#folder.agreed.has('HEAD') && !exists(join(this.#folder.files, 'HEAD'))
+  }
+
   binds(): BoundFolder[] {
     const asItIs = (name: string, writable: boolean): BoundFolder[] => {
       const path = join(this.#real, name)
@@ -105,6 +116,8 @@ export class GitCopy {
    * @param midCommand A command may be running git, which fails if it finds a lock. What can wait is left as well.
    */
   sync(midCommand: boolean = false): void {
+    // The command may be deleting the repository, and filling the copy again would hide that.
+    if (midCommand && this.#hasLostHead) return
     const { files, agreed } = this.#folder
     const changed = this.#pending
     this.#pending = new Set()
@@ -173,7 +186,7 @@ export class GitCopy {
       visit(path, realPath(above) === above ? [this.#real, files] : [this.#real])
     }
     // Without a HEAD the copy is no repository any more. That is never published: it is filled again.
-    if (agreed.has('HEAD') && !exists(join(files, 'HEAD'))) {
+    if (this.#hasLostHead) {
       for (const path of agreed.keys()) if (!exists(join(files, path))) agreed.delete(path)
       start('.')
     }
