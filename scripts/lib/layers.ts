@@ -29,6 +29,7 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
     'otel',
     'plan-mode',
     'project',
+    'session-persistence-postgres',
     'skill',
     'storage',
     'subagent',

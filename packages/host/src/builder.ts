@@ -14,6 +14,7 @@ import {
   type Row,
 } from '@dsh-keel/dsh-loader'
 import { trustedLayers } from '@dsh-keel/dsh-project'
+import { withDatabase } from './database.ts'
 import { Host, type HostOwner, type HostSettings } from './host.ts'
 import { applyOverrides, overridesOf, permissionOf } from './overrides.ts'
 
@@ -64,7 +65,7 @@ export class HostBuilder {
       },
     )
     if (bundlesOnly || composition.problems.some(isError)) return composition
-    const rows = [...composition.rows, ...(extraRows?.(composition.rows) ?? [])]
+    const rows = [...withDatabase(composition.rows, places), ...(extraRows?.(composition.rows) ?? [])]
     return { ...composition, rows: this.applyFlags(rows) }
   }
 

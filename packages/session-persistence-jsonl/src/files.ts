@@ -17,7 +17,7 @@ import type { LogRecord } from './format/records.ts'
 import { readEntry } from './store/layout.ts'
 
 export { salvageLog, type Salvage } from './format/salvage.ts'
-export { encodeLog } from './format/version3.ts'
+export { encodeLog } from '@dsh-keel/dsh-session/log'
 export { fillSnapshot, toSnapshot, type IdKind, type SnapshotOptions, type SnapshotValues } from './snapshot.ts'
 
 export interface LogFile extends StoredSession {

@@ -1,7 +1,7 @@
 import { isRecord, randomUUID } from '@dsh-keel/dsh-common'
 import type { SessionEvent, SessionHeader, StreamRecord } from '@dsh-keel/dsh-session'
 import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
-import { encodeEvent, encodeHeader } from './format/version3.ts'
+import { encodeEvent, encodeHeader } from '@dsh-keel/dsh-session/log'
 
 export type IdKind = 'session' | 'message' | 'approval' | 'workflow' | 'command' | 'rpc' | 'retry' | 'id'
 

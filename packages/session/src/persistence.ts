@@ -1,10 +1,10 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import { HarnessError, printable } from '@dsh-keel/dsh-common'
 import type { SessionEvent, SessionHeader } from './events.ts'
-import { findText, type TextMatch } from './search.ts'
+import { findText, foldCase, type TextMatch } from './search.ts'
 import type { Session } from './session.ts'
 
-export type { TextMatch } from './search.ts'
+export { findText, foldCase, MAX_MATCHES, searchableTextOf, type TextMatch } from './search.ts'
 export { checkEvent } from './validate.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -25,6 +25,8 @@ export interface SessionHolder {
   readonly pid: number
   /** It runs on another machine or in another container, so `pid` means nothing here. */
   readonly remote: boolean
+  /** The name of its machine, if the store knows it. */
+  readonly host?: string
 }
 
 /** What a list of sessions shows. Making one never reads a whole log. */
@@ -59,6 +61,12 @@ export interface SearchHit {
   readonly session: SessionSummary
   /** The first few matches. There are none if only the title matched. */
   readonly matches: readonly TextMatch[]
+}
+
+export interface SearchCandidate {
+  readonly session: SessionSummary
+  /** Its events in order. All may be left out but those that hold the query and the `turn/start` before each. */
+  read(): Promise<Iterable<SessionEvent>>
 }
 
 export interface RepairReport {
@@ -118,6 +126,12 @@ export abstract class SessionPersistence extends Service {
   /** Deletes a session that nobody has open, readable or not. */
   abstract remove(id: string): Promise<void>
 
+  /**
+   * Takes a session and its subagents' sessions from a writer that is known to be gone, so that `prepare` need not wait
+   * for its lease to run out. That writer can store nothing more. A store whose locks end with their process does nothing.
+   */
+  async revoke(_id: string): Promise<void> {}
+
   /** Makes a damaged session loadable, and keeps the original. A store that cannot be damaged only checks. */
   async repair(id: string): Promise<RepairReport> {
     await this.inspect(id)
@@ -153,17 +167,29 @@ export abstract class SessionPersistence extends Service {
     { limit = Infinity, signal, ...filter }: SessionFilter & { signal?: AbortSignal } = {},
   ): Promise<SearchHit[]> {
     const hits: SearchHit[] = []
-    for (const session of await this.summaries(filter)) {
+    if (limit < 1) return hits
+    for await (const { session, read } of this.searchCandidates(query, filter, signal)) {
       signal?.throwIfAborted()
-      if (hits.length >= limit) break
-      const matches = await this.readFrom(session.id, 0).then(
-        ({ events }) => findText(events, query),
+      const matches = await read().then(
+        (events) => findText(events, query),
         () => void this.ctx.logger.warn('Session %s cannot be read, so it was not searched.', printable(session.id)),
       )
-      const inTitle = session.title.toLowerCase().includes(query.toLowerCase())
+      const inTitle = foldCase(session.title).includes(foldCase(query))
       if (matches?.length || inTitle || namesId(query, session.id)) hits.push({ session, matches: matches ?? [] })
+      if (hits.length >= limit) break
     }
     return hits
+  }
+
+  /** The sessions that may match, latest first. Override this if the store can rule some out without reading them. */
+  protected async *searchCandidates(
+    _query: string,
+    filter: SessionFilter,
+    _signal?: AbortSignal,
+  ): AsyncIterable<SearchCandidate> {
+    for (const session of await this.summaries(filter)) {
+      yield { session, read: async () => (await this.readFrom(session.id, 0)).events }
+    }
   }
 
   /** Override this if the store can tell without making every summary. */
@@ -175,10 +201,14 @@ export abstract class SessionPersistence extends Service {
 /** Fewer characters than this would match ids by chance. */
 const MIN_ID_CHARS = 6
 
-/** Whether the query is the start of the id, with or without the `session-` that most ids begin with. */
+/** How the ids that a query names begin: people leave out the `session-` that most ids have. */
+export function idPrefixesOf(query: string): string[] {
+  const start = query.replace(/^session-?/, '')
+  return start.length >= MIN_ID_CHARS ? [start, `session-${start}`, `session${start}`] : []
+}
+
 function namesId(query: string, id: string): boolean {
-  const [start, rest] = [query, id].map((text) => text.replace(/^session-?/, '')) as [string, string]
-  return query === id || (start.length >= MIN_ID_CHARS && rest.startsWith(start))
+  return query === id || idPrefixesOf(query).some((prefix) => id.startsWith(prefix))
 }
 
 export function sessionNotFound(id: string): HarnessError {

@@ -2,6 +2,8 @@ import { Service, type Context } from '@deepseek-ai/cordis'
 import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
 import type { DomainFacility } from './domain.ts'
 
+export { WriteQueue } from './queue.ts'
+
 declare module '@deepseek-ai/cordis' {
   interface Context {
     storage: Storage

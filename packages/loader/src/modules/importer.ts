@@ -11,6 +11,8 @@ import { findModulesDir, findSourceFile, isPath, isSelfReference, packageNameOf 
 import { ProcessHooks } from './process-hooks.ts'
 import { canonicalName, isInstallationScope } from './table.ts'
 
+const OPTIONAL_PACKAGE = /^@dsh-keel\/dsh-(otel|session-persistence-postgres|temporal)(?=\/|$)/
+
 export interface ImportedModule {
   readonly exports: object
   /** The file that was imported and all that it has imported so far. Empty for a module of the installation. */
@@ -44,15 +46,7 @@ export class Importer {
    */
   async import(name: string, dirs: readonly string[] = ['.'], revision = 0): Promise<ImportedModule> {
     if (this.provides(name)) return { exports: this.installation.load(canonicalName(name)), files: () => [] }
-    const specifier = rowSpecifier(
-      ...locate(
-        name,
-        dirs.map((dir) => resolve(dir)),
-        this.#userHome,
-      ),
-      revision,
-      this.#home,
-    )
+    const specifier = rowSpecifier(...locate(name, this.#foldersFor(name, dirs), this.#userHome), revision, this.#home)
     await this.installHooks()
     const files = (): string[] => this.#hooks.reachable(specifier)
     try {
@@ -61,6 +55,20 @@ export class Importer {
       const { explainImportError } = await import('./import-error.ts')
       throw explainImportError(error, files(), this.installation)
     }
+  }
+
+  /** Keel's own optional packages are installed beside `dsh`, so that every profile and subcommand finds them. */
+  #foldersFor(name: string, dirs: readonly string[]): string[] {
+    const folders = dirs.map((dir) => resolve(dir))
+    const [packageName, short] = OPTIONAL_PACKAGE.exec(name) ?? []
+    if (!short) return folders
+    const { dist, version } = this.installation
+    const inCheckout = resolve(dist, '../../../packages', short)
+    if (isSelfReference(name, inCheckout)) return [inCheckout]
+    const found = [dist, ...folders].find((dir) => findModulesDir(name, dir))
+    if (found) return [found]
+    const message = `The package ${packageName} is not installed. Run \`npm install --global ${packageName}@${version}\`, or leave out --global where dsh is a dependency of a project.`
+    throw new HarnessError(message, 'PLUGIN_NOT_FOUND')
   }
 
   /** Every file outside the installation that a plugin has imported, whichever host of this process it belongs to. */

@@ -10,7 +10,7 @@ import {
 import { DamagedLogError, MIB, unsupportedVersion, type OnDamage } from './errors.ts'
 import { RecordReader, type LogRecord, type Tail } from './records.ts'
 import { Version0Converter } from './version0.ts'
-import { decodeEvent, decodeHeader } from './version3.ts'
+import { decodeEvent, decodeHeader } from '@dsh-keel/dsh-session/log'
 
 /** A log of any supported version as version 3 events, which nothing has checked yet. */
 export interface DecodedLog {

@@ -13,7 +13,7 @@ import { checkEvent } from '@dsh-keel/dsh-session/persistence'
 import { decodeLog, fileChunks, problemOf } from './read.ts'
 import { parseRecord } from './records.ts'
 import { remapCitations } from './renumber.ts'
-import { decodeEvent } from './version3.ts'
+import { decodeEvent } from '@dsh-keel/dsh-session/log'
 
 export interface Salvage {
   readonly header: SessionHeader | undefined

@@ -17,7 +17,7 @@ import { errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import type { SessionEvent, SessionHeader } from '@dsh-keel/dsh-session'
 import { MIB } from '../format/errors.ts'
 import type { Tail } from '../format/records.ts'
-import { encodeEvent, encodeHeader } from '../format/version3.ts'
+import { encodeEvent, encodeHeader } from '@dsh-keel/dsh-session/log'
 import { LOG_NAME, TITLE_NAME } from './layout.ts'
 import type { WriterLock } from './lock.ts'
 

@@ -3,7 +3,7 @@ import type { SessionEvent } from '@dsh-keel/dsh-session'
 import { checkEvent } from '@dsh-keel/dsh-session/persistence'
 import { fileChunks, refuseDamage } from '../format/read.ts'
 import { RecordReader } from '../format/records.ts'
-import { decodeEvent } from '../format/version3.ts'
+import { decodeEvent } from '@dsh-keel/dsh-session/log'
 import { readEntry, statsOf } from './layout.ts'
 import type { LogStore, Position } from './store.ts'
 

@@ -3,10 +3,11 @@ import { existsSync, readdirSync, statSync, type Stats } from 'node:fs'
 import { basename, join } from 'node:path'
 import { errorCode } from '@dsh-keel/dsh-common'
 import { SESSION_FORMAT_VERSION, type SessionHeader } from '@dsh-keel/dsh-session'
+import { LOG_NAME } from '@dsh-keel/dsh-session/log'
 import { cannotRead } from '../format/read.ts'
 
 /** The only log that Keel writes. Every other log in a session's folder is DeepSeek Harness's. */
-export const LOG_NAME = 'session.v3.jsonl'
+export { LOG_NAME }
 /** Holds the latest title, which a listing could otherwise find only by reading the whole log. */
 export const TITLE_NAME = 'title.txt'
 

@@ -1,19 +1,18 @@
 import { closeSync, openSync, readFileSync, readSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import { clip, errorMessage, headOf, HarnessError, isRecord } from '@dsh-keel/dsh-common'
-import { isContent } from '@dsh-keel/dsh-llm'
+import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import { SESSION_FORMAT_VERSION, type SessionHeader } from '@dsh-keel/dsh-session'
+import { firstMessageIn, titleLine } from '@dsh-keel/dsh-session/log'
 import type { SessionFilter, SessionSummary } from '@dsh-keel/dsh-session/persistence'
 import { unsupportedVersion } from '../format/errors.ts'
 import { cannotRead, feed, NO_HEADER, readHeader, refuseDamage } from '../format/read.ts'
-import { parseRecord, RecordReader, type LogRecord } from '../format/records.ts'
+import { parseRecord, RecordReader } from '../format/records.ts'
 import { idOfDir, readEntry, sessionDirs, statsOf, TITLE_NAME, type Entry } from './layout.ts'
 import { holderOf } from './lock.ts'
 
 const HEAD_CHUNK_BYTES = 2048
 /** A listing reads no more of any log. */
 export const MAX_HEAD_BYTES: number = 32 * 1024
-const MAX_TITLE_CHARS = 120
 /** Small synchronous reads are several times quicker than asynchronous ones. Others get a turn after this many. */
 const BATCH_SIZE = 100
 
@@ -46,7 +45,7 @@ export async function summarise(entry: Entry, stats: Stats | undefined = statsOf
   return {
     id,
     ...(header && { header: { ...header, id } as SessionHeader }),
-    title: oneLine(storedTitle(entry) || firstMessage),
+    title: titleLine(storedTitle(entry) || firstMessage),
     updatedAt: Math.floor(stats?.mtimeMs ?? 0),
     sizeBytes: stats?.size ?? 0,
     revision: `${stats?.ino}:${stats?.size}:${stats?.mtimeMs}`,
@@ -99,15 +98,6 @@ function* headChunks(path: string, isEnough: () => boolean): Iterable<Buffer> {
   }
 }
 
-/** The text of the message that opens a turn, as opposed to context that a plugin slipped in. */
-function firstMessageIn({ type, data }: LogRecord): string | undefined {
-  if (!isRecord(data)) return undefined
-  const message: unknown = type === 'user/message' ? data : Array.isArray(data.inserted) && data.inserted[0]
-  if (!isRecord(message) || !isContent(message.content)) return undefined
-  if (data.target !== 'next-turn' && !(isRecord(message.source) && message.source.kind === 'user')) return undefined
-  return message.content.find((block) => block.type === 'text')?.text
-}
-
 /** A first message that holds a pasted file does not end within the head, so it cannot be parsed whole. */
 function startOfLongMessage(partialLine: string): string | undefined {
   if (!/"target":"next-turn"|^{"type":"user\/message"/.test(partialLine)) return undefined
@@ -121,9 +111,4 @@ function storedTitle({ dir, names }: Entry): string | undefined {
   } catch {
     return undefined
   }
-}
-
-function oneLine(text: string): string {
-  const start = headOf(text.trimStart(), MAX_TITLE_CHARS * 4)
-  return clip(start.replace(/\s+/g, ' ').trimEnd(), MAX_TITLE_CHARS)
 }

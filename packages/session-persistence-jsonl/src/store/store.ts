@@ -9,10 +9,10 @@ import {
   type SessionEvent,
   type SessionHeader,
 } from '@dsh-keel/dsh-session'
+import { alreadyStored, encodeHeader, type LogBackend } from '@dsh-keel/dsh-session/log'
 import { sessionNotFound, type RepairReport } from '@dsh-keel/dsh-session/persistence'
 import { DamagedLogError, unsupportedVersion } from '../format/errors.ts'
 import { cannotRead, decodeLog, fileChunks, refuseDamage, restoreLog, type DecodedLog } from '../format/read.ts'
-import { encodeHeader } from '../format/version3.ts'
 import { cannotSave, DRAFT_NAME, LogAppender, syncDir } from './appender.ts'
 import { findEntries, findEntry, LOG_NAME, readEntry, sessionDir, statsOf, TITLE_NAME, type Entry } from './layout.ts'
 import { listSessions, MAX_HEAD_BYTES } from './listing.ts'
@@ -36,7 +36,7 @@ export interface Position {
 const ORIGINAL_PREFIX = `${LOG_NAME}.before-repair-`
 
 /** The folder of sessions. It knows nothing of the sessions that are open in this process. */
-export class LogStore {
+export class LogStore implements LogBackend {
   readonly root: string
   /** Where the latest read ended. Whoever reads a log and then follows it need not have it parsed twice. */
   lastPosition: Position | undefined
@@ -175,11 +175,6 @@ export class LogStore {
       }),
     )
   }
-}
-
-export function alreadyStored(id: string): HarnessError {
-  const message = `A session ${printable(id)} is already stored. Resume it, or choose another id.`
-  return new HarnessError(message, 'SESSION_EXISTS')
 }
 
 function refuseUnreadable(entry: Entry): void {

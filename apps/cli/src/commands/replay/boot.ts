@@ -1,3 +1,4 @@
+import { DATABASE_STORE } from '@dsh-keel/dsh-host'
 import { allRows, canonicalName } from '@dsh-keel/dsh-loader'
 import { copyWorkspace, replay, type ReplayReport } from '@dsh-keel/dsh-replay'
 import type { LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
@@ -40,12 +41,15 @@ export async function replayInSandbox(
 
   try {
     const cwd = policyOnly ? recordedIn : await scratch(fixture ?? recordedIn)
-    const rows = await standIns(cli, log, await scratch(undefined))
+    const names = allRows((await cli.compose()).rows).flatMap((row) =>
+      row.disabled === true ? [] : canonicalName(row.name),
+    )
+    const rows = standIns(names, log, await scratch(undefined))
     const app = await cli.boot({
       // The record stands in for the model adapters and for compaction, and the user's store is left alone.
       only: ({ role }) => !role.providers && !role.notInReplay,
       rows,
-      overrides: OVERRIDES,
+      overrides: { ...OVERRIDES, ...(names.includes(DATABASE_STORE) && { 'storage-domain': { backend: 'json' } }) },
     })
     cleanups.push(
       () => app.close(),
@@ -64,15 +68,12 @@ export async function replayInSandbox(
 }
 
 /** A throwaway store, and the one tool that a chat has and a headless run lacks. */
-async function standIns(cli: Cli, { events }: LogFile, root: string): Promise<object[]> {
-  const names = allRows((await cli.compose()).rows).flatMap((row) =>
-    row.disabled === true ? [] : canonicalName(row.name),
-  )
+function standIns(names: readonly string[], { events }: LogFile, root: string): object[] {
   const header = events.find((event) => event.type === 'request/header')?.data.header
   const wasChat = Array.isArray(header?.tools) && header.tools.some((tool) => tool.name === 'ask_user_question')
   const lacksAskUser = wasChat && !names.includes(ASK_USER) && names.includes('@dsh-keel/dsh-approval/questions')
   return [
-    ...(names.includes(STORE) ? [{ name: STORE, config: { root } }] : []),
+    ...(names.includes(STORE) || names.includes(DATABASE_STORE) ? [{ name: STORE, config: { root } }] : []),
     ...(lacksAskUser ? [{ name: ASK_USER }] : []),
   ]
 }

@@ -48,7 +48,7 @@ function asJson({ header, revision: _revision, ...summary }: SessionSummary): ob
 function rowOf({ id, header, title, updatedAt, holder, unreadable, upstream }: SessionSummary): string[] {
   const marks = [
     unreadable && 'unreadable',
-    holder && `open in process ${holder.pid}`,
+    holder && `open in process ${holder.pid}${holder.remote && holder.host ? ` on ${holder.host}` : ''}`,
     upstream && 'upstream',
     header?.origin === 'subagent' ? 'subagent' : header?.isSeeded && 'fork',
   ]

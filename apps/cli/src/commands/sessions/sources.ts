@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
 import { errorMessage, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { costOf } from '@dsh-keel/dsh-conversation'
+import { DATABASE_STORE } from '@dsh-keel/dsh-host'
 import { canonicalName } from '@dsh-keel/dsh-loader'
 import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
 import { findLogs, readLogFile, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
@@ -11,7 +12,7 @@ import type { Cli } from '../../cli.ts'
 /** What a word on the command line names. */
 export type Target = { id: string; path?: undefined } | { path: string; id?: undefined }
 
-const STOCK_ROWS = ['@dsh-keel/dsh-session', '@dsh-keel/dsh-session-persistence-jsonl']
+const STOCK_ROWS = ['@dsh-keel/dsh-session', '@dsh-keel/dsh-session-persistence-jsonl', DATABASE_STORE]
 
 const PRICE_ROWS = ['@dsh-keel/dsh-agent', '@dsh-keel/dsh-budget', '@dsh-keel/dsh-llm']
 

@@ -1,5 +1,9 @@
-import { SESSION_FORMAT_VERSION, type SessionEvent, type SessionHeader } from '@dsh-keel/dsh-session'
-import type { LogRecord } from './records.ts'
+import { SESSION_FORMAT_VERSION, type SessionEvent, type SessionHeader } from '../events.ts'
+
+/** One line of a log, parsed but not checked. */
+type LogRecord = Record<string, unknown>
+
+export const LOG_NAME = 'session.v3.jsonl'
 
 /** A run of this many sequence numbers is written as `[first, last]`. */
 const MIN_RUN = 3

@@ -1,9 +1,9 @@
 import { errorCode, sameJson } from '@dsh-keel/dsh-common'
-import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
-import type { LogAppender } from './store/appender.ts'
-import type { LogStore } from './store/store.ts'
+import type { SessionEvent } from '../events.ts'
+import type { Session } from '../session.ts'
+import type { Appender, LogBackend } from './backend.ts'
 
-/** Events that no flush asks for, such as a question that waits for the user, reach the disk after this long. */
+/** Events that no flush asks for, such as a question that waits for the user, are stored after this long. */
 const WRITE_BEHIND_MS = 250
 
 /** What a session holds when a front end was opened and nothing was said. */
@@ -20,9 +20,9 @@ const SET_UP_TYPES: ReadonlySet<string> = new Set([
 /** Keeps the log of one open session up to date. The session is its queue: it remembers only how far it got. */
 export class SessionWriter {
   readonly session: Session
-  readonly #store: LogStore
+  readonly #store: LogBackend
   readonly #warn: (error: unknown) => void
-  #appender: LogAppender | undefined
+  #appender: Appender | undefined
   #savedSeq: number
   #lastFlush: Promise<void> = Promise.resolve()
   #timer: NodeJS.Timeout | undefined
@@ -31,7 +31,7 @@ export class SessionWriter {
   #closing: Promise<void> | undefined
 
   /** @param appender The open log, if it already holds every event of the session. */
-  constructor(store: LogStore, session: Session, warn: (error: unknown) => void, appender?: LogAppender) {
+  constructor(store: LogBackend, session: Session, warn: (error: unknown) => void, appender?: Appender) {
     this.session = session
     this.#store = store
     this.#warn = warn
@@ -83,7 +83,7 @@ export class SessionWriter {
     }
   }
 
-  async #create(events: readonly SessionEvent[]): Promise<LogAppender> {
+  async #create(events: readonly SessionEvent[]): Promise<Appender> {
     const { header, id } = this.session
     try {
       return await this.#store.create(header, events)
@@ -100,7 +100,7 @@ export class SessionWriter {
         await appender.append(events.slice(log.events.length))
         return appender
       } catch (failure) {
-        appender.close()
+        await appender.close()
         throw failure
       }
     }
