@@ -49,3 +49,12 @@ export function untilAborted<T>(work: T | PromiseLike<T>, signal: AbortSignal | 
     Promise.resolve(work).then(resolve, reject).then(stop)
   })
 }
+
+/** Whether `work` settled in time. */
+export function settlesWithin(work: Promise<unknown>, timeoutMs: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const cancel = startTimer(timeoutMs, () => resolve(false))
+    const done = (): void => (cancel(), resolve(true))
+    work.then(done, done)
+  })
+}

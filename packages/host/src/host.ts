@@ -1,6 +1,6 @@
 import { Context, type Message } from '@deepseek-ai/cordis'
-import { onAbort, pluginNameOf, usageError, type Launch, type Places } from '@dsh-keel/dsh-common'
-import { settlesWithin, Tree, type Composition, type TreeOptions } from '@dsh-keel/dsh-loader'
+import { onAbort, pluginNameOf, settlesWithin, usageError, type Launch, type Places } from '@dsh-keel/dsh-common'
+import { Tree, type Composition, type TreeOptions } from '@dsh-keel/dsh-loader'
 import type { Reporter } from './reporter.ts'
 
 const BOOT_TIMEOUT_MS = 20_000

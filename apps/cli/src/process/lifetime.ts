@@ -1,6 +1,6 @@
-import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import { errorMessage, HarnessError, settlesWithin } from '@dsh-keel/dsh-common'
 import type { HostOwner } from '@dsh-keel/dsh-host'
-import { settlesWithin, throwSite } from '@dsh-keel/dsh-loader'
+import { throwSite } from '@dsh-keel/dsh-loader'
 import { Output } from './output.ts'
 
 const SIGNAL_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 }

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { startTimer } from '@dsh-keel/dsh-common'
+import { settlesWithin } from '@dsh-keel/dsh-common'
 import { entryOf, type Entry } from './entry.ts'
 
 /** How long each remaining row may take to unload, after a slow one has used up the time limit. */
@@ -19,15 +19,6 @@ export function dependantsOf(root: Context): Map<Entry, Set<Entry>> {
     }
   }
   return dependants
-}
-
-/** Whether `work` settled in time. */
-export function settlesWithin(work: Promise<unknown>, timeoutMs: number): Promise<boolean> {
-  return new Promise((resolve) => {
-    const cancel = startTimer(timeoutMs, () => resolve(false))
-    const done = (): void => (cancel(), resolve(true))
-    work.then(done, done)
-  })
 }
 
 /**

@@ -1,0 +1,2 @@
+- insert:
+    - { id: otel, name: '@dsh-keel/dsh-otel' }
