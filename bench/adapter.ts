@@ -3,10 +3,22 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { median, table, time, type Bench } from './measure.ts'
 
-const STEPS = 1500
-const CHECKPOINTS = [50, 500, STEPS]
+/** A step adds two messages: a call and its result. */
+const STEPS = 1000
+const CHECKPOINTS = [100, STEPS]
 /** Each figure is the median of this many steps before its checkpoint. */
 const WINDOW_STEPS = 40
+
+/** Prints the median time that a bare Node takes to post so many bytes and read the answer. */
+const ONLY_SEND = `
+  const [url, bytes] = process.argv.slice(1)
+  const [body, times] = [Buffer.alloc(Number(bytes), 'k'), []]
+  const send = (startedAt = performance.now()) =>
+    require('http').request(url, { method: 'POST' }, (response) => response.resume().on('end', () => {
+      if (times.push(performance.now() - startedAt) < 200) send()
+      else console.log(times.sort((a, b) => a - b)[100])
+    })).end(body)
+  send()`
 
 function replyTo(step: number): string {
   const call = {
@@ -36,21 +48,20 @@ export async function adapter(bench: Bench): Promise<void> {
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   try {
-    const env = {
-      DEEPSEEK_API_KEY: 'not-a-key',
-      DEEPSEEK_BASE_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+    await keel.work('Call echo.', ['--model', 'deepseek/deepseek-flash'], { DEEPSEEK_API_KEY: 'not-a-key', DEEPSEEK_BASE_URL: url })
+
+    const row = table('A step over HTTP', 'Messages', 'Request', 'A step', 'Only sending it')
+    for (const step of CHECKPOINTS) {
+      const { bytes } = requests[step]!
+      const gaps = Array.from(
+        { length: WINDOW_STEPS },
+        (_, back) => requests[step - back]!.at - requests[step - back - 1]!.at,
+      )
+      const sendMs = Number((await keel.node(['-e', ONLY_SEND, url, `${bytes}`])).stdout)
+      row(`${2 * step}`, `${(bytes / 1e6).toFixed(2)} MB`, time(median(gaps)), time(sendMs))
     }
-    await keel.work('Call echo.', ['--model', 'deepseek/deepseek-flash'], env)
   } finally {
     server.close().closeAllConnections()
-  }
-
-  const row = table('A step through the DeepSeek adapter', 'Step', 'Request', 'Time of a step')
-  for (const step of CHECKPOINTS) {
-    const gaps = Array.from(
-      { length: WINDOW_STEPS },
-      (_, back) => requests[step - back]!.at - requests[step - back - 1]!.at,
-    )
-    row(`${step}`, `${(requests[step]!.bytes / 1e6).toFixed(2)} MB`, time(median(gaps)))
   }
 }

@@ -3,6 +3,10 @@ import type { Sample, Subject, SubjectOptions } from './subject.ts'
 /** What a part of the benchmark works with. */
 export interface Bench {
   readonly upstream: string | undefined
+  /** The programs of other harnesses, by name. */
+  readonly peers: { readonly pi?: string; readonly codex?: string }
+  /** The Node that runs every harness. */
+  readonly node: string
   /** Another Node to compare start-up with. */
   readonly otherNode: string | undefined
   /** A subject that has run once, so that its caches are warm. It is removed at the end. */

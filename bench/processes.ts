@@ -48,6 +48,7 @@ export async function startup(bench: Bench): Promise<void> {
     'TypeScript plugin',
     'New home',
     'First run',
+    "The chat's first prompt",
   )
   for (const choice of [{}, ...(bench.otherNode ? [{ node: bench.otherNode }] : [])]) {
     const [js, ts, cold] = [
@@ -55,12 +56,14 @@ export async function startup(bench: Bench): Promise<void> {
       await bench.subject({ ...choice, typescript: true }),
       await bench.subject(choice),
     ]
-    const [bare, plain, typed, newHome, first] = await inTurn(bench.runs(15), [
+    const [bare, plain, typed, newHome, first, chat] = await inTurn(bench.runs(15), [
       () => js.node(['-e', '']),
       fresh(js, 'steps 1'),
       fresh(ts, 'steps 1'),
       () => (cold.clear('.'), cold.work('steps 1')),
       () => (cold.clear('.'), cold.clearCodeCache(), cold.work('steps 1')),
+      // The first of the two fills the code cache, which the measurement before this one has just emptied.
+      () => js.firstPrompt().then(() => js.firstPrompt()),
     ])
     const version = (await js.node(['--version'])).stdout.trim()
     row(
@@ -70,6 +73,7 @@ export async function startup(bench: Bench): Promise<void> {
       `${time(typed.ms)} (${(typed.ms / plain.ms).toFixed(2)} times)`,
       time(newHome.ms),
       time(first.ms),
+      time(chat.ms),
     )
   }
 }

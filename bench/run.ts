@@ -1,32 +1,40 @@
 import { execFileSync } from 'node:child_process'
-import { availableParallelism, cpus, loadavg } from 'node:os'
+import { availableParallelism, cpus, loadavg, networkInterfaces } from 'node:os'
 import { parseArgs } from 'node:util'
 import { adapter } from './adapter.ts'
+import { checkpoints } from './checkpoints.ts'
 import type { Bench } from './measure.ts'
 import { page } from './page.ts'
+import { peers } from './peers.ts'
 import { scale, startup, workloads } from './processes.ts'
-import { list, resume } from './sessions.ts'
+import { list, resume, search } from './sessions.ts'
 import { Subject } from './subject.ts'
 
-const PARTS = new Map(Object.entries({ workloads, startup, scale, adapter, resume, list, page }))
+const PARTS = new Map(Object.entries({ workloads, peers, startup, scale, adapter, checkpoints, resume, list, search, page }))
 
 const USAGE = `Usage: pnpm bench [UPSTREAM_FOLDER] [options]
 
   UPSTREAM_FOLDER    Also run the @deepseek-ai/dsh that is installed there (it needs Node 24)
-  --node PATH        The Node that runs both (default: this one)
+  --pi PATH          Also run this pi program, with no network
+  --codex PATH       Also run this codex program, with no network
+  --node PATH        The Node that runs them all (default: this one)
   --other-node PATH  A second Node, for the start-up table
   --only PART        One of ${[...PARTS.keys()].join(', ')}; may be repeated
   --runs N           Repeat each measurement N times`
+
+const NO_NETWORK = 'bwrap --dev-bind / / --unshare-net --cap-add ALL'
 
 function fail(message: string): never {
   console.error(`${message}\n\n${USAGE}`)
   process.exit(1)
 }
 
-function readOptions(): { upstream?: string; node: string; otherNode?: string; only: string[]; runs?: number } {
+function readOptions() {
   const string = { type: 'string' } as const
   const options = {
     upstream: string,
+    pi: string,
+    codex: string,
     node: string,
     'other-node': string,
     only: { ...string, multiple: true },
@@ -34,23 +42,21 @@ function readOptions(): { upstream?: string; node: string; otherNode?: string; o
   } as const
   try {
     const { values, positionals } = parseArgs({ options, allowPositionals: true })
-    const { upstream = positionals[0], node = process.execPath, only = [...PARTS.keys()], runs } = values
+    const { upstream = positionals[0], node = process.execPath, only = [...PARTS.keys()], runs, pi, codex } = values
     const unknown = only.find((part) => !PARTS.has(part))
     if (unknown) throw new Error(`There is no part "${unknown}".`)
     if (runs !== undefined && !/^[1-9]\d*$/.test(runs)) throw new Error('--runs needs a positive whole number.')
-    return {
-      upstream,
-      node,
-      otherNode: values['other-node'],
-      only,
-      runs: runs === undefined ? undefined : Number(runs),
+    const hasNetwork = Object.values(networkInterfaces()).some((addresses) => addresses?.some((one) => !one.internal))
+    if ((pi || codex) && hasNetwork) {
+      throw new Error(`Other harnesses contact their makers, so put this in front of the command:\n  ${NO_NETWORK}`)
     }
+    return { upstream, pi, codex, node, otherNode: values['other-node'], only, runs: runs ? Number(runs) : undefined }
   } catch (error) {
     fail((error as Error).message)
   }
 }
 
-const { upstream, node, otherNode, only, runs } = readOptions()
+const { upstream, pi, codex, node, otherNode, only, runs } = readOptions()
 const version = execFileSync(node, ['--version'], { encoding: 'utf8' }).trim()
 if (upstream && parseInt(version.slice(1)) < 24)
   fail(`Upstream needs Node 24, and this is ${version}. Name one with --node.`)
@@ -58,6 +64,8 @@ if (upstream && parseInt(version.slice(1)) < 24)
 const subjects: Subject[] = []
 const bench: Bench = {
   upstream,
+  peers: { pi, codex },
+  node,
   otherNode,
   runs: (usual) => runs ?? usual,
   async subject(options) {

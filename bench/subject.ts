@@ -2,7 +2,7 @@ import { spawn, type ChildProcessByStdio } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { delimiter, dirname, join, resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
@@ -22,6 +22,8 @@ export interface SubjectOptions {
 const KEEL_BIN = join(import.meta.dirname, '../apps/cli/bin/dsh.cjs')
 const WORKLOAD = readFileSync(join(import.meta.dirname, 'workload.mjs'), 'utf8')
 const TYPES = "import type { Context } from '@deepseek-ai/cordis'\nexport type Apply = (ctx: Context) => void\n"
+const PROMPT = '❯'
+const CTRL_D = '\x04'
 
 /** One `dsh` with a home and a workspace of its own, on the stock headless profile. */
 export class Subject {
@@ -60,17 +62,38 @@ export class Subject {
     return this.node([this.#bin, ...args], env)
   }
 
-  async node(args: readonly string[], env: Record<string, string> = {}): Promise<{ ms: number; stdout: string }> {
+  node(args: readonly string[], env: Record<string, string> = {}): Promise<{ ms: number; stdout: string }> {
+    return this.run(this.#node, args, env)
+  }
+
+  /** Times any program in this subject's workspace and home. @throws if it fails. */
+  async run(program: string, args: readonly string[], env: Record<string, string> = {}): Promise<{ ms: number; stdout: string }> {
     const startedAt = performance.now()
-    const child = this.#spawn(args, env)
+    const child = this.#spawn(program, args, env)
     const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
     if (code !== 0) throw new Error(`${args.join(' ')} exited with ${code}:\n${stderr.slice(-2000)}`)
     return { ms: performance.now() - startedAt, stdout }
   }
 
+  /** Opens the chat in a pseudo-terminal, with util-linux's `script`, and times it until it asks for a message. */
+  async firstPrompt(): Promise<{ ms: number }> {
+    const env = { ...this.#env, TERM: 'xterm-256color', DEEPSEEK_API_KEY: 'not-a-key', NODE: this.#node, DSH: this.#bin }
+    const startedAt = performance.now()
+    const child = spawn('script', ['-qefc', 'exec "$NODE" "$DSH"', '/dev/null'], { cwd: this.cwd, env })
+    let [screen, ms] = ['', NaN]
+    for await (const chunk of child.stdout.setEncoding('utf8')) {
+      screen += chunk
+      if (!Number.isNaN(ms) || !screen.includes(PROMPT)) continue
+      ms = performance.now() - startedAt
+      child.stdin.write(CTRL_D)
+    }
+    if (Number.isNaN(ms)) throw new Error(`The chat did not open:\n${screen}`)
+    return { ms }
+  }
+
   /** Runs `dsh web` for as long as `visit` takes. */
   async serve<T>(visit: (url: string) => Promise<T>): Promise<T> {
-    const child = this.#spawn([this.#bin, 'web', '--no-open', '--port', '0'])
+    const child = this.#spawn(this.#node, [this.#bin, 'web', '--no-open', '--port', '0'])
     const [stderr, closed] = [text(child.stderr), once(child, 'close')]
     try {
       for await (const line of createInterface({ input: child.stdout })) {
@@ -98,15 +121,19 @@ export class Subject {
     rmSync(this.root, { recursive: true, force: true })
   }
 
-  #spawn(args: readonly string[], extra: Record<string, string> = {}): ChildProcessByStdio<null, Readable, Readable> {
-    const settings = {
+  get #env(): Record<string, string> {
+    return {
+      PATH: [dirname(this.#node), process.env.PATH].join(delimiter),
+      HOME: this.root,
       DSH_HOME: this.home,
       DSH_MAX_STEPS: '0',
       DSH_TELEMETRY_DISABLED: '1',
       BENCH_PEAK_FILE: join(this.root, 'peak'),
     }
-    const env = { PATH: process.env.PATH, HOME: this.root, ...settings, ...extra }
-    return spawn(this.#node, args, { cwd: this.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
+  }
+
+  #spawn(program: string, args: readonly string[], extra = {}): ChildProcessByStdio<null, Readable, Readable> {
+    return spawn(program, args, { cwd: this.cwd, env: { ...this.#env, ...extra }, stdio: ['ignore', 'pipe', 'pipe'] })
   }
 }
 
