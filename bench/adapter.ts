@@ -49,7 +49,10 @@ export async function adapter(bench: Bench): Promise<void> {
   await once(server.listen(0, '127.0.0.1'), 'listening')
   try {
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
-    await keel.work('Call echo.', ['--model', 'deepseek/deepseek-flash'], { DEEPSEEK_API_KEY: 'not-a-key', DEEPSEEK_BASE_URL: url })
+    await keel.work('Call echo.', ['--model', 'deepseek/deepseek-flash'], {
+      DEEPSEEK_API_KEY: 'not-a-key',
+      DEEPSEEK_BASE_URL: url,
+    })
 
     const row = table('A step over HTTP', 'Messages', 'Request', 'A step', 'Only sending it')
     for (const step of CHECKPOINTS) {

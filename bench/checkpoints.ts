@@ -13,7 +13,8 @@ export async function checkpoints(bench: Bench): Promise<void> {
       writeFileSync(join(keel.cwd, `folder-${folder}`, `${file}.txt`), `${file}\n`)
     }
   }
-  const git = (...args: string[]) => keel.run('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@localhost', ...args])
+  const git = (...args: string[]) =>
+    keel.run('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@localhost', ...args])
   await git('init', '-q')
   await git('add', '-A')
   await git('commit', '-qm', 'Add the files')
@@ -26,6 +27,21 @@ export async function checkpoints(bench: Bench): Promise<void> {
     () => keel.work('bash 1', ['--patch', off]),
     () => git('status', '--porcelain'),
   ])
-  const row = table('Checkpoints', 'Files', 'The first turn', 'A later turn', 'With undo off', 'One checkpoint', '`git status`')
-  row(`${FOLDERS * FILES_A_FOLDER}`, time(first.ms), time(on.ms), time(without.ms), time((on.ms - without.ms) / 2), time(status.ms))
+  const row = table(
+    'Checkpoints',
+    'Files',
+    'The first turn',
+    'A later turn',
+    'With undo off',
+    'One checkpoint',
+    '`git status`',
+  )
+  row(
+    `${FOLDERS * FILES_A_FOLDER}`,
+    time(first.ms),
+    time(on.ms),
+    time(without.ms),
+    time((on.ms - without.ms) / 2),
+    time(status.ms),
+  )
 }

@@ -13,7 +13,8 @@ export class CommandModel {
   #serial = 0
 
   readonly #server: Server = createServer((request, response) => {
-    if (request.method !== 'POST') return void response.setHeader('content-type', 'application/json').end('{"data":[{"id":"m"}]}')
+    if (request.method !== 'POST')
+      return void response.setHeader('content-type', 'application/json').end('{"data":[{"id":"m"}]}')
     const chunks: Buffer[] = []
     if (this.firstRequest) request.resume()
     else request.on('data', (chunk: Buffer) => chunks.push(chunk))
@@ -45,15 +46,26 @@ export class CommandModel {
 function asCompletion(id: number, command: string | undefined): string[] {
   const bash = { name: 'bash', arguments: JSON.stringify({ command, description: 'Count' }) }
   const choice = command
-    ? { delta: { tool_calls: [{ index: 0, id: `call_${id}`, type: 'function', function: bash }] }, finish_reason: 'tool_calls' }
+    ? {
+        delta: { tool_calls: [{ index: 0, id: `call_${id}`, type: 'function', function: bash }] },
+        finish_reason: 'tool_calls',
+      }
     : { delta: { content: 'done' }, finish_reason: 'stop' }
   const usage = { prompt_tokens: 10, completion_tokens: 5 }
-  return [JSON.stringify({ id: `r${id}`, object: 'chat.completion.chunk', choices: [{ index: 0, ...choice }], usage }), '[DONE]']
+  return [
+    JSON.stringify({ id: `r${id}`, object: 'chat.completion.chunk', choices: [{ index: 0, ...choice }], usage }),
+    '[DONE]',
+  ]
 }
 
 function asResponse(id: number, cmd: string | undefined): string[] {
   const item = cmd
-    ? { type: 'function_call', call_id: `call_${id}`, name: 'exec_command', arguments: JSON.stringify({ cmd, login: false }) }
+    ? {
+        type: 'function_call',
+        call_id: `call_${id}`,
+        name: 'exec_command',
+        arguments: JSON.stringify({ cmd, login: false }),
+      }
     : { type: 'message', id: `m${id}`, role: 'assistant', content: [{ type: 'output_text', text: 'done' }] }
   const usage = { input_tokens: 10, output_tokens: 5, total_tokens: 15 }
   return [

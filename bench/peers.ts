@@ -27,7 +27,8 @@ export async function peers(bench: Bench): Promise<void> {
     model.script(commands)
     writeFileSync(count, '')
     const { ms } = await start()
-    if (readFileSync(count, 'utf8') !== 'x\n'.repeat(commands)) throw new Error(`${name} did not run ${commands} commands.`)
+    if (readFileSync(count, 'utf8') !== 'x\n'.repeat(commands))
+      throw new Error(`${name} did not run ${commands} commands.`)
     return { ms }
   }
 

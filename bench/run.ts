@@ -10,7 +10,9 @@ import { scale, startup, workloads } from './processes.ts'
 import { list, resume, search } from './sessions.ts'
 import { Subject } from './subject.ts'
 
-const PARTS = new Map(Object.entries({ workloads, peers, startup, scale, adapter, checkpoints, resume, list, search, page }))
+const PARTS = new Map(
+  Object.entries({ workloads, peers, startup, scale, adapter, checkpoints, resume, list, search, page }),
+)
 
 const USAGE = `Usage: pnpm bench [UPSTREAM_FOLDER] [options]
 

@@ -67,7 +67,11 @@ export class Subject {
   }
 
   /** Times any program in this subject's workspace and home. @throws if it fails. */
-  async run(program: string, args: readonly string[], env: Record<string, string> = {}): Promise<{ ms: number; stdout: string }> {
+  async run(
+    program: string,
+    args: readonly string[],
+    env: Record<string, string> = {},
+  ): Promise<{ ms: number; stdout: string }> {
     const startedAt = performance.now()
     const child = this.#spawn(program, args, env)
     const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
@@ -77,7 +81,13 @@ export class Subject {
 
   /** Opens the chat in a pseudo-terminal, with util-linux's `script`, and times it until it asks for a message. */
   async firstPrompt(): Promise<{ ms: number }> {
-    const env = { ...this.#env, TERM: 'xterm-256color', DEEPSEEK_API_KEY: 'not-a-key', NODE: this.#node, DSH: this.#bin }
+    const env = {
+      ...this.#env,
+      TERM: 'xterm-256color',
+      DEEPSEEK_API_KEY: 'not-a-key',
+      NODE: this.#node,
+      DSH: this.#bin,
+    }
     const startedAt = performance.now()
     const child = spawn('script', ['-qefc', 'exec "$NODE" "$DSH"', '/dev/null'], { cwd: this.cwd, env })
     let [screen, ms] = ['', NaN]

@@ -1,7 +1,7 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { direct } from '@dsh-keel/dsh-common'
+import { direct, peek } from '@dsh-keel/dsh-common'
 import { costAt, type Price, type TokenUsage } from '@dsh-keel/dsh-llm'
 import type { LimitReached } from '@dsh-keel/dsh-session'
 import { Accounts } from './accounts.ts'
@@ -55,7 +55,7 @@ export class Budget extends Service {
     super(ctx, 'keelBudget')
     this.priceOf = (provider, model) => {
       const key = [`${provider}/${model}`, model].find((name) => Object.hasOwn(config.prices, name))
-      return key === undefined ? ctx.get('llm')?.modelPrice(provider, model) : config.prices[key]
+      return key === undefined ? peek(ctx, 'llm')?.modelPrice(provider, model) : config.prices[key]
     }
     this.accounts = new Accounts(direct(ctx.agents), config)
     ctx.effect(() => () => this.accounts.dispose(), 'budget clocks')

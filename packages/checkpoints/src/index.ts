@@ -4,7 +4,7 @@ import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { rootOf } from '@dsh-keel/dsh-approval'
-import { errorMessage, isInside, placesOf } from '@dsh-keel/dsh-common'
+import { errorMessage, isInside, peek, placesOf } from '@dsh-keel/dsh-common'
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import type {} from '@dsh-keel/dsh-sandbox'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
@@ -99,7 +99,7 @@ export class Checkpoints extends Service {
   }
 
   private mayWrite({ name, agent, arguments: args }: ToolExecution): boolean {
-    const tool = this.ctx.tools.get(name, agent)
+    const tool = peek(this.ctx, 'tools')?.get(name, agent)
     if (!tool || tool.changesFiles !== undefined) return tool?.changesFiles ?? false
     try {
       const view = tool.presentCall?.(args)
@@ -111,7 +111,7 @@ export class Checkpoints extends Service {
 
   /** The workspace and the other folders that the session may write in, without those inside one of the others. */
   private foldersOf(session: Session): string[] {
-    const policy = this.ctx.get('sandboxPolicy')?.resolve({ session })
+    const policy = peek(this.ctx, 'sandboxPolicy')?.resolve({ session })
     const workspace = policy?.workspaceRoot ?? session.header.cwd ?? placesOf(this.ctx).cwd
     const all = [...new Set([workspace, ...(policy?.writableRoots ?? [])])]
     const covers = (outer: string, inner: string): boolean => isInside(outer, inner) && !this.refusal(outer, workspace)

@@ -7,7 +7,7 @@ import type { Session } from '@dsh-keel/dsh-session'
 import type { Entry, SessionView } from '@dsh-keel/dsh-session-view'
 import { SpendAccount, type TotalSpend } from '@dsh-keel/dsh-session-view/spend'
 import { applyChoices, choicesOf } from './choices.ts'
-import { depthBelow, followOutput, iterate, listen } from './events.ts'
+import { depthBelow, followOutput, followReplies, iterate, listen } from './events.ts'
 import { asQueued, hasInlineImage, isFromPerson, messageFrom, SentIds } from './messages.ts'
 import { openAgent, type OpenAgentOptions } from './open.ts'
 import { answerPrompts } from './prompts.ts'
@@ -41,6 +41,8 @@ export interface SubmitOptions {
 export interface ListenOptions {
   /** Also get `output` events. A command's output is rendered only while somebody asks for it. */
   output?: boolean
+  /** With `false`, the listener has no need of `stream`, `text` and `thinking` events, and none are made for it. */
+  replies?: boolean
 }
 
 /** Opens a new, resumed or forked session. `ctx` must inject `agents`; the session closes when it unloads. */
@@ -81,6 +83,7 @@ export class Conversation {
   readonly #account: SpendAccount
   #accountedSeq = 0
   #stopListening: (() => void) | undefined
+  #stopFollowingReplies: (() => void) | undefined
   #stopFollowingOutput: (() => void) | undefined
 
   /** Use `openConversation`, unless another plugin started the agent. */
@@ -236,6 +239,8 @@ export class Conversation {
   subscribe(listener: (event: ConversationEvent) => void, options: ListenOptions = {}): () => void {
     this.#assertOpen()
     this.#stopListening ??= listen(this.#ctx, this, (event) => this.#emit(event))
+    if (options.replies !== false)
+      this.#stopFollowingReplies ??= followReplies(this.agent, (event) => this.#emit(event))
     if (options.output) this.#stopFollowingOutput ??= followOutput(this.#ctx, this.id, (event) => this.#emit(event))
     this.#listeners.set(listener, options)
     return () => {
@@ -299,6 +304,7 @@ export class Conversation {
   #end(): void {
     for (const command of this.#runningCommands) command.abort()
     this.#stopListening?.()
+    this.#stopFollowingReplies?.()
     this.#stopFollowingOutput?.()
     this.#closed.abort()
   }

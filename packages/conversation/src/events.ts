@@ -19,12 +19,6 @@ export function listen(ctx: Context, chat: { agent: Agent; busy: boolean }, emit
       const depth = depthBelow(ctx, agent.id, session)
       if (depth > 0) emit({ type: 'subagent', sessionId: session.id, depth, event })
     }),
-    agent.ctx.on('agent/assistant-stream', ({ frame }) => {
-      emit({ type: 'stream', frame })
-      const chunk = frame.type === 'chunk' ? frame.chunk : undefined
-      if (chunk?.type === 'text-delta' && chunk.text) emit({ type: 'text', text: chunk.text })
-      if (chunk?.type === 'reasoning-delta' && chunk.text) emit({ type: 'thinking', text: chunk.text })
-    }),
     onReturned(agent, (messages) => emit({ type: 'returned', messages: messages.map(asQueued) })),
     agent.ctx.on('agent/error', ({ error }) => {
       if (agent.session.openTurn === undefined) emit({ type: 'error', message: errorMessage(error) })
@@ -34,6 +28,16 @@ export function listen(ctx: Context, chat: { agent: Agent; busy: boolean }, emit
     }),
   ]
   return () => stops.forEach((stop) => stop())
+}
+
+/** Emits the model's reply as it arrives, and returns a function that stops doing so. */
+export function followReplies(agent: Agent, emit: Listener): () => void {
+  return agent.ctx.on('agent/assistant-stream', ({ frame }) => {
+    emit({ type: 'stream', frame })
+    const chunk = frame.type === 'chunk' ? frame.chunk : undefined
+    if (chunk?.type === 'text-delta' && chunk.text) emit({ type: 'text', text: chunk.text })
+    if (chunk?.type === 'reasoning-delta' && chunk.text) emit({ type: 'thinking', text: chunk.text })
+  })
 }
 
 /** A call's `output` events are at least this far apart, and a quicker command has none. */

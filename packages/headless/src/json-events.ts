@@ -48,5 +48,7 @@ export function streamJsonEvents(chat: Conversation, emit: EmitJson): void {
     }
   }
   // A replacement, such as a pruned result, retells something that has been sent.
-  chat.subscribe((news) => news.type === 'log' && typeof news.event.surfaceOp !== 'object' && translate(news.event))
+  chat.subscribe((news) => news.type === 'log' && typeof news.event.surfaceOp !== 'object' && translate(news.event), {
+    replies: false,
+  })
 }

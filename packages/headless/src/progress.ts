@@ -49,7 +49,9 @@ export function announceWaits(ctx: Context, chat: Conversation, emit: EmitJson |
       ),
     )
   }
-  chat.subscribe((news) => 'event' in news && news.event.type === 'llm/retry' && announce(news.event.data))
+  chat.subscribe((news) => 'event' in news && news.event.type === 'llm/retry' && announce(news.event.data), {
+    replies: false,
+  })
   // The requests of the reviewer and of compaction are no steps, so their retries are not in the log.
   ctx.on('llm/retry-wait', announce)
 }

@@ -60,7 +60,8 @@ export function inputAttributes({ messages, system }: GenerateOptions): Attribut
   })
   return {
     'gen_ai.input.messages': JSON.stringify(messages.slice(from).map(describe)),
-    'gen_ai.system_instructions': system && from === 0 ? JSON.stringify([{ type: 'text', content: system }]) : undefined,
+    'gen_ai.system_instructions':
+      system && from === 0 ? JSON.stringify([{ type: 'text', content: system }]) : undefined,
   }
 }
 

@@ -49,7 +49,8 @@ export async function startExport(ctx: Context, settings: Settings): Promise<Tra
 
 async function exporterFor({ protocol, url, headers: lists }: Settings): Promise<SpanExporter> {
   // This exporter reads its headers from the variables itself.
-  if (protocol === 'grpc') return new (await import('@opentelemetry/exporter-trace-otlp-grpc')).OTLPTraceExporter({ url })
+  if (protocol === 'grpc')
+    return new (await import('@opentelemetry/exporter-trace-otlp-grpc')).OTLPTraceExporter({ url })
   const { OTLPTraceExporter } = await (protocol === 'http/json'
     ? import('@opentelemetry/exporter-trace-otlp-http')
     : import('@opentelemetry/exporter-trace-otlp-proto'))

@@ -1,6 +1,7 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-commands'
+import { direct } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-sandbox'
 import type { SessionEvent } from '@dsh-keel/dsh-session'
 import { equipForPlanning, guardPlanning } from './tool.ts'
@@ -36,13 +37,13 @@ export class PlanModeController extends Service {
 
   constructor(ctx: Context) {
     super(ctx, 'planMode')
+    const sessions = direct(ctx.sessions)
     const isPlanning = (sessionId: string): boolean => {
       const seen = new Set<string>()
-      for (let session = ctx.sessions.get(sessionId); session && !seen.has(session.id);) {
+      for (let session = sessions.get(sessionId); session && !seen.has(session.id);) {
         seen.add(session.id)
         if (this.pending.get(session.id) ?? session.latest('plan/mode')?.data.active) return true
-        session =
-          session.header.origin === 'subagent' ? ctx.sessions.get(session.header.parentSession ?? '') : undefined
+        session = session.header.origin === 'subagent' ? sessions.get(session.header.parentSession ?? '') : undefined
       }
       return false
     }

@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
+import { peek } from '@dsh-keel/dsh-common'
 import { allowsNetwork, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 
 /** The context's text. Resolving a policy touches the disk, so it is done once a turn and when the mode changes. */
@@ -11,7 +12,7 @@ export function policyText(ctx: Context): (context: { agent?: Agent }) => string
   }
   return ({ agent }) => {
     if (!agent) return describe()
-    const key = `${agent.session.latest('turn/start')?.seq} ${ctx.get('sandboxPolicy')?.overrideOf(agent.session)}`
+    const key = `${agent.session.latest('turn/start')?.seq} ${peek(ctx, 'sandboxPolicy')?.overrideOf(agent.session)}`
     if (known.get(agent)?.key !== key) known.set(agent, { key, text: describe(agent) })
     return known.get(agent)!.text
   }

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { homedir } from 'node:os'
 import { resolveDshHome } from '../home-paths.ts'
+import { peek } from '../scope/scope.ts'
 import type { Places } from './launch.ts'
 
 /** The places of this process, which a context without a host falls back on. */
@@ -10,6 +11,5 @@ export function processPlaces(): Places {
 
 /** Where a plugin works. Ask this and not the process, since several hosts can share one process. */
 export function placesOf(ctx: Context): Places {
-  // `ctx.get` is the same call behind an accessor that captures a stack trace, and this is asked in every step.
-  return ctx.reflect.get('keelLaunch')?.places ?? processPlaces()
+  return peek(ctx, 'keelLaunch')?.places ?? processPlaces()
 }

@@ -1,4 +1,4 @@
-import type { Context } from '@deepseek-ai/cordis'
+import { Context } from '@deepseek-ai/cordis'
 
 const SCOPE = Symbol.for('dsh.scope')
 const REPLACEABLE_NAMES = Symbol.for('dsh.replaceableNames')
@@ -47,4 +47,19 @@ export function hasReplaceableNames(ctx: Context): boolean {
  */
 export function direct<T extends object>(service: T): T {
   return (Reflect.get(service, Symbol.for('cordis.original')) as T | undefined) ?? service
+}
+
+/** The state of a plugin that has loaded and is not being unloaded. */
+const ACTIVE = 2
+const serviceTables = new WeakMap<Context, { keys: Record<string, symbol>; store: Context['reflect']['store'] }>()
+
+/**
+ * The same as `direct(ctx.get(name))`, for code that runs in every step. Each `ctx.get` or `ctx.name` captures a stack
+ * trace and makes proxies, which came to a seventh of the benchmark's `steps 2000`.
+ */
+export function peek<Name extends string & keyof Context>(ctx: Context, name: Name): Context[Name] | undefined {
+  let table = serviceTables.get(ctx)
+  if (!table) serviceTables.set(ctx, (table = { keys: ctx[Context.isolate], store: direct(ctx.reflect).store }))
+  const provided = table.store[table.keys[name]!]
+  return provided?.fiber.state === ACTIVE ? provided.value : undefined
 }
