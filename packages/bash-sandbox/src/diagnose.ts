@@ -11,6 +11,7 @@ const NETWORK_FAILURE =
 /** `curl -s` has only its exit code to say so. */
 const CURL_CONNECTION_FAILURES = [6, 7]
 const MISSING = /no such file or directory|\bENOENT\b/i
+const BUSY = /device or resource busy/i
 const READ_ONLY_MOUNT = /read-only file system/i
 /** How `ls`, Node and a redirection say that a folder could not be listed. */
 const LISTING = /cannot open directory|scandir|: \.: /
@@ -66,9 +67,12 @@ export function diagnose(
       if (isAboveHidden) return { limit: 'hidden', path }
       const denial = pathDenial(policy, 'write', path, layout)
       if (denial) return denial
-      // A folder that holds a protected path cannot be renamed or removed.
-      const held = path !== spec.workdir && layout.readOnly.some((entry) => entry.path.startsWith(`${path}/`))
-      if (held) return { limit: 'protected', path }
+      if (path === spec.workdir) continue
+      // A folder that holds a protected or hidden path cannot be renamed or removed.
+      const isHeld = (inner: string): boolean => inner.startsWith(`${path}/`)
+      if (layout.readOnly.some((entry) => isHeld(entry.path))) return { limit: 'protected', path }
+      const secret = BUSY.test(line) && [...layout.hidden, ...layout.substitutes.keys()].find(isHeld)
+      if (secret) return { limit: 'hidden', path: secret }
     }
     if (READ_ONLY_MOUNT.test(line)) return { limit: policy.mode === 'read-only' ? 'read-only' : 'outside-workspace' }
   }

@@ -11,7 +11,7 @@ END
 cc main.c -o "$TMPDIR/main" && "$TMPDIR/main"
 python3 -c 'import multiprocessing, tempfile; multiprocessing.Lock(); tempfile.TemporaryFile(); print("from python")'
 echo '{"scripts": {"test": "node -p \\"6 * 7\\""}}' > package.json
-npm test --silent
+npm test 2>&1 | grep -E '^42|Unknown env'
 git add -A && git commit -qm work && git log -1 --format='%an: %s'`
 
 const FIRST_COMMIT = 'git init -q && git commit -q --allow-empty -m first'

@@ -9,7 +9,8 @@ import { ageMs, discardTrees, runInBackground } from './temp-files.ts'
 const CACHE_VARIABLES = {
   XDG_CACHE_HOME: '',
   npm_config_cache: 'npm',
-  npm_config_devdir: 'node-gyp',
+  // On Linux, node-gyp follows XDG_CACHE_HOME, and npm warns of this variable at every run.
+  ...(process.platform === 'darwin' && { npm_config_devdir: 'node-gyp' }),
   pnpm_config_store_dir: 'pnpm-store',
   YARN_CACHE_FOLDER: 'yarn',
   YARN_GLOBAL_FOLDER: 'yarn-berry',

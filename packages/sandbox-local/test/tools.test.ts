@@ -28,5 +28,7 @@ it.runIf(await available('landlock'))('a limit that cannot hold is one question,
   expect((await app.bash('touch ran')).code).toBe('SANDBOX_UNAVAILABLE')
   expect(existsSync(app.path('ran'))).toBe(false)
   for (const word of ['one', 'two']) expect((await app.bash(`echo ${word}`)).text).toBe(`${word}\n`)
+  const { text } = await app.bash(`touch /tmp/keel-test-${randomUUID()}`)
+  expect([text.includes('Use $TMPDIR'), text.includes('add_dir')]).toEqual([true, false])
   expect(asked).toEqual(Array(2).fill(expect.stringMatching(/protected-paths.*apt-get install bubblewrap/)))
 })

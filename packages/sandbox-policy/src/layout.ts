@@ -165,12 +165,13 @@ function withoutSecrets(policy: SandboxPolicy, path: string, access: 'read' | 'w
 
 /**
  * The narrowest folder whose grant would let a write to `path` through. In a repository that is the whole checkout,
- * since git cannot work in a part of one. Nothing as wide as the home folder is offered.
+ * since git cannot work in a part of one. Nothing as wide as the home folder or /tmp is offered.
  */
 function folderToOffer(policy: SandboxPolicy, path: string): { folder?: string } {
   const { userHome, home } = placesOfPolicy(policy)
   const nearest = lineage(path).find(isFolder) ?? '/'
-  const isTooWide = (folder: string): boolean => covers(folder, realPath(userHome)) || covers(realPath(home), folder)
+  const isTooWide = (folder: string): boolean =>
+    folder === '/tmp' || covers(folder, realPath(userHome)) || covers(realPath(home), folder)
   const checkout = findRepository(nearest)?.checkout
   if (checkout !== undefined && !isTooWide(checkout)) return { folder: checkout }
   return isTooWide(nearest) ? {} : { folder: nearest }

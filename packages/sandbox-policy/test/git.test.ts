@@ -113,6 +113,15 @@ describe.runIf(await available('bubblewrap'))('git in the sandbox', () => {
     expect(paths.map((path) => existsSync(join(workspace, path)))).toEqual([false, true, true])
   })
 
+  it('names what keeps a folder from being moved', async () => {
+    const { workspace, host, write } = scratch()
+    const secret = write('work/app/.env', `OPENAI_API_KEY=${KEY}\n`)
+    host(`mkdir lib && cd lib && ${INIT}`)
+    const { run } = await shellIn(workspace)
+    expect((await run('mv app moved')).sandbox?.denial).toEqual({ limit: 'hidden', path: secret })
+    expect((await run('mv lib moved')).sandbox?.denial).toEqual({ limit: 'protected', path: join(workspace, 'lib') })
+  })
+
   it('offers the folder of a remote on this disk that a push cannot write', async () => {
     const { workspace, root, host } = scratch()
     host(`git init -q --bare ../remote.git && ${INIT} && git remote add origin ../remote.git`)

@@ -53,11 +53,13 @@ export function denialForUser(denial: SandboxDenial, policy: SandboxPolicy): str
   return `${explain(denial, policy)} To allow it, ${remedy(denial)}.`
 }
 
-function explain({ limit, path }: SandboxDenial, policy: SandboxPolicy): string {
+function explain({ limit, path, folder }: SandboxDenial, policy: SandboxPolicy): string {
   switch (limit) {
     case 'read-only':
       return `The sandbox is read-only: only $TMPDIR can be written.`
     case 'outside-workspace':
+      if (!folder && /^\/tmp\/[^/]+$/.test(path ?? ''))
+        return `${path} cannot be written here. Use $TMPDIR in place of /tmp.`
       return `${path ?? 'The path'} is outside the writable folders: ${[policy.workspaceRoot, ...(policy.writableRoots ?? [])].join(', ')} and, for temporary files, $TMPDIR.${path?.includes('/.git/') ? ' Git can change a repository only when its whole checkout is writable.' : ''}`
     case 'protected':
       return `${path ?? 'The path'} is protected: git's hooks and config, and the harness's own files, run later outside the sandbox.`
