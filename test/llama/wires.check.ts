@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { beforeAll, describe, expect, it } from 'vitest'
+import { png } from '../../packages/attachment/test/support.ts'
 import { findProgram, scratch } from '../support/index.ts'
 import { ANSWER, makeModel } from './model.ts'
 
@@ -43,9 +44,9 @@ describe.each([
   ['the Responses API', 'llama.cpp/scripted', 'llm-openai: { api: responses }'],
   ['the Messages API', 'anthropic/scripted', ''],
 ])('%s', (_wire, model, settings) => {
-  async function run(task: string) {
-    const files = scratch({ 'found.txt': '', '../dsh-home/settings.yaml': settings })
-    const args = ['--profile', 'headless', '--json', '--base-url', url, '--model', model, '--max-steps', '4', '-']
+  async function run(task: string, ...flags: string[]) {
+    const files = scratch({ 'found.txt': '', 'a.png': png(8, 8), '../dsh-home/settings.yaml': settings })
+    const args = ['--profile', 'headless', '--json', '--base-url', url, '--model', model, '--max-steps', '4', ...flags, '-']
     const { code, stdout, stderr } = await files.dsh(args, { input: task, env: { DEEPSEEK_API_KEY: 'unused' } })
     const events = stdout.split('\n').flatMap((line) => (line ? JSON.parse(line) : []))
     return { code, stdout, stderr, events }
@@ -60,6 +61,11 @@ describe.each([
     })
     expect(stdout).toContain('found.txt')
     expect(events.findLast(({ usage }) => usage).usage.cacheReadTokens).toBeGreaterThan(1000)
+  })
+
+  it('goes on without an image, for which the model has no eyes', async () => {
+    const { code, stdout, stderr } = await run('What is this?', '--image', 'a.png')
+    expect([code, stdout, stderr]).toEqual([0, expect.stringContaining(ANSWER), expect.stringContaining('does not see')])
   })
 
   it('knows an overflow for one', async () => {
