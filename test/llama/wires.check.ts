@@ -46,7 +46,19 @@ describe.each([
 ])('%s', (_wire, model, settings) => {
   async function run(task: string, ...flags: string[]) {
     const files = scratch({ 'found.txt': '', 'a.png': png(8, 8), '../dsh-home/settings.yaml': settings })
-    const args = ['--profile', 'headless', '--json', '--base-url', url, '--model', model, '--max-steps', '4', ...flags, '-']
+    const args = [
+      '--profile',
+      'headless',
+      '--json',
+      '--base-url',
+      url,
+      '--model',
+      model,
+      '--max-steps',
+      '4',
+      ...flags,
+      '-',
+    ]
     const { code, stdout, stderr } = await files.dsh(args, { input: task, env: { DEEPSEEK_API_KEY: 'unused' } })
     const events = stdout.split('\n').flatMap((line) => (line ? JSON.parse(line) : []))
     return { code, stdout, stderr, events }
@@ -65,7 +77,11 @@ describe.each([
 
   it('goes on without an image, for which the model has no eyes', async () => {
     const { code, stdout, stderr } = await run('What is this?', '--image', 'a.png')
-    expect([code, stdout, stderr]).toEqual([0, expect.stringContaining(ANSWER), expect.stringContaining('does not see')])
+    expect([code, stdout, stderr]).toEqual([
+      0,
+      expect.stringContaining(ANSWER),
+      expect.stringContaining('does not see'),
+    ])
   })
 
   it('knows an overflow for one', async () => {

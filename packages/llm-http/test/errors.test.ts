@@ -45,6 +45,14 @@ describe('a response', () => {
   })
 })
 
+it.each([
+  [[{ error: { code: 429, message: 'You exceeded your current quota.', details: [{ retryDelay: '26s' }] } }], 26_000],
+  [{ error: { code: 'insufficient_quota', message: 'See /model-studio/error-code#token-limit' } }, 15_000],
+])('waits out the limit for a minute that %j reports', async (body, providerRetryAfterMs) => {
+  const { failure } = await start('openai', { script: [respond(429, body)] })
+  expect(await failure()).toMatchObject({ code: 'RATE_LIMIT', providerRetryAfterMs })
+})
+
 describe.each(PROTOCOLS.filter((protocol) => protocol !== 'responses'))('the key for %s', (protocol) => {
   const variable = `${protocol.toUpperCase()}_API_KEY`
 

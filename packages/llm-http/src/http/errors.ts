@@ -20,6 +20,11 @@ const MODERATED = /Content Exists Risk|content_filter|content_policy_violation/
 /** Gemini and xAI answer 400 to a wrong key. */
 const BAD_KEY = /API key not valid|pass a valid API key|Incorrect API key/i
 
+/** Qwen reports its limit of tokens a minute as `insufficient_quota`. Only this link tells the two apart. */
+const QWEN_THROTTLE = /error-code#token-limit/
+/** It names no wait. With this one, the usual five retries outlast the minute. */
+const QWEN_THROTTLE_WAIT_MS = 15_000
+
 const STATED_WINDOWS = [
   /maximum (?:context|prompt) length is (\d+)/,
   /> (\d+) maximum/,
@@ -66,7 +71,7 @@ export function providerError({ provider, endpoint, url, status, headers, body }
   const requestId = headers['x-request-id'] ?? headers['request-id']
   return new LlmError(`${provider} ${what}: ${detail}${advice && ` (${hide(advice)})`}`, code, {
     status: inStream ? undefined : status,
-    providerRetryAfterMs: retryAfterMs(headers),
+    providerRetryAfterMs: retryAfterMs(headers) ?? waitMsIn(body),
     requestId: requestId && hide(String(requestId)),
   })
 }
@@ -78,6 +83,7 @@ export function statedWindow(message: string): number | undefined {
 
 /** The code of the failure that an HTTP status and the provider's words stand for. */
 export function failureCode(status: number, text: string): string {
+  if (QWEN_THROTTLE.test(text)) return 'RATE_LIMIT'
   if (status === 402 || isQuotaExceededError(text)) return QUOTA_EXCEEDED_CODE
   if (status === 429) return 'RATE_LIMIT'
   if (isContextWindowExceededError(text)) return CONTEXT_WINDOW_EXCEEDED_CODE
@@ -122,6 +128,13 @@ function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
   if (!after) return undefined
   const delayMs = Number.isNaN(Number(after)) ? Date.parse(after) - Date.now() : Number(after) * 1000
   return Number.isFinite(delayMs) ? Math.max(0, delayMs) : undefined
+}
+
+/** Gemini gives the wait among the details of its error, and not in a header. */
+function waitMsIn(body: string): number | undefined {
+  if (QWEN_THROTTLE.test(body)) return QWEN_THROTTLE_WAIT_MS
+  const seconds = /"retryDelay":\s*"(\d+(?:\.\d+)?)s"/.exec(body)?.[1]
+  return seconds === undefined ? undefined : Number(seconds) * 1000
 }
 
 function redact(text: string, secrets: readonly string[]): string {
