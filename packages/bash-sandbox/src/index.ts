@@ -2,7 +2,7 @@ import { userInfo } from 'node:os'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { errorMessage, HarnessError, startTimer } from '@dsh-keel/dsh-common'
+import { errorMessage, HarnessError, peek, startTimer } from '@dsh-keel/dsh-common'
 import type { SandboxMode, SandboxPolicyResolver } from '@dsh-keel/dsh-sandbox'
 import {
   ShellExecutor,
@@ -52,7 +52,7 @@ export class SandboxBashExecutor extends ShellExecutor {
       sandbox: ctx.sandbox,
       supervisor,
       loginShell: () => (shell ??= loginShell()),
-      network: () => ctx.get('keelNetwork'),
+      network: () => peek(ctx, 'keelNetwork'),
       maxOutputBytes: config.maxOutputBytes,
       maxSpillBytes: config.maxSpillBytes,
     }
@@ -143,7 +143,7 @@ export class SandboxBashExecutor extends ShellExecutor {
 
   /** Time that the session spends waiting for a person's answer does not count. Returns the function that cancels it. */
   private startDeadline({ timeoutMs, sandboxPolicy }: ShellSpec, onTimeout: () => void): () => void {
-    const waitedMs = (): number => this.ctx.get('keelGrants')?.waitedMs(sandboxPolicy) ?? 0
+    const waitedMs = (): number => peek(this.ctx, 'keelGrants')?.waitedMs(sandboxPolicy) ?? 0
     let cancel: () => void
     const arm = (delayMs: number): void => {
       const before = waitedMs()

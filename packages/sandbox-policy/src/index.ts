@@ -1,7 +1,7 @@
 import { basename, isAbsolute, join, relative, resolve } from 'node:path'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { didYouMean, HarnessError, placesOf } from '@dsh-keel/dsh-common'
+import { didYouMean, HarnessError, peek, placesOf } from '@dsh-keel/dsh-common'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import type {} from '@dsh-keel/dsh-llm'
 import {
@@ -73,10 +73,10 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
       places: () => placesOf(ctx),
       keyNames: () => [
         ...PROVIDER_KEYS,
-        ...(ctx.get('llm')?.listProviders() ?? []).flatMap((each) => each.apiKeyEnv ?? each.optionalKeyEnv ?? []),
+        ...(peek(ctx, 'llm')?.listProviders() ?? []).flatMap((each) => each.apiKeyEnv ?? each.optionalKeyEnv ?? []),
       ],
       loadedFiles: () => {
-        const files = (ctx.get('keelLaunch')?.loadedFiles() ?? []).filter((path) => isAbsolute(path))
+        const files = (peek(ctx, 'keelLaunch')?.loadedFiles() ?? []).filter((path) => isAbsolute(path))
         return [...files, ...this.mirrored(files)]
       },
       readablePaths: (root) => this.locate(config.readablePaths, root),
@@ -101,7 +101,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     const { settings, host } = this
     const workspaceRoot = host.realRoot(session?.header.cwd ?? this.workspaceRoot)
     const subject = { workspaceRoot, ...(session && { sessionId: session.id }) }
-    const grants = this.ctx.get('keelGrants')
+    const grants = peek(this.ctx, 'keelGrants')
     const configured = this.configuredPaths(workspaceRoot)
     const [hidden, readOnly] = [[...configured.hidden], [...configured.readOnly]]
     for (const restriction of this.restrictions) {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@dsh-keel/dsh-approval'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
-import { HarnessError, isInside, placesOf } from '@dsh-keel/dsh-common'
+import { HarnessError, isInside, peek, placesOf } from '@dsh-keel/dsh-common'
 import { escalatePolicy, type Grant, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import { isFolder, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import { withheldVariables } from '@dsh-keel/dsh-sandbox-policy/environment'
@@ -25,9 +25,9 @@ export async function policyFor(
   const { agent, name: toolName, callId, signal } = exec
   const { sandbox_permissions: permissions, justification } = args
   const call = { toolName, callId, arguments: args }
-  const current = ctx.get('sandboxPolicy')?.resolve({ session: agent?.session })
+  const current = peek(ctx, 'sandboxPolicy')?.resolve({ session: agent?.session })
   if (!current) return undefined
-  const context = { ...call, approver: ctx.get('approval'), agent, signal }
+  const context = { ...call, approver: peek(ctx, 'approval'), agent, signal }
   const policy = await escalatePolicy(current, { permissions, justification, subject: 'command' }, context)
 
   const [folders, names] = [missingFolders(ctx, policy, args.add_dir), missingVariables(ctx, policy, args.pass_env)]
@@ -38,7 +38,7 @@ export async function policyFor(
   if (grants.length === 0) return policy
   if (!justification?.trim())
     throw new ToolArgsError(['add_dir and pass_env need a justification: one sentence that says why'])
-  const decision = await ctx.get('keelGrants')?.ask({ subject: policy, grants, reason: justification, call, signal })
+  const decision = await peek(ctx, 'keelGrants')?.ask({ subject: policy, grants, reason: justification, call, signal })
   if (!decision?.allowed) {
     const why = decision?.message ?? 'Nobody can be asked, since the approval row is not loaded.'
     throw new HarnessError(`The command did not run. ${why}`, 'SANDBOX_ESCALATION_DENIED')

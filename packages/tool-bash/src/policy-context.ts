@@ -7,8 +7,8 @@ import { allowsNetwork, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 export function policyText(ctx: Context): (context: { agent?: Agent }) => string | undefined {
   const known = new WeakMap<Agent, { key: string; text: string | undefined }>()
   const describe = (agent?: Agent): string | undefined => {
-    const policy = ctx.get('sandboxPolicy')?.resolve({ session: agent?.session })
-    return policy && describePolicy(policy, ctx.get('keelNetwork') !== undefined)
+    const policy = peek(ctx, 'sandboxPolicy')?.resolve({ session: agent?.session })
+    return policy && describePolicy(policy, peek(ctx, 'keelNetwork') !== undefined)
   }
   return ({ agent }) => {
     if (!agent) return describe()

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { errorMessage, placesOf } from '@dsh-keel/dsh-common'
+import { errorMessage, peek, placesOf } from '@dsh-keel/dsh-common'
 import { realPath, type Grant, type GrantScope, type GrantSubject } from '@dsh-keel/dsh-sandbox'
 import type { Session } from '@dsh-keel/dsh-session'
 import { rootOf } from '../sessions.ts'
@@ -65,7 +65,7 @@ export class GrantStore {
     if (held.length === 0) return held
     // Plan mode makes a session read-only without a mode in its log. Grants such as a git login then pause.
     // A grant with `access` answers one particular question, which may be plan mode's own.
-    if (readOnly || !session || this.#ctx.get('sandboxPolicy')?.overrideOf(session) !== 'read-only') return held
+    if (readOnly || !session || peek(this.#ctx, 'sandboxPolicy')?.overrideOf(session) !== 'read-only') return held
     return held.map((each) => (!each.grant.access && changesThings(each.grant) ? { ...each, active: false } : each))
   }
 
@@ -85,7 +85,7 @@ export class GrantStore {
   }
 
   #locate({ sessionId, workspaceRoot }: GrantSubject): { session?: Session; root?: Session; project: string } {
-    const session = sessionId === undefined ? undefined : this.#ctx.get('sessions')?.get(sessionId)
+    const session = sessionId === undefined ? undefined : peek(this.#ctx, 'sessions')?.get(sessionId)
     const root = session && rootOf(this.#ctx, session)
     // A subagent may work in a copy of the project.
     const project = root && root !== session ? this.subjectOf(root).workspaceRoot : workspaceRoot
