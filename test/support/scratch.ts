@@ -51,8 +51,11 @@ export interface Scratch {
   start(args: readonly string[], options?: DshOptions): RunningDsh
 }
 
-/** Call it inside a test. `DSH_TEST_NODE` names another Node to run `dsh` with. */
-export function scratch(files: Files = {}): Scratch {
+/**
+ * Call it inside a test, or give an `atEnd` that arranges the clean-up of a folder that several tests share.
+ * `DSH_TEST_NODE` names another Node to run `dsh` with.
+ */
+export function scratch(files: Files = {}, atEnd: (cleanUp: () => Promise<void>) => void = onTestFinished): Scratch {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-cli-')))
   const [cwd, home, dshHome, temp] = ['work', 'home', 'dsh-home', 'tmp'].map((name) => join(root, name)) as [
     string,
@@ -63,7 +66,7 @@ export function scratch(files: Files = {}): Scratch {
   for (const dir of [cwd, home, dshHome, temp]) mkdirSync(dir)
   const env = { PATH: process.env.PATH ?? '', LANG: 'C.UTF-8', HOME: home, DSH_HOME: dshHome, TMPDIR: temp }
   const started: RunningDsh[] = []
-  onTestFinished(async () => {
+  atEnd(async () => {
     for (const { child } of started) child.kill('SIGKILL')
     await Promise.all(started.map(({ done }) => done))
     rmSync(root, { recursive: true, force: true, maxRetries: 3 })
