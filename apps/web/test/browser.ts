@@ -6,38 +6,61 @@ export const CHROMIUM = requireChromium()
 let browser
 afterAll(async () => (await browser)?.close())
 
+/** Asserts on a value that the page or the server is about to give. */
+export const eventually = (read) => expect.poll(read, { timeout: 30_000 })
+
 /** A page with storage of its own. The test fails if it throws, breaks its policy or asks another origin for anything. */
 export async function openPage(url, options = {}) {
   browser ??= launchChromium(CHROMIUM)
   const context = await (await browser).newContext(options)
-  const page = await context.newPage()
   const faults = []
-  page.on('pageerror', (error) => faults.push(error.message))
-  page.on('console', (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()))
-  page.on(
-    'request',
-    (request) =>
-      new URL(request.url()).hostname !== '127.0.0.1' &&
-      !request.url().startsWith('blob:') &&
-      faults.push(request.url()),
-  )
-  onTestFinished(async () => {
+  context.on('weberror', (error) => faults.push(error.error().message))
+  context.on('console', (message) => {
+    if (/Content Security Policy|Trusted/.test(message.text())) faults.push(message.text())
+  })
+  context.on('request', (request) => {
+    const { hostname, protocol } = new URL(request.url())
+    if (hostname !== '127.0.0.1' && protocol !== 'blob:') faults.push(request.url())
+  })
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail') {
+      for (const page of context.pages()) console.error(`The page showed:\n${await page.innerText('body')}`)
+    }
     await context.close()
     expect(faults).toEqual([])
   })
-  await page.goto(url)
 
-  const box = page.getByRole('textbox', { name: 'Message' })
-  const chat = page.getByRole('region', { name: 'Conversation' })
+  /** Opens another tab of the same browser. */
+  const openTab = async (address) => {
+    const page = await context.newPage()
+    await page.goto(address)
+    return { ...controlsOf(page), openTab }
+  }
+  return openTab(url)
+}
+
+function controlsOf(page) {
+  const box = page.locator('#message')
+  const button = (name) => page.getByRole('button', { name, exact: typeof name === 'string' })
   return {
     page,
     box,
-    chat,
+    button,
+    chat: page.getByRole('region', { name: 'Conversation' }),
     async send(text) {
       await box.fill(text)
       await box.press('Enter')
     },
     see: (text, within = page) => within.getByText(text).first().waitFor(),
-    press: (name) => page.getByRole('button', { name, exact: typeof name === 'string' }).click(),
+    press: (name) => button(name).click(),
+    visit: (view) => page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name: view }).click(),
+    /** The id of the session that is shown. */
+    shownId: () => decodeURIComponent(page.url().split('#')[1].split('/')[2]),
+    /** The label, or else the text, of the element with the focus. */
+    focused: () =>
+      page.evaluate(() => {
+        const { ariaLabel, localName, textContent } = document.activeElement
+        return ariaLabel ?? (['body', 'main'].includes(localName) ? localName : textContent)
+      }),
   }
 }
