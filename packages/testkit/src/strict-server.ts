@@ -1,4 +1,4 @@
 export { extendsRequest, signThinking, type Protocol, type WireRequest } from './strict-server/request.ts'
-export type { ModelReply } from './strict-server/replies.ts'
+export { replyEvents, type ModelReply } from './strict-server/replies.ts'
 export { checkRequest, type CheckOptions, type Violation } from './strict-server/rules.ts'
 export * from './strict-server/server.ts'
