@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useEffect, useRef, useState } from 'preact/hooks'
-import type { Activity, SessionItem } from '../src/protocol.ts'
+import type { SessionItem } from '../src/protocol.ts'
 import { Icon } from './parts/icon.tsx'
 import { navigate } from './route.ts'
 import { recall, remember } from './storage.ts'
@@ -26,14 +26,17 @@ export function useNotificationSetting(): Notifications {
 
 /** Tells the desktop when a session starts to wait or finishes, unless the person is looking at that session. */
 export function useNotifications(isOn: boolean, sessions: readonly SessionItem[] | undefined, shownId?: string): void {
-  const before = useRef(new Map<string, Activity>())
+  const before = useRef<readonly SessionItem[] | undefined>(undefined)
   useEffect(() => {
+    const earlier = before.current
+    before.current = sessions
+    if (!isOn || !earlier) return
     for (const { id, title, activity } of sessions ?? []) {
-      const last = before.current.get(id)
-      before.current.set(id, activity)
-      const hasFinished = activity === 'idle' && last === 'running'
-      const hasNews = hasFinished || (activity === 'waiting' && last !== undefined && last !== 'waiting')
-      if (!isOn || !hasNews || (id === shownId && document.hasFocus())) continue
+      const last = earlier.find((item) => item.id === id)?.activity
+      // The list is read now and then, so a session may have been through other states, or have begun, in between.
+      const hasFinished = activity === 'idle' && (last === 'running' || last === 'waiting')
+      const hasNews = hasFinished || (activity === 'waiting' && last !== 'waiting')
+      if (!hasNews || (id === shownId && document.hasFocus())) continue
       // With one tag, the notifications of several tabs become one.
       const notification = new Notification(hasFinished ? t('The agent has finished') : t('The agent needs you'), {
         body: title,

@@ -57,6 +57,8 @@ export interface CallRow
   fault?: CommandFault
   /** The latest lines of a command that is running. */
   output?: StyledLine[]
+  /** The end of what a command printed before it failed or was cancelled. */
+  lastLines?: StyledLine[]
   /** Those that have been decided. */
   approvals?: CallEntry['approvals']
   images?: ShownImage[]

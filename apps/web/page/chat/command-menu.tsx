@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Menu } from '../../src/protocol.ts'
 import { Dialog } from '../parts/dialog.tsx'
-import { t } from '../text.ts'
+import { fromServer, t } from '../text.ts'
 
 interface CommandMenuProps {
   menu: Menu
@@ -15,9 +15,10 @@ interface CommandMenuProps {
 export function CommandMenu({ menu: { title, options, typedPrefix }, onPick, onClose }: CommandMenuProps): VNode {
   const [typed, setTyped] = useState('')
   const wanted = typed.trim()
-  const shown = options.filter(({ label, detail = '' }) =>
-    `${label} ${detail}`.toLowerCase().includes(wanted.toLowerCase()),
-  )
+  // Only the parts of a rewind have labels in the server's words. The others are names, or a person's own messages.
+  const shown = options
+    .map(({ label, detail = '', ...option }) => ({ ...option, label: / (?:both|conversation|files)$/.test(option.line) ? fromServer(label) : label, detail: fromServer(detail) }))
+    .filter(({ label, detail }) => `${label} ${detail}`.toLowerCase().includes(wanted.toLowerCase()))
   if (wanted && typedPrefix)
     shown.push({ line: typedPrefix + wanted, label: wanted, detail: t('Use this name as it is') })
   const pick = (line: string): void => {
@@ -29,7 +30,7 @@ export function CommandMenu({ menu: { title, options, typedPrefix }, onPick, onC
     if (wanted && shown[0]) pick(shown[0].line)
   }
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={fromServer(title)} onClose={onClose}>
       <form onSubmit={submit}>
         <input
           placeholder={t('Filter')}

@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 import type { PromptAnswer } from '../../src/protocol.ts'
 import { Markdown } from '../parts/markdown.tsx'
 import { useKept } from '../storage.ts'
-import { t } from '../text.ts'
+import { fromServer, t } from '../text.ts'
 
 interface PlanReviewProps {
   promptId: string
@@ -29,7 +29,7 @@ export function PlanReview({
   }
   return (
     <>
-      <h2>{t(question)}</h2>
+      <h2>{fromServer(question)}</h2>
       {edited === undefined ? (
         <div class="prompt-body" tabIndex={0}>
           <Markdown text={detail} />
@@ -53,7 +53,7 @@ export function PlanReview({
         />
         {others.map(({ label }) => (
           <button class="button" onClick={(event) => turnDown(event, label)}>
-            {t(label)}
+            {fromServer(label)}
           </button>
         ))}
         <button type="button" class="button edit-plan" onClick={() => setEdited(edited ?? detail)}>
@@ -65,7 +65,7 @@ export function PlanReview({
             class="button primary"
             onClick={() => answer(accept.label, edited === detail ? undefined : edited)}
           >
-            {t(accept.label)}
+            {fromServer(accept.label)}
           </button>
         )}
       </form>

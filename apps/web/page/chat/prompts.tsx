@@ -8,7 +8,7 @@ import { Code, FileDiffs } from '../parts/code.tsx'
 import { Markdown } from '../parts/markdown.tsx'
 import { Failure } from '../parts/notices.tsx'
 import { useKept } from '../storage.ts'
-import { t } from '../text.ts'
+import { fromServer, t } from '../text.ts'
 import { answerKey, answersTo, isBlank, sendAnswer } from './answers.ts'
 import { PlanReview } from './plan-review.tsx'
 
@@ -50,14 +50,14 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
   return (
     <>
       <h2>
-        {title.replace(/^Allow (.*)\?$/s, (_all, what: string) => t('Allow {what}?', { what }))}
+        {fromServer(title)}
         {escalation && <span class="tag warn">{t('asks for {escalation}', { escalation })}</span>}
         {/* The rest of a long command is out of sight until it is scrolled to. */}
         {lineCount > 1 && <span class="tag">{t('{n} lines', { n: lineCount })}</span>}
       </h2>
       <div class="prompt-body" tabIndex={0}>
         {reason && <p class="plain">{reason}</p>}
-        {command !== undefined && <Code class="command" text={command} />}
+        {command !== undefined && <Code class="command" language="bash" text={command} />}
         <FileDiffs diffs={diffs} />
         {fields.length > 0 && (
           <Code class="output" text={fields.map(({ name, value }) => `${name}: ${value}`).join('\n')} />
@@ -77,7 +77,7 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
             class={id === 'once' ? 'button primary' : 'button'}
             onClick={() => respond({ decision: id })}
           >
-            {id === 'once' ? t('Allow once') : label}
+            {fromServer(label)}
           </button>
         ))}
       </form>

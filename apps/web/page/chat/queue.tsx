@@ -12,6 +12,9 @@ export interface Queued {
   text: string
 }
 
+/** The ids of the messages whose text has been put into a draft. */
+const copied = new Set<string>()
+
 /** The messages that the model has not been given. */
 export function Queue({ session, run }: { session: Session; run: Action['run'] }): VNode {
   const { queued, queuedIds } = session.status
@@ -44,7 +47,10 @@ export function Queue({ session, run }: { session: Session; run: Action['run'] }
 export async function takeBack(id: string, messages: readonly Queued[]): Promise<void> {
   const draft = draftOf(id)
   for (const message of messages.toReversed()) {
-    draft.prepend(withoutImageMarks(message.text))
+    const text = withoutImageMarks(message.text)
+    // An earlier try may have got this far.
+    if (!copied.has(message.id) || !draft.content.text.includes(text)) draft.prepend(text)
+    copied.add(message.id)
     draft.prepend('', (await unqueue(id, message)).images)
   }
 }

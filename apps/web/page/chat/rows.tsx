@@ -1,5 +1,4 @@
 import {
-  describeApproval,
   describeCompaction,
   describeRetry,
   describeSpend,
@@ -18,7 +17,7 @@ import { sessionPath } from '../api.ts'
 import { useFetched, type Action } from '../hooks.ts'
 import { CallBody } from '../parts/call-body.tsx'
 import { CallLine } from '../parts/call-line.tsx'
-import { FileDiffs } from '../parts/code.tsx'
+import { FileDiffs, OutputLines } from '../parts/code.tsx'
 import { Fold } from '../parts/fold.tsx'
 import { Icon } from '../parts/icon.tsx'
 import { Images } from '../parts/images.tsx'
@@ -28,7 +27,7 @@ import { StyledText } from '../parts/styled.tsx'
 import { SubagentLinks } from '../parts/subagent-links.tsx'
 import { hrefOf } from '../route.ts'
 import { fork, isLive, type Session } from '../session.ts'
-import { t } from '../text.ts'
+import { describeDecision, t } from '../text.ts'
 
 interface RowProps<Kind = Row> {
   row: Kind
@@ -152,7 +151,7 @@ function Call({ row, session }: RowProps<CallRow>): VNode {
         id={`row-${row.index}`}
         class="call"
         summary={summary}
-        whenClosed={row.diffs && <FileDiffs diffs={row.diffs} />}
+        whenClosed={row.diffs ? <FileDiffs diffs={row.diffs} /> : row.lastLines && <OutputLines lines={row.lastLines} />}
       >
         <Detail row={row} session={session} />
         <a href={hrefOf({ tab: 'inspector', id: session.id, item: `call-${row.index}` })}>{t('Explain this call')}</a>
@@ -164,7 +163,7 @@ function Call({ row, session }: RowProps<CallRow>): VNode {
       )}
       {row.approvals?.map((approval) => (
         <p class={approval.outcome === 'allowed-once' ? 'call-note' : 'call-note warn'}>
-          {describeApproval(approval, t)}
+          {describeDecision(approval)}
         </p>
       ))}
       <SubagentLinks call={row.index} tab="chat" />

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks'
 import type { Choices, Settings } from '../../src/protocol.ts'
 import { useFetched } from '../hooks.ts'
 import { Dialog } from '../parts/dialog.tsx'
-import { t } from '../text.ts'
+import { fromServer, t } from '../text.ts'
 
 interface SettingsProps {
   /** Absent while the session loads. */
@@ -120,7 +120,7 @@ function Options({ options, current, onPick }: PickerProps & { options: Choices[
       {options.map(({ name, description, hasSandbox }) => (
         <button type="button" aria-current={name === current} onClick={() => onPick(name)}>
           {name} {hasSandbox === false && <span class="tag bad">{t('no sandbox')}</span>}
-          {description && <small>{t(description)}</small>}
+          {description && <small>{fromServer(description)}</small>}
         </button>
       ))}
     </div>

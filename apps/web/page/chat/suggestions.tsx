@@ -1,7 +1,7 @@
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
 import type { VNode } from 'preact'
 import { useLayoutEffect } from 'preact/hooks'
-import { t } from '../text.ts'
+import { fromServer, t } from '../text.ts'
 
 export function suggest(text: string, commands: readonly CommandDescriptor[]): CommandDescriptor[] {
   return /^\/\S*$/.test(text) ? commands.filter(({ name }) => name.startsWith(text.slice(1))) : []
@@ -30,7 +30,7 @@ export function Suggestions({ commands, highlighted, onPick }: SuggestionsProps)
           <code>
             /{command.name} <span class="faint">{command.input?.hint}</span>
           </code>
-          <span class="truncate">{command.description}</span>
+          <span class="truncate">{fromServer(command.description)}</span>
         </div>
       ))}
     </div>

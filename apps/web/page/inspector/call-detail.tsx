@@ -1,5 +1,5 @@
 import { explainCall, type CallExplanation } from '@dsh-keel/dsh-session-view/inspect'
-import { describeApproval, formatDuration } from '@dsh-keel/dsh-session-view'
+import { formatDuration } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import type { CallRow, EntryDetail } from '../../src/protocol.ts'
 import { sessionPath } from '../api.ts'
@@ -10,7 +10,7 @@ import { Fold } from '../parts/fold.tsx'
 import { Failure } from '../parts/notices.tsx'
 import { SubagentLinks } from '../parts/subagent-links.tsx'
 import { hrefOf } from '../route.ts'
-import { t, tx } from '../text.ts'
+import { describeDecision, t, tx } from '../text.ts'
 import { durationOf, Facts } from './facts.tsx'
 
 const TONES: Record<string, string> = {
@@ -65,7 +65,7 @@ function Explanation({ explanation, failed }: { explanation: CallExplanation; fa
       {approvals.length + notes.length > 0 && <h3>{t('Decisions')}</h3>}
       {approvals.map((approval) => (
         <p class="plain">
-          {describeApproval(approval, t)}{' '}
+          {describeDecision(approval)}{' '}
           <span class="faint">
             {approval.reason && t('It was asked because: {reason}', { reason: approval.reason })}
           </span>

@@ -1,5 +1,5 @@
 import { diffLines, parseArguments, type CardDiff, type DiffLine } from '@dsh-keel/dsh-session-view'
-import { renderOutput } from '@dsh-keel/dsh-styled-text'
+import { renderOutput, type StyledLine } from '@dsh-keel/dsh-styled-text'
 import type { ComponentChild, VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import { t } from '../text.ts'
@@ -18,7 +18,10 @@ export function Code({ text, language, class: name = '' }: { text: string; langu
 
 /** What a command printed, with its colours, and its progress bars as they ended. */
 export function CommandOutput({ text }: { text: string }): VNode {
-  const lines = useMemo(() => renderOutput(text), [text])
+  return <OutputLines lines={useMemo(() => renderOutput(text), [text])} />
+}
+
+export function OutputLines({ lines }: { lines: readonly StyledLine[] }): VNode {
   return (
     <pre class="code output" tabIndex={0}>
       <StyledText lines={lines} />

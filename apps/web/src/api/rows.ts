@@ -1,11 +1,14 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { clip } from '@dsh-keel/dsh-common'
 import { cardOf, commandFaultOf, imagesIn, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-session-view'
+import { renderOutput } from '@dsh-keel/dsh-styled-text'
 import type {} from '@dsh-keel/dsh-tools'
 import type { CallRow, Row } from '../protocol.ts'
 
 const PREVIEW_CHARS = 200
 const MAX_INLINE_DIFF_CHARS = 3000
+const LAST_LINES = 8
+const LAST_LINES_CHARS = 2000
 
 export type CardMaker = (call: CallEntry) => CallCard
 
@@ -23,7 +26,7 @@ export function cardMaker(ctx: Context, sessionId: string): CardMaker {
 export function rowOf(entry: Entry, makeCard: CardMaker, output?: CallRow['output']): Row {
   switch (entry.kind) {
     case 'call':
-      return { ...callRow(entry, makeCard(entry)), output }
+      return callRow(entry, makeCard(entry), output)
     case 'assistant':
       return entry.state === 'streaming' ? entry : { ...entry, reasoning: clip(entry.reasoning, PREVIEW_CHARS) }
     case 'user':
@@ -35,7 +38,9 @@ export function rowOf(entry: Entry, makeCard: CardMaker, output?: CallRow['outpu
   }
 }
 
-function callRow(call: CallEntry, { title, diffs }: CallCard): CallRow {
+function callRow(call: CallEntry, card: CallCard, output: CallRow['output']): CallRow {
+  const { title, diffs } = card
+  const fault = commandFaultOf(call)
   const { kind, index, time, turn, step, name, state, durationMs, waitedMs, error } = call
   const approvals = call.approvals.filter(({ outcome }) => outcome)
   const diffChars = diffs.reduce((sum, { oldText, newText }) => sum + (oldText?.length ?? 0) + newText.length, 0)
@@ -49,11 +54,18 @@ function callRow(call: CallEntry, { title, diffs }: CallCard): CallRow {
     state,
     durationMs,
     waitedMs,
-    fault: commandFaultOf(call),
+    fault,
+    output,
+    lastLines: fault || error?.code === 'ABORTED' ? lastLinesOf(card) : undefined,
     approvals: approvals.length > 0 ? approvals : undefined,
     title: clip(title, PREVIEW_CHARS),
     errorCode: error?.code,
     images: imagesIn(call.result?.content),
     diffs: state === 'done' && diffs.length > 0 && diffChars <= MAX_INLINE_DIFF_CHARS ? diffs : undefined,
   }
+}
+
+function lastLinesOf({ command, output }: CallCard): CallRow['lastLines'] {
+  if (command === undefined || !output) return undefined
+  return renderOutput(output.slice(-LAST_LINES_CHARS).trimEnd()).slice(-LAST_LINES)
 }

@@ -109,7 +109,11 @@ export class Chats {
     running.catch((error: unknown) => this.#ctx.logger.error(error))
     const { next, draft, text } = (await Promise.race([running, logged]).finally(unsubscribe)) ?? {}
     if (!next) return { id: chat.id }
-    return { id: next.resume && !next.fork ? next.resume : (await this.open(next)).id, draft, notice: text }
+    if (next.resume && !next.fork) return { id: next.resume, notice: text }
+    const opened = await this.open(next)
+    // The command has told the person that the old session's jobs end.
+    await chat.close()
+    return { id: opened.id, draft, notice: text }
   }
 
   async #once(id: string, open: () => Promise<Conversation>): Promise<Conversation> {

@@ -202,7 +202,7 @@ it('leads to the slowest of 300 calls by chart, order and search, and leaves out
   await eventually(() => lanes.first().textContent()).toMatch(/^Step 1\.211/)
   await page.getByLabel('Order').selectOption('log')
   await page.getByLabel('Find a call').fill('file-20.txt')
-  await eventually(() => lanes.allTextContents()).toEqual([expect.stringMatching(/^1\.20.*15 ms$/)])
+  await eventually(() => lanes.allTextContents()).toEqual([expect.stringMatching(/^1\.20.*10 ms$/)])
   await lanes.click()
   await see('1 h 0 min', details)
 })

@@ -33,7 +33,7 @@ it('is in Chinese for a browser that prefers it', async () => {
   const choices = page.locator('.prompt button')
   await choices.first().waitFor()
   expect((await choices.allTextContents()).join(' ')).not.toMatch(/allow|refuse|session|project|command/i)
-  await press(CHINESE['Allow once'])
+  await press('允许一次')
   await see('好了。')
   await page.getByRole('link', { name: CHINESE.Inspector }).click()
   await see(CHINESE['What changed'])
