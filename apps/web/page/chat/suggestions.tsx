@@ -19,7 +19,7 @@ export function Suggestions({ commands, highlighted, onPick }: SuggestionsProps)
     [highlighted],
   )
   return (
-    <div id="suggestions" class="suggestions" role="listbox" aria-label={t('Commands')} tabIndex={-1}>
+    <div id="suggestions" class="suggestions" role="listbox" aria-label={t('Commands')} tabIndex={0}>
       {commands.map((command, place) => (
         <div
           id={`suggestion-${place}`}

@@ -50,6 +50,7 @@ export function Transcript({ session, item }: { session: Session; item: string |
         onClickCapture={onClick}
       >
         <div class="column">
+          <h2 class="unseen">{t('Conversation')}</h2>
           <OpenFolds.Provider value={openFolds}>
             <LongList
               items={rows}

@@ -31,7 +31,7 @@ function renderToken(token: MarkedToken): ComponentChild {
     case 'def':
       return null
     case 'text':
-      return token.tokens ? renderAll(token.tokens) : token.escaped ? token.text : decodeHTMLStrict(token.text)
+      return token.tokens ? renderAll(token.tokens) : token.escaped ? token.text : decodeEntities(token.text)
     case 'escape':
       return token.text
     case 'checkbox':
@@ -61,9 +61,9 @@ function renderToken(token: MarkedToken): ComponentChild {
     case 'table':
       return renderTable(token)
     case 'link':
-      return renderLink(token.autolink ? token.href : decodeHTMLStrict(token.href), renderAll(token.tokens))
+      return renderLink(token.autolink ? token.href : decodeEntities(token.href), renderAll(token.tokens))
     case 'image':
-      return renderLink(token.href, t('[image: {name}]', { name: token.text || token.href }))
+      return renderLink(decodeEntities(token.href), t('[image: {name}]', { name: wordsOf(token.tokens) || token.href }))
     case 'html':
       // A table's cell has no other way to break a line.
       if (/^<br\s*\/?>\s*$/i.test(token.raw)) return <br />
@@ -71,6 +71,16 @@ function renderToken(token: MarkedToken): ComponentChild {
     default:
       return token.raw
   }
+}
+
+/** HTML reads a number of any length as an entity, and Markdown does not. */
+function decodeEntities(text: string): string {
+  return text.replace(/&(?:\w+|#\d{1,7}|#x[\da-f]{1,6});/gi, (entity) => decodeHTMLStrict(entity))
+}
+
+/** The text without its marks. */
+function wordsOf(tokens: readonly Token[]): string {
+  return tokens.map((token) => ('tokens' in token && token.tokens ? wordsOf(token.tokens) : decodeEntities('text' in token ? token.text : ' '))).join('')
 }
 
 function renderItem({ task, tokens }: Tokens.ListItem): VNode {

@@ -79,8 +79,9 @@ it('draws the examples of CommonMark and of GFM’s extensions as they specify, 
     const tags = rawTagsOf(each)
     return tags.length > 0 ? !each.got.includes(`&lt;${tags[0].slice(1).trim()}`) : each.got !== each.want
   }
-  console.log(results.length, results.filter((each) => rawTagsOf(each).length).length, results.filter(isWrong).map((r) => JSON.stringify([r.name, r.markdown, r.got, r.want])).join('\n'))
-  expect(results.filter(isWrong).map(({ name }) => name)).toEqual([])
+  expect(results).toHaveLength(680)
+  // In these four, CommonMark leaves a bare address as text, and GFM makes it a link.
+  expect(results.filter(isWrong).map(({ name }) => name)).toEqual([602, 608, 611, 612].map((n) => `CommonMark ${n}`))
 })
 
 it('breaks a line in a table’s cell, decodes entities, and starts a list at 0', async () => {
