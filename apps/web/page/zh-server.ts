@@ -39,7 +39,8 @@ export const CHINESE_FROM_SERVER: Record<string, string> = {
   'Have the agent review the current changes': '让智能体审查当前的改动',
   'Have the agent write or improve AGENTS.md': '让智能体编写或改进 AGENTS.md',
   'Let commands reach a host, for this session or always': '允许命令访问某个主机，仅限本会话或始终允许',
-  'Let the agent write in another folder, for this session or always': '允许智能体写入另一个文件夹，仅限本会话或始终允许',
+  'Let the agent write in another folder, for this session or always':
+    '允许智能体写入另一个文件夹，仅限本会话或始终允许',
   'List or revoke what you have allowed': '列出或撤销你已允许的事项',
   'List the MCP servers, or show the tools of one and reconnect it': '列出 MCP 服务器，或显示其中一个的工具并重新连接',
   'List the background jobs, show the output of one, or stop it': '列出后台任务，或查看、停止其中一个',

@@ -17,7 +17,11 @@ export function CommandMenu({ menu: { title, options, typedPrefix }, onPick, onC
   const wanted = typed.trim()
   // Only the parts of a rewind have labels in the server's words. The others are names, or a person's own messages.
   const shown = options
-    .map(({ label, detail = '', ...option }) => ({ ...option, label: / (?:both|conversation|files)$/.test(option.line) ? fromServer(label) : label, detail: fromServer(detail) }))
+    .map(({ label, detail = '', ...option }) => ({
+      ...option,
+      label: / (?:both|conversation|files)$/.test(option.line) ? fromServer(label) : label,
+      detail: fromServer(detail),
+    }))
     .filter(({ label, detail }) => `${label} ${detail}`.toLowerCase().includes(wanted.toLowerCase()))
   if (wanted && typedPrefix)
     shown.push({ line: typedPrefix + wanted, label: wanted, detail: t('Use this name as it is') })

@@ -151,7 +151,9 @@ function Call({ row, session }: RowProps<CallRow>): VNode {
         id={`row-${row.index}`}
         class="call"
         summary={summary}
-        whenClosed={row.diffs ? <FileDiffs diffs={row.diffs} /> : row.lastLines && <OutputLines lines={row.lastLines} />}
+        whenClosed={
+          row.diffs ? <FileDiffs diffs={row.diffs} /> : row.lastLines && <OutputLines lines={row.lastLines} />
+        }
       >
         <Detail row={row} session={session} />
         <a href={hrefOf({ tab: 'inspector', id: session.id, item: `call-${row.index}` })}>{t('Explain this call')}</a>
@@ -162,9 +164,7 @@ function Call({ row, session }: RowProps<CallRow>): VNode {
         </pre>
       )}
       {row.approvals?.map((approval) => (
-        <p class={approval.outcome === 'allowed-once' ? 'call-note' : 'call-note warn'}>
-          {describeDecision(approval)}
-        </p>
+        <p class={approval.outcome === 'allowed-once' ? 'call-note' : 'call-note warn'}>{describeDecision(approval)}</p>
       ))}
       <SubagentLinks call={row.index} tab="chat" />
       <Images images={row.images} />

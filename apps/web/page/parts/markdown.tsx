@@ -80,7 +80,11 @@ function decodeEntities(text: string): string {
 
 /** The text without its marks. */
 function wordsOf(tokens: readonly Token[]): string {
-  return tokens.map((token) => ('tokens' in token && token.tokens ? wordsOf(token.tokens) : decodeEntities('text' in token ? token.text : ' '))).join('')
+  return tokens
+    .map((token) =>
+      'tokens' in token && token.tokens ? wordsOf(token.tokens) : decodeEntities('text' in token ? token.text : ' '),
+    )
+    .join('')
 }
 
 function renderItem({ task, tokens }: Tokens.ListItem): VNode {

@@ -6,65 +6,62 @@ import { deferred, tool } from '../../../../test/app.ts'
 import { eventually, openPage } from '../browser.ts'
 import { bash, call, openDsh, openWeb, workspace } from './servers.ts'
 
-  it('is used with the keyboard, in a narrow, dark window', async () => {
-    let ticks = 0
-    const clock = {
-      name: 'clock',
-      inject: ['systemPrompt', 'tools'],
-      apply(ctx) {
-        ctx.systemPrompt.section({ name: 'time', order: 1, text: () => `Tick ${++ticks}` })
-        ctx.tools.guard(() => 'not now')
-      },
-    }
-    const options = { plugins: [tool('echo', () => 'ok'), clock], model: [callTool('echo'), say('End.')] }
-    const { page, send, see } = await openWeb(options, { viewport: { width: 380, height: 700 }, colorScheme: 'dark' })
-    await send('Go')
-    await see('End.')
-    await page.keyboard.press('Alt+2')
-    await see('plugin clock changed the prompt section "time"')
-    expect(await page.locator('.diff .added').textContent()).toBe('+Tick 2')
-    await page.getByRole('tree').press('ArrowUp')
-    await see('a guard of clock denied it (not now)')
+it('is used with the keyboard, in a narrow, dark window', async () => {
+  let ticks = 0
+  const clock = {
+    name: 'clock',
+    inject: ['systemPrompt', 'tools'],
+    apply(ctx) {
+      ctx.systemPrompt.section({ name: 'time', order: 1, text: () => `Tick ${++ticks}` })
+      ctx.tools.guard(() => 'not now')
+    },
+  }
+  const options = { plugins: [tool('echo', () => 'ok'), clock], model: [callTool('echo'), say('End.')] }
+  const { page, send, see } = await openWeb(options, { viewport: { width: 380, height: 700 }, colorScheme: 'dark' })
+  await send('Go')
+  await see('End.')
+  await page.keyboard.press('Alt+2')
+  await see('plugin clock changed the prompt section "time"')
+  expect(await page.locator('.diff .added').textContent()).toBe('+Tick 2')
+  await page.getByRole('tree').press('ArrowUp')
+  await see('a guard of clock denied it (not now)')
 
-    const looks = () => [
-      document.documentElement.scrollWidth,
-      getComputedStyle(document.documentElement).backgroundColor,
-    ]
-    expect(await page.evaluate(looks)).toEqual([380, 'rgb(23, 25, 28)'])
-  })
+  const looks = () => [document.documentElement.scrollWidth, getComputedStyle(document.documentElement).backgroundColor]
+  expect(await page.evaluate(looks)).toEqual([380, 'rgb(23, 25, 28)'])
+})
 
-  it('keeps the document small at 10,000 steps', async () => {
-    const { page, chat, see, ctx, origin } = await openWeb()
-    const session = Session.create('long')
-    const append = { surfaceOp: 'append' }
-    session.append('turn/start', { turn: 1 })
-    for (let step = 1; step <= 10_000; step++) {
-      const message = createAssistantMessage({
-        content: [{ type: 'text', text: `Reply ${step}.` }],
-        source: { provider: 'p', model: 'm' },
-      })
-      session.append('step/start', { turn: 1, step })
-      if (step === 1) session.append('user/message', createTextMessage('Long'), append)
-      session.append('assistant/message', { turn: 1, step, message, stream: [] }, append)
-      session.append('step/end', { turn: 1, step })
-    }
-    await ctx.sessionPersistence.create(session.header, session.events)
+it('keeps the document small at 10,000 steps', async () => {
+  const { page, chat, see, ctx, origin } = await openWeb()
+  const session = Session.create('long')
+  const append = { surfaceOp: 'append' }
+  session.append('turn/start', { turn: 1 })
+  for (let step = 1; step <= 10_000; step++) {
+    const message = createAssistantMessage({
+      content: [{ type: 'text', text: `Reply ${step}.` }],
+      source: { provider: 'p', model: 'm' },
+    })
+    session.append('step/start', { turn: 1, step })
+    if (step === 1) session.append('user/message', createTextMessage('Long'), append)
+    session.append('assistant/message', { turn: 1, step, message, stream: [] }, append)
+    session.append('step/end', { turn: 1, step })
+  }
+  await ctx.sessionPersistence.create(session.header, session.events)
 
-    const inView = (text) =>
-      chat
-        .getByText(text)
-        .evaluate((node) => node.getBoundingClientRect().top > 0 && node.getBoundingClientRect().bottom < innerHeight)
-    await page.goto(`${origin}/#/chat/long`)
-    await eventually(() => inView('Reply 10000.')).toBe(true)
-    await chat.press('Home')
-    await eventually(() => inView('Reply 1.')).toBe(true)
-    expect(await page.locator('*').count()).toBeLessThan(3000)
+  const inView = (text) =>
+    chat
+      .getByText(text)
+      .evaluate((node) => node.getBoundingClientRect().top > 0 && node.getBoundingClientRect().bottom < innerHeight)
+  await page.goto(`${origin}/#/chat/long`)
+  await eventually(() => inView('Reply 10000.')).toBe(true)
+  await chat.press('Home')
+  await eventually(() => inView('Reply 1.')).toBe(true)
+  expect(await page.locator('*').count()).toBeLessThan(3000)
 
-    await page.keyboard.press('Alt+2')
-    await see('Step 10000', page.getByRole('tree'))
-    await see('9999 messages of 10000')
-    expect(await page.locator('*').count()).toBeLessThan(3000)
-  })
+  await page.keyboard.press('Alt+2')
+  await see('Step 10000', page.getByRole('tree'))
+  await see('9999 messages of 10000')
+  expect(await page.locator('*').count()).toBeLessThan(3000)
+})
 
 it('says how each command ended, with all its arguments', async () => {
   const script = [

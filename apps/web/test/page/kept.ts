@@ -8,30 +8,30 @@ import { ask, bash, call, openDsh, openWeb, silence, workspace } from './servers
 /** The next request to this path arrives, and its answer does not. */
 const loseReply = (page, path) => page.route(path, (route) => route.fetch().then(() => route.abort()), { times: 1 })
 
-  it('loses nothing, and says nothing twice, when connections drop', async () => {
-    const { page, chat, box, send, see, api, idle, model } = await openWeb({ model: [say('One.'), say('Two.')] })
-    await send('First')
-    await see('One.')
-    const [{ id }] = (await api('sessions')).sessions
-    // The message arrives but its answer does not, and then the stream cannot be opened.
-    await page.route('**/messages', (route) => route.fetch().then(() => route.abort()), { times: 1 })
-    await send('Second')
-    await see('does not answer')
-    await idle(id)
-    await page.route('**/stream*', (route) => route.abort())
-    await page.reload()
-    await see('is lost')
-    await page.unroute('**/stream*')
+it('loses nothing, and says nothing twice, when connections drop', async () => {
+  const { page, chat, box, send, see, api, idle, model } = await openWeb({ model: [say('One.'), say('Two.')] })
+  await send('First')
+  await see('One.')
+  const [{ id }] = (await api('sessions')).sessions
+  // The message arrives but its answer does not, and then the stream cannot be opened.
+  await page.route('**/messages', (route) => route.fetch().then(() => route.abort()), { times: 1 })
+  await send('Second')
+  await see('does not answer')
+  await idle(id)
+  await page.route('**/stream*', (route) => route.abort())
+  await page.reload()
+  await see('is lost')
+  await page.unroute('**/stream*')
 
-    await see('Two.')
-    await box.press('Enter')
-    await eventually(() => box.inputValue()).toBe('')
-    await idle(id)
-    expect([await chat.locator('.user-message').allTextContents(), model.requests.length]).toEqual([
-      ['First', 'Second'],
-      2,
-    ])
-  })
+  await see('Two.')
+  await box.press('Enter')
+  await eventually(() => box.inputValue()).toBe('')
+  await idle(id)
+  expect([await chat.locator('.user-message').allTextContents(), model.requests.length]).toEqual([
+    ['First', 'Second'],
+    2,
+  ])
+})
 
 it('keeps the model and the permission of a new session through a reload', async () => {
   const script = [call('write', { file_path: 'denied.txt', content: 'x' }), { text: 'I could not.' }]

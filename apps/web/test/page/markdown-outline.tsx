@@ -14,7 +14,9 @@ export function drawn(text: string): string {
 export function expected(html: string): string {
   const { body } = new DOMParser().parseFromString(html, 'text/html')
   for (const image of body.querySelectorAll('img')) {
-    const link = Object.assign(document.createElement('a'), { textContent: `[image: ${image.alt || image.getAttribute('src')}]` })
+    const link = Object.assign(document.createElement('a'), {
+      textContent: `[image: ${image.alt || image.getAttribute('src')}]`,
+    })
     link.setAttribute('href', image.getAttribute('src')!)
     image.replaceWith(link)
   }
@@ -31,7 +33,10 @@ function outline(node: Node): string {
   if (tag === 'pre') return `<pre>${JSON.stringify(textContent!.replace(/\n+$/, ''))}</pre>`
   // An address that is not of the web is shown on hover, and is no link.
   if (tag === 'a' || tag === 'span') return `<a ${decoded(node.getAttribute('href') ?? node.title)}>${inside}</a>`
-  const detail = node instanceof HTMLOListElement ? node.start : /^t[hd]$/.test(tag) && (node.getAttribute('align') ?? node.className)
+  const detail =
+    node instanceof HTMLOListElement
+      ? node.start
+      : /^t[hd]$/.test(tag) && (node.getAttribute('align') ?? node.className)
   return `<${tag}${detail || detail === 0 ? ` ${detail}` : ''}>${inside}</${tag}>`
 }
 
@@ -40,5 +45,8 @@ function decoded(address: string): string {
 }
 
 function tidy(text: string): string {
-  return text.replace(BLOCKS, '$1').replace(/[ \t]*\n[ \t]*/g, '\n').trim()
+  return text
+    .replace(BLOCKS, '$1')
+    .replace(/[ \t]*\n[ \t]*/g, '\n')
+    .trim()
 }

@@ -9,47 +9,45 @@ import { tool } from '../../../../test/app.ts'
 import { openPage } from '../browser.ts'
 import { openWeb } from './servers.ts'
 
-  it('shows markup as text, and loads no image', async () => {
-    const fetched = []
-    const other = createServer((request, response) => response.end(String(fetched.push(request.url))))
-    await new Promise((resolve) => other.listen(0, '127.0.0.1', resolve))
-    onTestFinished(() => void other.close())
-    const image = `http://127.0.0.1:${other.address().port}/pixel.png`
-    const markup = `<img src="${image}"><script>document.title = 'ran'</script>`
-    const text = `${markup}\n\nInline <b id="bold">b</b> ![alt](${image}) [run](javascript:void(0)) [file](data:text/html,x)\n\nEnd`
-    const model = [reply([{ type: 'reasoning', text: markup }, toolCall('echo', { markup })]), say(text)]
-    const { page, chat, send, see, press } = await openWeb({ plugins: [tool('echo', () => text)], model })
-    await send(markup)
-    await see(/^End$/, chat)
-    await press(/^Thought/)
-    await press(/echo/)
-    await chat.locator('.output').waitFor()
+it('shows markup as text, and loads no image', async () => {
+  const fetched = []
+  const other = createServer((request, response) => response.end(String(fetched.push(request.url))))
+  await new Promise((resolve) => other.listen(0, '127.0.0.1', resolve))
+  onTestFinished(() => void other.close())
+  const image = `http://127.0.0.1:${other.address().port}/pixel.png`
+  const markup = `<img src="${image}"><script>document.title = 'ran'</script>`
+  const text = `${markup}\n\nInline <b id="bold">b</b> ![alt](${image}) [run](javascript:void(0)) [file](data:text/html,x)\n\nEnd`
+  const model = [reply([{ type: 'reasoning', text: markup }, toolCall('echo', { markup })]), say(text)]
+  const { page, chat, send, see, press } = await openWeb({ plugins: [tool('echo', () => text)], model })
+  await send(markup)
+  await see(/^End$/, chat)
+  await press(/^Thought/)
+  await press(/echo/)
+  await chat.locator('.output').waitFor()
 
-    expect(await chat.locator('.reply').textContent()).toBe(
-      `${markup}Inline <b id="bold">b</b> [image: alt] run fileEnd`,
-    )
-    expect(await chat.locator('.reply a').evaluateAll((links) => links.map(({ href }) => href))).toEqual([image])
-    const planted = page.locator('body :is(script, #bold, img:not([src="/icon.svg"]))')
-    expect(await planted.count()).toBe(0)
-    await page.getByRole('link', { name: 'Inspector' }).click()
-    await see('2 messages added')
-    expect([await planted.count(), fetched]).toEqual([0, []])
-  })
+  expect(await chat.locator('.reply').textContent()).toBe(`${markup}Inline <b id="bold">b</b> [image: alt] run fileEnd`)
+  expect(await chat.locator('.reply a').evaluateAll((links) => links.map(({ href }) => href))).toEqual([image])
+  const planted = page.locator('body :is(script, #bold, img:not([src="/icon.svg"]))')
+  expect(await planted.count()).toBe(0)
+  await page.getByRole('link', { name: 'Inspector' }).click()
+  await see('2 messages added')
+  expect([await planted.count(), fetched]).toEqual([0, []])
+})
 
-  it('renders Markdown, and is not stalled by text that only looks like it', async () => {
-    const text = '# Plan\n\n- [x] a &amp; `b &amp;`\n\n| n |\n|--:|\n| 1 |\n\n```js\n<x>\n```'
-    const { chat, send, see } = await openWeb({ model: [say(text), say(`${'[a]('.repeat(5000)}\n\nEnd`)] })
-    await send('Go')
-    await chat.locator('.turn-end').waitFor()
-    expect(await chat.locator('.reply :is(h2, li, td.right, pre)').allTextContents()).toEqual([
-      'Plan',
-      '☑ a & b &amp;',
-      '1',
-      '<x>',
-    ])
-    await send('More')
-    await see(/^End$/, chat)
-  })
+it('renders Markdown, and is not stalled by text that only looks like it', async () => {
+  const text = '# Plan\n\n- [x] a &amp; `b &amp;`\n\n| n |\n|--:|\n| 1 |\n\n```js\n<x>\n```'
+  const { chat, send, see } = await openWeb({ model: [say(text), say(`${'[a]('.repeat(5000)}\n\nEnd`)] })
+  await send('Go')
+  await chat.locator('.turn-end').waitFor()
+  expect(await chat.locator('.reply :is(h2, li, td.right, pre)').allTextContents()).toEqual([
+    'Plan',
+    '☑ a & b &amp;',
+    '1',
+    '<x>',
+  ])
+  await send('More')
+  await see(/^End$/, chat)
+})
 
 it('draws the examples of CommonMark and of GFM’s extensions as they specify, and raw HTML as text', async () => {
   const { outputFiles } = await build({
@@ -74,7 +72,8 @@ it('draws the examples of CommonMark and of GFM’s extensions as they specify, 
     examples,
   )
 
-  const rawTagsOf = ({ markdown, html }) => (markdown.match(/<[a-z/!?][^\s<>]*[\s>]/gi) ?? []).filter((tag) => html.includes(tag))
+  const rawTagsOf = ({ markdown, html }) =>
+    (markdown.match(/<[a-z/!?][^\s<>]*[\s>]/gi) ?? []).filter((tag) => html.includes(tag))
   const isWrong = (each) => {
     const tags = rawTagsOf(each)
     return tags.length > 0 ? !each.got.includes(`&lt;${tags[0].slice(1).trim()}`) : each.got !== each.want

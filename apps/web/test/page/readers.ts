@@ -23,7 +23,11 @@ it('has Chinese for every text, with the same values', () => {
 })
 
 it('is in Chinese for a browser that prefers it', async () => {
-  const { page, box, send, see, press } = await openDsh([bash('git version'), { text: '好了。' }], {}, { locale: 'zh-CN' })
+  const { page, box, send, see, press } = await openDsh(
+    [bash('git version'), { text: '好了。' }],
+    {},
+    { locale: 'zh-CN' },
+  )
   await box.fill('/')
   const descriptions = page.getByRole('option').locator('.truncate')
   await descriptions.first().waitFor()
@@ -57,7 +61,9 @@ it('passes axe in each view, in both themes', { timeout: 180_000 }, async () => 
       await page.emulateMedia({ colorScheme })
       const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }))
       for (const { id, nodes } of violations) {
-        found.push(...nodes.map(({ html, failureSummary }) => `${view}, ${colorScheme}: ${id}: ${html} ${failureSummary}`))
+        found.push(
+          ...nodes.map(({ html, failureSummary }) => `${view}, ${colorScheme}: ${id}: ${html} ${failureSummary}`),
+        )
       }
     }
   }

@@ -6,117 +6,117 @@ import { deferred } from '../../../../test/app.ts'
 import { eventually, openPage } from '../browser.ts'
 import { call, openDsh, openWeb, silence, workspace } from './servers.ts'
 
-  it('asks before an edit, shows its diff, and resumes the session after a restart', async () => {
-    const script = [
-      call('read', { file_path: 'a.txt' }),
-      call('edit', { file_path: 'a.txt', old_string: 'old', new_string: 'new' }),
-      { text: 'Edited **a.txt**.' },
-      { text: 'Still here.' },
-    ]
-    const patch = '- id: tool-rules\n  config: { rules: [{ action: ask, tool: edit }] }\n'
-    const { dir, model, serve } = await workspace(script, { 'a.txt': 'old\n', 'ask.yml': patch })
-    const first = await serve(['--patch', 'ask.yml'])
-    const { page, chat, send, see, press } = await openPage(first.url)
-    await send('Update a.txt')
+it('asks before an edit, shows its diff, and resumes the session after a restart', async () => {
+  const script = [
+    call('read', { file_path: 'a.txt' }),
+    call('edit', { file_path: 'a.txt', old_string: 'old', new_string: 'new' }),
+    { text: 'Edited **a.txt**.' },
+    { text: 'Still here.' },
+  ]
+  const patch = '- id: tool-rules\n  config: { rules: [{ action: ask, tool: edit }] }\n'
+  const { dir, model, serve } = await workspace(script, { 'a.txt': 'old\n', 'ask.yml': patch })
+  const first = await serve(['--patch', 'ask.yml'])
+  const { page, chat, send, see, press } = await openPage(first.url)
+  await send('Update a.txt')
 
-    const approval = page.getByRole('region', { name: 'Approval' })
-    await approval.waitFor()
-    await page.reload()
-    expect(await approval.locator('.added').textContent()).toBe('+new')
-    expect(dir.read('a.txt')).toBe('old\n')
-    await press('Allow once')
-    await see('Edited a.txt.')
-    expect([dir.read('a.txt'), await chat.locator('.diff .added').textContent()]).toEqual(['new\n', '1+new'])
+  const approval = page.getByRole('region', { name: 'Approval' })
+  await approval.waitFor()
+  await page.reload()
+  expect(await approval.locator('.added').textContent()).toBe('+new')
+  expect(dir.read('a.txt')).toBe('old\n')
+  await press('Allow once')
+  await see('Edited a.txt.')
+  expect([dir.read('a.txt'), await chat.locator('.diff .added').textContent()]).toEqual(['new\n', '1+new'])
 
-    await page.getByRole('link', { name: 'Plugins' }).click()
-    expect(await page.getByRole('row', { name: /^web-app/ }).textContent()).toMatch(/active.*web\.yml:\d/)
-    await page.goBack()
-    await see('Edited a.txt.')
-    first.child.kill('SIGINT')
-    expect(await first.done).toMatchObject({ code: 130, stdout: `${first.url}\n`, stderr: '' })
-    await see('is lost')
+  await page.getByRole('link', { name: 'Plugins' }).click()
+  expect(await page.getByRole('row', { name: /^web-app/ }).textContent()).toMatch(/active.*web\.yml:\d/)
+  await page.goBack()
+  await see('Edited a.txt.')
+  first.child.kill('SIGINT')
+  expect(await first.done).toMatchObject({ code: 130, stdout: `${first.url}\n`, stderr: '' })
+  await see('is lost')
 
-    await page.goto((await serve(['--continue'])).url)
-    await see('Edited a.txt.')
-    await send('Are you there?')
-    await see('Still here.')
-    expect(JSON.stringify(model.requests.at(-1))).toContain('Update a.txt')
-    expect(model.violations()).toEqual([])
+  await page.goto((await serve(['--continue'])).url)
+  await see('Edited a.txt.')
+  await send('Are you there?')
+  await see('Still here.')
+  expect(JSON.stringify(model.requests.at(-1))).toContain('Update a.txt')
+  expect(model.violations()).toEqual([])
+})
+
+it('follows a run of the command line live, and takes over when it is killed', async () => {
+  const gate = deferred()
+  const read = { text: 'Looking.', calls: [{ name: 'glob', arguments: { pattern: '*' } }] }
+  const replies = [gate.promise.then(() => read), silence, { text: 'Carried on.' }]
+  const { dir, env, model, serve } = await workspace(() => replies.shift())
+  const { page, chat, box, send, see } = await openPage((await serve()).url)
+  const run = dir.start(['--profile', 'headless', 'A long job'], { env })
+
+  await page.getByRole('link', { name: /A long job/ }).click()
+  await see(`Process ${run.child.pid} is writing`)
+  expect(await box.count()).toBe(0)
+  gate.resolve()
+  await see('Looking.', chat)
+  await eventually(() => replies.length).toBe(1)
+  run.child.kill('SIGKILL')
+  await see('ended before it finished')
+  await send('Go on')
+  await see('Carried on.')
+  expect(model.violations()).toEqual([])
+})
+
+it('searches, forks, exports and deletes', async () => {
+  const { page, chat, box, send, see, press, api, idle } = await openWeb({
+    model: [say('Pears.'), say('Plums.'), say('Quinces.')],
   })
+  await idle((await api('sessions', { text: 'Other' })).id)
+  await send('Name a fruit')
+  await see('Plums.')
+  await send('Another')
+  await see('Quinces.')
 
-  it('follows a run of the command line live, and takes over when it is killed', async () => {
-    const gate = deferred()
-    const read = { text: 'Looking.', calls: [{ name: 'glob', arguments: { pattern: '*' } }] }
-    const replies = [gate.promise.then(() => read), silence, { text: 'Carried on.' }]
-    const { dir, env, model, serve } = await workspace(() => replies.shift())
-    const { page, chat, box, send, see } = await openPage((await serve()).url)
-    const run = dir.start(['--profile', 'headless', 'A long job'], { env })
+  const links = page.locator('.session-list > a')
+  await page.keyboard.press('Control+k')
+  await page.getByRole('searchbox').fill('pears')
+  await eventually(() => links.allTextContents()).toEqual([expect.stringMatching(/^Other.*Pears\.$/)])
+  await page.getByRole('searchbox').press('Escape')
 
-    await page.getByRole('link', { name: /A long job/ }).click()
-    await see(`Process ${run.child.pid} is writing`)
-    expect(await box.count()).toBe(0)
-    gate.resolve()
-    await see('Looking.', chat)
-    await eventually(() => replies.length).toBe(1)
-    run.child.kill('SIGKILL')
-    await see('ended before it finished')
-    await send('Go on')
-    await see('Carried on.')
-    expect(model.violations()).toEqual([])
-  })
+  await page.getByLabel('Edit this message in a fork').last().click()
+  await see('Forked here')
+  expect([await chat.locator('.reply').allTextContents(), await box.inputValue()]).toEqual([['Plums.'], 'Another'])
+  await eventually(() => links.count()).toBe(3)
 
-  it('searches, forks, exports and deletes', async () => {
-    const { page, chat, box, send, see, press, api, idle } = await openWeb({
-      model: [say('Pears.'), say('Plums.'), say('Quinces.')],
-    })
-    await idle((await api('sessions', { text: 'Other' })).id)
-    await send('Name a fruit')
-    await see('Plums.')
-    await send('Another')
-    await see('Quinces.')
-
-    const links = page.locator('.session-list > a')
-    await page.keyboard.press('Control+k')
-    await page.getByRole('searchbox').fill('pears')
-    await eventually(() => links.allTextContents()).toEqual([expect.stringMatching(/^Other.*Pears\.$/)])
-    await page.getByRole('searchbox').press('Escape')
-
-    await page.getByLabel('Edit this message in a fork').last().click()
-    await see('Forked here')
-    expect([await chat.locator('.reply').allTextContents(), await box.inputValue()]).toEqual([['Plums.'], 'Another'])
-    await eventually(() => links.count()).toBe(3)
-
-    for (const [name, content] of [
-      ['Export as Markdown', '**Assistant**\n\nPlums.'],
-      ['Export the log', '"type":"session/end-seed"'],
-    ]) {
-      await press('Session actions')
-      const [download] = await Promise.all([page.waitForEvent('download'), press(name)])
-      expect(readFileSync(await download.path(), 'utf8')).toContain(content)
-    }
+  for (const [name, content] of [
+    ['Export as Markdown', '**Assistant**\n\nPlums.'],
+    ['Export the log', '"type":"session/end-seed"'],
+  ]) {
     await press('Session actions')
-    await press('Delete…')
-    await press('Delete')
-    await eventually(() => links.count()).toBe(2)
-  })
+    const [download] = await Promise.all([page.waitForEvent('download'), press(name)])
+    expect(readFileSync(await download.path(), 'utf8')).toContain(content)
+  }
+  await press('Session actions')
+  await press('Delete…')
+  await press('Delete')
+  await eventually(() => links.count()).toBe(2)
+})
 
-  it('says what is wrong: a damaged log, a missing session, no token', async () => {
-    const { page, see, api, idle, ctx, origin } = await openWeb({ model: [say('ok')] })
-    const { id } = await api('sessions', { text: 'Damaged' })
-    const { header } = await idle(id)
-    await api(`sessions/${id}/release`, {})
-    appendFileSync(
-      ctx.sessionPersistence.locate(header).path,
-      'not json\n{"type":"turn/start","seq":999,"time":1,"data":{"turn":2}}\n',
-    )
-    await page.getByRole('link', { name: /Damaged/ }).click()
-    await see('dsh sessions repair')
-    await page.goto(`${origin}/#/chat/none`)
-    await see('No such session')
-    await page.evaluate(() => localStorage.clear())
-    await page.goto(`${origin}/?token=wrong`)
-    await see('This page needs its token')
-  })
+it('says what is wrong: a damaged log, a missing session, no token', async () => {
+  const { page, see, api, idle, ctx, origin } = await openWeb({ model: [say('ok')] })
+  const { id } = await api('sessions', { text: 'Damaged' })
+  const { header } = await idle(id)
+  await api(`sessions/${id}/release`, {})
+  appendFileSync(
+    ctx.sessionPersistence.locate(header).path,
+    'not json\n{"type":"turn/start","seq":999,"time":1,"data":{"turn":2}}\n',
+  )
+  await page.getByRole('link', { name: /Damaged/ }).click()
+  await see('dsh sessions repair')
+  await page.goto(`${origin}/#/chat/none`)
+  await see('No such session')
+  await page.evaluate(() => localStorage.clear())
+  await page.goto(`${origin}/?token=wrong`)
+  await see('This page needs its token')
+})
 
 it('says where a fork works whose folder is gone, and tells apart forks and folders of one name', async () => {
   const { dir, env, serve } = await workspace(() => ({ text: 'Done.' }))

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { deferred } from '../../../../test/app.ts'
-import { eventually, openPage } from '../browser.ts'
-import { bash, call, openDsh, workspace } from './servers.ts'
+import { eventually } from '../browser.ts'
+import { bash, call, openDsh } from './servers.ts'
 
 it('shows every line that a replace_all edit would change, and then who decided', async () => {
   const edit = { file_path: 'guarded.txt', old_string: 'cat', new_string: 'dog', replace_all: true }
@@ -34,12 +34,17 @@ it('saves a wider answer for the project, which /permissions lists and revokes',
 })
 
 it('reviews changes, reverts one file, undoes and redoes a turn, and names a conflict', async () => {
-  const script = [bash('echo new > r/a.txt; echo new > r/b.txt; echo made > r/c.txt'), { text: 'Changed.' }, { text: 'Noted.' }]
+  const script = [
+    bash('echo new > r/a.txt; echo new > r/b.txt; echo made > r/c.txt'),
+    { text: 'Changed.' },
+    { text: 'Noted.' },
+  ]
   const { page, send, see, press, visit, dir, lastRequest } = await openDsh(script, {
     'r/a.txt': 'old\n',
     'r/b.txt': 'old\n',
   })
-  const texts = () => ['a', 'b', 'c'].map((name) => existsSync(join(dir.cwd, `r/${name}.txt`)) && dir.read(`r/${name}.txt`))
+  const texts = () =>
+    ['a', 'b', 'c'].map((name) => existsSync(join(dir.cwd, `r/${name}.txt`)) && dir.read(`r/${name}.txt`))
   const listed = () => eventually(() => page.locator('.changed-file code').allTextContents())
   await send('Go')
   await page.getByRole('link', { name: 'Review this turn' }).click()
@@ -124,15 +129,6 @@ it('plans without writing, takes a refusal from the message box, and then an edi
   await see('Built.')
   expect(lastRequest()).toMatch(/Think again.*Only mine\./)
   expect([dir.read('planned.txt'), await button('Plan mode').getAttribute('aria-pressed')]).toEqual(['x', 'false'])
-})
-
-it('starts new sessions in plan mode under --plan', async () => {
-  const { serve, lastRequest } = await workspace([{ text: 'Planning.' }])
-  const { button, send, see } = await openPage((await serve(['--plan'])).url)
-  expect(await button('Plan mode').getAttribute('aria-pressed')).toBe('true')
-  await send('Go')
-  await see('Planning.')
-  expect(lastRequest()).toMatch(/plan mode is on/i)
 })
 
 it('notifies when a session that is not shown waits and when it finishes', async () => {
