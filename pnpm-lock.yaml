@@ -342,6 +342,12 @@ importers:
       '@dsh-keel/dsh-conversation':
         specifier: workspace:*
         version: link:../../packages/conversation
+      '@dsh-keel/dsh-credentials':
+        specifier: workspace:*
+        version: link:../../packages/credentials
+      '@dsh-keel/dsh-loader':
+        specifier: workspace:*
+        version: link:../../packages/loader
       '@dsh-keel/dsh-mcp-client':
         specifier: workspace:*
         version: link:../../packages/mcp-client
@@ -354,6 +360,9 @@ importers:
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../../packages/session-view
+      '@dsh-keel/dsh-settings':
+        specifier: workspace:*
+        version: link:../../packages/settings
       '@dsh-keel/dsh-styled-text':
         specifier: workspace:*
         version: link:../../packages/styled-text
@@ -363,6 +372,9 @@ importers:
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../../packages/tools
+      '@dsh-keel/dsh-typert':
+        specifier: workspace:*
+        version: link:../../packages/typert
       '@hono/node-server':
         specifier: ^2.2.0
         version: 2.2.0(hono@5.0.6)

@@ -4,6 +4,8 @@ import type { Choices } from '../src/protocol.ts'
 import { post, type ApiError } from './api.ts'
 import { Changes } from './changes/changes.tsx'
 import { Chat } from './chat/chat.tsx'
+import { HalvesRoot } from './halves/slot.tsx'
+import { isPluginView, PluginView } from './halves/views.tsx'
 import { Header } from './header.tsx'
 import { useAction, useFetched, useKeys } from './hooks.ts'
 import { Inspector } from './inspector/inspector.tsx'
@@ -12,6 +14,7 @@ import { Empty } from './parts/notices.tsx'
 import { hrefOf, navigate, TAB_KEYS, TABS, useRoute, type Route } from './route.ts'
 import { DeleteDialog } from './session-dialogs.tsx'
 import { RelativesContext, titleOf, useRelatives, useSession, type Session } from './session.ts'
+import { Settings } from './settings/settings.tsx'
 import { Sidebar } from './sidebar.tsx'
 import { t, tx } from './text.ts'
 
@@ -76,6 +79,7 @@ export function App(): VNode {
           )}
           <Body key={`${route.tab}/${route.id}`} {...{ route, session, error, choices: choices.value }} />
         </main>
+        <HalvesRoot id={route.id} session={session} />
       </div>
     </RelativesContext.Provider>
   )
@@ -92,7 +96,9 @@ function Body({ route, session, error, choices }: BodyProps): VNode {
   const [crash] = useErrorBoundary() as [unknown, unknown]
   if (crash) return <Empty title={t('This view cannot be shown')}>{String(crash)}</Empty>
   if (route.tab === 'plugins') return <Plugins />
+  if (route.tab === 'settings') return <Settings />
   if (error && error.code !== 'OFFLINE') return <Unopened id={route.id!} error={error} />
+  if (isPluginView(route)) return <PluginView route={route} />
   if (route.tab === 'chat') return <Chat route={route} session={session} choices={choices} />
   if (route.id && !session) return <p class="loading">{t('Opening the session…')}</p>
   if (route.tab === 'changes') return <Changes session={session} item={route.item} />

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact'
 import { useContext, useState } from 'preact/hooks'
 import { download, post, sessionPath } from './api.ts'
+import { Slot } from './halves/slot.tsx'
+import { isPluginView, PluginViewLinks } from './halves/views.tsx'
 import { useAction } from './hooks.ts'
 import { Icon } from './parts/icon.tsx'
 import { Failure } from './parts/notices.tsx'
@@ -14,6 +16,7 @@ const TAB_NAMES: Record<Tab, string> = {
   changes: t('Changes'),
   inspector: t('Inspector'),
   plugins: t('Plugins'),
+  settings: t('Settings'),
 }
 
 export function Header({ route, session, onMenu }: { route: Route; session?: Session; onMenu(): void }): VNode {
@@ -35,13 +38,15 @@ export function Header({ route, session, onMenu }: { route: Route; session?: Ses
           {(Object.keys(TAB_NAMES) as Tab[]).map((tab) => (
             <a
               href={hrefOf({ tab, id: route.id })}
-              aria-current={tab === route.tab ? 'page' : undefined}
+              aria-current={tab === route.tab && !isPluginView(route) ? 'page' : undefined}
               title={`Alt+${TAB_KEYS[tab]}`}
             >
               {TAB_NAMES[tab]}
             </a>
           ))}
+          <PluginViewLinks route={route} />
         </nav>
+        {session && <Slot name="conversation.session.header.actions" />}
         {session && <SessionMenu session={session} run={action.run} />}
       </header>
       {session && <Origin session={session} tab={route.tab} />}

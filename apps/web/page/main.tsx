@@ -1,5 +1,6 @@
 import { render } from 'preact'
 import { App } from './app.tsx'
+import { startHalves } from './halves/slot.tsx'
 import { guardInput } from './input.ts'
 import { language } from './text.ts'
 import './styles/base.css'
@@ -13,3 +14,4 @@ import './styles/inspector.css'
 document.documentElement.lang = language
 guardInput()
 render(<App />, document.body)
+startHalves()

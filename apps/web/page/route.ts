@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks'
 
 /** The views, each with the digit that leads to it together with Alt. */
-export const TAB_KEYS = { chat: 1, inspector: 2, plugins: 3, changes: 4 }
+export const TAB_KEYS = { chat: 1, inspector: 2, plugins: 3, changes: 4, settings: 5 }
 export type Tab = keyof typeof TAB_KEYS
 export const TABS = Object.keys(TAB_KEYS) as Tab[]
 

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Activity, SessionItem, SessionList } from '../src/protocol.ts'
+import { Slot } from './halves/slot.tsx'
 import { useAction, useFetched, useKeys } from './hooks.ts'
 import { focusView } from './input.ts'
 import { NotificationButton, useNotifications, useNotificationSetting } from './notifications.tsx'
@@ -133,6 +134,7 @@ export function Sidebar({ route, session, open, setOpen }: SidebarProps): VNode 
             </button>
           )}
         </div>
+        <Slot name="sidebar.footer.action" props={{ wide: true }} />
       </nav>
     </>
   )
@@ -147,7 +149,7 @@ function SessionLink({ item, route, folders }: { item: SessionItem; route: Route
   ]
   return (
     <a
-      href={hrefOf({ tab: route.tab === 'plugins' ? 'chat' : route.tab, id })}
+      href={hrefOf({ tab: route.tab === 'plugins' || route.tab === 'settings' ? 'chat' : route.tab, id })}
       aria-current={id === route.id ? 'page' : undefined}
       title={[unreadable ?? title, cwd, id].filter(Boolean).join('\n')}
     >

@@ -1,5 +1,8 @@
+import { SETTINGS_IN_CHINESE } from './settings/zh.ts'
+
 /** The page's texts in Simplified Chinese, by their English. The translation was made by a model. */
 export const CHINESE: Record<string, string> = {
+  ...SETTINGS_IN_CHINESE,
   // Sidebar and sessions
   system: '跟随系统',
   light: '浅色',

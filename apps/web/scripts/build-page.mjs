@@ -10,7 +10,12 @@ const outdir = join(root, 'dist/assets')
 await rm(outdir, { recursive: true, force: true })
 const { metafile } = await build({
   absWorkingDir: root,
-  entryPoints: { page: 'page/main.tsx', index: 'page/index.html', icon: 'page/icon.svg' },
+  entryPoints: {
+    page: 'page/main.tsx',
+    index: 'page/index.html',
+    icon: 'page/icon.svg',
+    halves: 'page/halves/halves.css',
+  },
   loader: { '.html': 'copy', '.svg': 'copy' },
   conditions: ['keel-source'],
   tsconfig: 'page/tsconfig.json',

@@ -7,6 +7,7 @@ import { openBrowser } from '@dsh-keel/dsh-subprocess/browser'
 import { continuesSession } from '@dsh-keel/dsh-conversation'
 import { apiRoutes } from './api/routes.ts'
 import { loadAssets } from './assets.ts'
+import { documentRoutes } from './halves/document.ts'
 import { Gate } from './http/gate.ts'
 import { serve } from './http/server.ts'
 import { Chats } from './live/chats.ts'
@@ -74,12 +75,14 @@ async function start(ctx: Context, config: Config): Promise<(launch: Launch) => 
   prompts.onChange = chats.onChange = () => feeds.notifyAll()
   chats.onOutput = ({ sessionId, callId, lines }) => feeds.peek(sessionId)?.acceptOutput(callId, lines)
   const gate = new Gate()
+  const [assets, webServer] = [await loadAssets(), await webServerOf(ctx)]
   const server = await serve(ctx, {
     gate,
-    webServer: await webServerOf(ctx),
+    webServer,
     port: flags.port ?? config.port,
-    assets: await loadAssets(),
-    api: apiRoutes({ ctx, chats, drafts, feeds, plugins, prompts }),
+    assets,
+    documents: documentRoutes(ctx, gate, webServer, assets.get('/')!),
+    api: apiRoutes({ ctx, chats, drafts, feeds, plugins, prompts, pluginToken: gate.pluginToken }),
   })
   ctx.provide('webPage', { url: server.url })
 

@@ -9,11 +9,15 @@ declare module '@deepseek-ai/cordis' {
     webServer: WebServer
     /** The other names by which the server can be reached. It has none, since it binds loopback only. */
     webRuntime: { readonly lanAddresses: string[]; readonly trustedHosts: string[] }
+    connection: Connection
   }
 }
 
 export type RouteHandler = (request: IncomingMessage, response: ServerResponse) => unknown
 export type UpgradeHandler = (request: IncomingMessage, socket: Duplex, head: Buffer) => unknown
+/** Resolves to `{ ok: true, value }` or `{ ok: false, error }`. */
+export type ChannelHandler = (endpoint: string, payload: unknown, signal: AbortSignal) => unknown
+type Handler = RouteHandler | UpgradeHandler | ChannelHandler
 
 export interface WebRoute {
   /** A prefix matches whole segments: `/notes` takes `/notes/1`, and not `/notes2`. */
@@ -27,12 +31,13 @@ export class WebServer extends Service {
   readonly host: string = '127.0.0.1'
   /** It is 0 in a profile that has no page, where routes are accepted and never called. */
   port: number = 0
-  private readonly handlers = new Map<string, RouteHandler | UpgradeHandler>()
-  private readonly taps = new Set<(html: string) => string>()
+  private readonly handlers = new Map<string, Handler>()
+  readonly taps: Set<(html: string) => string> = new Set()
 
   constructor(ctx: Context) {
     super(ctx, 'webServer')
     ctx.provide('webRuntime', { lanAddresses: [], trustedHosts: [] })
+    void new Connection(ctx)
   }
 
   register({ kind, path, handler }: WebRoute): () => void {
@@ -67,14 +72,30 @@ export class WebServer extends Service {
     return this.handlers.get(`upgrade route ${path}`) as UpgradeHandler | undefined
   }
 
-  applyIndexTaps(html: string): string {
-    return [...this.taps].reduce((text, tap) => tap(text), html)
+  registerChannel(name: string, handler: ChannelHandler): () => void {
+    return this.add(`channel ${name}`, handler)
   }
 
-  private add(key: string, handler: RouteHandler | UpgradeHandler): () => void {
+  channelFor(name: string): ChannelHandler | undefined {
+    return this.handlers.get(`channel ${name}`) as ChannelHandler | undefined
+  }
+
+  private add(key: string, handler: Handler): () => void {
     const { handlers } = this
     if (handlers.has(key)) throw new HarnessError(`The ${key} is already registered.`, 'DUPLICATE_ROUTE')
     return this.ctx.effect(() => (handlers.set(key, handler), () => void handlers.delete(key)), key)
+  }
+}
+
+/** `ctx.connection`: channels that a browser half reaches with `connection.rpc.call`. They end with the calling plugin. */
+export class Connection extends Service {
+  constructor(ctx: Context) {
+    super(ctx, 'connection')
+  }
+
+  get rpc(): { handle(channel: string, handler: ChannelHandler): () => void } {
+    const { ctx } = this
+    return { handle: (channel, handler) => ctx.get('webServer')!.registerChannel(channel, handler) }
   }
 }
 

@@ -11,9 +11,9 @@ describe('the server', () => {
   })
 
   it('answers 401 on every data route without the token', async () => {
-    const { raw, token } = await startWeb()
+    const { raw, token, ctx } = await startWeb()
     for (const route of [
-      ...apiRoutes({}).routes.map(({ method, path }) => `${method} /api${path}`),
+      ...apiRoutes({ ctx }).routes.map(({ method, path }) => `${method} /api${path}`),
       'GET /api/unknown',
     ]) {
       const [method, path] = route.split(' ')

@@ -46,7 +46,7 @@ export function isUpstreamOnlyRow(id: string): boolean {
 export const UPSTREAM_ONLY_SERVICES: ReadonlySet<string> = new Set(
   words(`
     subprocess sessionQuery workspaceRegistry attachments jobs subagents tokenMeter
-    sessionProjections sessionTitle goals shellEnv spillStore launchEnvironment compaction workflowEngine connection
+    sessionProjections sessionTitle goals shellEnv spillStore launchEnvironment compaction workflowEngine
     apiProxy invariants
   `),
 )

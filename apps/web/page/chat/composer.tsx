@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Choices, NewMessage, Sent, Settings } from '../../src/protocol.ts'
 import { post, sessionPath, upload } from '../api.ts'
 import { draftOf, useDraft, type DraftContent } from '../drafts.ts'
+import { Slot } from '../halves/slot.tsx'
 import { useAction, useKeys } from '../hooks.ts'
 import { isComposing, isTextBox } from '../input.ts'
 import { Icon } from '../parts/icon.tsx'
@@ -124,7 +125,9 @@ export function Composer({ id, session, choices }: ComposerProps): VNode {
       {[sending, changing, dropped].map(
         ({ error, dismiss }) => error && <Failure message={error} onDismiss={dismiss} />,
       )}
+      <Slot key="input-dock" name="conversation.input.dock" />
       <div key="composer" class="composer">
+        <Slot name="conversation.input.overlay" />
         {suggestions.length > 0 && <Suggestions commands={suggestions} highlighted={highlighted} onPick={complete} />}
         <Images images={images} onRemove={(image) => draft.update({ images: draft.without([image]) })} />
         <textarea
@@ -140,12 +143,14 @@ export function Composer({ id, session, choices }: ComposerProps): VNode {
           onKeyDown={onKeyDown}
         />
         <div class="composer-bar">
+          <Slot name="conversation.input.left" />
           <SettingsBar
             settings={id ? session?.settings : { ...choices?.defaults, ...settings }}
             status={session?.status}
             choices={choices}
             onChange={change}
           />
+          <Slot name="conversation.input.right" />
           {running && (
             <button
               class="icon-button round"
@@ -167,6 +172,7 @@ export function Composer({ id, session, choices }: ComposerProps): VNode {
           </button>
         </div>
       </div>
+      <Slot key="composer-dock" name="conversation.composer.dock" />
     </>
   )
 }

@@ -14,6 +14,7 @@ import {
 import type { VNode } from 'preact'
 import type { CallRow, EntryDetail, Row } from '../../src/protocol.ts'
 import { sessionPath } from '../api.ts'
+import { ToolView } from '../halves/views.tsx'
 import { useFetched, type Action } from '../hooks.ts'
 import { CallBody } from '../parts/call-body.tsx'
 import { CallLine } from '../parts/call-line.tsx'
@@ -166,6 +167,7 @@ function Call({ row, session }: RowProps<CallRow>): VNode {
       {row.approvals?.map((approval) => (
         <p class={approval.outcome === 'allowed-once' ? 'call-note' : 'call-note warn'}>{describeDecision(approval)}</p>
       ))}
+      <ToolView row={row} sessionId={session.id} />
       <SubagentLinks call={row.index} tab="chat" />
       <Images images={row.images} />
     </>

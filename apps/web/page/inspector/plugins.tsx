@@ -1,5 +1,6 @@
 import type { RowStatus } from '@dsh-keel/dsh-common'
 import type { VNode } from 'preact'
+import { useHalfFaults } from '../halves/views.tsx'
 import { useFetched } from '../hooks.ts'
 import { Empty } from '../parts/notices.tsx'
 import { t } from '../text.ts'
@@ -22,6 +23,7 @@ const STATES: Record<RowStatus['state'], { label: string; tone: string }> = {
 /** The rows of the process that serves this page. */
 export function Plugins(): VNode {
   const { value, error } = useFetched<RowStatus[]>('plugins', { everyMs: POLL_MS })
+  const withHalfFaults = useHalfFaults()
   if (!value)
     return error ? (
       <Empty title={t('The plugins cannot be listed')}>{error.message}</Empty>
@@ -34,7 +36,9 @@ export function Plugins(): VNode {
     )
 
   // There are many rows, so those with something wrong go to the top.
-  const rows = flatten(value, 0).sort((a, b) => Number(!a.row.error) - Number(!b.row.error))
+  const rows = flatten(value, 0)
+    .map(({ row, depth }) => ({ row: withHalfFaults(row), depth }))
+    .sort((a, b) => Number(!a.row.error) - Number(!b.row.error))
   const totals = Object.entries(STATES).map(([state, { label }]) => [
     label,
     String(rows.filter(({ row }) => row.state === state).length || ''),

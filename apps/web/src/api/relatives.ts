@@ -1,3 +1,4 @@
+import { HarnessError } from '@dsh-keel/dsh-common'
 import { fieldsOf, parseArguments, type CallEntry, type SessionView } from '@dsh-keel/dsh-session-view'
 import type { Feed } from '../live/feed.ts'
 import type { Relatives, SessionItem } from '../protocol.ts'
@@ -51,4 +52,10 @@ function givesTask(call: CallEntry, task: string): boolean {
   const { prompt } = fieldsOf(parseArguments(call.arguments))
   const squeezed = (text: string): string => text.replace(/\s+|…$/g, '')
   return typeof prompt === 'string' && squeezed(prompt).startsWith(squeezed(task))
+}
+
+/** Gives the id back if a person may write that session. */
+export async function writable({ feeds }: Services, id: string): Promise<string> {
+  if ((await feeds.get(id)).header.origin !== 'subagent') return id
+  throw new HarnessError("A subagent's session is written only by its parent. Fork it to go on.", 'SESSION_READ_ONLY')
 }

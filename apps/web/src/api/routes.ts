@@ -6,11 +6,13 @@ import { imagesIn, toMarkdown } from '@dsh-keel/dsh-session-view'
 import { createApi, done, numberIn, readJson, streamLines, wholeNumber, type Api, type Call } from '../http/api.ts'
 import type { Feed } from '../live/feed.ts'
 import { changeRoutes } from './changes.ts'
+import { halfRoutes } from './halves.ts'
 import { imageRoutes } from './images.ts'
 import { entryDetail, requestOf, stepDetail } from './inspection.ts'
 import { listSessions } from './listing.ts'
-import { relativesOf } from './relatives.ts'
+import { relativesOf, writable } from './relatives.ts'
 import type { Services } from './services.ts'
+import { settingsRoutes } from './settings.ts'
 import { choicesOf } from './state.ts'
 import { updateOf, updatesOf } from './stream.ts'
 
@@ -56,6 +58,8 @@ export function apiRoutes(services: Services): Api {
     .route('/', inspectorRoutes(services))
     .route('/', draftRoutes(services))
     .route('/', changeRoutes(services))
+    .route('/', settingsRoutes(services.ctx))
+    .route('/', halfRoutes(services))
     .route('/', imageRoutes(services.ctx))
 }
 
@@ -147,11 +151,6 @@ function inspectorRoutes(services: Services): Api {
       const request = requestOf(...(await placeOf(c)))
       return c.json({ ...request, messages: request.messages.slice(numberIn(c, 'from'), numberIn(c, 'to')) })
     })
-}
-
-async function writable({ feeds }: Services, id: string): Promise<string> {
-  if ((await feeds.get(id)).header.origin !== 'subagent') return id
-  throw new HarnessError("A subagent's session is written only by its parent. Fork it to go on.", 'SESSION_READ_ONLY')
 }
 
 async function closeAndDelete({ ctx, chats, drafts, feeds }: Services, id: string): Promise<void> {

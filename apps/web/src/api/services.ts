@@ -13,4 +13,6 @@ export interface Services {
   readonly feeds: Feeds
   readonly plugins: Plugins
   readonly prompts: Prompts
+  /** It opens plugins' routes, and nothing else. */
+  readonly pluginToken: string
 }

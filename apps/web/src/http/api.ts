@@ -49,8 +49,8 @@ export function statusOf(error: unknown): number {
 }
 
 /** An empty body counts as `{}`. */
-export async function readJson<Value>(c: Call, schema: Schema<never, Value>): Promise<Value> {
-  const text = decodeText(await readBody(c), 'The request')
+export async function readJson<Value>(c: Call, schema: Schema<never, Value>, maxBytes?: number): Promise<Value> {
+  const text = decodeText(await readBody(c, maxBytes), 'The request')
   try {
     return schema(JSON.parse(text || '{}') as never)
   } catch (error) {
@@ -62,7 +62,7 @@ export async function readJson<Value>(c: Call, schema: Schema<never, Value>): Pr
 export function readBody(
   { env: { incoming } }: Call,
   maxBytes: number = MAX_BODY_BYTES,
-  refusal: () => Error = tooLarge,
+  refusal: () => Error = () => tooLarge(maxBytes),
 ): Promise<Uint8Array> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = []
@@ -107,7 +107,7 @@ export function numberIn(c: Call, name: string): number | undefined {
   return text ? wholeNumber(text, `"${name}"`) : undefined
 }
 
-function tooLarge(): HarnessError {
-  const message = `A request may hold at most ${MAX_BODY_BYTES / 1024 / 1024} MiB. Put long text in a file and name it.`
+function tooLarge(maxBytes: number): HarnessError {
+  const message = `A request may hold at most ${maxBytes / 1024 / 1024} MiB. Put long text in a file and name it.`
   return new HarnessError(message, 'BODY_TOO_LARGE')
 }

@@ -34,16 +34,18 @@ export const OWN_HEADERS: Readonly<Record<string, string>> = {
   'x-content-type-options': 'nosniff',
 }
 
-/** Browser halves add styles and markup. Inline scripts, `eval` and every other host stay forbidden. */
-export const POLICY_WITH_HALVES: string = policyOf({
-  ...STRICT,
-  'style-src': "'self' 'unsafe-inline'",
-  'img-src': "'self' blob: data:",
-  'connect-src': "'self' blob: data:",
-  'font-src': "'self' data:",
-  'media-src': "'self' blob: data:",
-  'frame-src': "'self' blob:",
-})
+/** Browser halves add styles and markup. Other inline scripts than those of `hashes`, `eval` and other hosts stay forbidden. */
+export const policyWithHalves = (hashes: readonly string[]): string =>
+  policyOf({
+    ...STRICT,
+    'script-src': ["'self'", ...hashes].join(' '),
+    'style-src': "'self' 'unsafe-inline'",
+    'img-src': "'self' blob: data:",
+    'connect-src': "'self' blob: data:",
+    'font-src': "'self' data:",
+    'media-src': "'self' blob: data:",
+    'frame-src': "'self' blob:",
+  })
 
 /** What a plugin's answer starts with. A page of the plugin's own signs in by its referrer, so that is sent. */
 export const PLUGIN_HEADERS: Readonly<Record<string, string>> = {

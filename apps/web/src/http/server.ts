@@ -23,6 +23,8 @@ export interface ServerOptions {
   assets: ReadonlyMap<string, Asset>
   /** It goes below `/api`, where the token is needed. */
   api: Api
+  /** The page's HTML and the scripts of browser halves. It comes before the assets. */
+  documents: Api
   webServer: WebServer
 }
 
@@ -78,7 +80,7 @@ export async function serve(ctx: Context, options: ServerOptions): Promise<PageS
   return { url: `${origin}/?token=${gate.token}`, issueOneTimeUrl: () => `${origin}/open?ticket=${gate.issueTicket()}` }
 }
 
-function ownRoutes(ctx: Context, { gate, assets, api }: ServerOptions): Api {
+function ownRoutes(ctx: Context, { gate, assets, api, documents }: ServerOptions): Api {
   const app = createApi()
   const onMethodNotAllowed = (c: Call, methods: string[]): Response => {
     const error = new HarnessError(`This address takes ${methods.join(' or ')}.`, 'METHOD_NOT_ALLOWED')
@@ -88,6 +90,7 @@ function ownRoutes(ctx: Context, { gate, assets, api }: ServerOptions): Api {
     .use('/api/*', (c, next) => (gate.checkToken(c.env.incoming), next()))
     .use(methodNotAllowed({ app, onMethodNotAllowed }))
     .route('/api', api)
+    .route('/', documents)
     .get('/open', (c) => c.redirect(gate.redeemTicket(c.req.query('ticket')) ? `/?token=${gate.token}` : '/', 303))
     .notFound((c) => c.json(failureOf(notFound()), 404))
     .onError((error, c) => (fail(ctx, c.env.outgoing, error), alreadySent()))

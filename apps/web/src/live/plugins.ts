@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { HarnessError, type RowStatus } from '@dsh-keel/dsh-common'
 import type { ServerStatus } from '@dsh-keel/dsh-mcp-client'
+import { withGapsOfHalves } from '../halves/packages.ts'
 
 /** The state of the server's own plugins. */
 export class Plugins {
@@ -41,7 +42,7 @@ export class Plugins {
       const server = servers.find(({ config }) => config.serverName === name)
       return server && unplaced.delete(server) ? { ...row, ...stateOf(server) } : row
     }
-    const rows = (this.#ctx.get('keelLaunch')?.rows() ?? []).map(withServer)
+    const rows = withGapsOfHalves(this.#ctx, this.#ctx.get('keelLaunch')?.rows() ?? []).map(withServer)
     // Servers from a file such as .mcp.json have no row of their own.
     const others = [...unplaced].map((server) => ({
       id: server.config.serverName,

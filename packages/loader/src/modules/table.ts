@@ -96,6 +96,7 @@ export const PROVIDERS: ReadonlyMap<string, string> = new Map([
     attachments: 'attachment-local',
     codeRuntime: 'code-runtime',
     commands: 'commands',
+    connection: 'host-webserver',
     credentials: 'credentials-local',
     fs: 'fs-sandbox',
     jobs: 'tool-jobs',

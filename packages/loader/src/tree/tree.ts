@@ -30,6 +30,8 @@ export interface LoaderEntry {
   readonly disabled: boolean
   readonly fiber: Fiber | undefined
   readonly options: Pick<Row, 'id' | 'name' | 'config'>
+  /** The file that was imported for it. A module of the installation has none. */
+  readonly file: string | undefined
 }
 
 export interface TreeOptions {
@@ -219,8 +221,16 @@ export class Tree {
   }
 }
 
-function viewOf({ key, row: { id, name, config }, state, fiber }: Entry): LoaderEntry {
-  return { id: key, disabled: state === 'disabled' || state === 'skipped', fiber, options: { id, name, config } }
+function viewOf({ key, row: { id, name, config }, state, fiber, module }: Entry): LoaderEntry {
+  return {
+    id: key,
+    disabled: state === 'disabled' || state === 'skipped',
+    fiber,
+    options: { id, name, config },
+    get file() {
+      return module?.files()[0]
+    },
+  }
 }
 
 function attachEntry(fiber: Fiber): void {

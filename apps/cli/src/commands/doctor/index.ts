@@ -5,6 +5,7 @@ import type { Command } from '@dsh-keel/dsh-command-line'
 import { printable, type RowStatus } from '@dsh-keel/dsh-common'
 import { isError, isFrontEnd, BootError, type Problem } from '@dsh-keel/dsh-loader'
 import { describeProject } from '@dsh-keel/dsh-project/report'
+import { withGapsOfHalves } from '@dsh-keel/dsh-web/halves'
 import type { Cli } from '../../cli.ts'
 import { checkKeys, checkModel, checkSandbox } from './checks.ts'
 import { renderReport, type Report } from './report.ts'
@@ -71,5 +72,11 @@ async function examine(
   const keys = await checkKeys(app.ctx, model?.provider, warn)
   const found = await describeProject(app.ctx, { trust: cli.flags.trustProject, safe: cli.flags.safe })
   const project = found.map((finding) => ({ ...finding, path: relative(cli.places.cwd, finding.path) || '.' }))
-  return { rows: app.tree.status(), project, model, keys, sandbox: await checkSandbox(app.ctx, warn) }
+  return {
+    rows: withGapsOfHalves(app.ctx, app.tree.status()),
+    project,
+    model,
+    keys,
+    sandbox: await checkSandbox(app.ctx, warn),
+  }
 }
