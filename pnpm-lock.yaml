@@ -34,10 +34,19 @@ importers:
       '@dsh-keel/dsh':
         specifier: workspace:*
         version: link:apps/cli
+      '@lydell/node-pty':
+        specifier: 1.1.0
+        version: 1.1.0
+      '@silvia-odwyer/photon-node':
+        specifier: 0.3.4
+        version: 0.3.4
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
     devDependencies:
+      '@cfworker/json-schema':
+        specifier: ^4.1.8
+        version: 4.1.8
       '@changesets/cli':
         specifier: 2.31.1
         version: 2.31.1(@types/node@20.19.43)

@@ -13,7 +13,7 @@ const EMPTY_INSTALLATION = `{
 /** Declarations that a page's sample leaves to its reader. */
 const GIVENS: Record<string, string> = {
   'packages/testkit/README.md': `import * as myPlugin from './src/index.ts'`,
-  'packages/tool-bash/README.md': `const deployment = { finished: Promise.resolve(), cancel() {}, takeLog: () => '' }`,
+  'packages/jobs/README.md': `const deployment = { finished: Promise.resolve(), cancel() {}, takeLog: () => '' }`,
   'packages/session-view/README.md': `import { mount } from '@dsh-keel/dsh-testkit'
     const { agent } = await mount()`,
   'packages/conversation/README.md': `import { mount, say } from '@dsh-keel/dsh-testkit'

@@ -1,7 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import { flagReference } from '@dsh-keel/dsh-command-line/help'
 import { describe, expect, it } from 'vitest'
 import { parse } from 'yaml'
 import { scratch } from '../../../test/support/index.ts'
@@ -28,10 +26,6 @@ describe('the command line', () => {
       firstWord: 2,
       json: false,
     })
-  })
-
-  it('is in the manual as it is in the table (`npm run docs` rewrites it)', () => {
-    expect(readFileSync(new URL('../../../docs/cli.md', import.meta.url), 'utf8')).toContain(flagReference())
   })
 
   it('completes commands, actions, flags and values in bash', async () => {

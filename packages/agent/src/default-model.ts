@@ -24,8 +24,11 @@ const NAMESPACE = 'agent-default-model'
 /** `ctx.agentDefaultModel`: the model of an agent that was given none. */
 export class AgentDefaultModel extends Service {
   static Config: Schema<DefaultModelConfig> = Schema.object({
+    /** The provider of the model that a new session uses. */
     provider: Schema.string().required(),
+    /** That model's id at the provider. */
     model: Schema.string().required(),
+    /** How hard the model thinks, such as `low` or `high`. */
     reasoningEffort: Schema.string(),
     preferSessionModel: Schema.boolean().default(false),
     pinned: Schema.boolean().default(false),

@@ -8,6 +8,7 @@ export const name = 'agent-loop'
 export const inject: string[] = ['agents', 'llm', 'sessions', 'systemPrompt', 'tools']
 
 export interface Config {
+  /** How many calls of one reply may run at the same time. */
   maxParallelToolCalls: number
   /** Agents to start with the loop, for other plugins to drive. */
   agents: (AgentOptions & { id: string; cwd?: string })[]

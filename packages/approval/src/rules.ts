@@ -22,6 +22,7 @@ export const name = 'tool-rules'
 export const inject: string[] = ['tools']
 
 export interface Config {
+  /** Rules that deny, ask about or allow tool calls. The first that matches decides. */
   rules?: unknown[]
 }
 

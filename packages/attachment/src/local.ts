@@ -19,10 +19,15 @@ const limit = (value: number): Schema<number> => Schema.natural().min(1).default
 /** The stock `ctx.attachments`. It also gives each request's images to the adapter, fitted to the model. */
 export class LocalAttachmentStore extends AttachmentStore {
   static Config: Schema<Partial<Config>, Config> = Schema.object({
+    /** A larger image file is refused. */
     maxImageBytes: limit(32 * 2 ** 20),
+    /** A message with more images is refused. */
     maxImagesPerMessage: limit(20),
+    /** A message whose images are larger together is refused. */
     maxMessageImageBytes: limit(100 * 2 ** 20),
+    /** An image with more pixels is refused. */
     maxImagePixels: limit(64_000_000),
+    /** An image with a longer side, in pixels, is refused. */
     maxImageDimension: limit(65_535),
   })
 

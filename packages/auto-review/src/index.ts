@@ -21,13 +21,19 @@ export interface Config extends ReviewerConfig, DenialLimits {
 
 export const Config: Schema<Partial<Config>, Config> = Schema.object({
   provider: Schema.string(),
+  /** The model that reviews. By default it is the session's own. */
   model: Schema.string(),
+  /** How hard the reviewer thinks. */
   reasoningEffort: Schema.string(),
+  /** The limit on the reviewer's reply. */
   maxTokens: Schema.natural().min(1),
+  /** A review that takes longer denies the call. */
   timeoutMs: Schema.natural().min(1).default(120_000),
   maxActionChars: Schema.natural().min(1).default(200_000),
   escalations: Schema.boolean().default(false),
+  /** So many denials in a row end the turn. 0 is no limit. */
   maxDenialsInARow: Schema.natural().default(3),
+  /** So many denials in one turn end it. 0 is no limit. */
   maxDenialsPerTurn: Schema.natural().default(10),
 })
 

@@ -19,10 +19,15 @@ import { Execution, type ExecutionHost, type Outcome } from './execution.ts'
 import { Supervisor } from './supervisor.ts'
 
 export interface BashSandboxConfig {
+  /** Where commands start. By default that is the workspace. */
   cwd?: string
+  /** How long a command may run, unless it asks for another time. */
   timeoutMs: number
+  /** The longest time that a command may ask for. */
   maxTimeoutMs: number
+  /** How much of the end of each output stream stays in memory. */
   maxOutputBytes: number
+  /** How much of a longer stream is saved to a temp file. */
   maxSpillBytes: number
 }
 

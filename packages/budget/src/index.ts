@@ -21,6 +21,7 @@ declare module '@deepseek-ai/cordis' {
 export interface BudgetConfig extends Limits {
   /** By `provider/model`, or by model alone. They beat the prices that adapters know. */
   prices: Record<string, Price>
+  /** The model gets a reminder when it has made the same call this often in a row. 0 is never. */
   repeatThreshold: number
 }
 
@@ -31,10 +32,15 @@ export class Budget extends Service {
   static inject: string[] = ['agents']
 
   static Config: Schema<Partial<BudgetConfig>, BudgetConfig> = Schema.object({
+    /** A task stops after this many steps. 0 is no limit. */
     maxSteps: Schema.natural().default(500),
+    /** A task stops after this many tool calls. 0 is no limit. */
     maxCalls: Schema.natural().default(0),
+    /** A task stops after this many tokens. 0 is no limit. */
     maxTokens: Schema.natural().default(0),
+    /** A task stops at this cost, in dollars. 0 is no limit. */
     maxCost: dollars().default(0),
+    /** A task stops after this long. 0 is no limit. */
     timeoutMs: Schema.number().min(0).default(0),
     prices: Schema.dict(
       Schema.object({

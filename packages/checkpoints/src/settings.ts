@@ -8,6 +8,7 @@ export interface Config {
   maxFileBytes: number
   /** A folder with more files is not saved. */
   maxFiles: number
+  /** Turns older than this can no longer be undone. */
   keepDays: number
 }
 

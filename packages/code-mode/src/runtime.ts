@@ -45,10 +45,13 @@ export interface CodeLimits {
 }
 
 export const CodeLimits: Schema<Partial<CodeLimits>, CodeLimits> = Schema.object({
+  /** How long a program may run, without the time that it waits for tools. */
   timeoutMs: Schema.number().min(1).default(30_000),
-  // The engine starts with 16 MB, and can address 2 GB.
+  /** The memory that a program may use. The engine starts with 16 MB, and can address 2 GB. */
   maxMemoryMb: Schema.natural().min(16).max(2048).default(256),
+  /** The limit on a program's logs and result together. */
   maxOutputChars: Schema.natural().min(1).default(1_000_000),
+  /** How many tool calls one program may make. */
   maxCalls: Schema.natural().min(1).default(1000),
 })
 

@@ -12,9 +12,13 @@ export const inject: string[] = ['llm']
 export type Config = CompactionConfig
 
 export const Config: Schema<Partial<Config>, Config> = Schema.object({
+  /** Summarize the history when it nears the window. With `false`, only `/compact` does. */
   auto: Schema.boolean().default(true),
+  /** The share of the window at which the history is summarized. */
   thresholdRatio: Schema.number().min(0).max(1).default(0.8),
+  /** The share of the window that is kept word for word. */
   retainRatio: Schema.number().min(0).max(1).default(0.16),
+  /** The longest summary. */
   maxTokens: Schema.natural().min(1).default(8192),
 })
 

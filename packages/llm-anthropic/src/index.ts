@@ -15,7 +15,11 @@ const fields = {
 }
 
 export type Config = RowConfig<AnthropicConfig>
-export const Config: Schema<Config> = Schema.object({ ...fields, providers: Schema.dict(Schema.object(fields)) })
+export const Config: Schema<Config> = Schema.object({
+  ...fields,
+  /** The same keys for other providers, by name. A new name needs a `baseURL`. */
+  providers: Schema.dict(Schema.object(fields)),
+})
 
 /** Serves `anthropic`, `minimax` and the providers that the config adds. */
 export function apply(ctx: Context, config: Config): void {

@@ -6,6 +6,7 @@ export interface DeepSeekModel extends ModelConfig {
 }
 
 export interface Config extends ProviderConfig<DeepSeekModel> {
+  /** `disabled` turns thinking off, whatever effort a request names. */
   thinking?: 'enabled' | 'disabled'
   reasoningEffort?: 'off' | 'low' | 'high' | 'max'
 }
@@ -26,7 +27,7 @@ const UPLOAD_KEYS = [
 
 export const Config: Schema<Config> = Schema.object({
   ...providerFields({ imageDetail: Schema.string() }),
-  ...Object.fromEntries(UPLOAD_KEYS.map((key) => [key, Schema.number()])),
+  ...Object.fromEntries(UPLOAD_KEYS.map((key) => [key, Schema.number().hidden()])),
   thinking: Schema.union(['enabled', 'disabled']),
   reasoningEffort: Schema.union(['off', 'low', 'high', 'max']),
 })

@@ -21,15 +21,23 @@ export interface ModelConfig {
 export interface ProviderConfig<Model extends ModelConfig = ModelConfig> {
   /** The variable that holds the key. */
   apiKeyEnv?: string
+  /** The provider's endpoint. */
   baseURL?: string
+  /** More HTTP headers for every request. */
   headers?: Record<string, string>
+  /** How hard models think, unless the session chooses. */
   reasoningEffort?: string
+  /** The limit on a reply. */
   maxTokens?: number
+  /** The window of a model whose own is not known. */
   defaultContextWindow?: number
+  /** What you know of particular models. It beats the catalogue. */
   models?: Model[]
+  /** A request fails when the server has sent nothing for this long. */
   streamIdleTimeoutMs?: number
   /** How long keep-alives may hold a request open while the model says nothing. */
   keepAliveTimeoutMs?: number
+  /** Which failures are tried again, and how often. */
   retryPolicy?: RetryPolicyConfig
 }
 

@@ -35,5 +35,6 @@ const serverFields = {
 
 export const Config: Schema<Config> = Schema.object({
   ...serverFields,
+  /** The same keys for other providers, by name. A new name needs a `baseURL`. */
   providers: Schema.dict(Schema.object(serverFields)),
 })

@@ -49,6 +49,7 @@ export interface RetryWait extends Pick<GenerateOptions, 'provider' | 'model' | 
 }
 
 export interface LlmConfig {
+  /** A request fails after this long without a chunk, for adapters with no time-out of their own. */
   streamIdleTimeoutMs: number
 }
 

@@ -11,7 +11,12 @@ export { findSetupFiles, type SetupFile, type TrustOptions }
 export const name = 'project'
 export const inject: string[] = ['tools']
 
-export const Config: Schema<TrustOptions> = Schema.object({ trust: Schema.boolean(), safe: Schema.boolean() })
+export const Config: Schema<TrustOptions> = Schema.object({
+  /** Use the project's own settings and servers without asking, as `--trust-project` does. */
+  trust: Schema.boolean(),
+  /** Trust nothing of the project, as `--safe` does. Its deny rules still hold. */
+  safe: Schema.boolean(),
+})
 
 /** Applies the rules and MCP servers of each project that an agent works in. For one with none, it loads nothing more. */
 export async function apply(ctx: Context, options: TrustOptions): Promise<void> {

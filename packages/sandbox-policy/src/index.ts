@@ -20,16 +20,25 @@ import { isMixedName, usersMixedFiles } from './secrets/mixed-files.ts'
 import { CREDENTIAL_STORES, PROVIDER_KEYS } from './secrets/stores.ts'
 
 export interface SandboxPolicyConfig {
+  /** What commands and file tools may write. */
   mode: SandboxMode
+  /** The workspace of a call whose session has no folder. */
   workspaceRoot?: string
+  /** `on` lets commands use the whole network. */
   network: 'on' | 'off' | boolean
+  /** More folders that commands may write in. */
   writableRoots: string[]
   /** What `--add-dir` sets, so that the flag adds to `writableRoots` rather than replacing it. */
   addDirs: string[]
+  /** Paths to protect inside a writable folder. */
   readOnlyPaths: string[]
+  /** Paths to hide, besides the usual credential stores. */
   hiddenPaths: string[]
+  /** Credential stores and settings files to show whole, such as `~/.npmrc`. */
   readablePaths: string[]
+  /** More variables that commands inherit. `*` matches any text, but never a provider's key. */
   allowEnv: string[]
+  /** Hosts that commands may reach without a question. */
   allowHosts: string[]
 }
 

@@ -20,12 +20,19 @@ export const name = 'skill-filesystem'
 export const inject: string[] = ['skills']
 
 export interface Config {
+  /** The name under which these skills are registered. */
   providerName?: string
+  /** With `false`, the project's and the home's usual folders of skills are not read. */
   includeDefaultRoots?: boolean
+  /** More folders of skills. */
   customSkillDirs?: string[]
+  /** A folder to use in place of Keel's home. */
   dshHome?: string
+  /** A folder to use in place of `~/.agents`. */
   agentsHome?: string
+  /** A folder of skills that every other one outranks. */
   bundledSkillDir?: string
+  /** With `false`, skills that are added later are not noticed. */
   watch?: boolean
 }
 

@@ -22,6 +22,7 @@ export const name = 'storage-domain'
 export const inject: string[] = ['storage']
 
 export interface Config {
+  /** Where plugins' data is kept, unless `routes` says otherwise. */
   backend: string
   /** Another back end for some domains, by domain name. */
   routes?: Record<string, string>

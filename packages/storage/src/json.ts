@@ -14,7 +14,10 @@ import {
 export const name = 'storage-json'
 export const inject: string[] = ['storage']
 
-export const Config: Schema<{ root: string }> = Schema.object({ root: Schema.string().required() })
+export const Config: Schema<{ root: string }> = Schema.object({
+  /** The folder of plugins' data. */
+  root: Schema.string().required(),
+})
 
 export function apply(ctx: Context, { root }: { root: string }): void {
   const backend = new JsonStorageBackend(resolve(placesOf(ctx).cwd, root))

@@ -13,7 +13,9 @@ export const name = 'tool-subagent'
 export const inject: string[] = ['tools', 'agents', 'systemPrompt']
 
 export interface Config {
+  /** How many levels of subagents there may be below a session. */
   maxDepth: number
+  /** How many subagents may run in the background at once. */
   maxBackground: number
 }
 

@@ -25,6 +25,7 @@ export interface AgentPreset {
 }
 
 export interface AgentPresetsConfig {
+  /** Kinds of agent by name, each with its own prompt, tools and model. */
   presets: Record<string, AgentPreset>
 }
 

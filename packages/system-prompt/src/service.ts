@@ -56,11 +56,17 @@ export interface PromptSection extends PromptContext {
 }
 
 export interface SystemPromptConfig {
+  /** Who the agent is and how it works. It opens the system prompt. */
   persona?: string
+  /** Another name for `persona`. */
   personaPrefix?: string
+  /** Text that ends the system prompt. */
   personaSuffix?: string
+  /** Begin with one sentence that names Keel. */
   includeHarnessIdentity?: boolean
+  /** Tell the model about things that change, such as its sandbox mode. */
   includeRuntimeContext?: boolean
+  /** Tool names, in the order in which the model sees them. It must hold `<unlisted-tools>`. */
   toolOrder?: string[]
 }
 

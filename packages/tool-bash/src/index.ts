@@ -15,6 +15,7 @@ import { policyText } from './policy-context.ts'
 import { renderResult, RESULT, terminalView, type BashResult } from './result.ts'
 
 export interface Config {
+  /** Let the model start a command as a background job. */
   enableRunInBackground: boolean
 }
 

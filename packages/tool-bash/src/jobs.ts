@@ -9,6 +9,7 @@ import { fitText, joinLines } from './output.ts'
 export interface Config {
   /** How long `job_output` waits when the call names no time. */
   waitTimeoutMs: number
+  /** The longest that the model may ask to wait for a job. */
   maxWaitTimeoutMs: number
   /** For each agent and kind of job. */
   maxRunningJobs: number

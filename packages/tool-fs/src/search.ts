@@ -5,6 +5,7 @@ import { globTool } from './search/glob.ts'
 import { grepTool } from './search/grep.ts'
 
 export interface Config {
+  /** How long one `grep` or `glob` may take. */
   timeoutMs: number
   /** Upstream's key. Keel always lists the first paths, which is what `false` asks for. */
   sampleOverCapGlobResults: boolean

@@ -20,7 +20,9 @@ export const TOOL_RUNTIME_SCHEDULER: unique symbol = Symbol('tools.scheduler')
 export interface ToolsConfig {
   /** By default `DSH_TOOLS_MODE`, or else `native`. */
   mode?: 'native' | 'code' | 'ptc' | 'both'
+  /** How long a tool may take, unless it has a limit of its own. */
   defaultTimeoutMs: number
+  /** Of a longer result, the model gets both ends and the path of a file with the rest. */
   maxResultChars: number
 }
 

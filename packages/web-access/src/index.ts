@@ -27,9 +27,13 @@ declare module '@deepseek-ai/cordis' {
 }
 
 export interface WebConfig extends WebLimits {
+  /** The id of the search provider to use. */
   searchProvider?: string
+  /** The id of the provider that fetches pages. Keel's own is `http`. */
   fetchProvider?: string
+  /** The address of your SearXNG server. */
   searxngURL?: string
+  /** The address of Brave's search API. */
   braveURL: string
 }
 
@@ -42,8 +46,11 @@ export class WebRuntime extends Service {
     fetchProvider: Schema.string(),
     searxngURL: Schema.string().pattern(HTTP_URL),
     braveURL: Schema.string().pattern(HTTP_URL).default('https://api.search.brave.com'),
+    /** The most that is read of one page. */
     maxBytes: Schema.natural().min(1).default(5_000_000),
+    /** How long one page may take. */
     timeoutMs: Schema.number().min(1).default(30_000),
+    /** How many redirects are followed. */
     maxRedirects: Schema.natural().default(5),
   })
 

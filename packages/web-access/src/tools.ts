@@ -5,10 +5,13 @@ import { defineTool, type ToolDefinition } from '@dsh-keel/dsh-tools'
 import type {} from './index.ts'
 
 export interface Config {
+  /** Offer `web_search`, if there is a search provider. */
   search: boolean
+  /** Offer `web_fetch`. */
   fetch: boolean
   /** How much of a page one call of `web_fetch` returns. */
   maxPageChars: number
+  /** How long one search may take. */
   searchTimeoutMs: number
 }
 
