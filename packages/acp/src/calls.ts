@@ -18,7 +18,7 @@ const STATUSES: Record<CallEntry['state'], ToolCallStatus> = {
 export function describeCall(call: CallEntry, tool: Presenter | undefined, cwd: string): Omit<ToolCall, 'toolCallId'> {
   const rawInput = parseArguments(call.arguments)
   const view = presentCall(tool, rawInput)
-  const { title, command, diffs, output } = cardOf(call, tool)
+  const { title, command, diffs, output, diagnostics } = cardOf(call, tool)
   const kind: ToolKind | undefined =
     command !== undefined
       ? 'execute'
@@ -33,7 +33,7 @@ export function describeCall(call: CallEntry, tool: Presenter | undefined, cwd: 
     title: printable(command ?? `${call.name} ${title}`.trim()),
     kind: kind ?? (diffs.length > 0 ? 'edit' : 'other'),
     status: STATUSES[call.state],
-    content: diffs.length > 0 ? diffContent(diffs, cwd) : verbatim(output),
+    content: diffs.length > 0 ? [...diffContent(diffs, cwd), ...verbatim(diagnostics)] : verbatim(output),
     // The model chose these arguments, and they have not been checked yet.
     locations: places
       .filter(({ path }) => typeof path === 'string')

@@ -13,7 +13,9 @@ export function isUnderReview(session: Session): boolean {
 }
 
 /** A program can do nothing but call tools, and each of those calls is reviewed. */
-function needsReview({ agent, name }: ToolExecution): boolean {
+function needsReview({ agent, name, isCheck, parent }: ToolExecution): boolean {
+  // A check restates its parent, which has been reviewed.
+  if (isCheck && parent) return false
   return agent !== undefined && name !== RUN_CODE_NAME && isUnderReview(agent.session)
 }
 

@@ -46,6 +46,7 @@ export class Job {
   }
 
   peek(): string {
+    if (this.#hooks.peek) return this.#hooks.peek()
     this.#held += this.#takeNew()
     if (this.#held.length > MAX_HELD_CHARS) this.#held = `[output truncated]\n${tailOf(this.#held, MAX_HELD_CHARS)}`
     return this.#recent || tailOf(this.#output, RECENT_CHARS)

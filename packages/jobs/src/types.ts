@@ -20,6 +20,8 @@ export interface JobHooks {
   cancel(reason?: string): void
   /** The output since the last read. */
   readOutput?(): string
+  /** What a person who looks in should see, if that is not the end of the output. */
+  peek?(): string
 }
 
 export interface JobStart {

@@ -1,3 +1,4 @@
+import { isRecord } from '@dsh-keel/dsh-common'
 import { textOf, type ContentBlock, type Message, type ToolSchema } from '@dsh-keel/dsh-llm'
 import { structuredPatch } from 'diff'
 import { wasCutShort, wasStopped, type RecordedCall, type RecordedStep, type RecordedTurn } from './recording.ts'
@@ -57,7 +58,7 @@ function* stepPairs(was: RecordedStep, is: RecordedStep, notes: readonly [Notes,
     was.system === '{{system}}' ? entered.filter((message) => !isRuntimeContext(message)) : entered,
   )
   if (was.chunks) yield ['the messages added to the prompt', notes[0].fresh(before), notes[1].fresh(after)]
-  for (const call of was.calls.filter((each) => !wasCutShort(each))) {
+  for (const call of was.calls.filter((each) => !wasCutShort(each) && !dependsOnTiming(each))) {
     yield [`the result of ${call.name} (${call.id})`, outcome(call), outcome(is.calls.find(({ id }) => id === call.id))]
   }
 }
@@ -86,8 +87,8 @@ class Notes {
   #textOf(message: Message): string | undefined {
     const { source, content } = message
     if (source.kind === 'user') return shown(content)
-    // A background job ends at a different moment in each run, so its notice is not compared.
-    if (source.kind === 'plugin' && source.plugin === 'tool-jobs') return undefined
+    // A background job ends at a different moment in each run, and no language server runs, so neither's notice is compared.
+    if (source.kind === 'plugin' && ['tool-jobs', 'tool-lsp'].includes(source.plugin)) return undefined
     // The line about the sandbox is left out, since a replay sets its own. So is a repeated message: plugins send
     // theirs again after a compaction, and a replay does not compact.
     const text = isRuntimeContext(message) ? shown(content).replace(/^Sandbox: .*\n*/m, '') : shown(content)
@@ -111,7 +112,17 @@ function outcome(call: RecordedCall | undefined): string {
   if (!block) return NOTHING
   return block.isError
     ? `[${call.result?.error?.code ?? 'TOOL_ERROR'}] ${textOf(block.content, '\n')}`
-    : shown(block.content)
+    : shown(block.content.filter((each, index) => index === 0 || !isDiagnostics(each)))
+}
+
+/** What a language server added to the result of an edit. */
+function isDiagnostics(block: ContentBlock): boolean {
+  return block.type === 'text' && block.text.startsWith('\n[diagnostics: ')
+}
+
+/** The tool says that the clock chose the moment of its result, as for a terminal whose program was still working. */
+function dependsOnTiming({ result }: RecordedCall): boolean {
+  return isRecord(result?.meta) && result.meta.dependsOnTiming === true
 }
 
 function ending(turn: RecordedTurn | undefined): string {

@@ -20,8 +20,8 @@ import {
 } from './recording.ts'
 import { namesSpillFile, withTempDir } from './volatile.ts'
 
-/** Tools whose results came from a person, another session or the web. */
-const ANSWERED_FROM_RECORD = ['subagent', 'subagent_fork', 'ask_user_question', 'web_fetch', 'web_search']
+/** Tools whose results came from a person, another session, the web or a program that this machine may lack. */
+const ANSWERED_FROM_RECORD = ['subagent', 'subagent_fork', 'ask_user_question', 'web_fetch', 'web_search', 'lsp']
 /** Plugins whose messages came from outside the session. Every other plugin's are made again. */
 const OUTSIDE_SENDERS = ['headless', 'subagent']
 

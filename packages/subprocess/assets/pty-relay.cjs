@@ -1,11 +1,16 @@
 // Opens one pseudo-terminal and relays it as lines of JSON: requests on stdin, replies and output on stdout.
 const { execFileSync } = require('node:child_process')
-const { readdirSync, readFileSync, readlinkSync } = require('node:fs')
+const { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } = require('node:fs')
 const { constants } = require('node:os')
 const { createInterface } = require('node:readline')
 
 /** The numbers of the system calls in which a program waits for a key. */
-const CALLS = { x64: { read: [0, 19], select: [23, 270] }, arm64: { read: [63, 65], select: [72] } }[process.arch]
+const CALLS = {
+  x64: { read: [0, 19], select: [23, 270], poll: [7, 271], epoll: [232, 281, 441] },
+  arm64: { read: [63, 65], select: [72], poll: [73], epoll: [22, 441] },
+}[process.arch]
+const MAX_DESCRIPTORS = 1024
+const READABLE = 1
 
 let terminal
 
@@ -53,11 +58,43 @@ function bsdProcesses() {
   })
 }
 
+function memoryOf(pid, address, bytes) {
+  const [fd, buffer] = [openSync(`/proc/${pid}/mem`), Buffer.alloc(bytes)]
+  try {
+    readSync(fd, buffer, 0, bytes, BigInt(address))
+    return buffer
+  } finally {
+    closeSync(fd)
+  }
+}
+
+/** The descriptors from which a process is waiting to read. */
+function awaitedDescriptors(pid) {
+  const [number, first, second] = readFileSync(`/proc/${pid}/syscall`, 'latin1').split(' ')
+  const is = (kind) => CALLS[kind].includes(Number(number))
+  const upTo = (count) => [...Array(Math.min(Number(count), MAX_DESCRIPTORS)).keys()]
+  if (is('read')) return [Number(first)]
+  if (is('select')) {
+    const fds = upTo(first)
+    const bits = memoryOf(pid, second, Math.ceil(fds.length / 8))
+    return fds.filter((fd) => bits[fd >> 3] & (1 << (fd % 8)))
+  }
+  if (is('poll')) {
+    // Each entry is a descriptor of four bytes, then the events that are wanted and those that came, of two each.
+    const offsets = upTo(second).map((index) => index * 8)
+    const entries = memoryOf(pid, first, offsets.length * 8)
+    return offsets.filter((at) => entries[at + 4] & READABLE).map((at) => entries.readInt32LE(at))
+  }
+  if (!is('epoll')) return []
+  const watched = readFileSync(`/proc/${pid}/fdinfo/${Number(first)}`, 'latin1').matchAll(
+    /^tfd: +(\d+) events: +(\w+)/gm,
+  )
+  return [...watched].filter(([, , events]) => parseInt(events, 16) & READABLE).map(([, fd]) => fd)
+}
+
 function waitsForInput(pid) {
-  const [call, first] = readFileSync(`/proc/${pid}/syscall`, 'latin1').split(' ').map(Number)
-  // The first argument of `select` is its highest descriptor plus one.
-  const fd = CALLS.read.includes(call) ? first : CALLS.select.includes(call) ? first - 1 : -1
-  return /^\/dev\/(?:pts\/|tty$)/.test(readlinkSync(`/proc/${pid}/fd/${fd}`))
+  const isTerminal = (fd) => /^\/dev\/(?:pts\/\d|tty$)/.test(readlinkSync(`/proc/${pid}/fd/${fd}`))
+  return awaitedDescriptors(pid).some((fd) => attempt(() => isTerminal(fd)))
 }
 
 function inspect() {

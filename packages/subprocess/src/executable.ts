@@ -9,8 +9,10 @@ export function findExecutable(command: string, searchPath: string = ''): string
 
 function isExecutable(path: string): boolean {
   try {
+    // Most candidates are missing, and an exception for each would be slow.
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false
     accessSync(path, constants.X_OK)
-    return statSync(path).isFile()
+    return true
   } catch {
     return false
   }

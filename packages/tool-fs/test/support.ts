@@ -33,7 +33,7 @@ export interface CodingApp extends TestApp {
   lastView(): ToolResultView | undefined
 }
 
-interface Options extends Pick<MountOptions, 'files'> {
+interface Options extends Pick<MountOptions, 'files' | 'plugins'> {
   sandbox?: object
   policy?: object
   toolFs?: object
@@ -63,6 +63,7 @@ export async function start(options: Options = {}): Promise<CodingApp> {
       [toolJobs, options.jobs],
       [toolFs, options.toolFs],
       toolSearch,
+      ...(options.plugins ?? []),
     ],
   })
   onTestFinished(async () => {

@@ -107,6 +107,7 @@ export class CallRun implements ToolRun {
   }
 
   async requireAllowed({ mayAsk = true }: { mayAsk?: boolean } = {}): Promise<void> {
+    Object.defineProperty(this.#exec, 'isCheck', { value: true })
     await this.#admit(mayAsk ? this.#pipeline : { ...this.#pipeline, approver: () => undefined })
     this.#admitted = false
     if (!this.#result?.isError) return

@@ -44,6 +44,8 @@ export interface ToolExecution extends ToolExecutionInput {
   arguments: unknown
   readonly rootCallId: CallId
   readonly token: symbol
+  /** The call is only judged and will not run. It stands for what its parent is about to do, such as typing a command. */
+  readonly isCheck?: true
   /** Adds a message for the model's next step. */
   deferContext(message: UserMessage): void
   /** Ends the turn after this step, if the call succeeds. */

@@ -17,6 +17,8 @@ export interface CallCard {
   /** The result's text. */
   output: string
   exitCode?: number
+  /** The errors that a language server found in a change. They are also the end of `output`. */
+  diagnostics?: string
 }
 
 export type Presenter = Pick<ToolDefinition, 'presentCall' | 'presentResult'>
@@ -39,7 +41,10 @@ export function cardOf(call: Pick<CallEntry, 'name' | 'arguments' | 'result' | '
   const title = stringOf(after?.title) ?? stringOf(before?.title) ?? titleOf(args)
   const runs = before?.card === 'terminal' || name === 'bash'
   const diffs = [diffsIn(after), diffsIn(result?.meta), diffsIn(before), proposedDiffs(name, fields)]
+  const added = displayText(outcome?.content.slice(1))
+  const diagnosticsAt = added.indexOf('\n[diagnostics: ')
   return {
+    ...(diagnosticsAt >= 0 && { diagnostics: added.slice(diagnosticsAt + 1) }),
     title: withoutName(title.replace(/\s+/g, ' ').trim(), name, runs),
     command: runs ? (stringOf(fields.command) ?? stringOf(before?.title)) : undefined,
     diffs: error ? [] : (diffs.find((list) => list.length > 0) ?? []),

@@ -82,6 +82,7 @@ export function renderCall(call: CallEntry, card: CallCard, width: number, whole
     for (const row of renderDiff(clipped, diff.path, hasLineNumbers(diff), room)) changes.push(row)
   }
   if (allowance < 0) changes.push(moreLines(-allowance))
+  if (card.diagnostics) changes.push(...hang([], linesOf(card.diagnostics, 'yellow'), room))
   return [head, ...prefixRows(changes.length > 0 ? changes : outputRows(call, card, room, whole), [spaces(4)])]
 }
 
