@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@dsh-keel/dsh-agent'
 import { sleep } from '@dsh-keel/dsh-common'
 import { failureOf, tapStream, type GenerateOptions, type LlmFailure, type StreamChunk } from '@dsh-keel/dsh-llm'
+import { formatDuration } from '@dsh-keel/dsh-session-view'
 
 const FIRST_PAUSE_MS = 1000
 const MAX_PAUSE_MS = 60_000
@@ -21,10 +22,10 @@ interface Refusals {
 
 export class Backoff {
   readonly #byProvider = new Map<string, Refusals>()
-  readonly #onPause: (provider: string, delayMs: number) => void
+  readonly #say: (message: string) => void
 
-  constructor(onPause: (provider: string, delayMs: number) => void) {
-    this.#onPause = onPause
+  constructor(say: (message: string) => void) {
+    this.#say = say
   }
 
   /** Holds the requests of one more host to the pauses. */
@@ -83,7 +84,7 @@ export class Backoff {
     if (!isNew) return
     refusals.pauses++
     refusals.pausedAt = now
-    this.#onPause(provider, delayMs)
+    this.#say(`${provider} is limiting requests, so all tasks wait ${formatDuration(delayMs)}.`)
   }
 }
 

@@ -43,15 +43,16 @@ A row has id and task, and may have cwd, or repo and ref, model, patch, check, m
     output: { names: ['--output', '-o'], value: 'FOLDER', help: 'Where results and diffs go: NAME-results by default' },
     keep: { help: "Keep each task's checkout, under work/ in that folder" },
     ...FLEET_FLAGS,
+    takeoverMs: { names: ['--takeover'], value: 'TIME', number: 'duration', help: "How long a worker may be silent before another takes its tasks: 30s by default" },
   },
   async run(cli: Cli, { words: [file = ''], flags }) {
     cli.reserveStdout()
     const jobs = jobsOf(flags)
     if (flags.temporal && (flags.jobs || flags.keep))
       throw usageError('--jobs and --keep are for a batch on this machine. In a fleet, give --jobs to dsh worker.')
-    if (flags.queue && !flags.temporal) throw usageError('--queue needs --temporal.')
+    if ((flags.queue || flags.takeoverMs) && !flags.temporal) throw usageError('--queue and --takeover need --temporal.')
     const fleet = flags.temporal ? await loadFleet(cli) : undefined
-    const tasks = await readTasks(file, cli.places)
+    const tasks = await readTasks(file, cli.places, (message) => cli.say(`warning: ${message}`))
     const dir = resolve(cli.places.cwd, flags.output ?? `${parse(file).name}-results`)
     const runner: Runner = fleet
       ? (each) => fleet.runOnFleet(each, flags)
@@ -72,7 +73,8 @@ export const worker: Command<Cli> = defineAction({
   help: `Run the tasks of batches that were started with --temporal, until it is stopped`,
   flags: {
     jobs: JOBS_FLAG,
-    workDir: { value: 'FOLDER', help: 'Where checkouts go. It must be the same path on every worker' },
+    local: { help: 'First start PostgreSQL and Temporal on this machine, to try a fleet' },
+    workDir: { value: 'FOLDER', help: 'Where checkouts go, at the same path on every worker: ~/dsh-work by default' },
     ...FLEET_FLAGS,
   },
   async run(cli: Cli, { flags }) {

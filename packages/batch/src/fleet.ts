@@ -15,15 +15,20 @@ export const FLEET_FLAGS = {
 
 export type FleetFlags = FlagValues<typeof FLEET_FLAGS>
 
+export interface SubmitOptions extends FleetFlags {
+  readonly takeoverMs?: number
+}
+
 export interface WorkerOptions extends FleetFlags {
   readonly jobs: number
   readonly workDir?: string
+  readonly local?: boolean
 }
 
 /** What the Temporal package exports. */
 export interface Fleet {
   /** Runs the unfinished tasks on the workers. It resolves to the limit's message if the budget ran out first. */
-  runOnFleet(batch: Batch, flags: FleetFlags): Promise<string | undefined>
+  runOnFleet(batch: Batch, options: SubmitOptions): Promise<string | undefined>
   /** Takes tasks until the command's signal aborts. */
   runWorker(cli: HostCommandContext, options: WorkerOptions): Promise<void>
 }

@@ -2,7 +2,6 @@
 import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { errorMessage, HarnessError, randomUUID, writeFileAtomic } from '@dsh-keel/dsh-common'
-import { formatDuration } from '@dsh-keel/dsh-session-view'
 import pMap from 'p-map'
 import { Backoff } from './backoff.ts'
 import { mirrorDirOf, mirrorOf, type Batch } from './batch.ts'
@@ -48,9 +47,7 @@ class LocalRun {
     this.#batch = batch
     this.#ledger = ledger
     this.#options = options
-    this.#backoff = new Backoff((provider, delayMs) =>
-      batch.progress.say(`${provider} is limiting requests, so all tasks wait ${formatDuration(delayMs)}.`),
-    )
+    this.#backoff = new Backoff((message) => batch.progress.say(message))
   }
 
   async runAll(): Promise<void> {

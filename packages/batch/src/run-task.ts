@@ -5,6 +5,7 @@ import { Ledger, spendFrom } from '@dsh-keel/dsh-budget/shared'
 import { errorCode, errorMessage, HarnessError, tailOf } from '@dsh-keel/dsh-common'
 import { openConversation, type Conversation } from '@dsh-keel/dsh-conversation'
 import type { HostCommandContext } from '@dsh-keel/dsh-host'
+import { createTextMessage } from '@dsh-keel/dsh-llm'
 import type { SandboxMode } from '@dsh-keel/dsh-sandbox'
 import type {} from '@dsh-keel/dsh-sandbox/shell'
 import type { Session, TurnEndReason } from '@dsh-keel/dsh-session'
@@ -25,6 +26,8 @@ export interface TaskRun {
   readonly sessionId: string
   /** Whether an earlier attempt may have begun the session. */
   readonly isResumed: boolean
+  /** What the model is told if it has to go on from an earlier attempt. */
+  readonly notice?: string
   readonly ledger: BatchLedger
   readonly backoff: Backoff
   readonly signal: AbortSignal
@@ -52,7 +55,7 @@ export async function runTask(cli: HostCommandContext, task: Task, run: TaskRun)
     const { session } = chat
     const mode = ctx.get('sandboxPolicy')?.resolve({ session }).mode
     const { model } = chat.choices
-    const { text, reason } = await work(ctx, chat, task, signal).finally(() => chat.close())
+    const { text, reason } = await work(ctx, chat, task, run).finally(() => chat.close())
     signal.throwIfAborted()
     if (isOutOfBudget && reason.kind !== 'completed') return undefined
 
@@ -100,7 +103,7 @@ async function openSession(ctx: Context, { sessionId, isResumed }: TaskRun): Pro
   return openConversation(ctx, {}, { newId: sessionId })
 }
 
-async function work(ctx: Context, chat: Conversation, { task }: Task, signal: AbortSignal): Promise<TaskOutcome> {
+async function work(ctx: Context, chat: Conversation, { task }: Task, { signal, notice }: TaskRun): Promise<TaskOutcome> {
   const { session, spend } = chat
   // What earlier attempts spent counts towards the task's own limits.
   const own = ctx.keelBudget.beginRun()
@@ -111,7 +114,9 @@ async function work(ctx: Context, chat: Conversation, { task }: Task, signal: Ab
   const firstSeq = session.seq
   const outcome = await chat.run(task, { id: MESSAGE_ID, signal })
   const hasHadTurn = (session.latest('turn/start')?.seq ?? -1) >= firstSeq
-  return hasHadTurn || outcome.reason.kind === 'completed' ? outcome : chat.run('', { goOn: true, signal })
+  if (hasHadTurn || outcome.reason.kind === 'completed') return outcome
+  if (notice) chat.agent.inject(createTextMessage(notice, { kind: 'plugin', plugin: 'batch', form: 'notice' }))
+  return chat.run('', { goOn: true, signal })
 }
 
 /** Runs the command as the agent's shell would, for as long as that allows. */

@@ -60,7 +60,8 @@ export async function bootTaskHost(
   const [row] = builder.makeRows([{ name: 'batch' }], 'dsh batch')
   // Every stock profile has a budget, but a flat wiring need not.
   const budget = flags.config ? missingRow(builder, (await builder.compose()).rows, 'budget', 'dsh batch') : []
-  const host = await builder.boot({ madeRows: [...budget, { ...row!, exports: plugin }] })
+  // The batch keeps each task's diff itself, and there is nothing to undo in a checkout that is thrown away.
+  const host = await builder.boot({ only: ({ id }) => id !== 'checkpoints', madeRows: [...budget, { ...row!, exports: plugin }] })
   if (ctx) return { host, ctx }
   await host.close()
   throw usageError('A batch needs the rows "agent" and "budget".')

@@ -66,11 +66,9 @@ const FIELDS = ['id', 'task', 'cwd', 'repo', 'ref', 'model', 'patch', 'check', .
 /** `max_steps` and `Max steps` both mean `maxSteps`. */
 const plainName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '')
 const FIELD_BY_PLAIN_NAME = new Map(FIELDS.map((field) => [plainName(field), field]))
-/** The user's own columns. */
-const IGNORED_FIELD = /^(?:[_#]|notes?$|comments?$)/i
 
 /** @throws HarnessError `BAD_TASKS`, which lists the mistakes by line. */
-export async function readTasks(file: string, places: Pick<Places, 'cwd' | 'userHome'>): Promise<Task[]> {
+export async function readTasks(file: string, places: Pick<Places, 'cwd' | 'userHome'>, warn: (message: string) => void): Promise<Task[]> {
   const path = resolve(places.cwd, file)
   const stats = statOf(path)
   if (!stats?.isFile()) throw usageError(`There is no file ${file}.`)
@@ -84,11 +82,12 @@ export async function readTasks(file: string, places: Pick<Places, 'cwd' | 'user
   const locate = (given: string): string => resolve(dirname(path), expandTilde(given, places.userHome))
   const tasks: Task[] = []
   const problems: RowProblem[] = []
+  const ignored = new Set<string>()
   const linesById = new Map<string, number>()
   for (const row of rows) {
     try {
       if ('problem' in row) throw usageError(row.problem)
-      const task = taskOf(namedFields(row.fields), row.line, locate, places.cwd)
+      const task = taskOf(namedFields(row.fields, ignored), row.line, locate, places.cwd)
       // Ids become the names of files, and some file systems ignore case.
       const earlier = linesById.get(task.id.toLowerCase())
       if (earlier) throw usageError(`The id "${task.id}" is already used on line ${earlier}.`)
@@ -99,6 +98,9 @@ export async function readTasks(file: string, places: Pick<Places, 'cwd' | 'user
     }
   }
   refuseProblems(file, problems)
+  if (ignored.size > 0) {
+    warn(`${file} has fields that mean nothing to a task: ${clip([...ignored].join(', '), 200)}. The fields are ${FIELDS.join(', ')}.`)
+  }
   return tasks
 }
 
@@ -118,16 +120,19 @@ export function refuseProblems(file: string, problems: readonly RowProblem[]): v
   throw new HarnessError(['Nothing was started, because of these rows:', ...lines].join('\n  '), 'BAD_TASKS')
 }
 
-/** The fields that have a value, under their own names. */
-function namedFields(given: readonly [string, unknown][]): Map<string, unknown> {
+/** The fields that have a value, under their own names. The user's own are added to `ignored`, unless they start with `_`. */
+function namedFields(given: readonly [string, unknown][], ignored: Set<string>): Map<string, unknown> {
   const fields = new Map<string, unknown>()
   for (const [name, value] of given) {
-    if (IGNORED_FIELD.test(name) || value === null || value === undefined) continue
+    if (name.startsWith('_') || ignored.has(name) || value === null || value === undefined) continue
     if (typeof value === 'string' && !value.trim()) continue
     const field = FIELD_BY_PLAIN_NAME.get(plainName(name))
     if (!field) {
-      const hint = didYouMean(name, FIELDS) || ` The fields are ${FIELDS.join(', ')}.`
-      throw usageError(`"${name}" is not a field of a task.${hint} To keep a field of your own, start its name with _.`)
+      // A misspelt "check" would let every task pass.
+      const hint = didYouMean(name, FIELDS)
+      if (hint) throw usageError(`"${name}" is not a field of a task.${hint} If it is your own, start its name with _.`)
+      ignored.add(name)
+      continue
     }
     if (fields.has(field)) throw usageError(`"${field}" is given twice.`)
     fields.set(field, value)
@@ -157,11 +162,18 @@ function taskOf(fields: Map<string, unknown>, line: number, locate: (path: strin
   const limits: TaskLimits = {}
   for (const [field, [key, kind]] of Object.entries(LIMITS)) {
     const text = textOf(field)
-    // A comma before one or two digits can only be a decimal comma.
-    if (text) limits[key] = readNumber(kind, text.replace(/^(\$?\d+),(\d\d?)$/, '$1.$2'), `"${field}"`)
+    if (text) limits[key] = readNumber(kind, plainNumber(text, kind), `"${field}"`)
   }
   const row = { task, source: sourceOf({ cwd, repo, ref }, locate, here), model, patches, limits, check }
   return { id, line, ...row, rowHash: hashOf(row) }
+}
+
+/** Undoes the formats of spreadsheets, where they can mean only one thing. */
+function plainNumber(text: string, kind: NumberKind): string {
+  if (/^[\d.]+e[+-]?\d+$/i.test(text)) return String(Number(text))
+  // A count is whole, so its separators can only group thousands.
+  if (kind === 'count' && /^[1-9]\d{0,2}(?:[.,'\s]\d{3})+$/.test(text)) return text.replace(/\D/g, '')
+  return text.replace(/^(\$?\d+),(\d\d?)$/, '$1.$2')
 }
 
 function sourceOf(

@@ -3,8 +3,8 @@ import { expect, it, onTestFinished, vi } from 'vitest'
 import { Backoff } from '../src/backoff.ts'
 
 it("holds back another host's request for as long as the provider asked", async () => {
-  const pauses: number[] = []
-  const backoff = new Backoff((_provider, delayMs) => pauses.push(delayMs))
+  const pauses: string[] = []
+  const backoff = new Backoff((message) => pauses.push(message))
   const failure = { code: 'RATE_LIMIT', message: 'Slow down', providerRetryAfterMs: 30_000 }
   const refused = await mount({ model: [[{ type: 'finish', reason: { kind: 'error', failure } }], say('one')] })
   const other = await mount({ model: [say('two')] })
@@ -13,7 +13,7 @@ it("holds back another host's request for as long as the provider asked", async 
   for (const { ctx } of [refused, other]) backoff.attach(ctx)
 
   const runs = [refused.run('Work')]
-  await vi.waitFor(() => expect(pauses).toEqual([30_000]))
+  await vi.waitFor(() => expect(pauses).toEqual([expect.stringContaining('all tasks wait 30.0 s')]))
   runs.push(other.run('Work'))
   await vi.advanceTimersByTimeAsync(25_000)
   expect([refused.model.requests.length, other.model.requests.length]).toEqual([1, 0])

@@ -2,9 +2,9 @@ import { expect, it } from 'vitest'
 import { scratch } from '../../../test/support/index.ts'
 import { fileNameOf, readTasks } from '../src/tasks.ts'
 
-function read(name: string, content: string | Uint8Array): ReturnType<typeof readTasks> {
+function read(name: string, content: string | Uint8Array, warn = (_message: string) => {}): ReturnType<typeof readTasks> {
   const { cwd, home } = scratch({ [name]: content })
-  return readTasks(name, { cwd, userHome: home })
+  return readTasks(name, { cwd, userHome: home }, warn)
 }
 
 const QUOTED = '"Fix ""café"", then;\r\ntest"'
@@ -18,6 +18,13 @@ it.each([
   expect(await read(name, content)).toMatchObject([
     { id: '007', task: 'Fix "café", then;\ntest', limits: { maxCost: 0.5 }, check: undefined },
   ])
+})
+
+it('reads grouped thousands, and says which columns it leaves out', async () => {
+  const warnings: string[] = []
+  const tasks = await read('t.csv', 'id;task;maxTokens;Owner;_own\na;x;20.000;me;1\nb;x;20,000\nc;x;2E+04', (text) => void warnings.push(text))
+  expect(tasks.map(({ limits }) => limits.maxTokens)).toEqual([20_000, 20_000, 20_000])
+  expect(warnings).toEqual([expect.stringContaining('mean nothing to a task: Owner.')])
 })
 
 it('names every bad row by its line', async () => {
