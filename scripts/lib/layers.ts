@@ -45,6 +45,6 @@ export const LAYERS: Readonly<Record<string, readonly string[]>> = {
   ],
   conversation: ['conversation', 'session-view'],
   'front ends': ['acp', 'headless', 'terminal'],
-  composition: ['batch', 'host', 'loader', 'plugin-tools', 'replay', 'testkit'],
+  composition: ['batch', 'host', 'loader', 'plugin-tools', 'replay', 'temporal', 'testkit'],
   apps: ['cli', 'web'],
 }

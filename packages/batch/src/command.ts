@@ -43,14 +43,20 @@ A row has id and task, and may have cwd, or repo and ref, model, patch, check, m
     output: { names: ['--output', '-o'], value: 'FOLDER', help: 'Where results and diffs go: NAME-results by default' },
     keep: { help: "Keep each task's checkout, under work/ in that folder" },
     ...FLEET_FLAGS,
-    takeoverMs: { names: ['--takeover'], value: 'TIME', number: 'duration', help: "How long a worker may be silent before another takes its tasks: 30s by default" },
+    takeoverMs: {
+      names: ['--takeover'],
+      value: 'TIME',
+      number: 'duration',
+      help: 'How long a worker may be silent before another takes its tasks: 30s by default',
+    },
   },
   async run(cli: Cli, { words: [file = ''], flags }) {
     cli.reserveStdout()
     const jobs = jobsOf(flags)
     if (flags.temporal && (flags.jobs || flags.keep))
       throw usageError('--jobs and --keep are for a batch on this machine. In a fleet, give --jobs to dsh worker.')
-    if ((flags.queue || flags.takeoverMs) && !flags.temporal) throw usageError('--queue and --takeover need --temporal.')
+    if ((flags.queue || flags.takeoverMs) && !flags.temporal)
+      throw usageError('--queue and --takeover need --temporal.')
     const fleet = flags.temporal ? await loadFleet(cli) : undefined
     const tasks = await readTasks(file, cli.places, (message) => cli.say(`warning: ${message}`))
     const dir = resolve(cli.places.cwd, flags.output ?? `${parse(file).name}-results`)

@@ -103,7 +103,12 @@ async function openSession(ctx: Context, { sessionId, isResumed }: TaskRun): Pro
   return openConversation(ctx, {}, { newId: sessionId })
 }
 
-async function work(ctx: Context, chat: Conversation, { task }: Task, { signal, notice }: TaskRun): Promise<TaskOutcome> {
+async function work(
+  ctx: Context,
+  chat: Conversation,
+  { task }: Task,
+  { signal, notice }: TaskRun,
+): Promise<TaskOutcome> {
   const { session, spend } = chat
   // What earlier attempts spent counts towards the task's own limits.
   const own = ctx.keelBudget.beginRun()

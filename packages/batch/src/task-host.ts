@@ -61,7 +61,10 @@ export async function bootTaskHost(
   // Every stock profile has a budget, but a flat wiring need not.
   const budget = flags.config ? missingRow(builder, (await builder.compose()).rows, 'budget', 'dsh batch') : []
   // The batch keeps each task's diff itself, and there is nothing to undo in a checkout that is thrown away.
-  const host = await builder.boot({ only: ({ id }) => id !== 'checkpoints', madeRows: [...budget, { ...row!, exports: plugin }] })
+  const host = await builder.boot({
+    only: ({ id }) => id !== 'checkpoints',
+    madeRows: [...budget, { ...row!, exports: plugin }],
+  })
   if (ctx) return { host, ctx }
   await host.close()
   throw usageError('A batch needs the rows "agent" and "budget".')

@@ -68,7 +68,11 @@ const plainName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g
 const FIELD_BY_PLAIN_NAME = new Map(FIELDS.map((field) => [plainName(field), field]))
 
 /** @throws HarnessError `BAD_TASKS`, which lists the mistakes by line. */
-export async function readTasks(file: string, places: Pick<Places, 'cwd' | 'userHome'>, warn: (message: string) => void): Promise<Task[]> {
+export async function readTasks(
+  file: string,
+  places: Pick<Places, 'cwd' | 'userHome'>,
+  warn: (message: string) => void,
+): Promise<Task[]> {
   const path = resolve(places.cwd, file)
   const stats = statOf(path)
   if (!stats?.isFile()) throw usageError(`There is no file ${file}.`)
@@ -99,7 +103,9 @@ export async function readTasks(file: string, places: Pick<Places, 'cwd' | 'user
   }
   refuseProblems(file, problems)
   if (ignored.size > 0) {
-    warn(`${file} has fields that mean nothing to a task: ${clip([...ignored].join(', '), 200)}. The fields are ${FIELDS.join(', ')}.`)
+    warn(
+      `${file} has fields that mean nothing to a task: ${clip([...ignored].join(', '), 200)}. The fields are ${FIELDS.join(', ')}.`,
+    )
   }
   return tasks
 }

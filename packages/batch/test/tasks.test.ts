@@ -2,7 +2,11 @@ import { expect, it } from 'vitest'
 import { scratch } from '../../../test/support/index.ts'
 import { fileNameOf, readTasks } from '../src/tasks.ts'
 
-function read(name: string, content: string | Uint8Array, warn = (_message: string) => {}): ReturnType<typeof readTasks> {
+function read(
+  name: string,
+  content: string | Uint8Array,
+  warn = (_message: string) => {},
+): ReturnType<typeof readTasks> {
   const { cwd, home } = scratch({ [name]: content })
   return readTasks(name, { cwd, userHome: home }, warn)
 }
@@ -22,7 +26,11 @@ it.each([
 
 it('reads grouped thousands, and says which columns it leaves out', async () => {
   const warnings: string[] = []
-  const tasks = await read('t.csv', 'id;task;maxTokens;Owner;_own\na;x;20.000;me;1\nb;x;20,000\nc;x;2E+04', (text) => void warnings.push(text))
+  const tasks = await read(
+    't.csv',
+    'id;task;maxTokens;Owner;_own\na;x;20.000;me;1\nb;x;20,000\nc;x;2E+04',
+    (text) => void warnings.push(text),
+  )
   expect(tasks.map(({ limits }) => limits.maxTokens)).toEqual([20_000, 20_000, 20_000])
   expect(warnings).toEqual([expect.stringContaining('mean nothing to a task: Owner.')])
 })
