@@ -10,7 +10,10 @@ const LISTING_TIMEOUT_MS = 3000
  */
 export function parseModelName(llm: LlmRuntime, name: string, currentProvider = ''): ModelSelection {
   const known = llm.listProviders().map(({ id }) => id)
-  const [, given = currentProvider, model = ''] = /^(?:([^/]*)\/)?(.*)$/s.exec(name)!
+  // A name that was copied from a web page may hold hyphens of another kind and invisible characters. It would be
+  // refused with a suggestion that looks just like it.
+  const plain = name.replace(/\p{Cf}/gu, '').replace(/[\p{Pd}\u2212]/gu, '-')
+  const [, given = currentProvider, model = ''] = /^(?:([^/]*)\/)?(.*)$/s.exec(plain)!
   const provider = providerNamed(given, known)
   if (!known.includes(provider)) {
     const hint = didYouMean(provider, known) || ` The providers are: ${known.join(', ')}.`

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { expect, it, onTestFinished } from 'vitest'
-import { listModelNames } from '../src/models.ts'
+import { listModelNames, parseModelName } from '../src/models.ts'
 
 it('gives up on a listing that never comes, even when garbage is collected meanwhile', async () => {
   setFlagsFromString('--expose-gc')
@@ -12,3 +12,11 @@ it('gives up on a listing that never comes, even when garbage is collected meanw
   }
   expect(await listModelNames(llm, new AbortController().signal, ['silent', 'quick'])).toEqual(['quick/a'])
 })
+
+it.each(['claude\u2011sonnet\u20115\u20135', 'claude-sonnet-5-5\u200b'])(
+  'reads the pasted name %s as it looks',
+  (id) => {
+    const llm = { listProviders: () => [{ id: 'anthropic' }] }
+    expect(parseModelName(llm, `anthropic/${id}`)).toEqual({ provider: 'anthropic', model: 'claude-sonnet-5-5' })
+  },
+)
