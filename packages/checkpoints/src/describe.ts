@@ -19,8 +19,12 @@ export function shownPath(cwd: string, file: string): string {
   return relative(cwd, file) ? relative(cwd, file) + (file.endsWith(sep) ? sep : '') : cwd
 }
 
-export function describeRestored(cwd: string, { direction, turn, files, conflicts, unsaved }: Restored): string[] {
-  const [did, other] = direction === 'undo' ? ['Undid', 'Redo returns them.'] : ['Redid', '']
+export function describeRestored(
+  cwd: string,
+  { direction, turn, files, conflicts, unsaved }: Restored,
+  howToRedo = 'Redo returns them.',
+): string[] {
+  const [did, other] = direction === 'undo' ? ['Undid', howToRedo] : ['Redid', '']
   const heading =
     files.length > 0
       ? `${did} the changes of turn ${turn} to ${count(files.length, 'file')}. ${other}`.trim()

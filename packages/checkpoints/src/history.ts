@@ -54,18 +54,19 @@ export class History {
     return this.#undoEach(this.#select(turn), file)
   }
 
-  /** Returns the changes that the latest undo took back. Undefined if nothing is undone. */
-  redo(turn?: number): Promise<Restored | undefined> {
+  /** Returns the changes that the latest undo took back, or only those to one file. Undefined if nothing is undone. */
+  redo(turn?: number, file?: string): Promise<Restored | undefined> {
     return this.#alone('redo', async (finished) => {
       if (finished) return finished
       const [latest] = this.#select(turn)
         .map((each) => ({ turn: each, ...undoStateOf(each.record.entries()) }))
-        .filter(({ undone }) => undone.size > 0)
+        .filter(({ undone }) => (file ? undone.has(file) : undone.size > 0))
         .sort((a, b) => b.lastUndoTime - a.lastUndoTime)
       if (!latest) return undefined
-      const files = [...latest.undone.values()].map((edit) => ({ ...edit, edits: [edit], isPrivate: false }))
+      const edits = file ? [latest.undone.get(file)!] : [...latest.undone.values()]
+      const files = edits.map((edit) => ({ ...edit, edits: [edit], isPrivate: false }))
       const changes = await changesOf(this.#settings, latest.turn.record)
-      return this.#restore(latest.turn, changes, files, { direction: 'redo', isWhole: true }, [])
+      return this.#restore(latest.turn, changes, files, { direction: 'redo', isWhole: !file }, [])
     })
   }
 

@@ -135,10 +135,11 @@ export class Checkpoints extends Service {
       settings: () => this.settings(this.foldersOf(session)),
       record: () => turnsOf(this.root, eventsOfLatestTurn(session))[0]?.record,
       refusal: (folder) => this.refusal(folder, this.foldersOf(session)[0]),
-      hasJobs: () => {
+      jobs: () => {
         const jobs = ctx.get('jobs')?.list(ctx.get('agents')?.get(session.id)) ?? []
-        return session.openTurn !== undefined && jobs.some((job) => job.finishedAt === undefined)
+        return jobs.filter(({ startedAt }) => startedAt >= (session.latest('turn/start')?.time ?? 0))
       },
+      isTurnOpen: () => session.openTurn !== undefined,
       warn: (message) => ctx.logger.warn('%s', message),
     })
     this.recorders.set(session, recorder)

@@ -1,8 +1,10 @@
 // Takes a snapshot before an agent's tools start to work, and another when they pause. What changes between the two
 // is the agent's doing. What changes while the model thinks, or while a person is being asked, is somebody else's.
+// While a background job of the turn runs, those waits get snapshots of their own, since either may have written.
 import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { errorCode, errorMessage, newProcessTag } from '@dsh-keel/dsh-common'
+import type { JobSnapshot } from '@dsh-keel/dsh-jobs'
 import { snapshotFolder, type Settings } from './settings.ts'
 import type { TurnRecord } from './turn-record.ts'
 
@@ -18,8 +20,9 @@ export interface RecorderOptions {
   record(): TurnRecord | undefined
   /** Why a folder is never saved. */
   refusal(folder: string): string | undefined
-  /** Whether a background job is running, which may write between calls. */
-  hasJobs(): boolean
+  /** The background jobs that the latest turn started, which may write between calls. */
+  jobs(): JobSnapshot[]
+  isTurnOpen(): boolean
   warn(message: string): void
 }
 
@@ -28,6 +31,8 @@ interface Span {
   readonly record: TurnRecord
   readonly marker: string
   readonly heartbeat: NodeJS.Timeout
+  /** No call is at work, but a background job is. */
+  readonly isBetweenCalls: boolean
   /** Each folder that was tried, and whether its snapshot was taken. */
   readonly folders: Map<string, boolean>
 }
@@ -38,6 +43,7 @@ export class Recorder {
   newBytes = 0
   readonly #options: RecorderOptions
   readonly #failures = new Map<string, { reason: string; isLasting: boolean }>()
+  readonly #recordedJobs = new Set<string>()
   #queue: Promise<void> = Promise.resolve()
   #span: Span | undefined
   #runningCalls = 0
@@ -61,31 +67,48 @@ export class Recorder {
 
   /** Runs the wait of a call that is asking a person, and so is not writing. */
   async whileAsking<T>(ask: () => Promise<T>): Promise<T> {
-    if (this.#runningCalls !== 1 || this.#options.hasJobs()) return ask()
-    const folders = [...(this.#span?.folders.keys() ?? [])]
-    await this.#enqueue(() => this.#end())
+    if (this.#runningCalls !== 1) return ask()
+    const folders = this.#folders()
+    await (this.#hasJobs() ? this.#open(folders, true) : this.#enqueue(() => this.#end()))
     return ask().finally(() => this.#runningCalls > 0 && this.cover(folders))
   }
 
   /** Makes sure that these folders have been saved as they were before the running calls. */
   cover(folders: readonly string[]): Promise<void> {
-    return this.#enqueue(async () => {
-      const span = (this.#span ??= this.#newSpan())
-      if (span) for (const folder of folders) if (!span.folders.has(folder)) await this.#begin(span, folder)
-    })
+    return this.#open(folders, false)
   }
 
   /** Takes the closing snapshots now. A call that is still running, in a background subagent, starts a new pair. */
   async settle(): Promise<void> {
     clearTimeout(this.#pause)
-    const folders = [...(this.#span?.folders.keys() ?? [])]
+    const folders = this.#folders()
     await this.#enqueue(() => this.#end())
     if (this.#runningCalls > 0) await this.cover(folders)
   }
 
   #endAfterPause(): void {
-    const check = (): void => (this.#options.hasJobs() ? this.#endAfterPause() : void this.settle())
+    const check = (): void => {
+      if (!this.#hasJobs()) return void this.settle()
+      void this.#open(this.#folders(), true)
+      this.#endAfterPause()
+    }
     this.#pause = setTimeout(check, PAUSE_MS).unref()
+  }
+
+  #hasJobs(): boolean {
+    return this.#options.isTurnOpen() && this.#options.jobs().some((job) => job.finishedAt === undefined)
+  }
+
+  #folders(): string[] {
+    return [...(this.#span?.folders.keys() ?? [])]
+  }
+
+  #open(folders: readonly string[], isBetweenCalls: boolean): Promise<void> {
+    return this.#enqueue(async () => {
+      if (this.#span?.isBetweenCalls !== isBetweenCalls) await this.#end()
+      const span = (this.#span ??= this.#newSpan(isBetweenCalls))
+      if (span) for (const folder of folders) if (!span.folders.has(folder)) await this.#begin(span, folder)
+    })
   }
 
   #enqueue(work: () => Promise<void>): Promise<void> {
@@ -93,7 +116,7 @@ export class Recorder {
     return (this.#queue = this.#queue.then(work).catch(warn))
   }
 
-  #newSpan(): Span | undefined {
+  #newSpan(isBetweenCalls: boolean): Span | undefined {
     const record = this.#options.record()
     if (!record) return undefined
     const marker = `${newProcessTag()}.lock`
@@ -107,17 +130,17 @@ export class Recorder {
         // Somebody has deleted the checkpoints, and the closing snapshot will say so.
       }
     }
-    return { record, marker, heartbeat: setInterval(touch, HEARTBEAT_MS).unref(), folders: new Map() }
+    return { record, marker, heartbeat: setInterval(touch, HEARTBEAT_MS).unref(), isBetweenCalls, folders: new Map() }
   }
 
-  async #begin({ record, marker, folders }: Span, folder: string): Promise<void> {
+  async #begin({ record, marker, isBetweenCalls, folders }: Span, folder: string): Promise<void> {
     folders.set(folder, false)
     const failure = this.#failures.get(folder)
     const reason = this.#options.refusal(folder) ?? (failure?.isLasting ? failure.reason : undefined)
     if (reason) return record.append({ type: 'not-saved', folder, reason })
     const time = Date.now()
     await this.#snapshot(record, folder, 'begin', (snapshot) => {
-      record.append({ type: 'begin', folder, snapshot, time, marker })
+      record.append({ type: 'begin', folder, snapshot, time, marker, ...(isBetweenCalls && { isBetweenCalls }) })
       folders.set(folder, true)
     })
   }
@@ -127,6 +150,11 @@ export class Recorder {
     const { record, marker, heartbeat, folders } = this.#span
     this.#span = undefined
     clearInterval(heartbeat)
+    for (const { id, status, startedAt, finishedAt } of this.#options.jobs()) {
+      if (status !== 'completed' || this.#recordedJobs.has(id)) continue
+      this.#recordedJobs.add(id)
+      record.append({ type: 'job', startedAt, finishedAt: finishedAt! })
+    }
     for (const [folder, isSaved] of folders) {
       if (!isSaved) continue
       const end = (snapshot?: string): void => record.append({ type: 'end', folder, snapshot, time: Date.now() })

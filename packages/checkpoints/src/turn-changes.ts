@@ -61,7 +61,7 @@ export function undoStateOf(entries: readonly Entry[]): UndoState {
       else undone.delete(file)
     }
     if (direction === 'undo') lastUndoTime = time
-    isUndone = direction === 'undo' && (isWhole || isUndone)
+    if (isWhole) isUndone = direction === 'undo'
     unfinished = undefined
   }
   return { undone, isUndone, lastUndoTime, unfinished }
@@ -99,6 +99,7 @@ export async function changesOf(settings: Settings, record: TurnRecord): Promise
   for (const entry of entries) if (entry.type === 'not-saved') known.set(entry.folder, entry.reason)
 
   const spans = spansOf(entries)
+  const jobs = entries.filter((entry) => entry.type === 'job')
   for (const { begin, end } of spans) {
     if (!end?.snapshot) continue
     const { folder } = begin
@@ -107,6 +108,9 @@ export async function changesOf(settings: Settings, record: TurnRecord): Promise
     const skipped = new Map([...before.skipped, ...after.skipped])
     const ownerOnly = new Set([...before.private, ...after.private])
     const changedLater = new Set(end.changedLater)
+    // A job that runs to its end is like any other command. A server or a watcher runs on while people do their own work.
+    const isOwn =
+      !begin.isBetweenCalls || jobs.some(({ startedAt, finishedAt }) => startedAt < end.time && finishedAt > begin.time)
 
     for (const edit of await store.editsBetween(begin.snapshot, end.snapshot)) {
       const { path } = edit
@@ -114,6 +118,7 @@ export async function changesOf(settings: Settings, record: TurnRecord): Promise
       // A file that one snapshot left out only seems to have been created or deleted.
       if ((!edit.from && isSkipped(before, path)) || (!edit.to && isSkipped(after, path))) continue
       if (changedLater.has(path)) known.set(file, 'it changed after the run was killed')
+      else if (!isOwn) known.set(file, 'by a background job, or else by you')
       else {
         const edits = files.get(file) ?? { folder, path, edits: [], isPrivate: false }
         edits.edits.push(edit)

@@ -14,6 +14,8 @@ export interface Begin {
   readonly time: number
   /** The name of a file in `running/`, which its process touches every second until the matching end. */
   readonly marker: string
+  /** Until the matching end no call was at work, but a background job was. */
+  readonly isBetweenCalls?: true
 }
 
 /** A snapshot taken after they ran. */
@@ -44,6 +46,8 @@ export type Entry =
   | End
   | Restore
   | { readonly type: 'restored'; readonly failed: readonly string[] }
+  /** A background job that the turn started, and that ran to its end within the turn. */
+  | { readonly type: 'job'; readonly startedAt: number; readonly finishedAt: number }
   | { readonly type: 'not-saved'; readonly folder: string; readonly reason: string }
 
 export class TurnRecord {

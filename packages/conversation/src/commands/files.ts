@@ -2,7 +2,8 @@
 import type { History } from '@dsh-keel/dsh-checkpoints'
 import { describeLeftAlone, describeRestored, NOTHING } from '@dsh-keel/dsh-checkpoints/describe'
 import { count, HarnessError, usageError } from '@dsh-keel/dsh-common'
-import type {} from '@dsh-keel/dsh-jobs'
+import { labelsOf, runningJobs } from './jobs.ts'
+import { typedPath } from './paths.ts'
 import type { BuiltIn, CommandCall } from './types.ts'
 
 const MAX_DIFF_LINES = 2000
@@ -30,9 +31,9 @@ export const diff: BuiltIn = {
 }
 
 /** Takes back the file changes of a turn and all later ones, and says what it did. */
-export async function undoFrom(call: CommandCall, turn: number): Promise<string[]> {
+export async function undoFrom(call: CommandCall, turn: number, howToRedo?: string): Promise<string[]> {
   const results = await whileIdle(call, (history) => history.undoFrom(turn))
-  const lines = results.flatMap((restored) => describeRestored(folderOf(call), restored))
+  const lines = results.flatMap((restored) => describeRestored(folderOf(call), restored, howToRedo))
   return lines.length > 0 ? [...lines, ...jobWarning(call)] : [NOTHING.undo]
 }
 
@@ -44,26 +45,33 @@ export async function changedFilesFrom({ ctx, chat }: CommandCall, turn: number)
   return false
 }
 
-/** The labels of the session's background jobs that are still running. */
-export function runningJobs({ ctx, chat }: CommandCall): string[] {
-  const jobs = ctx.get('jobs')?.list(chat.agent) ?? []
-  return jobs.filter((job) => job.finishedAt === undefined).map(({ label }) => label)
-}
-
 function restoreCommand(direction: 'undo' | 'redo', description: string): BuiltIn {
   return {
     name: direction,
     description,
-    input: { hint: '[turn]' },
+    input: { hint: '[turn] [file]' },
     needsIdle: true,
     async run(call, argument) {
-      const turn = turnNumber(direction, argument)
-      const restored = await whileIdle(call, (history) => history[direction](turn))
-      return restored
-        ? [...describeRestored(folderOf(call), restored), ...jobWarning(call)].join('\n')
-        : NOTHING[direction]
+      const [, number = '', typed] = /^(\d+(?:\s+|$))?(.*)$/s.exec(argument)!
+      const turn = turnNumber(direction, number.trim())
+      const file = typed ? typedPath(call.ctx, folderOf(call), typed) : undefined
+      const results = await whileIdle(call, async (history) => {
+        if (direction === 'redo') return [await history.redo(turn, file)]
+        if (!file) return [await history.undo(turn)]
+        const chosen = turn ?? (await lastTurnThatChanged(history, file))
+        return chosen === undefined ? [] : history.revert(file, chosen)
+      })
+      const lines = results.flatMap((restored) => (restored ? describeRestored(folderOf(call), restored) : []))
+      if (lines.length > 0) return [...lines, ...jobWarning(call)].join('\n')
+      return file ? `There is no change to ${typed} to ${direction}.` : NOTHING[direction]
     },
   }
+}
+
+async function lastTurnThatChanged(history: History, file: string): Promise<number | undefined> {
+  for (const turn of history.turns().toReversed())
+    if ((await history.diff(turn)).files.some((changed) => changed.file === file)) return turn
+  return undefined
 }
 
 /** A message that is sent meanwhile waits, so that no turn starts on files that are half restored. */
@@ -79,7 +87,7 @@ function historyOf({ ctx, chat }: CommandCall): Promise<History> {
 
 function jobWarning(call: CommandCall): string[] {
   const jobs = runningJobs(call)
-  return jobs.length > 0 ? [`Still running, and able to change files again: ${jobs.join(', ')}.`] : []
+  return jobs.length > 0 ? [`Still running, and able to change files again: ${labelsOf(jobs)}.`] : []
 }
 
 function turnNumber(command: string, argument: string): number | undefined {

@@ -1,51 +1,9 @@
-// The commands for what a session works with: its jobs, MCP servers and folders.
-import { resolve } from 'node:path'
-import { count, didYouMean, HarnessError, isInside, placesOf, usageError } from '@dsh-keel/dsh-common'
-import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
-import type {} from '@dsh-keel/dsh-jobs'
-import { createTextMessage } from '@dsh-keel/dsh-llm'
+// The commands for what a session works with: its MCP servers and folders.
+import { count, didYouMean, HarnessError, isInside, usageError } from '@dsh-keel/dsh-common'
 import type { ServerStatus } from '@dsh-keel/dsh-mcp-client'
 import { isFolder, realPath } from '@dsh-keel/dsh-sandbox/paths'
-import { formatDuration } from '@dsh-keel/dsh-session-view'
-import { plainText, renderOutput } from '@dsh-keel/dsh-styled-text'
+import { typedPath } from './paths.ts'
 import type { BuiltIn } from './types.ts'
-
-const JOB_LINES = 30
-const STOP_WAIT_MS = 5000
-
-export const jobs: BuiltIn = {
-  name: 'jobs',
-  description: 'List the background jobs, show the output of one, or stop it',
-  input: { hint: '[ID | stop ID | stop all]' },
-  async run({ ctx, chat: { agent }, signal }, argument) {
-    const registry = ctx.get('jobs')
-    const all = registry?.list(agent) ?? []
-    const running = all.filter(({ finishedAt }) => finishedAt === undefined)
-    if (!argument) {
-      const rows = all.map(({ id, label, status, detail, startedAt, finishedAt = Date.now() }) => {
-        return `${id}  ${[status, detail, formatDuration(finishedAt - startedAt)].filter(Boolean).join(', ')}  ${label}`
-      })
-      const hint = running.length > 0 ? ['"/jobs ID" shows the output of one, and "/jobs stop ID" stops it.'] : []
-      return [...rows, ...hint].join('\n') || 'This session has no background jobs.'
-    }
-
-    const [, stops, id] = /^(stop\s+|kill\s+)?(\S+)$/.exec(argument) ?? []
-    if (!id || id === 'stop') throw usageError('Use /jobs, /jobs ID, /jobs stop ID or /jobs stop all.')
-    if (!(stops && id === 'all') && !all.some((job) => job.id === id))
-      throw usageError(`There is no job "${id}". /jobs lists them.`)
-    if (!stops) {
-      const lines = renderOutput(registry!.peek(id, agent)).slice(-JOB_LINES)
-      return lines.map(plainText).join('\n') || `${id} has printed nothing.`
-    }
-    const chosen = running.filter((job) => id === 'all' || job.id === id)
-    if (chosen.length === 0) return id === 'all' ? 'No job is running.' : `${id} has already ended.`
-    for (const job of chosen) registry!.kill(job.id, agent, 'the user stopped it')
-    await Promise.all(chosen.map((job) => registry!.wait(job.id, STOP_WAIT_MS, agent, signal)))
-    const names = chosen.map((job) => `${job.id} (${job.label})`).join(', ')
-    agent.inject(createTextMessage(`The user stopped ${names}.`, { kind: 'plugin', plugin: 'jobs', form: 'notice' }))
-    return `Stopped ${names}.`
-  },
-}
 
 export const mcp: BuiltIn = {
   name: 'mcp',
@@ -76,9 +34,7 @@ export const addDir: BuiltIn = {
     if (!grants || !policy) throw new HarnessError('/add-dir needs the rows approval and sandbox-policy.', 'NO_SANDBOX')
     const [, typed, always] = /^(.+?)(\s+always)?$/s.exec(argument) ?? []
     if (!typed) throw usageError('Use /add-dir FOLDER [always]. /permissions lists the folders that you have added.')
-    // A path may come from completion with @, or from dragging a folder in, which quotes it or escapes its spaces.
-    const bare = typed.replace(/^@?(?:(["'])(.*)\1|(.*))$/s, '$2$3').replaceAll('\\ ', ' ')
-    const folder = realPath(resolve(policy.workspaceRoot, expandTilde(bare, placesOf(ctx).userHome)))
+    const folder = realPath(typedPath(ctx, policy.workspaceRoot, typed))
     if (!isFolder(folder)) throw usageError(`/add-dir takes a folder that exists, and ${folder} is not one.`)
     if (isInside(policy.workspaceRoot, folder)) return `${folder} is in the workspace already.`
     await grants.add(policy, { kind: 'folder', value: folder }, always ? 'project' : 'session')

@@ -4,7 +4,8 @@ import type { SessionSummary } from '@dsh-keel/dsh-session/persistence'
 import { persistenceOf } from '../open.ts'
 import type { Menu } from '../types.ts'
 import { viewOf } from '../view.ts'
-import { changedFilesFrom, runningJobs, undoFrom } from './files.ts'
+import { changedFilesFrom, undoFrom } from './files.ts'
+import { labelsOf, runningJobs, stopJobs } from './jobs.ts'
 import type { BuiltIn, CommandCall } from './types.ts'
 
 const LISTED_SESSIONS = 200
@@ -63,14 +64,15 @@ export const rewind: BuiltIn = {
     if (!REWIND_PARTS.includes(part) || rest.length > 0) {
       throw usageError(`After the turn, /rewind takes one of ${REWIND_PARTS.join(', ')}.`)
     }
-    const files = part === 'conversation' ? [] : await undoFrom(call, chosen.turn)
-    if (part === 'files') return files.join('\n')
+    if (part === 'files') return (await undoFrom(call, chosen.turn)).join('\n')
+    const ended = endedJobs(call)
+    // The jobs end anyway. Ending them first keeps them from writing over the restored files.
+    if (part === 'both') await stopJobs(call, runningJobs(call))
+    // The fork does not have these turns, so only the old session can redo them.
+    const files = part === 'both' ? await undoFrom(call, chosen.turn, '/redo in the old session returns them.') : []
     const kept = part === 'both' ? '' : 'Files stay as they are, and '
     return {
-      text: [
-        `Rewound to before turn ${chosen.turn}. ${kept}/resume has the old session.${endedJobs(call)}`,
-        ...files,
-      ].join('\n'),
+      text: [`Rewound to before turn ${chosen.turn}. ${kept}/resume has the old session.${ended}`, ...files].join('\n'),
       next: { resume: agent.id, fork: true, atTurn: chosen.turn - 1 },
       draft: chosen.prompt,
     }
@@ -82,7 +84,7 @@ async function rewindChoices(call: CommandCall, turn: number): Promise<Menu | un
   const jobs = runningJobs(call)
   const hasFiles = await changedFilesFrom(call, turn)
   if (!hasFiles && jobs.length === 0) return undefined
-  const [ending, staying] = jobs.length > 0 ? [`ends ${jobs.join(', ')}`, 'jobs keep running'] : []
+  const [ending, staying] = jobs.length > 0 ? [`ends ${labelsOf(jobs)}`, 'jobs keep running'] : []
   const conversation = { line: `/rewind ${turn} conversation`, label: 'The conversation only', detail: ending }
   const withFiles = [
     { line: `/rewind ${turn} both`, label: 'The conversation and the files', detail: ending },
@@ -95,7 +97,7 @@ async function rewindChoices(call: CommandCall, turn: number): Promise<Menu | un
 /** A session's jobs end when it is left. */
 function endedJobs(call: CommandCall): string {
   const jobs = runningJobs(call)
-  return jobs.length > 0 ? ` Leaving the old session ends its ${count(jobs.length, 'job')}: ${jobs.join(', ')}.` : ''
+  return jobs.length > 0 ? ` Leaving the old session ends its ${count(jobs.length, 'job')}: ${labelsOf(jobs)}.` : ''
 }
 
 export const fork: BuiltIn = {
