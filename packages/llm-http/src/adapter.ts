@@ -182,7 +182,9 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
     if (ids.includes(model) || catalogModel(this.#catalogName, model)) return ''
     // A name with no provider goes to the default one, whoever's model it is.
     const providers = this.#ctx.get('llm')?.listProviders() ?? []
-    const owners = providers.filter(({ id }) => id !== provider && catalogModel(id, model)).map(({ id }) => `"${id}/${model}"`)
+    const owners = providers
+      .filter(({ id }) => id !== provider && catalogModel(id, model))
+      .map(({ id }) => `"${id}/${model}"`)
     return owners.length > 0 ? ` Did you mean ${owners.join(' or ')}?` : didYouMean(model, ids)
   }
 

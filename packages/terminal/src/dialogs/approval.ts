@@ -35,7 +35,11 @@ export function askApproval(ui: Ui, prompt: ApprovalPrompt, signal: AbortSignal)
       if (!picked) return void (signal.aborted || ui.cancelTurn())
       const [decision] = picked
       const allowed = prompt.choices.find(({ id }) => id === decision)
-      if (allowed) ui.print(renderNote(`${allowed.label.replace(/^Allow\b/, 'Allowed')}.`, ui.width, 'dim'), prompt.id)
+      if (allowed)
+        ui.print(
+          renderNote(`${allowed.label.replace(/^Allow\b|^Always allow\b/, '$&ed')}.`, ui.width, 'dim'),
+          prompt.id,
+        )
       if (decision) return { decision }
       const reason = await show(textField('What should the agent know?', 'Enter refuses · Esc goes back'))
       if (reason !== undefined) return { decision: 'refuse', reason }
