@@ -109,6 +109,7 @@ export const CHINESE: Record<string, string> = {
   'The agent has already been given that message.': '智能体已经收到了那条消息。',
   'Context from {plugin}': '来自 {plugin} 的上下文',
   'Forked here': '从这里分支',
+  'Imported up to here': '以上为导入的内容',
   Resumed: '已恢复',
   'Edit this message in a fork': '在分支中编辑此消息',
   Thinking: '思考中',
@@ -127,6 +128,9 @@ export const CHINESE: Record<string, string> = {
   failed: '失败',
   unfinished: '未完成',
   blocked: '已拦截',
+  refused: '已拒绝',
+  'You answered: {answer}': '你的回答：{answer}',
+  'Show all {n} lines': '显示全部 {n} 行',
   'timed out': '超时',
   'exit {detail}': '退出码 {detail}',
 

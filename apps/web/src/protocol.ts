@@ -61,6 +61,8 @@ export interface CallRow
   lastLines?: StyledLine[]
   /** Those that have been decided. */
   approvals?: CallEntry['approvals']
+  /** What a person answered to each of the call's questions. */
+  answers?: string[]
   images?: ShownImage[]
   /** Only where they are small. */
   diffs?: CallCard['diffs']

@@ -22,6 +22,8 @@ export function PlanReview({
   const [accept, ...others] = options
   const answer = (label: string, custom: string | undefined): void =>
     respond({ answers: [{ id, selected: [label], custom: custom || undefined }] })
+  // What was typed as a change belongs to the accepted plan, so that it is not dropped.
+  const accepted = [edited ?? detail, feedback.trim()].filter(Boolean).join('\n\n')
   const turnDown = (event: Event, label = others[0]?.label): void => {
     event.preventDefault()
     const version = edited !== undefined && edited !== detail && edited
@@ -63,7 +65,7 @@ export function PlanReview({
           <button
             type="button"
             class="button primary"
-            onClick={() => answer(accept.label, edited === detail ? undefined : edited)}
+            onClick={() => answer(accept.label, accepted === detail ? undefined : accepted)}
           >
             {fromServer(accept.label)}
           </button>

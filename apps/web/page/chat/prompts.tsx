@@ -63,6 +63,16 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
           <Code class="output" text={fields.map(({ name, value }) => `${name}: ${value}`).join('\n')} />
         )}
       </div>
+      <div class="wider-answers">
+        {choices.map(
+          ({ id, label }) =>
+            id !== 'once' && (
+              <button class="button" onClick={() => respond({ decision: id })}>
+                {fromServer(label)}
+              </button>
+            ),
+        )}
+      </div>
       <form class="actions" onSubmit={refuse}>
         <input
           placeholder={t('Why not? (optional)')}
@@ -71,15 +81,9 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
           onInput={(event) => setTyped({ reason: event.currentTarget.value })}
         />
         <button class="button">{t('Refuse')}</button>
-        {choices.toReversed().map(({ id, label }) => (
-          <button
-            type="button"
-            class={id === 'once' ? 'button primary' : 'button'}
-            onClick={() => respond({ decision: id })}
-          >
-            {fromServer(label)}
-          </button>
-        ))}
+        <button type="button" class="button primary" onClick={() => respond({ decision: 'once' })}>
+          {fromServer('Allow once')}
+        </button>
       </form>
     </>
   )

@@ -24,11 +24,14 @@ import { Icon } from '../parts/icon.tsx'
 import { Images } from '../parts/images.tsx'
 import { Markdown } from '../parts/markdown.tsx'
 import { Failure } from '../parts/notices.tsx'
-import { StyledText } from '../parts/styled.tsx'
+import { Highlighted, StyledText } from '../parts/styled.tsx'
 import { SubagentLinks } from '../parts/subagent-links.tsx'
 import { hrefOf } from '../route.ts'
 import { fork, isLive, type Session } from '../session.ts'
 import { describeDecision, t } from '../text.ts'
+
+/** More lines of a running command would push the command itself out of a low window. */
+const LIVE_LINES = 10
 
 interface RowProps<Kind = Row> {
   row: Kind
@@ -67,17 +70,18 @@ export function RowView({ row, ...rest }: RowProps): VNode {
     case 'retry':
       return <p class="note warn">{describeRetry(row, t)}</p>
     case 'notice':
-      return <p class="divider">{describeNotice(row)}</p>
+      return <p class="divider">{describeNotice(row, session)}</p>
     case 'turn-end':
       return <TurnEnd row={row} {...rest} />
   }
 }
 
-function describeNotice({ topic, text }: NoticeEntry): string {
+function describeNotice({ topic, text }: NoticeEntry, { header }: Session): string {
   const value = text.slice(text.indexOf(': ') + 2)
   if (topic === 'model') return t('Model: {model}', { model: value })
   if (topic === 'permission') return t('Permission: {permission}', { permission: value })
-  return topic === 'fork' ? t('Forked here') : topic === 'resume' ? t('Resumed') : text
+  if (topic === 'fork') return header.parentSession ? t('Forked here') : t('Imported up to here')
+  return topic === 'resume' ? t('Resumed') : text
 }
 
 function UserMessage({ row, session, run }: RowProps<UserEntry>): VNode {
@@ -143,7 +147,7 @@ function Call({ row, session }: RowProps<CallRow>): VNode {
   const summary = (
     <>
       <CallLine call={row} live={isLive(session)} />
-      <span class="duration">{row.durationMs !== undefined && formatDuration(row.durationMs)}</span>
+      <span class="duration">{row.durationMs ? formatDuration(row.durationMs) : ''}</span>
     </>
   )
   return (
@@ -161,13 +165,16 @@ function Call({ row, session }: RowProps<CallRow>): VNode {
       </Fold>
       {row.output && (
         <pre class="code output live-output" role="log" aria-live="off" aria-label={t('Latest output')}>
-          <StyledText lines={row.output} />
+          <StyledText lines={row.output.slice(-LIVE_LINES)} />
         </pre>
       )}
       {row.approvals?.map((approval) => (
         <p class={approval.outcome === 'allowed-once' ? 'call-note' : 'call-note warn'}>{describeDecision(approval)}</p>
       ))}
       <ToolView row={row} sessionId={session.id} />
+      {row.answers?.map((answer) => (
+        <p class="call-note plain">{answer ? t('You answered: {answer}', { answer }) : t('Not answered')}</p>
+      ))}
       <SubagentLinks call={row.index} tab="chat" />
       <Images images={row.images} />
     </>
@@ -186,7 +193,11 @@ function Command({ row: { line, state, text } }: { row: CommandEntry }): VNode {
   return (
     <div class="command-run">
       <code>{line}</code>
-      {text && <p class={state === 'failed' ? 'plain bad' : 'plain'}>{text}</p>}
+      {text && (
+        <p class={state === 'failed' ? 'plain bad' : 'plain'}>
+          <Highlighted code={text} language={/^\/diff\b/.test(line) ? 'diff' : undefined} />
+        </p>
+      )}
     </div>
   )
 }

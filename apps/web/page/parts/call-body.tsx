@@ -1,7 +1,8 @@
 import { fieldsOf, parseArguments } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import type { EntryDetail } from '../../src/protocol.ts'
-import { Code, CommandOutput, FileDiffs, prettyArguments } from './code.tsx'
+import { Code, CommandOutput, FileDiffs } from './code.tsx'
+import { Markdown } from './markdown.tsx'
 
 /** A diff shows what these arguments do. */
 const DIFF_ARGUMENTS = ['file_path', 'content', 'old_string', 'new_string']
@@ -10,19 +11,19 @@ const DIFF_ARGUMENTS = ['file_path', 'content', 'old_string', 'new_string']
 export function CallBody({ detail: { entry, card } }: { detail: EntryDetail }): VNode | null {
   if (entry.kind !== 'call' || !card) return null
   const { command, diffs, output } = card
-  const isPlain = command === undefined && diffs.length === 0
-  const others = Object.entries(fieldsOf(parseArguments(entry.arguments)))
-    .filter(([name, value]) => value !== command && !(diffs.length > 0 && DIFF_ARGUMENTS.includes(name)))
-    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+  const args = parseArguments(entry.arguments)
+  const fields = fieldsOf(args)
+  const plan = entry.name === 'exit_plan_mode' && typeof fields.plan === 'string' ? fields.plan : undefined
+  const others = Object.entries(fields)
+    .filter(([name]) => !(name === 'command' && fields.command === command) && !(name === 'plan' && plan))
+    .filter(([name]) => !(diffs.length > 0 && DIFF_ARGUMENTS.includes(name)))
+    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value, undefined, 2)}`)
   return (
     <>
       {command !== undefined && <Code class="command" language="bash" text={command} />}
+      {plan && <Markdown text={plan} />}
       <FileDiffs diffs={diffs} />
-      {isPlain ? (
-        <Code text={prettyArguments(entry.arguments)} />
-      ) : (
-        others.length > 0 && <Code text={others.join('\n')} />
-      )}
+      {args === fields ? others.length > 0 && <Code text={others.join('\n')} /> : <Code text={entry.arguments} />}
       {output &&
         (command === undefined ? (
           <Code class={entry.error ? 'output bad' : 'output'} text={output} />

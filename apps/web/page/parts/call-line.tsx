@@ -18,6 +18,8 @@ export function CallLine({ call, live }: { call: CallRow; live: boolean }): VNod
   const { name, title, errorCode, fault } = call
   const state = live || call.state === 'done' || call.state === 'failed' ? call.state : 'unfinished'
   const [icon, tone, label] = fault ? (['cross', 'warn', t('failed')] as const) : LOOKS[state]
+  // A refusal is somebody's decision, which the code of the error that it causes would hide.
+  const isRefused = errorCode === 'PLAN_REFUSED' || call.approvals?.at(-1)?.outcome === 'rejected'
   return (
     <>
       <Icon name={icon} label={label} tone={tone} />
@@ -25,7 +27,7 @@ export function CallLine({ call, live }: { call: CallRow; live: boolean }): VNod
       <span class="call-title truncate">{title}</span>
       {errorCode && (
         <span class="tag bad call-outcome truncate" title={errorCode}>
-          {errorCode}
+          {isRefused ? t('refused') : errorCode}
         </span>
       )}
       {fault && <span class="tag warn">{tagOf(fault)}</span>}

@@ -1,11 +1,13 @@
-import { diffLines, parseArguments, type CardDiff, type DiffLine } from '@dsh-keel/dsh-session-view'
+import { diffLines, type CardDiff, type DiffLine } from '@dsh-keel/dsh-session-view'
 import { renderOutput, type StyledLine } from '@dsh-keel/dsh-styled-text'
 import type { ComponentChild, VNode } from 'preact'
-import { useMemo } from 'preact/hooks'
+import { useMemo, useState } from 'preact/hooks'
 import { t } from '../text.ts'
-import { Highlighted, renderLine, StyledText, useHighlighted } from './styled.tsx'
+import { Highlighted, highlightOnDemand, renderLine, StyledText, useHighlighter } from './styled.tsx'
 
 const SIGNS = { same: ' ', added: '+', removed: '−', gap: ' ' }
+/** The diff of a generated file can be long enough to stall the page. */
+const FIRST_DIFF_LINES = 1000
 
 /** Text exactly as it is. It can take the focus, so that a keyboard can scroll it. */
 export function Code({ text, language, class: name = '' }: { text: string; language?: string; class?: string }): VNode {
@@ -29,11 +31,6 @@ export function OutputLines({ lines }: { lines: readonly StyledLine[] }): VNode 
   )
 }
 
-export function prettyArguments(text: string): string {
-  const args = parseArguments(text)
-  return typeof args === 'string' ? text : JSON.stringify(args, null, 2)
-}
-
 export function FileDiffs({ diffs }: { diffs: readonly CardDiff[] }): VNode {
   return (
     <>
@@ -44,12 +41,15 @@ export function FileDiffs({ diffs }: { diffs: readonly CardDiff[] }): VNode {
   )
 }
 
-/** Each side is highlighted whole, since a line alone may be the middle of a string or a comment. */
 function FileDiff({ diff: { path, oldText, newText, line } }: { diff: CardDiff }): VNode {
   const lines = useMemo(() => diffLines({ oldText, newText, line }), [oldText, newText, line])
-  const [before, after] = [useHighlighted(oldText ?? '', path), useHighlighted(newText, path)]
+  const highlight = useHighlighter(true)
+  const [before, after] = useMemo(
+    () => [oldText ?? '', newText].map((text) => highlight && highlightOnDemand(text, (part) => highlight(part, path))),
+    [highlight, oldText, newText, path],
+  )
   const render = (each: DiffLine): ComponentChild => {
-    const styled = (each.kind === 'removed' ? before : after)?.[each.line! - (line ?? 1)]
+    const styled = (each.kind === 'removed' ? before : after)?.(each.line! - (line ?? 1))
     return styled ? renderLine(styled) : each.text
   }
   return <Diff title={path} lines={lines} numbered={line !== undefined || oldText === null} render={render} />
@@ -63,6 +63,7 @@ interface DiffProps {
 }
 
 export function Diff({ title, lines, numbered, render = ({ text }) => text }: DiffProps): VNode {
+  const [limit, setLimit] = useState(FIRST_DIFF_LINES)
   const total = (kind: DiffLine['kind']): number => lines.filter((line) => line.kind === kind).length
   return (
     <figure class="diff">
@@ -72,7 +73,7 @@ export function Diff({ title, lines, numbered, render = ({ text }) => text }: Di
         <span class="bad">−{total('removed')}</span>
       </figcaption>
       <div tabIndex={0}>
-        {lines.map(({ kind, text, line }) => (
+        {lines.slice(0, limit).map(({ kind, text, line }) => (
           <div class={kind}>
             {numbered && <span class="number">{line}</span>}
             <span class="sign">{SIGNS[kind]}</span>
@@ -82,6 +83,11 @@ export function Diff({ title, lines, numbered, render = ({ text }) => text }: Di
           </div>
         ))}
       </div>
+      {lines.length > limit && (
+        <button class="chip" onClick={() => setLimit(Infinity)}>
+          {t('Show all {n} lines', { n: lines.length })}
+        </button>
+      )}
     </figure>
   )
 }

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { clip } from '@dsh-keel/dsh-common'
-import { cardOf, commandFaultOf, imagesIn, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-session-view'
+import { cardOf, commandFaultOf, fieldsOf, imagesIn, parseArguments, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-session-view'
 import { renderOutput } from '@dsh-keel/dsh-styled-text'
 import type {} from '@dsh-keel/dsh-tools'
 import type { CallRow, Row } from '../protocol.ts'
@@ -58,6 +58,7 @@ function callRow(call: CallEntry, card: CallCard, output: CallRow['output']): Ca
     output,
     lastLines: fault || error?.code === 'ABORTED' ? lastLinesOf(card) : undefined,
     approvals: approvals.length > 0 ? approvals : undefined,
+    answers: name === 'ask_user_question' && state === 'done' ? answersIn(card.output) : undefined,
     title: clip(title, PREVIEW_CHARS),
     errorCode: error?.code,
     images: imagesIn(call.result?.content),
@@ -68,4 +69,11 @@ function callRow(call: CallEntry, card: CallCard, output: CallRow['output']): Ca
 function lastLinesOf({ command, output }: CallCard): CallRow['lastLines'] {
   if (command === undefined || !output) return undefined
   return renderOutput(output.slice(-LAST_LINES_CHARS).trimEnd()).slice(-LAST_LINES)
+}
+
+function answersIn(result: string): string[] {
+  const { answers } = fieldsOf(parseArguments(result))
+  return (Array.isArray(answers) ? answers : [])
+    .map(fieldsOf)
+    .map(({ selected, custom }) => [selected, custom].flat().filter(Boolean).join(', '))
 }

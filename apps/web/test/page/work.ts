@@ -124,10 +124,13 @@ it('plans without writing, takes a refusal from the message box, and then an edi
   expect(existsSync(join(dir.cwd, 'planned.txt'))).toBe(false)
   await press('Edit')
   await page.keyboard.type('Only mine. ')
+  await page.getByLabel('What should change?').fill('And be brief.')
   await page.reload()
   await press('Accept')
   await see('Built.')
-  expect(lastRequest()).toMatch(/Think again.*Only mine\./)
+  expect(lastRequest()).toMatch(/Think again.*Only mine\..*And be brief\./)
+  await press(/exit_plan_mode.*Plan A.*refused/)
+  await page.getByRole('heading', { name: 'Plan A' }).waitFor()
   expect([dir.read('planned.txt'), await button('Plan mode').getAttribute('aria-pressed')]).toEqual(['x', 'false'])
 })
 
@@ -175,6 +178,22 @@ it('highlights code and diffs with a library that it loads on first use', async 
   await chat.locator('.code-block [class^=ink-]', { hasText: 'const' }).waitFor()
   await chat.locator('.diff [class^=ink-]', { hasText: 'def' }).waitFor()
   expect(await loaded()).toBe(true)
+})
+
+it('highlights a change deep in a large file, and shows a very long diff on request', async () => {
+  const source = Array.from({ length: 4000 }, (_, n) => `def step_${n}():\n    return ${n}\n\n`).join('')
+  const script = [bash(`sed -i 's/return 3500$/return None/' large.py; seq 1500 > long.txt`), { text: 'Changed.' }]
+  const { page, chat, send, press, visit } = await openDsh(script, { 'large.py': source })
+  await send('Go')
+  await chat.locator('.turn-end').waitFor()
+  await send('/diff')
+  await chat.locator('.command-run .ink-green', { hasText: 'return None' }).waitFor()
+  await visit('Changes')
+  await page.locator('.added .ink-yellow', { hasText: 'None' }).waitFor()
+  const added = page.locator('.diff', { hasText: 'long.txt' }).locator('.added')
+  await eventually(() => added.count()).toBe(1000)
+  await press('Show all 1500 lines')
+  await eventually(() => added.count()).toBe(1500)
 })
 
 it('keeps a finished to-do list readable', async () => {
