@@ -10,6 +10,7 @@ export const CHINESE_FROM_SERVER: Record<string, string> = {
   'Allow {phrase} for this session': '本会话内允许：{phrase}',
   'Always allow {phrase} in this project': '本项目内始终允许：{phrase}',
   'Allow {phrase}?': '允许 {phrase}？',
+  'escalate sandbox to {name}': '请求将沙箱放宽到 {name}',
   'this exact command': '这条命令',
   'this exact call': '这次调用',
   'every {name} of this file': '对此文件的所有 {name}',

@@ -82,12 +82,21 @@ async function start(ctx: Context, config: Config): Promise<(launch: Launch) => 
     port: flags.port ?? config.port,
     assets,
     documents: documentRoutes(ctx, gate, webServer, assets.get('/')!),
-    api: apiRoutes({ ctx, chats, drafts, feeds, plugins, prompts, pluginToken: gate.pluginToken }),
+    api: apiRoutes({
+      ctx,
+      chats,
+      drafts,
+      feeds,
+      plugins,
+      prompts,
+      pluginToken: gate.pluginToken,
+      startsPlanning: flags.plan,
+    }),
   })
   ctx.provide('webPage', { url: server.url })
 
   return async ({ stdout }) => {
-    const chat = continuesSession(flags) ? await chats.open(flags) : undefined
+    const chat = continuesSession(flags) ? await chats.open(flags, { choices: { plan: flags.plan } }) : undefined
     const place = chat ? `#/chat/${encodeURIComponent(chat.id)}` : ''
     stdout.write(`${server.url}${place}\n`)
     if (process.stderr.isTTY)

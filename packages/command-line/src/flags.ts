@@ -174,10 +174,14 @@ export const FRONT_END_FLAGS = {
   },
   plan: {
     group: 'Session',
-    only: ['headless', 'terminal'],
+    only: ['headless', 'terminal', 'web'],
     help: 'Plan first and change nothing; unattended, print the plan and stop',
   },
-  noPlan: { group: 'Session', only: ['headless', 'terminal'], help: 'Leave plan mode in a session that goes on' },
+  noPlan: {
+    group: 'Session',
+    only: ['headless', 'terminal', 'web'],
+    help: 'Leave plan mode in a session that goes on',
+  },
   preset: { group: 'Session', value: 'NAME', needs: 'the name of an agent preset', help: 'Start with an agent preset' },
 
   json: { group: 'Output', only: ['headless'], help: 'One JSON event a line, and nothing else on stdout' },

@@ -1,13 +1,51 @@
 // What a person has typed or picked for a prompt. It is kept by the tab until the prompt is answered.
 import type { UserAnswer } from '@dsh-keel/dsh-conversation'
+import { useEffect } from 'preact/hooks'
 import type { Prompt, PromptAnswer, QuestionPrompt } from '../../src/protocol.ts'
 import { post } from '../api.ts'
+import { draftOf } from '../drafts.ts'
+import type { Session } from '../session.ts'
 import { keep, kept } from '../storage.ts'
 
-export const answerKey = ({ id }: Prompt): string => `answer:${id}`
+/** For a plan, `reason` is what should change. */
+export interface TypedAnswer extends PromptAnswer {
+  editedPlan?: string
+}
+
+/** The ids of the prompts whose answers are on their way. */
+const sending = new Set<string>()
+
+export const answerKey = ({ id }: Pick<Prompt, 'id'>): string => `answer:${id}`
 
 export async function sendAnswer(prompt: Prompt, answer: PromptAnswer): Promise<void> {
-  await post(`prompts/${encodeURIComponent(prompt.id)}`, answer)
+  sending.add(prompt.id)
+  await post(`prompts/${encodeURIComponent(prompt.id)}`, answer).finally(() => sending.delete(prompt.id))
+  keep(answerKey(prompt), undefined)
+}
+
+/** Moves what was typed for a prompt into the draft if the prompt ends without it, as when the turn is cancelled. */
+export function useUnsentAnswers(session: Session | undefined): void {
+  useEffect(() => {
+    if (!session) return
+    const key = `prompts:${session.id}`
+    const open = new Set([...session.prompts.map(({ id }) => id), ...sending])
+    for (const id of kept<string[]>(key) ?? []) {
+      const typed = !open.has(id) && kept<TypedAnswer>(answerKey({ id }))
+      if (!typed) continue
+      keep(answerKey({ id }), undefined)
+      draftOf(session.id).prepend(
+        joined(...(typed.answers ?? []).map(({ custom }) => custom), typed.reason, typed.editedPlan),
+      )
+    }
+    keep(key, open.size > 0 ? [...open] : undefined)
+  })
+}
+
+function joined(...texts: (string | undefined)[]): string {
+  return texts
+    .map((text) => text?.trim())
+    .filter(Boolean)
+    .join('\n')
 }
 
 export function answersTo(prompt: QuestionPrompt): UserAnswer[] {
@@ -23,7 +61,8 @@ export async function answerInWords(prompt: QuestionPrompt, text: string): Promi
   const before = answersTo(prompt)
   const place = before.findIndex(isBlank)
   const answer = before.at(place)!
-  const answers = before.with(place, { ...answer, custom: [answer.custom?.trim(), text].filter(Boolean).join('\n') })
+  const { reason, editedPlan } = kept<TypedAnswer>(answerKey(prompt)) ?? {}
+  const answers = before.with(place, { ...answer, custom: joined(answer.custom, reason, text, editedPlan) })
   if (answers.some(isBlank)) keep(answerKey(prompt), { answers })
   else await sendAnswer(prompt, { answers })
 }

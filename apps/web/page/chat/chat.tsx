@@ -6,6 +6,7 @@ import { Empty } from '../parts/notices.tsx'
 import type { Route } from '../route.ts'
 import type { Session } from '../session.ts'
 import { t, tx } from '../text.ts'
+import { useUnsentAnswers } from './answers.ts'
 import { Composer } from './composer.tsx'
 import { PromptCard } from './prompts.tsx'
 import { Todos } from './todos.tsx'
@@ -20,6 +21,7 @@ interface ChatProps {
 
 export function Chat({ route: { id, item }, session, choices }: ChatProps): VNode {
   const [prompt] = session?.prompts ?? []
+  useUnsentAnswers(session)
   useLayoutEffect(() => void (isTextBox(document.activeElement) || focusView()), [])
   return (
     <>

@@ -4,6 +4,7 @@ import type { PromptAnswer } from '../../src/protocol.ts'
 import { Markdown } from '../parts/markdown.tsx'
 import { useKept } from '../storage.ts'
 import { fromServer, t } from '../text.ts'
+import { answerKey, type TypedAnswer } from './answers.ts'
 
 interface PlanReviewProps {
   promptId: string
@@ -17,8 +18,9 @@ export function PlanReview({
   question: { id, question, detail = '', options = [] },
   respond,
 }: PlanReviewProps): VNode {
-  const [edited, setEdited] = useKept<string>(`plan:${promptId}`)
-  const [feedback = '', setFeedback] = useKept<string>(`feedback:${promptId}`)
+  const [typed = {}, setTyped] = useKept<TypedAnswer>(answerKey({ id: promptId }))
+  const { editedPlan: edited, reason: feedback = '' } = typed
+  const setEdited = (editedPlan: string): void => setTyped({ ...typed, editedPlan })
   const [accept, ...others] = options
   const answer = (label: string, custom: string | undefined): void =>
     respond({ answers: [{ id, selected: [label], custom: custom || undefined }] })
@@ -51,7 +53,7 @@ export function PlanReview({
           placeholder={t('What should change? (optional)')}
           aria-label={t('What should change? (optional)')}
           value={feedback}
-          onInput={(event) => setFeedback(event.currentTarget.value)}
+          onInput={(event) => setTyped({ ...typed, reason: event.currentTarget.value })}
         />
         {others.map(({ label }) => (
           <button class="button" onClick={(event) => turnDown(event, label)}>

@@ -56,7 +56,7 @@ function Approval({ prompt, respond }: { prompt: ApprovalPrompt; respond: Respon
         {lineCount > 1 && <span class="tag">{t('{n} lines', { n: lineCount })}</span>}
       </h2>
       <div class="prompt-body" tabIndex={0}>
-        {reason && <p class="plain">{reason}</p>}
+        {reason && <p class="plain">{fromServer(reason)}</p>}
         {command !== undefined && <Code class="command" language="bash" text={command} />}
         <FileDiffs diffs={diffs} />
         {fields.length > 0 && (

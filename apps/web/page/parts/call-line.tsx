@@ -26,7 +26,7 @@ export function CallLine({ call, live }: { call: CallRow; live: boolean }): VNod
       <span class="tool-name">{name}</span>
       <span class="call-title truncate">{title}</span>
       {errorCode && (
-        <span class="tag bad call-outcome truncate" title={errorCode}>
+        <span class={isRefused ? 'tag bad' : 'tag bad call-outcome truncate'} title={errorCode}>
           {isRefused ? t('refused') : errorCode}
         </span>
       )}

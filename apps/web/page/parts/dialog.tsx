@@ -26,7 +26,8 @@ export function Dialog({ title, opener, onClose, children }: DialogProps): VNode
       ref={ref}
       aria-label={title}
       onClose={onClose}
-      onClick={({ target }) => target === ref.current && onClose()}
+      // The second half of a double click that opened it lands beside it.
+      onClick={({ target, detail }) => target === ref.current && detail <= 1 && onClose()}
     >
       <div>
         <h2>{title}</h2>

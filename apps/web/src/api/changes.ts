@@ -27,7 +27,10 @@ export function changeRoutes(services: Services): Api {
         throw new HarnessError('Files cannot be restored during a turn. Wait, or cancel it.', 'AGENT_BUSY')
       }
       const { history, pathOf, describe } = await reviewOf(services, id)
-      const results = (await work(history, turn ?? undefined, file)).filter((result) => result !== undefined)
+      const run = (): ReturnType<typeof work> => work(history, turn ?? undefined, file)
+      // A message that another tab sends meanwhile waits, so that no turn starts on files that are half restored.
+      const outcomes = await (services.ctx.agents.get(id)?.runMaintenance(run) ?? run())
+      const results = outcomes.filter((result) => result !== undefined)
       return c.json({
         restored: [...new Set(results.flatMap(({ files }) => files.map((each) => pathOf(each.file))))],
         leftAlone: results.flatMap(({ conflicts, unsaved }) => [...conflicts, ...unsaved]).map(describe),

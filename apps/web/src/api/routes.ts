@@ -97,6 +97,7 @@ function chatRoutes(services: Services): Api {
   const sendMessage = async (c: Call, id?: string): Promise<Response> => {
     const message = await readJson(c, MESSAGE_BODY)
     plugins.assertAccepted()
+    if (id === undefined) message.plan ??= services.startsPlanning
     return c.json(await chats.send(id && (await writable(services, id)), message))
   }
   return createApi()

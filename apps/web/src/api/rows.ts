@@ -1,6 +1,15 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { clip } from '@dsh-keel/dsh-common'
-import { cardOf, commandFaultOf, fieldsOf, imagesIn, parseArguments, type CallCard, type CallEntry, type Entry } from '@dsh-keel/dsh-session-view'
+import {
+  cardOf,
+  commandFaultOf,
+  fieldsOf,
+  imagesIn,
+  parseArguments,
+  type CallCard,
+  type CallEntry,
+  type Entry,
+} from '@dsh-keel/dsh-session-view'
 import { renderOutput } from '@dsh-keel/dsh-styled-text'
 import type {} from '@dsh-keel/dsh-tools'
 import type { CallRow, Row } from '../protocol.ts'

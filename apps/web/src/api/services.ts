@@ -13,6 +13,8 @@ export interface Services {
   readonly feeds: Feeds
   readonly plugins: Plugins
   readonly prompts: Prompts
+  /** Whether new sessions start in plan mode. */
+  readonly startsPlanning: boolean | undefined
   /** It opens plugins' routes, and nothing else. */
   readonly pluginToken: string
 }

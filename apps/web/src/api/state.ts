@@ -28,7 +28,8 @@ export function stateOf(services: Services, feed: Feed): SessionState {
   }
 }
 
-export async function choicesOf({ ctx, chats, feeds, plugins }: Services, id: string | null): Promise<Choices> {
+export async function choicesOf(services: Services, id: string | null): Promise<Choices> {
+  const { ctx, chats, feeds, plugins } = services
   const cwd = (id !== null && feeds.peek(id)?.header.cwd) || chats.cwd
   const permission = ctx.get('permissionPresets')
   return {
@@ -36,6 +37,7 @@ export async function choicesOf({ ctx, chats, feeds, plugins }: Services, id: st
     defaults: {
       model: nameOf(ctx.get('agentDefaultModel')?.currentSelection()),
       permission: permission?.defaultPreset,
+      plan: services.startsPlanning,
     },
     providers: ctx.llm.listProviders().map((provider) => provider.id),
     permissions:

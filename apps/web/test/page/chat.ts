@@ -90,6 +90,7 @@ it('puts the model’s questions to the user', async () => {
   await page.getByLabel('Your own answer to: Name?').fill('龙骨')
   await press('Answer')
   await see('Thanks.')
+  expect(await page.locator('.call-note').allTextContents()).toEqual(['You answered: Red, Blue', 'You answered: 龙骨'])
   expect(JSON.parse(transcript(model.requests[1]).at(-1).split('->')[1]).answers).toEqual([
     { id: 'colour', selected: ['Red', 'Blue'] },
     { id: 'name', selected: [], custom: '龙骨' },

@@ -6,7 +6,7 @@ import { ask, bash, openDsh, silence } from './servers.ts'
 const NARROW = { viewport: { width: 420, height: 700 } }
 
 it('closes the innermost thing with Esc, and cancels the turn last', async () => {
-  const { page, box, chat, send, see, press, focused, api, shownId } = await openDsh([silence], {}, NARROW)
+  const { page, box, chat, button, send, see, press, focused, api, shownId } = await openDsh([silence], {}, NARROW)
   const closes = async (locator) => {
     await locator.waitFor()
     await page.keyboard.press('Escape')
@@ -27,7 +27,7 @@ it('closes the innermost thing with Esc, and cancels the turn last', async () =>
   await page.keyboard.press('ArrowDown')
   expect(await focused()).toBe('Rename…')
   await closes(page.locator('#session-menu'))
-  await press(/^Permission/)
+  await button(/^Permission/).dblclick()
   await closes(page.getByRole('dialog'))
   await eventually(focused).toBe('Permission: workspace-write')
   expect((await api(`sessions/${shownId()}`)).state.activity).toBe('running')

@@ -87,6 +87,7 @@ it('says how each command ended, with all its arguments', async () => {
     await page.getByRole('treeitem', { name: command }).click()
     for (const text of texts) await see(text, details)
   }
+  await page.getByRole('treeitem', { name: /git version.*refused/ }).waitFor()
   await page.getByLabel('Show', { exact: true }).selectOption('trouble')
   expect(await page.getByRole('treeitem').count()).toBe(4)
 })

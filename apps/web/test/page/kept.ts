@@ -133,6 +133,16 @@ it('keeps an answer and a refusal’s reason through a reload, the inspector and
   expect(lastRequest()).toMatch(/Keelson.*Not today/)
 })
 
+it('moves a half-typed answer to the message box when its turn is cancelled, and not one that was sent', async () => {
+  const { page, box, send, press } = await openDsh([ask('First?'), ask('Second?')])
+  await send('Go')
+  await page.getByLabel('Your own answer to: First?').fill('Sent words')
+  await press('Answer')
+  await page.getByLabel('Your own answer to: Second?').fill('Unsent words')
+  await press('Cancel')
+  await eventually(() => box.inputValue()).toBe('Unsent words')
+})
+
 it('lets a queued message be edited or removed after a cancel whose reply is lost, and after a stop', async () => {
   const script = [silence, silence, { text: 'Done.' }]
   const { page, box, chat, send, see, press, lastRequest, requestCount } = await openDsh(script)

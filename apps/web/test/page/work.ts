@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { deferred } from '../../../../test/app.ts'
-import { eventually } from '../browser.ts'
-import { bash, call, openDsh } from './servers.ts'
+import { eventually, openPage } from '../browser.ts'
+import { bash, call, openDsh, workspace } from './servers.ts'
 
 it('shows every line that a replace_all edit would change, and then who decided', async () => {
   const edit = { file_path: 'guarded.txt', old_string: 'cat', new_string: 'dog', replace_all: true }
@@ -132,6 +132,15 @@ it('plans without writing, takes a refusal from the message box, and then an edi
   await press(/exit_plan_mode.*Plan A.*refused/)
   await page.getByRole('heading', { name: 'Plan A' }).waitFor()
   expect([dir.read('planned.txt'), await button('Plan mode').getAttribute('aria-pressed')]).toEqual(['x', 'false'])
+})
+
+it('starts new sessions in plan mode under --plan', async () => {
+  const { serve, lastRequest } = await workspace([{ text: 'Planning.' }])
+  const { button, send, see } = await openPage((await serve(['--plan'])).url)
+  await eventually(() => button('Plan mode').getAttribute('aria-pressed')).toBe('true')
+  await send('Go')
+  await see('Planning.')
+  expect(lastRequest()).toMatch(/plan mode is on/i)
 })
 
 it('notifies when a session that is not shown waits and when it finishes', async () => {
