@@ -97,7 +97,7 @@ function chatRoutes(services: Services): Api {
   const sendMessage = async (c: Call, id?: string): Promise<Response> => {
     const message = await readJson(c, MESSAGE_BODY)
     plugins.assertAccepted()
-    if (id === undefined) message.plan ??= services.startsPlanning
+    if (id === undefined && services.startsPlanning) message.plan ??= true
     return c.json(await chats.send(id && (await writable(services, id)), message))
   }
   return createApi()
