@@ -1,0 +1,45 @@
+// The host half of a plugin that uses each way in which real plugins talk to their browser half.
+import { defineTool } from '@deepseek-ai/dsh-tools'
+import { TypertRemoteService } from '@deepseek-ai/dsh-typert-protocol'
+import Schema from '@deepseek-ai/schemastery'
+
+export const inject = ['webServer', 'connection', 'settings', 'tools', 'commands', 'typert']
+
+const PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>'
+const OWN_PAGE = '<script>fetch("/notes/text").then(async (r) => parent.postMessage(await r.text()))</script>'
+const ANSWERS = {
+  '/notes/text': ['text/plain', 'by route'],
+  '/notes/picture': ['image/svg+xml', PICTURE],
+  '/notes/events': ['text/event-stream', 'data: by events\n\n'],
+  '/notes/page': ['text/html', OWN_PAGE],
+}
+
+class Notes extends TypertRemoteService {
+  shout = (text) => text.toUpperCase()
+}
+
+export function apply(ctx) {
+  const handler = ({ url }, response) => response.writeHead(200, { 'content-type': ANSWERS[url][0] }).end(ANSWERS[url][1])
+  ctx.webServer.register({ kind: 'prefix', path: '/notes', handler })
+  ctx.webServer.tapIndex((html) => html.replace('<head>', '<head><script>window.tapped = "by tap"</script>'))
+  ctx.connection.rpc.handle('/notes-rpc', (endpoint, payload) => ({ ok: true, value: `${endpoint} ${payload}` }))
+  ctx.settings.register('notes', Schema.object({ colour: Schema.string().default('red') }))
+  ctx.commands.register({ name: 'pin', description: 'Pins', handler: () => ({ kind: 'success', text: 'by command' }) })
+
+  void new Notes(ctx, 'notes')
+  const codec = { mode: 'src-json' }
+  const parameters = [{ name: 'text', wire: 'text', source: 'json', codec }]
+  const shout = { id: 'shout', service: 'notes', namespace: 'notes', method: 'shout', parameters, result: codec }
+  const invocations = [{ ...shout, invocation: { kind: 'direct' } }]
+  ctx.typert.register({ package: '@test/notes', face: 'host', schemas: [], model: {}, invocations })
+
+  ctx.tools.register(
+    defineTool({
+      name: 'note',
+      description: 'Takes a note',
+      parameters: { text: { type: 'string', required: true } },
+      output: { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] },
+      execute: ({ text }) => `noted ${text}`,
+    }),
+  )
+}
