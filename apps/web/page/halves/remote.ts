@@ -86,6 +86,10 @@ function connectionOf({ cwd }: Boot): object {
         post<Result>('halves/rpc', { channel, endpoint, payload }).catch(failure),
     },
     api: {
+      sessions: {
+        selectModel: ({ sessionId, provider, model, reasoningEffort: effort }: Record<string, string>) =>
+          answer(post(path('sessions', sessionId!, 'settings'), { model: `${provider}/${model}`, effort })),
+      },
       credentials: {
         describe: ({ refs }: { refs: string[] }) => answer(describe(refs)),
         set: ({ ref, value }: { ref: string; value: string }) => answer(post(path('keys', ref), { value })),

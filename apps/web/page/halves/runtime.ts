@@ -43,8 +43,8 @@ export async function start(onChange: () => void): Promise<Halves> {
 
   const ctx = new cordis.Context()
   ctx.provide('locale', locale)
-  // A half that adds its own kind of row to the chat still gets to show its other parts.
-  ctx.provide('conversationEvents', { register: () => () => {} })
+  // What is registered with these is not shown, as the Plugins screen says. The half's other parts still get to run.
+  for (const name of ['conversationEvents', 'commandUi']) ctx.provide(name, { register: () => () => {} })
   provideTheme(ctx)
   provideRemote(ctx, boot)
   provideSessions(ctx)
@@ -75,8 +75,10 @@ function load(element: HTMLElement): Promise<unknown> {
   })
 }
 
-function loadScript({ url }: HalfEntry): Promise<unknown> {
-  return load(Object.assign(document.createElement('script'), { src: url }))
+function loadScript({ id, url }: HalfEntry): Promise<unknown> {
+  const script = Object.assign(document.createElement('script'), { src: url })
+  script.dataset.half = id
+  return load(script)
 }
 
 /** Gives the scripts `__ModuleLoader__`, and returns the `require` that evaluates what they hand to it. */
@@ -90,14 +92,18 @@ function installModuleLoader({ entries: listed }: Boot): (name: string) => unkno
     if (!factory) {
       const isHalf = listed.some((entry) => entry.id === id)
       throw new Error(
-        isHalf ? `Its script did not call __ModuleLoader__.load with the id "${id}".` : describeGap('module', name),
+        isHalf ? 'Its script did not call __ModuleLoader__.load.' : describeGap('module', name),
       )
     }
     return modules.set(id, factory(require)).get(id)
   }
+  const accept = ({ id, factory }: { id: string; factory: Factory }): void => {
+    // A package that was renamed may still give its old id, so the script that calls says whose it is.
+    factories.set(document.currentScript?.dataset.half ?? id, factory)
+  }
   Object.assign(window, {
     __DSH_BOOT__: { rev: listed.map(({ rev }) => rev).join(), entries: listed },
-    __ModuleLoader__: { load: ({ id, factory }: { id: string; factory: Factory }) => void factories.set(id, factory) },
+    __ModuleLoader__: { load: accept },
   })
   return require
 }

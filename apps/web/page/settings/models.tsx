@@ -108,7 +108,7 @@ function ProviderKey({ provider, onChange }: { provider: Provider; onChange(): v
     <details class="setting-group">
       <summary>
         <strong>{name}</strong> <code class="faint">{id}</code>
-        <span class={source ? 'tag good' : 'tag'}>{state}</span>
+        {variable && <span class={source ? 'tag good' : 'tag'}>{state}</span>}
       </summary>
       {variable ? (
         <form aria-label={name} onSubmit={save}>

@@ -3,6 +3,7 @@ import Schema from '@deepseek-ai/schemastery'
 import type {} from '@dsh-keel/dsh-commands'
 import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-credentials/service'
+import { Session } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-settings'
 import { invokeRemote } from '@dsh-keel/dsh-typert/invoke'
 import type { Boot } from '../halves/offer.ts'
@@ -82,13 +83,9 @@ export function halfRoutes(services: Services): Api {
     .get('/halves/sessions/:id/projections', async (c) => c.json(await projectionsOf(services, c.req.param('id'))))
 }
 
-async function projectionsOf({ ctx }: Services, id: string): Promise<object> {
-  const session = ctx.sessions.get(id)
-  return (
-    (session &&
-      (
-        ctx.get('sessionProjections' as never) as { snapshot(session: unknown): { values: object } } | undefined
-      )?.snapshot(session).values) ??
-    {}
-  )
+/** A session that is not open here is folded from its log, since looking at it must not take its lock. */
+async function projectionsOf({ ctx, feeds }: Services, id: string): Promise<object> {
+  const { header, events } = await feeds.get(id)
+  const projections = ctx.get('sessionProjections' as never) as { snapshot(session: Session): { values: object } } | undefined
+  return projections?.snapshot(ctx.sessions.get(id) ?? Session.restore(header, events)).values ?? {}
 }
