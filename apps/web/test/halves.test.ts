@@ -1,12 +1,16 @@
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { startStrictServer } from '@dsh-keel/dsh-testkit/strict-server'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
-import { launchChromium, requireChromium } from '../../../test/support/chromium.ts'
+import { launchChromium } from '../../../test/support/chromium.ts'
 import { scratch } from '../../../test/support/index.ts'
+import { CHROMIUM, eventually } from './browser.ts'
 import { client, startWeb } from './support.ts'
 
-const CHROMIUM = requireChromium()
-const eventually = (read) => expect.poll(read, { timeout: 30_000 })
+/** The manual's example, which is its first three blocks of code. */
+const MANUAL = readFileSync(join(import.meta.dirname, '../../../docs/browser-halves.md'), 'utf8')
+const [manifest, hostHalf, browserHalf] = [...MANUAL.matchAll(/```js(?:on)?\n(.*?)```/gs)].map(([, code]) => code)
+const EXAMPLE = { 'uptime/package.json': manifest, 'uptime/index.js': hostHalf, 'uptime/client.js': browserHalf }
 
 const loading = (id, body) => `__ModuleLoader__.load({ id: '${id}', factory(require) { ${body} } })`
 const filling = (id, slot, view) =>
@@ -31,14 +35,19 @@ describe.skipIf(!CHROMIUM)('browser halves', () => {
   beforeAll(async () => {
     const replies = [{ calls: [{ name: 'note', arguments: { text: 'milk' } }] }, { text: 'Done.' }]
     const model = await startStrictServer({ script: () => replies.shift() })
-    const rows = Object.keys(BROKEN).map((id) => ({ id, name: `./${id}` }))
+    const rows = [...Object.keys(BROKEN), 'uptime'].map((id) => ({ id, name: `./${id}` }))
     const files = Object.entries(BROKEN).flatMap(([name, [source]]) => [
-      [`${name}/package.json`, JSON.stringify({ name, exports: { '.': './index.mjs', './client': './client.js' }, dsh: { client: {} } })],
+      [
+        `${name}/package.json`,
+        JSON.stringify({ name, exports: { '.': './index.mjs', './client': './client.js' }, dsh: { client: {} } }),
+      ],
       [`${name}/index.mjs`, 'export function apply() {}'],
       ...(source ? [[`${name}/client.js`, source]] : []),
     ])
     const insert = [...rows, { id: 'notes', name: join(import.meta.dirname, 'notes-plugin') }]
-    dir = scratch({ ...Object.fromEntries(files), 'patch.yml': JSON.stringify([{ insert }]) }, (each) => cleanUps.push(each))
+    dir = scratch({ ...Object.fromEntries(files), ...EXAMPLE, 'patch.yml': JSON.stringify([{ insert }]) }, (each) =>
+      cleanUps.push(each),
+    )
     const env = { DEEPSEEK_BASE_URL: model.url, DEEPSEEK_API_KEY: 'key' }
     const dsh = dir.start(['web', '--no-open', '--port', '0', '--patch', 'patch.yml'], { env })
     browser = await launchChromium(CHROMIUM)
@@ -64,7 +73,9 @@ describe.skipIf(!CHROMIUM)('browser halves', () => {
   }
 
   it('reach their host half in every way, while others are broken', async () => {
-    const { page } = await open()
+    const { page, press, see } = await open()
+    await press('Uptime')
+    await see(/Up for \d+ s/)
     await eventually(() => page.innerText('#reached')).toBe(
       'BY REMOTE, by channel, by events, by picture, by route, by route in a frame, by tap',
     )
@@ -72,9 +83,14 @@ describe.skipIf(!CHROMIUM)('browser halves', () => {
 
   it('are served only with a token, and their token opens nothing of the page’s', async () => {
     const { token } = await web.api('halves')
-    const status = async (path) => (await web.raw(path, { headers: { 'keel-token': token, authorization: `Bearer ${token}` } })).status
+    const status = async (path) =>
+      (await web.raw(path, { headers: { 'keel-token': token, authorization: `Bearer ${token}` } })).status
     expect((await web.raw('/plugins/@test/notes/client.js', { headers: {} })).status).toBe(401)
-    expect([await status('/plugins/@test/notes/client.js'), await status('/notes/text'), await status('/api/sessions')]).toEqual([200, 200, 401])
+    expect([
+      await status('/plugins/@test/notes/client.js'),
+      await status('/notes/text'),
+      await status('/api/sessions'),
+    ]).toEqual([200, 200, 401])
     expect((await web.raw('/', { headers: {} })).text).not.toContain(token)
   })
 
@@ -115,12 +131,21 @@ describe.skipIf(!CHROMIUM)('browser halves', () => {
   it('that are broken are partly working, with the reason', async () => {
     const { page, visit } = await open()
     await visit('Plugins')
-    const rowOf = (id) => page.getByRole('row').filter({ has: page.getByRole('cell', { name: id, exact: true }) }).first().innerText()
+    const rowOf = (id) =>
+      page
+        .getByRole('row')
+        .filter({ has: page.getByRole('cell', { name: id, exact: true }) })
+        .first()
+        .innerText()
     const { rows } = JSON.parse((await dir.dsh(['doctor', '--json', '--patch', 'patch.yml'])).stdout)
     for (const [id, [, reason, isInDoctor]] of Object.entries(BROKEN).filter(([, each]) => each[1])) {
       await eventually(() => rowOf(id)).toContain(reason)
       expect(await rowOf(id)).toContain('partly working')
-      if (isInDoctor) expect(rows.find((row) => row.id === id)).toMatchObject({ state: 'partial', error: expect.stringContaining(reason) })
+      if (isInDoctor)
+        expect(rows.find((row) => row.id === id)).toMatchObject({
+          state: 'partial',
+          error: expect.stringContaining(reason),
+        })
     }
     expect(await rowOf('notes')).toContain('active')
   })

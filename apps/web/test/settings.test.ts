@@ -46,14 +46,19 @@ beforeAll(async () => {
   const files = { 'plugin.mjs': PLUGIN, 'patch.yml': '- insert: [{ id: weather, name: ./plugin.mjs }]' }
   dir = scratch(files, (each) => cleanUps.push(each))
   dir.write({ [join(dir.dshHome, 'settings.yaml')]: SAVED })
-  const dsh = dir.start(['web', '--no-open', '--port', '0', '--patch', 'patch.yml'], { env: { DEEPSEEK_BASE_URL: model.url } })
+  const dsh = dir.start(['web', '--no-open', '--port', '0', '--patch', 'patch.yml'], {
+    env: { DEEPSEEK_BASE_URL: model.url },
+  })
   web = client((await dsh.waitFor(/http:\S+(?=\n)/))[0])
 }, 120_000)
 afterAll(() => Promise.all(cleanUps.map((cleanUp) => cleanUp())))
 
 it('sends no secret with the forms, or in a complaint', async () => {
   expect((await web.raw('/api/settings')).text).not.toContain('hush')
-  const refusal = await web.api('settings/weather', { operations: [{ op: 'set', path: ['login', 'port'], value: 'x' }] })
+  expect(await web.api('settings/weather', { operations: [] })).toEqual({ revision: 0 })
+  const refusal = await web.api('settings/weather', {
+    operations: [{ op: 'set', path: ['login', 'port'], value: 'x' }],
+  })
   expect(refusal).toMatchObject({ status: 400, message: expect.stringContaining('•••') })
   expect(refusal.message).not.toContain('hush')
 })
@@ -85,9 +90,18 @@ describe.skipIf(!CHROMIUM)('the Settings screen', () => {
     await field('extra').fill('{ "a": 1 }')
     await press('Save')
     await see('Saved.')
-    const { user } = await web.api('settings/weather')
-    expect(user).toMatchObject({ city: 'Tromsø', days: 5, loud: true, unit: 'F', tags: ['rain', 'wind'], extra: { a: 1 }, servers: { spare: {} } })
-    for (const kept of ['# My settings', '# home', 'hush-pin', 'hush-list', 'hush-map', 'apiKey: new-key']) expect(fileOf('settings.yaml')).toContain(kept)
+    const { user } = await web.api('halves/settings/weather')
+    expect(user).toMatchObject({
+      city: 'Tromsø',
+      days: 5,
+      loud: true,
+      unit: 'F',
+      tags: ['rain', 'wind'],
+      extra: { a: 1 },
+      servers: { spare: {} },
+    })
+    for (const kept of ['# My settings', '# home', 'hush-pin', 'hush-list', 'hush-map', 'apiKey: new-key'])
+      expect(fileOf('settings.yaml')).toContain(kept)
 
     await press('Reset city')
     await press('Save')
@@ -142,7 +156,9 @@ describe.skipIf(!CHROMIUM)('the Settings screen', () => {
       for (const summary of (await page.locator('.settings summary').all()).slice(0, 3)) await summary.click()
       await page.locator('.setting-group form').first().waitFor()
       const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }))
-      expect(violations.flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`))).toEqual([])
+      expect(
+        violations.flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`)),
+      ).toEqual([])
     }
   })
 })

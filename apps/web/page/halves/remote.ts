@@ -108,12 +108,11 @@ function scopeOf(namespace: string, on: (name: string, listener: (ns: string) =>
     queue = asked.catch(() => {})
     return asked
   }
+  const read = (): Promise<object> => get(path('halves', 'settings', namespace))
   const load = (): Promise<void> =>
-    inTurn(() => get(path('settings', namespace))).catch(() =>
-      store.set({ status: 'unavailable', writable: false, mode: 'host' }),
-    )
+    inTurn(read).catch(() => store.set({ status: 'unavailable', writable: false, mode: 'host' }))
   const write = (operation: object): Promise<void> =>
-    inTurn(() => post(path('settings', namespace), { operations: [operation] }))
+    inTurn(() => post(path('settings', namespace), { operations: [operation] }).then(read))
   on('settings/document-updated', (ns) => void (ns === namespace && load()))
   void load()
   return {

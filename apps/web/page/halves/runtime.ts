@@ -91,9 +91,7 @@ function installModuleLoader({ entries: listed }: Boot): (name: string) => unkno
     const factory = factories.get(id)
     if (!factory) {
       const isHalf = listed.some((entry) => entry.id === id)
-      throw new Error(
-        isHalf ? 'Its script did not call __ModuleLoader__.load.' : describeGap('module', name),
-      )
+      throw new Error(isHalf ? 'Its script did not call __ModuleLoader__.load.' : describeGap('module', name))
     }
     return modules.set(id, factory(require)).get(id)
   }

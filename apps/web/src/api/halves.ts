@@ -86,6 +86,8 @@ export function halfRoutes(services: Services): Api {
 /** A session that is not open here is folded from its log, since looking at it must not take its lock. */
 async function projectionsOf({ ctx, feeds }: Services, id: string): Promise<object> {
   const { header, events } = await feeds.get(id)
-  const projections = ctx.get('sessionProjections' as never) as { snapshot(session: Session): { values: object } } | undefined
+  const projections = ctx.get('sessionProjections' as never) as
+    | { snapshot(session: Session): { values: object } }
+    | undefined
   return projections?.snapshot(ctx.sessions.get(id) ?? Session.restore(header, events)).values ?? {}
 }

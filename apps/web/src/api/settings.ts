@@ -30,11 +30,11 @@ export function settingsRoutes(ctx: Context): Api {
   }
   return createApi()
     .get('/settings', async (c) => c.json(await viewOf(ctx)))
-    .get('/settings/:ns', async (c) => c.json(await sectionOf(ctx, c.req.param('ns'))))
+    .get('/halves/settings/:ns', async (c) => c.json(await sectionOf(ctx, c.req.param('ns'))))
     .post('/settings/:ns', async (c) => {
       const { operations, revision } = await readJson(c, CHANGE_BODY)
       await change(ctx, c.req.param('ns'), operations, revision ?? undefined)
-      return c.json(await sectionOf(ctx, c.req.param('ns')))
+      return c.json({ revision: (await sectionOf(ctx, c.req.param('ns'))).revision })
     })
     .post('/default-model', async (c) => {
       const { provider, model } = await readJson(c, MODEL_BODY)

@@ -31,7 +31,13 @@ export const MODULES = [
 export type ModuleName = (typeof MODULES)[number]
 
 /** Services of upstream's page that real halves wait for, and that this page lacks. */
-export const MISSING_SERVICES: readonly string[] = ['conversation', 'conversationEvents', 'commandUi', 'inputTriggers', 'layout']
+export const MISSING_SERVICES: readonly string[] = [
+  'conversation',
+  'conversationEvents',
+  'commandUi',
+  'inputTriggers',
+  'layout',
+]
 
 /** The server finds these by reading a half and the page by running it. Both use the same words, so each is said once. */
 export function describeGap(kind: 'slot' | 'module' | 'service', name: string): string {

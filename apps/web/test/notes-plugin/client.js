@@ -17,7 +17,7 @@ window.__ModuleLoader__.load({
       }, [])
       return h(
         'div',
-        null,
+        { style: { position: 'absolute', top: 200, left: 0, width: 200 } },
         h('p', { id: 'reached' }, answers.join(', ')),
         h('img', { src: '/notes/picture', alt: '', onLoad: () => add('by picture') }),
         h('iframe', { src: '/notes/page', hidden: true }),
@@ -51,7 +51,9 @@ window.__ModuleLoader__.load({
       const put = (options, view) => ctx.slots.inject(options.name, () => ctx.slots.register(options, view))
       ctx.locale.register('notes', { en: { hello: 'Hello {who}' }, zh: { hello: '你好 {who}' } })
       ctx.theme.register({ id: 'ink', colorScheme: 'dark', tokens: { '--dsw-alias-bg-base': 'rgb(1, 2, 3)' } })
-      await ctx.remote.$mount({ descriptors: [{ namespace: 'notes', method: 'shout', parameters: [{ wire: 'text' }] }] })
+      await ctx.remote.$mount({
+        descriptors: [{ namespace: 'notes', method: 'shout', parameters: [{ wire: 'text' }] }],
+      })
       const scope = ctx.settingsScope.bind({ namespace: 'notes' })
       const store = defineStore({ init: () => ({ count: 0 }), actions: { add: (draft, n) => (draft.count += n) } })
       const ask = () =>
@@ -66,7 +68,12 @@ window.__ModuleLoader__.load({
       put({ name: 'shell.overlay', id: 'reached', inject: () => ({ ask }) }, Reached)
       put({ name: 'settings.notes.item', id: 'counter', store }, Counter)
       put(
-        { name: 'settings.section', id: 'notes', label: 'Notes', children: { 'settings.notes.item': { kind: 'list' } } },
+        {
+          name: 'settings.section',
+          id: 'notes',
+          label: 'Notes',
+          children: { 'settings.notes.item': { kind: 'list' } },
+        },
         ({ renderSlot }) => renderSlot('settings.notes.item', {}),
       )
       const colour = { hooks: { colour: scope }, set: (value) => scope.set('colour', value) }

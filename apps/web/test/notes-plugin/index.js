@@ -19,7 +19,8 @@ class Notes extends TypertRemoteService {
 }
 
 export function apply(ctx) {
-  const handler = ({ url }, response) => response.writeHead(200, { 'content-type': ANSWERS[url][0] }).end(ANSWERS[url][1])
+  const handler = ({ url }, response) =>
+    response.writeHead(200, { 'content-type': ANSWERS[url][0] }).end(ANSWERS[url][1])
   ctx.webServer.register({ kind: 'prefix', path: '/notes', handler })
   ctx.webServer.tapIndex((html) => html.replace('<head>', '<head><script>window.tapped = "by tap"</script>'))
   ctx.connection.rpc.handle('/notes-rpc', (endpoint, payload) => ({ ok: true, value: `${endpoint} ${payload}` }))
