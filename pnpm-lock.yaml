@@ -1653,6 +1653,12 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
+      '@vscode/ripgrep':
+        specifier: 1.18.0
+        version: 1.18.0
       fzstd:
         specifier: ^0.1.1
         version: 0.1.1

@@ -5,7 +5,7 @@ import { HarnessError, placesOf, sleep } from '@dsh-keel/dsh-common'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { crashRepairEvents, type SessionEvent, type SessionHeader } from '@dsh-keel/dsh-session'
 import { LogPersistence } from '@dsh-keel/dsh-session/log'
-import type { RepairReport, SessionFilter, SessionSummary, StoredSession } from '@dsh-keel/dsh-session/persistence'
+import type { RepairReport, SearchCandidate, SessionFilter, SessionSummary, StoredSession } from '@dsh-keel/dsh-session/persistence'
 import { followLog } from './store/follow.ts'
 import { findEntry, hidesId, idOfDir, LOG_NAME, readEntry, sessionDir, sessionDirs } from './store/layout.ts'
 import { listSessions, summarise } from './store/listing.ts'
@@ -78,6 +78,16 @@ export class JsonlSessionPersistence extends LogPersistence<LogStore> {
   override async repair(id: string): Promise<RepairReport> {
     await this.settled(id)
     return this.store.repair(id)
+  }
+
+  protected override async *searchCandidates(
+    query: string,
+    filter: SessionFilter,
+    signal?: AbortSignal,
+  ): AsyncIterable<SearchCandidate> {
+    await this.settled()
+    const { searchCandidates } = await import('./store/search.ts')
+    yield* searchCandidates(this.store, query, filter, signal)
   }
 
   protected override async idsStartingWith(prefixes: readonly string[]): Promise<string[]> {

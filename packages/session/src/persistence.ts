@@ -1,7 +1,7 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import { HarnessError, printable } from '@dsh-keel/dsh-common'
 import type { SessionEvent, SessionHeader } from './events.ts'
-import { findText, foldCase, type TextMatch } from './search.ts'
+import { findText, patternOf, type TextMatch } from './search.ts'
 import type { Session } from './session.ts'
 
 export { findText, foldCase, MAX_MATCHES, searchableTextOf, type TextMatch } from './search.ts'
@@ -174,7 +174,7 @@ export abstract class SessionPersistence extends Service {
         (events) => findText(events, query),
         () => void this.ctx.logger.warn('Session %s cannot be read, so it was not searched.', printable(session.id)),
       )
-      const inTitle = foldCase(session.title).includes(foldCase(query))
+      const inTitle = patternOf(query).test(session.title)
       if (matches?.length || inTitle || namesId(query, session.id)) hits.push({ session, matches: matches ?? [] })
       if (hits.length >= limit) break
     }

@@ -15,7 +15,7 @@ const CONTEXT_CHARS = 40
 
 /** The first places where the conversation holds `query`. The system prompt and context from plugins are no part of it. */
 export function findText(events: Iterable<SessionEvent>, query: string): TextMatch[] {
-  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i')
+  const pattern = patternOf(query)
   const matches: TextMatch[] = []
   let turn = 0
   for (const event of events) {
@@ -28,6 +28,10 @@ export function findText(events: Iterable<SessionEvent>, query: string): TextMat
     if (matches.length === MAX_MATCHES) break
   }
   return matches
+}
+
+export function patternOf(query: string): RegExp {
+  return new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i')
 }
 
 /** What a search looks at in an event. Undefined if the event is no part of the conversation. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, statSync, type Stats } from 'node:fs'
-import { basename, join } from 'node:path'
+import { basename, join, sep } from 'node:path'
 import { errorCode } from '@dsh-keel/dsh-common'
 import { SESSION_FORMAT_VERSION, type SessionHeader } from '@dsh-keel/dsh-session'
 import { LOG_NAME } from '@dsh-keel/dsh-session/log'
@@ -45,8 +45,13 @@ export function hidesId(dir: string): boolean {
 
 /** The folders that may hold a session: all of them, or those of one workspace. */
 export function sessionDirs(root: string, cwd?: string): string[] {
-  const projects = cwd === undefined ? projectDirs(root) : [join(root, projectName(cwd))]
-  return projects.flatMap((project) => (namesIn(project) ?? []).map((name) => join(project, name)))
+  const projects = cwd === undefined ? projectDirs(root) : [projectDir(root, cwd)]
+  // Joining by hand is much quicker than `join`, and these parts need no normalising.
+  return projects.flatMap((project) => (namesIn(project) ?? []).map((name) => project + sep + name))
+}
+
+export function projectDir(root: string, cwd: string | undefined): string {
+  return join(root, projectName(cwd))
 }
 
 /** There is more than one only if somebody copied a session's folder into another project's. */
@@ -112,7 +117,7 @@ function projectName(cwd: string | undefined): string {
   return `--${flat.slice(0, MAX_PROJECT_LENGTH) || 'root'}--`
 }
 
-function sessionName(id: string): string {
+export function sessionName(id: string): string {
   const name = /^\.\.?$/.test(id) ? '~002E'.repeat(id.length) : escapeName(id)
   if (name.length <= MAX_NAME_LENGTH) return name
   const hash = createHash('sha256').update(id).digest('hex')

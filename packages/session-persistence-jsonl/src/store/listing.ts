@@ -17,25 +17,35 @@ export const MAX_HEAD_BYTES: number = 32 * 1024
 const BATCH_SIZE = 100
 
 export async function listSessions(root: string, filter: SessionFilter): Promise<SessionSummary[]> {
-  const { cwd, rootsOnly, limit = Infinity } = filter
+  const { cwd, limit = Infinity } = filter
+  const summaries: SessionSummary[] = []
+  for await (const { summary } of latestFirst(sessionDirs(root, cwd), filter)) {
+    if (summaries.length >= limit) break
+    summaries.push(summary)
+  }
+  return summaries
+}
+
+/** The sessions in these folders that pass the filter. Each log's head is read only when its turn comes. */
+export async function* latestFirst(
+  dirs: readonly string[],
+  { cwd, rootsOnly }: SessionFilter,
+): AsyncIterable<{ entry: Entry; summary: SessionSummary }> {
   const found: { entry: Entry; stats: Stats | undefined }[] = []
-  for (const [index, dir] of sessionDirs(root, cwd).entries()) {
+  for (const [index, dir] of dirs.entries()) {
     if (index % BATCH_SIZE === BATCH_SIZE - 1) await new Promise(setImmediate)
     const entry = readEntry(dir)
     if (entry) found.push({ entry, stats: statsOf(entry) })
   }
   found.sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
 
-  const summaries: SessionSummary[] = []
   for (const [index, { entry, stats }] of found.entries()) {
-    if (summaries.length >= limit) break
     if (index % BATCH_SIZE === BATCH_SIZE - 1) await new Promise(setImmediate)
     const summary = await summarise(entry, stats)
     // Different folders can share a project name, as /a/b and /a-b do.
     if (cwd !== undefined && summary.header && summary.header.cwd !== cwd) continue
-    if (!rootsOnly || summary.header?.origin !== 'subagent') summaries.push(summary)
+    if (!rootsOnly || summary.header?.origin !== 'subagent') yield { entry, summary }
   }
-  return summaries
 }
 
 export async function summarise(entry: Entry, stats: Stats | undefined = statsOf(entry)): Promise<SessionSummary> {
