@@ -7,7 +7,7 @@ import { applyRestore, planRestore, type Outcome } from './restore.ts'
 import { storeOf, type Settings } from './settings.ts'
 import { isSameVersion } from './store/store.ts'
 import { changesOf, isRunning, undoStateOf, type FileEdits, type LeftAlone, type TurnChanges } from './turn-changes.ts'
-import type { Restore, Turn } from './turn-record.ts'
+import type { Restore, Turn, TurnRecord } from './turn-record.ts'
 
 /** What an undo or a redo did. */
 export interface Restored {
@@ -24,8 +24,11 @@ export class History {
   readonly #settings: Settings
   readonly #turns: readonly Turn[]
   readonly #lastTurn: number
+  readonly #recorded: (record: TurnRecord) => Promise<void>
 
-  constructor(settings: Settings, turns: readonly Turn[]) {
+  /** @param recorded Called when a restore has been added to a turn's record. */
+  constructor(settings: Settings, turns: readonly Turn[], recorded: (record: TurnRecord) => Promise<void>) {
+    this.#recorded = recorded
     this.#settings = settings
     this.#turns = turns.filter(({ record }) => existsSync(record.file))
     this.#lastTurn = turns.at(-1)?.number ?? 0
@@ -183,6 +186,7 @@ export class History {
   async #apply({ record }: Turn, changes: TurnChanges, restore: Restore): Promise<Outcome> {
     const outcome = await applyRestore(this.#settings, restore, changes)
     record.append({ type: 'restored', failed: outcome.conflicts.map(({ file }) => file) })
+    await this.#recorded(record)
     return outcome
   }
 }

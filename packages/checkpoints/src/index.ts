@@ -13,17 +13,20 @@ import type { ToolExecution } from '@dsh-keel/dsh-tools'
 import type { History } from './history.ts'
 import { Recorder } from './recorder.ts'
 import type { Config, Settings } from './settings.ts'
+import type { SharedCheckpoints } from './sharing.ts'
 import { trustedSearchPath } from './store/git.ts'
-import { turnsOf } from './turn-record.ts'
+import { turnsOf, type TurnRecord } from './turn-record.ts'
 
 export type { ChangedFile, Diff, FileTexts } from './diff.ts'
 export type { History, Restored } from './history.ts'
 export type { Config } from './settings.ts'
+export type { SharedCheckpoints } from './sharing.ts'
 export type { LeftAlone } from './turn-changes.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
     keelCheckpoints: Checkpoints
+    keelSharedCheckpoints: SharedCheckpoints
   }
 }
 
@@ -44,6 +47,7 @@ export class Checkpoints extends Service {
 
   private readonly config: Config
   private readonly recorders = new Map<Session, Recorder>()
+  private readonly sharing = { latest: Promise.resolve() }
   private readonly prunings = new Set<Promise<void>>()
 
   constructor(ctx: Context, config: Config) {
@@ -82,11 +86,23 @@ export class Checkpoints extends Service {
   /** Undo, redo and diff for a session, whether it is open or has been read from its store. */
   async history(session: Session | { meta: Session['header']; events: readonly SessionEvent[] }): Promise<History> {
     const { History } = await import('./history.ts')
-    if ('meta' in session)
-      return new History(this.settings([session.meta.cwd ?? '']), turnsOf(this.root, session.events))
-    await this.settle(session)
-    const events = session.eventsOfType('turn/start', 'user/message')
-    return new History(this.settings(this.foldersOf(session)), turnsOf(this.root, events))
+    const isStored = 'meta' in session
+    if (!isStored) await this.settle(session)
+    const { id, cwd = '' } = isStored ? session.meta : session.header
+    const settings = this.settings(isStored ? [cwd] : this.foldersOf(session))
+    const turns = turnsOf(this.root, isStored ? session.events : session.eventsOfType('turn/start', 'user/message'))
+    const shared = this.ctx.get('keelSharedCheckpoints')
+    if (shared) await (await import('./sharing.ts')).fetchTurns(settings, shared, turns)
+    return new History(settings, turns, (record) => this.share(settings, id, record))
+  }
+
+  /** Copies what is new in a record to the shared store, if there is one. What fails is tried again with the next. */
+  private share(settings: Settings, sessionId: string, record: TurnRecord): Promise<void> {
+    const shared = this.ctx.get('keelSharedCheckpoints')
+    if (!shared) return this.sharing.latest
+    return (this.sharing.latest = this.sharing.latest
+      .then(async () => (await import('./sharing.ts')).shareTurn(settings, shared, sessionId, record))
+      .catch((error) => this.warn(error)))
   }
 
   private get root(): string {
@@ -140,6 +156,7 @@ export class Checkpoints extends Service {
         return jobs.filter(({ startedAt }) => startedAt >= (session.latest('turn/start')?.time ?? 0))
       },
       isTurnOpen: () => session.openTurn !== undefined,
+      recorded: (record) => void this.share(this.settings(this.foldersOf(session)), session.id, record),
       warn: (message) => ctx.logger.warn('%s', message),
     })
     this.recorders.set(session, recorder)
@@ -150,6 +167,7 @@ export class Checkpoints extends Service {
     const recorder = this.recorders.get(session)
     if (!recorder) return
     await recorder.settle()
+    await this.sharing.latest
     const stamp = join(this.root, 'last-clean-up')
     const isDue = recorder.newBytes > this.config.maxBytes / 20 || Date.now() - modifiedAt(stamp) > PRUNE_INTERVAL_MS
     if (recorder.newBytes === 0 || !isDue) return
@@ -169,7 +187,8 @@ export class Checkpoints extends Service {
     const wasKilled = lastEnd.data.reason.kind === 'interrupted'
     const since = wasKilled ? (session.eventsOfType('turn/start').at(-2)?.time ?? 0) : lastEnd.time
     // A file's time may lag the clock by a few milliseconds.
-    if (!wasKilled && modifiedAt(join(this.root, 'last-restore')) < since - 1000) return undefined
+    const mayBeRestored = this.ctx.get('keelSharedCheckpoints') || modifiedAt(join(this.root, 'last-restore')) >= since - 1000
+    if (!wasKilled && !mayBeRestored) return undefined
     const history = await this.history(session)
     if (wasKilled) await history.diff(lastEnd.data.turn)
     const text = (await import('./describe.ts')).noticeForModel(session.header.cwd ?? '', history.restoredSince(since))

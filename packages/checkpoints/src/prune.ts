@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { withFileLock, writeFileAtomic } from '@dsh-keel/dsh-common'
 import { storeOf, type Settings } from './settings.ts'
 import { isRunning } from './turn-changes.ts'
-import { TurnRecord } from './turn-record.ts'
+import { blobsOf, TurnRecord } from './turn-record.ts'
 
 const DAY_MS = 24 * 3_600_000
 
@@ -53,10 +53,7 @@ async function forget(settings: Settings, records: readonly TurnRecord[]): Promi
 function objectsOf(record: TurnRecord): { folder: string; id: string }[] {
   return record.entries().flatMap((entry) => {
     if (entry.type === 'begin' || entry.type === 'end') return entry.snapshot ? { ...entry, id: entry.snapshot } : []
-    if (entry.type !== 'restore') return []
-    return entry.edits.flatMap(({ folder, from, to }) =>
-      [from, to].flatMap((side) => (side ? { folder, id: side.blob } : [])),
-    )
+    return blobsOf(entry)
   })
 }
 

@@ -23,6 +23,8 @@ export interface RecorderOptions {
   /** The background jobs that the latest turn started, which may write between calls. */
   jobs(): JobSnapshot[]
   isTurnOpen(): boolean
+  /** Called when a pair of snapshots is complete. */
+  recorded(record: TurnRecord): void
   warn(message: string): void
 }
 
@@ -161,6 +163,7 @@ export class Recorder {
       if (!(await this.#snapshot(record, folder, 'end', end))) end()
     }
     rmSync(this.#markerFile(marker), { force: true })
+    this.#options.recorded(record)
   }
 
   /** Resolves to whether it worked. A failure is recorded for the undo to name, and is warned of once. */

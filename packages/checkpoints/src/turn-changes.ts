@@ -8,7 +8,7 @@ import { repositoryOf } from './store/excludes.ts'
 import { pathAndFolders } from './store/paths.ts'
 import { readNotes, type SnapshotNotes } from './store/snapshot.ts'
 import type { Edit } from './store/store.ts'
-import type { Begin, End, Entry, FolderEdit, Restore, TurnRecord } from './turn-record.ts'
+import type { Begin, Changed, End, Entry, FolderEdit, Restore, TurnRecord } from './turn-record.ts'
 
 /** A path that was not restored, or could not be, and why. */
 export interface LeftAlone {
@@ -98,33 +98,30 @@ export async function changesOf(settings: Settings, record: TurnRecord): Promise
   const suspects = new Map<string, { reason: string; spans: [number, number][] }>()
   for (const entry of entries) if (entry.type === 'not-saved') known.set(entry.folder, entry.reason)
 
+  const add = (folder: string, { isPrivate, ...edit }: Changed['edits'][number]): void => {
+    const file = join(folder, edit.path)
+    const edits = files.get(file) ?? { folder, path: edit.path, edits: [], isPrivate: false }
+    edits.edits.push(edit)
+    edits.isPrivate ||= isPrivate
+    files.set(file, edits)
+  }
+  // A turn runs on one machine, so its record has either these or snapshots.
+  const copied = entries.filter((entry) => entry.type === 'changed').sort((a, b) => a.time - b.time)
+  for (const { folder, edits } of copied) for (const edit of edits) add(folder, edit)
+
   const spans = spansOf(entries)
-  const jobs = entries.filter((entry) => entry.type === 'job')
   for (const { begin, end } of spans) {
     if (!end?.snapshot) continue
     const { folder } = begin
-    const store = storeOf(settings, folder)
-    const [before, after] = (await readNotes(store, [begin.snapshot, end.snapshot])) as [SnapshotNotes, SnapshotNotes]
+    const { before, after, edits } = await compare(settings, begin, end.snapshot)
     const skipped = new Map([...before.skipped, ...after.skipped])
-    const ownerOnly = new Set([...before.private, ...after.private])
     const changedLater = new Set(end.changedLater)
-    // A job that runs to its end is like any other command. A server or a watcher runs on while people do their own work.
-    const isOwn =
-      !begin.isBetweenCalls || jobs.some(({ startedAt, finishedAt }) => startedAt < end.time && finishedAt > begin.time)
-
-    for (const edit of await store.editsBetween(begin.snapshot, end.snapshot)) {
-      const { path } = edit
-      const file = join(folder, path)
-      // A file that one snapshot left out only seems to have been created or deleted.
-      if ((!edit.from && isSkipped(before, path)) || (!edit.to && isSkipped(after, path))) continue
-      if (changedLater.has(path)) known.set(file, 'it changed after the run was killed')
+    const isOwn = isTurnsOwn(entries, begin, end)
+    for (const edit of edits) {
+      const file = join(folder, edit.path)
+      if (changedLater.has(edit.path)) known.set(file, 'it changed after the run was killed')
       else if (!isOwn) known.set(file, 'by a background job, or else by you')
-      else {
-        const edits = files.get(file) ?? { folder, path, edits: [], isPrivate: false }
-        edits.edits.push(edit)
-        edits.isPrivate ||= ownerOnly.has(path)
-        files.set(file, edits)
-      }
+      else add(folder, edit)
     }
 
     const suspect = (file: string, reason: string): void => {
@@ -148,10 +145,32 @@ export async function changesOf(settings: Settings, record: TurnRecord): Promise
       ...changed.map(([file, { reason }]) => ({ file: file.replace(/(?<=\.git)\/logs\/HEAD$/, ''), reason })),
     ]
   }
-  return { files, startedAt: spans[0]?.begin.time ?? 0, unsaved }
+  return { files, startedAt: (spans[0]?.begin ?? copied[0])?.time ?? 0, unsaved }
 }
 
-function spansOf(entries: readonly Entry[]): { begin: Begin; end?: End }[] {
+/** A job that runs to its end is like any other command. A server or a watcher runs on while people do their own work. */
+export function isTurnsOwn(entries: readonly Entry[], begin: Begin, end: End): boolean {
+  const overlaps = (job: Entry): boolean => job.type === 'job' && job.startedAt < end.time && job.finishedAt > begin.time
+  return !begin.isBetweenCalls || entries.some(overlaps)
+}
+
+/** The notes of a pair of snapshots, and what changed between them. */
+export async function compare(
+  settings: Settings,
+  begin: Begin,
+  endSnapshot: string,
+): Promise<{ before: SnapshotNotes; after: SnapshotNotes; edits: Changed['edits'] }> {
+  const store = storeOf(settings, begin.folder)
+  const [before, after] = (await readNotes(store, [begin.snapshot, endSnapshot])) as [SnapshotNotes, SnapshotNotes]
+  const ownerOnly = new Set([...before.private, ...after.private])
+  const edits = (await store.editsBetween(begin.snapshot, endSnapshot))
+    // A file that one snapshot left out only seems to have been created or deleted.
+    .filter(({ path, from, to }) => (from || !isSkipped(before, path)) && (to || !isSkipped(after, path)))
+    .map((edit) => ({ ...edit, isPrivate: ownerOnly.has(edit.path) }))
+  return { before, after, edits }
+}
+
+export function spansOf(entries: readonly Entry[]): { begin: Begin; end?: End }[] {
   const spans: { begin: Begin; end?: End }[] = []
   for (const entry of entries) {
     if (entry.type === 'begin') spans.push({ begin: entry })

@@ -2,7 +2,7 @@
 // that another process can undo a turn while the session is open, and so that forks share the turns that they share.
 import { createHash } from 'node:crypto'
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import type { SessionEvent } from '@dsh-keel/dsh-session'
 import type { Edit } from './store/store.ts'
 
@@ -41,9 +41,20 @@ export interface Restore {
   readonly edits: readonly FolderEdit[]
 }
 
+/** What changed between a pair of snapshots that another machine took. See `sharing.ts`. */
+export interface Changed {
+  readonly type: 'changed'
+  readonly folder: string
+  /** Those of the pair's `begin`, which identify it. */
+  readonly time: number
+  readonly marker: string
+  readonly edits: readonly (Edit & { readonly isPrivate: boolean })[]
+}
+
 export type Entry =
   | Begin
   | End
+  | Changed
   | Restore
   | { readonly type: 'restored'; readonly failed: readonly string[] }
   /** A background job that the turn started, and that ran to its end within the turn. */
@@ -57,6 +68,11 @@ export class TurnRecord {
     this.file = file
   }
 
+  /** The same on every machine. */
+  get name(): string {
+    return basename(this.file, '.jsonl')
+  }
+
   append(entry: Entry): void {
     mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 })
     // The newline comes first, so that a line torn by a crash does not spoil the next one.
@@ -67,6 +83,17 @@ export class TurnRecord {
     if (!existsSync(this.file)) return []
     return readFileSync(this.file, 'utf8').split('\n').flatMap(parseLine)
   }
+}
+
+/** The file contents that an entry names. */
+export function blobsOf(entry: Entry): { folder: string; id: string }[] {
+  const edits =
+    entry.type === 'changed'
+      ? entry.edits.map((edit) => ({ ...edit, folder: entry.folder }))
+      : entry.type === 'restore'
+        ? entry.edits
+        : []
+  return edits.flatMap(({ folder, from, to }) => [from, to].flatMap((side) => (side ? { folder, id: side.blob } : [])))
 }
 
 function parseLine(line: string): Entry[] {

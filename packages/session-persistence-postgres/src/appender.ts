@@ -1,5 +1,5 @@
 import type { SessionEvent } from '@dsh-keel/dsh-session'
-import { encodeEvent, firstMessageIn, titleLine, type Appender } from '@dsh-keel/dsh-session/log'
+import { encodeEvent, firstMessageIn, titleLine } from '@dsh-keel/dsh-session/log'
 import { searchableTextOf } from '@dsh-keel/dsh-session/persistence'
 import type { Query } from './database.ts'
 import type { Lease } from './lease.ts'
@@ -28,7 +28,7 @@ const APPEND = {
     SELECT CASE WHEN is_followed THEN pg_notify('${CHANNEL}', key::text) END FROM session`,
 }
 
-export class PostgresAppender implements Appender {
+export class PostgresAppender {
   readonly #query: Query
   readonly #lease: Lease
   #nextSeq: number
@@ -58,10 +58,6 @@ export class PostgresAppender implements Appender {
       if (rows[0].next_seq < firstSeq) throw this.#lease.lose('The database has lost the latest events of')
       this.#nextSeq = rows[0].next_seq
     }
-  }
-
-  close(): Promise<void> {
-    return this.#lease.release()
   }
 }
 

@@ -5,6 +5,7 @@ import { placesOf } from '@dsh-keel/dsh-common'
 import { storageBackendServiceKey } from '@dsh-keel/dsh-storage'
 import { URL_VARIABLE } from './address.ts'
 import { attachmentBytes } from './attachments.ts'
+import { sharedCheckpoints } from './checkpoints.ts'
 import { Database } from './database.ts'
 import { PostgresLogs } from './logs.ts'
 import { MIGRATIONS } from './migrations.ts'
@@ -48,6 +49,7 @@ export async function apply(ctx: Context, { leaseSeconds, retrySeconds }: Config
     // The next flush would stop the turn too, but a command that is running must not go on until then.
     onLost: (id, { message }) => ctx.get('agents')?.get(id)?.cancel({ kind: 'hook', reason: message }),
   })
+  ctx.provide('keelSharedCheckpoints', sharedCheckpoints(logs))
   // A service provides itself when it is made.
   void new PostgresSessionPersistence(ctx, logs)
 

@@ -25,6 +25,8 @@ const RECENT_MS = 1000
 /** The logs in the database. */
 export class PostgresLogs implements LogBackend {
   readonly database: Database
+  /** The leases that this host has taken and not released, lost ones included, by session id. */
+  readonly leases: Map<string, Lease> = new Map()
   readonly #options: LeaseOptions
 
   constructor(database: Database, options: LeaseOptions) {
@@ -82,7 +84,7 @@ export class PostgresLogs implements LogBackend {
       ])
     })
     lease.keep(lease.key)
-    return new PostgresAppender(this.database.query, lease, events.length)
+    return this.#appender(lease, events.length)
   }
 
   async open(id: string): Promise<{ log: CheckedLog; appender: Appender }> {
@@ -90,7 +92,7 @@ export class PostgresLogs implements LogBackend {
     await lease.acquire()
     try {
       const log = await this.read(id)
-      return { log, appender: new PostgresAppender(this.database.query, lease, log.events.length) }
+      return { log, appender: this.#appender(lease, log.events.length) }
     } catch (error) {
       await lease.release()
       throw error
@@ -147,6 +149,15 @@ export class PostgresLogs implements LogBackend {
     } finally {
       clearInterval(poll)
       for (const stop of stops) stop()
+    }
+  }
+
+  #appender(lease: Lease, nextSeq: number): Appender {
+    const appender = new PostgresAppender(this.database.query, lease, nextSeq)
+    this.leases.set(lease.id, lease)
+    return {
+      append: (events) => appender.append(events),
+      close: () => (this.leases.delete(lease.id), lease.release()),
     }
   }
 

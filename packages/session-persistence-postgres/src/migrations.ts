@@ -56,4 +56,24 @@ export const MIGRATIONS: readonly string[] = [
      value text NOT NULL,
      PRIMARY KEY (unit, hash)
    );`,
+
+  `CREATE TABLE dsh.checkpoints (
+     turn text NOT NULL,
+     id text NOT NULL,
+     position bigint GENERATED ALWAYS AS IDENTITY,
+     session bigint NOT NULL REFERENCES dsh.sessions ON DELETE CASCADE,
+     entries text NOT NULL,
+     saved_at timestamptz NOT NULL DEFAULT now(),
+     PRIMARY KEY (turn, id)
+   );
+   CREATE INDEX ON dsh.checkpoints (session);
+   CREATE INDEX ON dsh.checkpoints (saved_at);
+   CREATE TABLE dsh.checkpoint_files (
+     turn text NOT NULL,
+     checkpoint text NOT NULL,
+     blob text NOT NULL,
+     content bytea NOT NULL,
+     PRIMARY KEY (turn, checkpoint, blob),
+     FOREIGN KEY (turn, checkpoint) REFERENCES dsh.checkpoints ON DELETE CASCADE
+   );`,
 ]

@@ -1,30 +1,18 @@
-// Patterns for the JSON text of a log, in the syntax that JavaScript and ripgrep share. They match every line that
-// could hold the query, and perhaps some more, since each line that matches is then parsed and searched properly.
+// Patterns for the JSON text of a log, in the syntax that JavaScript and ripgrep share. Together they match every line
+// that could hold the query. They may match more, since each line that matches is then parsed and searched properly.
 import { headOf } from '@dsh-keel/dsh-common'
 
 /** The start of a longer query rules out as many logs, and keeps the pattern small. */
 const MAX_CHARS = 80
 /** A title has one space for each run of white space in its message. */
 const SPACES = String.raw`(?:\s|\\[tnrf]|\\u000b|${'\ufeff'})+`
-/** Another program may escape what Keel writes plainly, which could hide any text. Keel escapes only controls. */
-const ODD_ESCAPE = String.raw`\\u(?:[^0]|0[^0]|00[^01])|\\/`
-/** The controls that have a short escape, which another program may write in the long form. */
-const LONG_ESCAPE = String.raw`\\u000[89acd]`
+/**
+ * Another program may escape what Keel writes plainly, which could hide any text. Keel uses the long form only for
+ * the control characters that have no short one.
+ */
+export const ODD_ESCAPE: string = String.raw`\\u(?:[^0]|0[^0]|00[^01]|000[89acdACD])|\\/`
 
-const TYPE_KEY = '{"type":"'
-const SEARCHED_TYPES = ['user/message', 'assistant/message', 'tool/result']
-/** A title comes from one of these. */
-const TITLE_TYPES = ['session/title', 'agent/inbox']
-
-/** The start of a line that is of a type that matters, or whose keys are in another order than Keel's. */
-export const LINE_START: string = `^(?:${[
-  `${literal(TYPE_KEY)}(?:${[...SEARCHED_TYPES, ...TITLE_TYPES].join('|')})`,
-  // ripgrep has no lookahead, so "does not begin with" is spelt out.
-  ...[...TYPE_KEY].map((char, at) => `${literal(TYPE_KEY.slice(0, at))}[^${literal(char)}\\n]`),
-  String.raw`${literal(TYPE_KEY)}[a-z]*\\`,
-].join('|')})`
-
-/** Undefined if the query has no bytes to look for, as with half of a surrogate pair. */
+/** Match it in any letter case. Undefined if the query has no bytes to look for, as with half of a surrogate pair. */
 export function patternFor(query: string): string | undefined {
   // A long title ends in an ellipsis that its message does not have.
   const text = headOf(query.replace(/…$/, '').trim(), MAX_CHARS).trim()
@@ -39,7 +27,7 @@ export function patternFor(query: string): string | undefined {
   const afterJoints = [...text.matchAll(/[ \n]/g)].map(({ 0: joint, index }) => {
     return String.raw`"${joint === ' ' ? 'arguments' : '(?:text|name)'}"\s*:\s*"${inJson(text.slice(index + 1))}`
   })
-  return [inJson(text), ...afterJoints, ODD_ESCAPE, LONG_ESCAPE].join('|')
+  return [inJson(text), ...afterJoints].join('|')
 }
 
 function literal(text: string): string {

@@ -15,13 +15,16 @@ import { startChild } from '@dsh-keel/dsh-subprocess/process'
 import { MIB } from '../format/errors.ts'
 import { hidesId, LOG_NAME, projectDir, sessionDirs, sessionName } from './layout.ts'
 import { latestFirst } from './listing.ts'
-import { LINE_START, patternFor } from './search-pattern.ts'
+import { ODD_ESCAPE, patternFor } from './search-pattern.ts'
 import type { LogStore } from './store.ts'
 
 /** A larger log is streamed and parsed whole, instead of being held as one string. */
 const MAX_TEXT_BYTES = 128 * MIB
 const RIPGREP_TIMEOUT_MS = 60_000
-const SEARCHED_LINE = new RegExp(LINE_START)
+/** ripgrep reports the start of this many matching lines of a log. A log that has more is a candidate anyway. */
+const LINES_PER_LOG = 6
+/** The start of a line that neither the conversation nor a title comes from, such as the system prompt's. */
+const UNSEARCHED_LINE = /^\{"type":"(?!user\/m|assistant\/m|tool\/res|session\/t|agent\/inbox|turn\/start)[\w/-]+"/
 
 export async function* searchCandidates(
   store: LogStore,
@@ -42,7 +45,7 @@ export async function* searchCandidates(
   signal?.throwIfAborted()
 
   const candidates = matching ? dirs.filter((dir) => others.has(dir) || matching.has(dir + sep + LOG_NAME)) : dirs
-  const wanted = pattern && new RegExp(String.raw`turn/start"|${pattern}`, 'gi')
+  const wanted = pattern && new RegExp(String.raw`turn/start"|${pattern}|${ODD_ESCAPE}`, 'gi')
   for await (const { entry, summary } of latestFirst(candidates, filter)) {
     const isPlain = wanted && !entry.upstream && !summary.unreadable && summary.sizeBytes <= MAX_TEXT_BYTES
     yield {
@@ -61,8 +64,9 @@ async function startRipgrep(
   const ripgrep = await import('@vscode/ripgrep').catch(() => undefined)
   if (!ripgrep) return undefined
   const walk = ['--no-config', '--no-ignore', '--hidden', '--follow', '--max-depth=3', `--glob=${LOG_NAME}`]
-  const match = ['--text', '--files-with-matches', '--null', `--regexp=${LINE_START}(?-u:.)*(?i:${pattern})`]
-  const child = startChild([ripgrep.rgPath, ...walk, ...match, '--', folder], {
+  const match = ['--text', `--max-count=${LINES_PER_LOG}`, `--regexp=(?i:${pattern})|${ODD_ESCAPE}`]
+  const print = ['--with-filename', '--null', '--no-line-number', '--max-columns=32', '--max-columns-preview']
+  const child = startChild([ripgrep.rgPath, ...walk, ...match, ...print, '--', folder], {
     env: {},
     signal,
     timeout: RIPGREP_TIMEOUT_MS,
@@ -72,9 +76,20 @@ async function startRipgrep(
   child.stdout?.setEncoding('utf8').on('data', (chunk: string) => (output += chunk))
   const logs = new Promise<Set<string> | undefined>((resolve) => {
     child.on('error', () => resolve(undefined))
-    child.on('close', (code) => resolve(code === 0 || code === 1 ? new Set(output.split('\0')) : undefined))
+    child.on('close', (code) => resolve(code === 0 || code === 1 ? logsIn(output) : undefined))
   })
   return { logs }
+}
+
+/** The logs that have a match on a line that matters. Each match is a path, a NUL and the start of the line. */
+function logsIn(output: string): Set<string> {
+  const logs = new Set<string>()
+  const counts = new Map<string, number>()
+  for (const [, path = '', start = ''] of output.matchAll(/([^\0]*)\0([^\n]*)\n/g)) {
+    counts.set(path, (counts.get(path) ?? 0) + 1)
+    if (counts.get(path) === LINES_PER_LOG || !UNSEARCHED_LINE.test(start)) logs.add(path)
+  }
+  return logs
 }
 
 /** The events on the lines that `wanted` matches. Undefined if one is not a sound event, which a full read explains. */
@@ -88,7 +103,7 @@ function readLines(path: string, wanted: RegExp, query: string): SessionEvent[] 
       const end = text.indexOf('\n', found.index)
       const line = text.slice(text.lastIndexOf('\n', found.index) + 1, end < 0 ? undefined : end)
       wanted.lastIndex = end < 0 ? text.length : end + 1
-      if (!SEARCHED_LINE.test(line) && !line.startsWith('{"type":"turn/start"')) continue
+      if (UNSEARCHED_LINE.test(line)) continue
       const event = decodeEvent(JSON.parse(line), text.length)
       checkEvent(event, event.seq)
       events.push(event)
