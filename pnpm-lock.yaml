@@ -1680,6 +1680,9 @@ importers:
       '@dsh-keel/dsh-attachment':
         specifier: workspace:*
         version: link:../attachment
+      '@dsh-keel/dsh-checkpoints':
+        specifier: workspace:*
+        version: link:../checkpoints
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common

@@ -1,5 +1,5 @@
 // The PostgreSQL store through the built `dsh`. Each scratch folder has a home of its own, and stands for a machine.
-import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, renameSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { DSH_BIN, scratch } from '../support/index.ts'
@@ -101,6 +101,9 @@ test('a second machine shows and undoes what a turn changed', async () => {
   expect(patch).toMatch(/-bye.*\+two.*GIT binary patch/s)
   expect(await diff(a)).toBe(patch)
 
+  renameSync(a.cwd, `${a.cwd}-away`)
+  expect(await b.dsh(['undo', id])).toMatchObject({ code: 1, stderr: expect.stringContaining('ran on another machine') })
+  renameSync(`${a.cwd}-away`, a.cwd)
   expect(await b.dsh(['undo', id])).toMatchObject({ code: 0 })
   expect([a.read('kept.txt'), a.read('gone.txt'), existsSync(join(a.cwd, 'new.bin'))]).toEqual(['one\n', 'bye\n', false])
   expect(await diff(a)).toBe('')

@@ -168,6 +168,11 @@ export class History {
     { direction, isWhole }: Pick<Restore, 'direction' | 'isWhole'>,
     unsaved: readonly LeftAlone[],
   ): Promise<Restored> {
+    for (const entry of turn.record.entries()) {
+      if (entry.type !== 'changed' || existsSync(entry.folder)) continue
+      const message = `Turn ${turn.number} ran on another machine, in ${entry.folder}, which is not on this one. Restore its files there.`
+      throw new HarnessError(message, 'WORKSPACE_ELSEWHERE')
+    }
     const stores = [...new Set(files.map(({ folder }) => folder))].map((folder) => storeOf(this.#settings, folder))
     const planAndRecord = async (): Promise<{ plan: Outcome; restore?: Restore }> => {
       const plan = await planRestore(this.#settings, files)
