@@ -8,10 +8,11 @@ import { page } from './page.ts'
 import { peers } from './peers.ts'
 import { scale, startup, workloads } from './processes.ts'
 import { list, resume, search } from './sessions.ts'
+import { postgres } from './stores.ts'
 import { Subject } from './subject.ts'
 
 const PARTS = new Map(
-  Object.entries({ workloads, peers, startup, scale, adapter, checkpoints, resume, list, search, page }),
+  Object.entries({ workloads, peers, startup, scale, adapter, checkpoints, resume, list, search, postgres, page }),
 )
 
 const USAGE = `Usage: pnpm bench [UPSTREAM_FOLDER] [options]

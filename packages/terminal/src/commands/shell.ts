@@ -28,7 +28,8 @@ export async function runShell(ui: Ui, command: string, tail: OutputTail, signal
   const { done, stdout, stderr } = spawnProcess({
     argv: [env.SHELL || '/bin/sh', '-c', command],
     cwd: session.header.cwd ?? cwd,
-    env,
+    // The output goes into the log and to the model, so it must not hold the password of the database of logs.
+    env: { ...env, DSH_DATABASE_URL: undefined },
     stdio: { stdin: 'ignore', stdout: 'pipe', stderr: 'pipe' },
     signal,
   })
