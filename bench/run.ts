@@ -8,7 +8,7 @@ import { page } from './page.ts'
 import { peers } from './peers.ts'
 import { scale, startup, workloads } from './processes.ts'
 import { list, resume, search } from './sessions.ts'
-import { postgres } from './stores.ts'
+import { postgres } from './postgres.ts'
 import { Subject } from './subject.ts'
 
 const PARTS = new Map(

@@ -102,10 +102,17 @@ test('a second machine shows and undoes what a turn changed', async () => {
   expect(await diff(a)).toBe(patch)
 
   renameSync(a.cwd, `${a.cwd}-away`)
-  expect(await b.dsh(['undo', id])).toMatchObject({ code: 1, stderr: expect.stringContaining('ran on another machine') })
+  expect(await b.dsh(['undo', id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('ran on another machine'),
+  })
   renameSync(`${a.cwd}-away`, a.cwd)
   expect(await b.dsh(['undo', id])).toMatchObject({ code: 0 })
-  expect([a.read('kept.txt'), a.read('gone.txt'), existsSync(join(a.cwd, 'new.bin'))]).toEqual(['one\n', 'bye\n', false])
+  expect([a.read('kept.txt'), a.read('gone.txt'), existsSync(join(a.cwd, 'new.bin'))]).toEqual([
+    'one\n',
+    'bye\n',
+    false,
+  ])
   expect(await diff(a)).toBe('')
   expect(await a.dsh(['redo', id])).toMatchObject({ code: 0 })
   expect([a.read('kept.txt'), await diff(b)]).toEqual(['one\ntwo\n', patch])
@@ -134,9 +141,14 @@ test("without the package, the error gives the command, and a repository's own c
   })
   const [cli, scope] = [dirname(dirname(DSH_BIN)), join(box.root, 'global/node_modules/@dsh-keel')]
   mkdirSync(join(scope, 'dsh'), { recursive: true })
-  for (const part of ['bin', 'dist', 'package.json']) cpSync(join(cli, part), join(scope, 'dsh', part), { recursive: true })
+  for (const part of ['bin', 'dist', 'package.json'])
+    cpSync(join(cli, part), join(scope, 'dsh', part), { recursive: true })
   const list = () => box.dsh(['sessions', 'list'], { bin: join(scope, 'dsh/bin/dsh.cjs') })
-  expect(await list()).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining(`npm install --global ${name}@`) })
+  expect(await list()).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining(`npm install --global ${name}@`),
+  })
 
   symlinkSync(join(cli, '../../packages/session-persistence-postgres'), join(scope, name.split('/')[1]))
   expect(await list()).toMatchObject({ code: 0, stdout: 'No sessions yet.\n' })

@@ -187,7 +187,8 @@ export class Checkpoints extends Service {
     const wasKilled = lastEnd.data.reason.kind === 'interrupted'
     const since = wasKilled ? (session.eventsOfType('turn/start').at(-2)?.time ?? 0) : lastEnd.time
     // A file's time may lag the clock by a few milliseconds.
-    const mayBeRestored = this.ctx.get('keelSharedCheckpoints') || modifiedAt(join(this.root, 'last-restore')) >= since - 1000
+    const mayBeRestored =
+      this.ctx.get('keelSharedCheckpoints') || modifiedAt(join(this.root, 'last-restore')) >= since - 1000
     if (!wasKilled && !mayBeRestored) return undefined
     const history = await this.history(session)
     if (wasKilled) await history.diff(lastEnd.data.turn)

@@ -79,7 +79,12 @@ export async function fetchTurns(settings: Settings, shared: SharedCheckpoints, 
         // Another process of this machine may have fetched it meanwhile.
         if (!idsHere().has(checkpoint.id)) for (const entry of entries) record.append(entry)
       }
-      await folders.reduce((inner, [folder]) => () => storeOf(settings, folder).locked(inner), copy)()
+      await folders.reduce(
+        (inner, [folder]) =>
+          () =>
+            storeOf(settings, folder).locked(inner),
+        copy,
+      )()
     }
   }
 }
@@ -105,7 +110,9 @@ function partsOf(settings: Settings, record: TurnRecord): Part[] {
     if (!snapshot || snapshot === entry.snapshot || !isTurnsOwn(all, entry, end!)) return []
     return part([folder, marker], async () => {
       const { edits } = await compare(settings, entry, snapshot)
-      return [{ type: 'changed', folder, time, marker, edits: edits.filter(({ path }) => !changedLater.includes(path)) }]
+      return [
+        { type: 'changed', folder, time, marker, edits: edits.filter(({ path }) => !changedLater.includes(path)) },
+      ]
     })
   })
 }
@@ -114,6 +121,8 @@ function blobsByFolder(entries: readonly Entry[]): Map<string, string[]> {
   const blobs = entries.flatMap(blobsOf)
   const folders = new Set(blobs.map(({ folder }) => folder))
   return new Map(
-    [...folders].sort().map((folder) => [folder, [...new Set(blobs.flatMap((each) => (each.folder === folder ? each.id : [])))]]),
+    [...folders]
+      .sort()
+      .map((folder) => [folder, [...new Set(blobs.flatMap((each) => (each.folder === folder ? each.id : [])))]]),
   )
 }

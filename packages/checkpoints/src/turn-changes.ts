@@ -150,7 +150,8 @@ export async function changesOf(settings: Settings, record: TurnRecord): Promise
 
 /** A job that runs to its end is like any other command. A server or a watcher runs on while people do their own work. */
 export function isTurnsOwn(entries: readonly Entry[], begin: Begin, end: End): boolean {
-  const overlaps = (job: Entry): boolean => job.type === 'job' && job.startedAt < end.time && job.finishedAt > begin.time
+  const overlaps = (job: Entry): boolean =>
+    job.type === 'job' && job.startedAt < end.time && job.finishedAt > begin.time
   return !begin.isBetweenCalls || entries.some(overlaps)
 }
 

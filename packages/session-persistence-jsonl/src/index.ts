@@ -5,7 +5,13 @@ import { HarnessError, placesOf, sleep } from '@dsh-keel/dsh-common'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { crashRepairEvents, type SessionEvent, type SessionHeader } from '@dsh-keel/dsh-session'
 import { LogPersistence } from '@dsh-keel/dsh-session/log'
-import type { RepairReport, SearchCandidate, SessionFilter, SessionSummary, StoredSession } from '@dsh-keel/dsh-session/persistence'
+import type {
+  RepairReport,
+  SearchCandidate,
+  SessionFilter,
+  SessionSummary,
+  StoredSession,
+} from '@dsh-keel/dsh-session/persistence'
 import { followLog } from './store/follow.ts'
 import { findEntry, hidesId, idOfDir, LOG_NAME, readEntry, sessionDir, sessionDirs } from './store/layout.ts'
 import { listSessions, summarise } from './store/listing.ts'

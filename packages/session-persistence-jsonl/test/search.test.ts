@@ -45,9 +45,13 @@ it('finds what a full read finds, however the JSON is spelt', async () => {
   const check = async (query) => {
     const matches = findText(events, query)
     const hits = await store.search(query)
-    expect(hits.map((hit) => hit.matches), JSON.stringify(query)).toEqual(Array(6).fill(matches))
+    expect(
+      hits.map((hit) => hit.matches),
+      JSON.stringify(query),
+    ).toEqual(Array(6).fill(matches))
   }
-  for (const query of ['lookup {"text', 'up {', 'ße\nsecond bl', 'A TITLE IN TWO', 'σίσυφοσ', ' ', 'first']) await check(query)
+  for (const query of ['lookup {"text', 'up {', 'ße\nsecond bl', 'A TITLE IN TWO', 'σίσυφοσ', ' ', 'first'])
+    await check(query)
   const piece = fc.tuple(fc.nat(TEXT.length - 1), fc.integer({ min: 1, max: 12 }), fc.boolean())
   await fc.assert(
     fc.asyncProperty(piece, ([at, length, isLower]) => {

@@ -25,7 +25,10 @@ export function sharedCheckpoints({ database, leases }: PostgresLogs): SharedChe
         // A writer is fenced last, so that its session's row is locked only for the commit. An undo needs no lease.
         const lease = leases.get(sessionId)
         if (!lease) return
-        const held = await query('SELECT FROM dsh.sessions WHERE key = $1 AND lease = $2 FOR SHARE', [lease.key, lease.token])
+        const held = await query('SELECT FROM dsh.sessions WHERE key = $1 AND lease = $2 FOR SHARE', [
+          lease.key,
+          lease.token,
+        ])
         if (!held.rowCount) throw lease.lose()
       }),
 

@@ -34,7 +34,8 @@ export async function* searchCandidates(
 ): AsyncIterable<SearchCandidate> {
   const pattern = patternFor(query)
   const { cwd } = filter
-  const search = pattern && (await startRipgrep(cwd === undefined ? store.root : projectDir(store.root, cwd), pattern, signal))
+  const search =
+    pattern && (await startRipgrep(cwd === undefined ? store.root : projectDir(store.root, cwd), pattern, signal))
 
   // This runs while ripgrep does. A folder with no log of Keel's may have a compressed one, which ripgrep cannot read.
   const dirs = sessionDirs(store.root, cwd)
@@ -50,7 +51,8 @@ export async function* searchCandidates(
     const isPlain = wanted && !entry.upstream && !summary.unreadable && summary.sizeBytes <= MAX_TEXT_BYTES
     yield {
       session: summary,
-      read: async () => (isPlain && readLines(entry.path, wanted, query)) || (await store.read(summary.id, entry)).events,
+      read: async () =>
+        (isPlain && readLines(entry.path, wanted, query)) || (await store.read(summary.id, entry)).events,
     }
   }
 }
@@ -99,7 +101,7 @@ function readLines(path: string, wanted: RegExp, query: string): SessionEvent[] 
     const text = readFileSync(path, 'utf8')
     let matches = 0
     wanted.lastIndex = text.indexOf('\n') + 1
-    for (let found; matches < MAX_MATCHES && (found = wanted.exec(text)); ) {
+    for (let found; matches < MAX_MATCHES && (found = wanted.exec(text));) {
       const end = text.indexOf('\n', found.index)
       const line = text.slice(text.lastIndexOf('\n', found.index) + 1, end < 0 ? undefined : end)
       wanted.lastIndex = end < 0 ? text.length : end + 1
