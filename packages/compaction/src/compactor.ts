@@ -1,3 +1,4 @@
+import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { clip, errorMessage, HarnessError, randomUUID, untilAborted } from '@dsh-keel/dsh-common'
 import {
@@ -9,9 +10,10 @@ import {
   type TokenUsage,
   type UserMessage,
 } from '@dsh-keel/dsh-llm'
-import { Gauge, tokensOf } from './measure.ts'
+import { compactCheckpointSource, type CompactionResult } from './engine.ts'
+import { gaugeOf, requestSize, tokensOf, type Gauge } from './measure.ts'
 import { pruneResults } from './prune.ts'
-import { largestPendingData, oldSpan, shadowed, totalTokens, type Node, type Retention } from './span.ts'
+import { largestPendingData, oldSpan, shadowed, spanBetween, totalTokens, type Node, type Retention } from './span.ts'
 import { summarize } from './summarize.ts'
 
 declare module '@dsh-keel/dsh-session' {
@@ -44,6 +46,7 @@ const LIGHT_EFFORTS = new Set(['off', 'minimal', 'low'])
 
 /** Compacts one agent's history. Each method prunes old results first, and summarises if that is not enough. */
 export class Compactor {
+  readonly #ctx: Context
   readonly #agent: Agent
   readonly #llm: LlmRuntime
   readonly #config: CompactionConfig
@@ -52,28 +55,31 @@ export class Compactor {
   /** Where the last try left the size. One that did not help is not repeated until the history has grown. */
   #stuckAtTokens = -Infinity
 
-  constructor(agent: Agent, llm: LlmRuntime, config: CompactionConfig) {
+  constructor(ctx: Context, agent: Agent, config: CompactionConfig) {
     this.#agent = agent
-    this.#llm = llm
+    this.#ctx = ctx
+    this.#llm = ctx.llm
     this.#config = config
-    this.#gauge = new Gauge(agent.session)
+    this.#gauge = gaugeOf(agent.session)
   }
 
   /** The size of the next request, in tokens. */
   get size(): number {
-    return this.#gauge.read()
+    // Reading also brings the gauge's scale up to date, which is needed whichever meter gives the size.
+    this.#gauge.read()
+    return requestSize(this.#ctx, this.#agent.session)
   }
 
   /** Before a step that adds `incoming`. It does nothing while the context window is unknown. */
-  nearWindow(incoming: readonly UserMessage[], signal: AbortSignal): Promise<void> {
+  nearWindow(incoming: readonly UserMessage[], signal: AbortSignal): Promise<CompactionResult | null> {
     return this.#exclusive(async () => {
       const window = await this.#window(signal)
-      if (!window) return
+      if (!window) return null
       const threshold =
         window * this.#config.thresholdRatio - incoming.reduce((sum, message) => sum + tokensOf(message), 0)
-      if (this.size < Math.max(threshold, this.#stuckAtTokens + window * WORTHWHILE_SHARE)) return
+      if (this.size < Math.max(threshold, this.#stuckAtTokens + window * WORTHWHILE_SHARE)) return null
       try {
-        await this.#compact(window, threshold * RELIEF_RATIO, signal)
+        return await this.#compact(window, threshold * RELIEF_RATIO, signal)
       } finally {
         this.#stuckAtTokens = this.size < threshold ? -Infinity : this.size
       }
@@ -81,36 +87,47 @@ export class Compactor {
   }
 
   /** After the provider refused the request as too long. It leaves the history smaller if anything can. */
-  afterOverflow(signal: AbortSignal): Promise<void> {
+  afterOverflow(signal: AbortSignal): Promise<CompactionResult | null> {
     return this.#exclusive(async () => {
       const before = this.size
       // The adapter may have learnt the window from the error. Whatever it says, the present size does not fit.
       const window = Math.min((await this.#describeModel(signal))?.context?.contextWindow || Infinity, before)
-      await this.#compact(window, window * this.#config.thresholdRatio * RELIEF_RATIO, signal)
-      if (this.size < before) return
+      const result = await this.#compact(window, window * this.#config.thresholdRatio * RELIEF_RATIO, signal)
+      if (this.size < before) return result
 
       // What is too long is what we would rather keep: the last exchange, or data that the model has yet to read.
       const old = this.#prunedSpan({ tokens: 0, lastExchangeTokens: 0 })
       const data = largestPendingData(this.#agent.session)
       const span = totalTokens(data) > totalTokens(old) ? data : old
-      if (this.size >= before && span.length > 0) await this.#summarize(span, window, signal, { mustShrink: true })
+      if (this.size < before || span.length === 0) return null
+      return this.#summarize(span, window, signal, { mustShrink: true })
     })
   }
 
-  /** Summarises all but the last exchange. Resolves to false if there was nothing else. */
-  now(signal: AbortSignal): Promise<boolean> {
+  /** Summarises all but the last exchange. Resolves to null if there was nothing else. */
+  now(signal: AbortSignal): Promise<CompactionResult | null> {
     return this.#exclusive(async () => {
-      const window = (await this.#window(signal)) ?? Math.max(this.size, this.#config.maxTokens) / PIECE_SHARE
+      const window = await this.#windowOrGuess(signal)
       const span = this.#prunedSpan({ ...this.#retention(window), tokens: 0 })
-      if (span.length > 0) await this.#summarize(span, window, signal, { mustShrink: false })
-      return span.length > 0
+      return span.length > 0 ? this.#summarize(span, window, signal, { mustShrink: false }) : null
     })
   }
 
-  async #compact(window: number, targetTokens: number, signal: AbortSignal): Promise<void> {
+  region(start: number, end: number, signal: AbortSignal): Promise<CompactionResult> {
+    return this.#exclusive(async () => {
+      const window = await this.#windowOrGuess(signal)
+      return this.#summarize(spanBetween(this.#agent.session, start, end), window, signal, { mustShrink: false })
+    })
+  }
+
+  async #windowOrGuess(signal: AbortSignal): Promise<number> {
+    return (await this.#window(signal)) ?? Math.max(this.size, this.#config.maxTokens) / PIECE_SHARE
+  }
+
+  async #compact(window: number, targetTokens: number, signal: AbortSignal): Promise<CompactionResult | null> {
     const span = this.#prunedSpan(this.#retention(window))
-    if (this.size <= targetTokens || totalTokens(span) * this.#gauge.scale < window * WORTHWHILE_SHARE) return
-    await this.#summarize(span, window, signal, { mustShrink: true })
+    if (this.size <= targetTokens || totalTokens(span) * this.#gauge.scale < window * WORTHWHILE_SHARE) return null
+    return this.#summarize(span, window, signal, { mustShrink: true })
   }
 
   #prunedSpan(retention: Retention): Node[] {
@@ -124,7 +141,7 @@ export class Compactor {
     window: number,
     signal: AbortSignal,
     { mustShrink }: { mustShrink: boolean },
-  ): Promise<void> {
+  ): Promise<CompactionResult> {
     const agent = this.#agent
     const { session } = agent
     const info = await this.#describeModel(signal)
@@ -153,7 +170,7 @@ export class Compactor {
         },
       })
       signal.throwIfAborted()
-      const source = { kind: 'plugin', plugin: 'compact', compactionId } as const
+      const source = compactCheckpointSource(compactionId)
       const message = createTextMessage(checkpoint(text, this.#taskIn(span, window)), source)
       if (mustShrink && tokensOf(message) >= totalTokens(span)) {
         throw new HarnessError('the summary is no shorter than what it would replace', 'USELESS_SUMMARY')
@@ -172,7 +189,9 @@ export class Compactor {
         surfaceOp: { op: 'replace', startSeq: replaced.shadowedRange.start, endSeq: replaced.shadowedRange.end },
         sourceEventSeqs: [start.seq, summary.seq, ...replaced.shadowedSeqs],
       })
-      session.append('compaction/end', frame)
+      const end = session.append('compaction/end', frame)
+      const seqs = { startSeq: start.seq, summarySeq: summary.seq, endSeq: end.seq }
+      return { compactionId, ...seqs, summary: summary.data.summary, ...replaced }
     } catch (error) {
       session.append('compaction/end', { ...frame, error: signal.aborted ? 'cancelled' : errorMessage(error) })
       throw error

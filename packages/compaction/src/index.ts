@@ -1,13 +1,12 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import type { CommandResult } from '@dsh-keel/dsh-commands'
 import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
-import { CONTEXT_WINDOW_EXCEEDED_CODE } from '@dsh-keel/dsh-llm'
+import { CONTEXT_WINDOW_EXCEEDED_CODE, type UserMessage } from '@dsh-keel/dsh-llm'
 import { Compactor, type CompactionConfig } from './compactor.ts'
+import { CompactionEngine, ManualCompactionError, type CompactionResult, type CompactionTrigger } from './engine.ts'
 
-export const name = 'compaction'
-export const inject: string[] = ['llm']
+export * from './engine.ts'
 
 export type Config = CompactionConfig
 
@@ -22,59 +21,74 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   maxTokens: Schema.natural().min(1).default(8192),
 })
 
-export function apply(ctx: Context, config: Config): void {
-  if (config.retainRatio >= config.thresholdRatio) {
-    throw new HarnessError(
-      'retainRatio must be below thresholdRatio, or compaction could free nothing.',
-      'INVALID_CONFIG',
-    )
-  }
-  const compactors = new WeakMap<Agent, Compactor>()
-  const compactorOf = (agent: Agent): Compactor => {
-    if (!compactors.has(agent)) compactors.set(agent, new Compactor(agent, ctx.llm, config))
-    return compactors.get(agent)!
-  }
-  const warn = (error: unknown, signal: AbortSignal): void => {
-    if (!signal.aborted) ctx.logger.warn('Could not summarise the history, so it stays: %s', errorMessage(error))
+/** The stock engine: it prunes old results, and summarises with the agent's own model if that is not enough. */
+export class BasicCompactionEngine extends CompactionEngine {
+  static inject: string[] = ['llm']
+  static Config: typeof Config = Config
+
+  private readonly compactorOf: (agent: Agent) => Compactor
+
+  constructor(ctx: Context, given: Partial<Config> = {}) {
+    super(ctx)
+    // A subclass may have a schema of its own, which lacks these defaults.
+    const config = Config(given)
+    if (config.retainRatio >= config.thresholdRatio) {
+      const message = 'retainRatio must be below thresholdRatio, or compaction could free nothing.'
+      throw new HarnessError(message, 'INVALID_CONFIG')
+    }
+    const compactors = new WeakMap<Agent, Compactor>()
+    this.compactorOf = (agent) => {
+      if (!compactors.has(agent)) compactors.set(agent, new Compactor(ctx, agent, config))
+      return compactors.get(agent)!
+    }
+    if (config.auto) this.compactAutomatically(ctx)
   }
 
-  ctx.inject(['commands'], ({ commands }) => {
-    const description = 'Summarise the conversation to free up context'
-    commands.register({
-      name: 'compact',
-      description,
-      handler: ({ agent, signal }) => compactNow(agent, compactorOf(agent), signal),
+  /** @param incoming Messages that the next step will add. */
+  compactIfNeeded(
+    agent: Agent,
+    trigger: CompactionTrigger,
+    signal: AbortSignal,
+    incoming: readonly UserMessage[] = [],
+  ): Promise<CompactionResult | null> {
+    const compactor = this.compactorOf(agent)
+    return trigger === 'pressure' ? compactor.nearWindow(incoming, signal) : compactor.afterOverflow(signal)
+  }
+
+  async compactNow(agent: Agent, signal: AbortSignal): Promise<CompactionResult | null> {
+    if (agent.status === 'running')
+      throw new ManualCompactionError('busy', 'Wait for the turn to end, or cancel it, then compact.')
+    return this.compactorOf(agent)
+      .now(signal)
+      .catch((cause) => {
+        throw new ManualCompactionError(signal.aborted ? 'cancelled' : 'summary', errorMessage(cause), { cause })
+      })
+  }
+
+  compactRegion(start: number, end: number, agent: Agent, signal?: AbortSignal): Promise<CompactionResult> {
+    return this.compactorOf(agent).region(start, end, signal ?? new AbortController().signal)
+  }
+
+  private compactAutomatically(ctx: Context): void {
+    const warn = (error: unknown, signal: AbortSignal): void => {
+      if (!signal.aborted) ctx.logger.warn('Could not summarise the history, so it stays: %s', errorMessage(error))
+    }
+    // Before `next()`, so that listeners which resend what the history lacks see it compacted.
+    ctx.on('agent/pre-step', async ({ agent, messages, signal }, next) => {
+      await this.compactIfNeeded(agent, 'pressure', signal, messages).catch((error) => warn(error, signal))
+      return next()
     })
-  })
-  if (!config.auto) return
 
-  // Before `next()`, so that listeners which resend what the history lacks see it compacted.
-  ctx.on('agent/pre-step', async ({ agent, messages, signal }, next) => {
-    await compactorOf(agent)
-      .nearWindow(messages, signal)
-      .catch((error) => warn(error, signal))
-    return next()
-  })
-
-  // Each retry has a smaller history than the last, so this ends.
-  ctx.on('agent/request-error', async ({ agent, failure, signal }, next) => {
-    if (failure.code !== CONTEXT_WINDOW_EXCEEDED_CODE) return next()
-    const compactor = compactorOf(agent)
-    const before = compactor.size
-    // Pruning may have been enough, even if the summary fails.
-    await compactor.afterOverflow(signal).catch((error) => warn(error, signal))
-    return compactor.size < before ? { kind: 'retry' } : next()
-  })
-}
-
-async function compactNow(agent: Agent, compactor: Compactor, signal: AbortSignal): Promise<CommandResult> {
-  if (agent.status === 'running')
-    return { kind: 'error', text: 'Wait for the turn to end, or cancel it, then compact.' }
-  const before = compactor.size
-  try {
-    if (!(await compactor.now(signal))) return { kind: 'success', text: 'There is nothing to compact yet.' }
-    return { kind: 'success', text: `Compacted from about ${before} to ${compactor.size} tokens.` }
-  } catch (error) {
-    return { kind: 'error', text: `Could not summarise the history, so it stays: ${errorMessage(error)}` }
+    // Each retry has a smaller history than the last, so this ends.
+    ctx.on('agent/request-error', async ({ agent, failure, signal }, next) => {
+      if (failure.code !== CONTEXT_WINDOW_EXCEEDED_CODE) return next()
+      const compactor = this.compactorOf(agent)
+      const before = compactor.size
+      // Pruning may have been enough, even if the summary fails.
+      await this.compactIfNeeded(agent, 'context-overflow', signal).catch((error) => warn(error, signal))
+      return compactor.size < before ? { kind: 'retry' } : next()
+    })
   }
 }
+
+export default BasicCompactionEngine

@@ -1,3 +1,4 @@
+import type { Context } from '@deepseek-ai/cordis'
 import { estimateTokens, type Message, type ToolSchema } from '@dsh-keel/dsh-llm'
 import type { Session } from '@dsh-keel/dsh-session'
 
@@ -5,6 +6,19 @@ const MESSAGE_OVERHEAD_TOKENS = 4
 
 export function tokensOf(message: Message): number {
   return MESSAGE_OVERHEAD_TOKENS + estimateTokens(message.content)
+}
+
+const gauges = new WeakMap<Session, Gauge>()
+
+export function gaugeOf(session: Session): Gauge {
+  if (!gauges.has(session)) gauges.set(session, new Gauge(session))
+  return gauges.get(session)!
+}
+
+/** The size of the next request. The stock meter only reads the gauge, so its row need not be loaded for this. */
+export function requestSize(ctx: Context, session: Session): number {
+  const meter = ctx.get('tokenMeter') as { measure(session: Session): { totalTokens: number } } | undefined
+  return meter ? meter.measure(session).totalTokens : gaugeOf(session).read()
 }
 
 /** Keeps the size of a session's next request, at a cost that depends only on what was added since the last look. */
@@ -46,6 +60,11 @@ export class Gauge {
     }
     this.#counted = counted
     return Math.round((counted.tokens + toolTokens) * this.scale)
+  }
+
+  /** The estimate for the history at the last reading, with the system prompt. */
+  get messageTokens(): number {
+    return this.#counted.tokens
   }
 
   /** What compaction cannot free: the system prompt and the tools, in estimated tokens. */

@@ -1,3 +1,4 @@
+import { HarnessError } from '@dsh-keel/dsh-common'
 import type { Message } from '@dsh-keel/dsh-llm'
 import type { Session, Shadowed } from '@dsh-keel/dsh-session'
 import { tokensOf } from './measure.ts'
@@ -32,6 +33,18 @@ export function oldSpan(session: Session, retention: Retention): Node[] {
     cut = earlier
   }
   return nodes.slice(0, cut)
+}
+
+/** The span from the seq `start` through the seq `end`. @throws HarnessError `INVALID_REGION` */
+export function spanBetween(session: Session, start: number, end: number): Node[] {
+  const { nodes } = historyOf(session)
+  const from = nodes.findIndex(({ seq }) => seq === start)
+  const to = nodes.findIndex(({ seq }) => seq === end) + 1
+  const refuse = (why: string): HarnessError => new HarnessError(`The region ${start} to ${end} ${why}.`, 'INVALID_REGION')
+  if (from < 0 || to <= from) throw refuse('is not a part of the history')
+  const cuts = safeCuts(nodes)
+  if (!cuts.includes(from) || !cuts.includes(to)) throw refuse('would part a tool call from its result')
+  return nodes.slice(from, to)
 }
 
 /** The largest piece of data that awaits a reply, as a span of its own. Empty if there is none. */

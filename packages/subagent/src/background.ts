@@ -3,46 +3,31 @@ import { boundText, errorMessage, isRecord } from '@dsh-keel/dsh-common'
 import type { JobOutcome } from '@dsh-keel/dsh-jobs'
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import type { Session } from '@dsh-keel/dsh-session'
-import { startChild, type ChildRequest } from './child.ts'
+import { TurnHold } from './turn-hold.ts'
 
-const MAX_REPORT_CHARS = 50_000
+export const MAX_REPORT_CHARS = 50_000
 
-/**
- * One agent's background children. Each reports into its parent's next step, and the parent's turn
- * stays open until all have. If the turn ends some other way, they are cancelled.
- */
-export class BackgroundChildren {
+export interface Child {
+  readonly id: string
+  /** Its answer, once its log is closed. It rejects if the child did not finish its task. */
+  readonly answer: Promise<string>
+}
+
+/** One agent's background children. Each reports into its parent's next step, and holds the turn open until then. */
+export class BackgroundChildren extends TurnHold {
   readonly #parent: Agent
-  readonly #running = new Set<AbortController>()
-  #wake: (() => void) | undefined
 
   constructor(parent: Agent) {
+    super(parent)
     this.#parent = parent
-    parent.ctx.on('session/event', (_session, event) => event.type === 'turn/end' && this.cancelAll())
-    // A report, or the user's steering, gives the parent something to do.
-    parent.ctx.on('agent/inbox/inserted', () => this.#wake?.())
-    const waitForReport = async (): Promise<void> => {
-      while (this.#running.size > 0 && parent.inbox.nextStep.length === 0)
-        await new Promise<void>((wake) => (this.#wake = wake))
-    }
-    // First, so that listeners which check the final answer do not take "I am waiting" for it.
-    parent.ctx.on('agent/turn-stopping', waitForReport, { prepend: true })
-  }
-
-  get size(): number {
-    return this.#running.size
   }
 
   /** Resolves to the child's id once it has started. */
-  async start(request: ChildRequest, label: string): Promise<string> {
+  async start(label: string, startChild: (signal: AbortSignal) => Promise<Child>): Promise<string> {
     const controller = new AbortController()
-    this.#running.add(controller)
-    const end = (): void => {
-      this.#running.delete(controller)
-      this.#wake?.()
-    }
+    const end = this.add(controller)
     try {
-      const { id, answer } = await startChild(this.#parent, request, controller.signal)
+      const { id, answer } = await startChild(controller.signal)
       this.#listAsJob(label, answer, controller)
       // Reporting fails only when the parent is gone, and then there is nobody to tell.
       this.#report(id, label, answer, controller.signal).then(end, end)
@@ -51,10 +36,6 @@ export class BackgroundChildren {
       end()
       throw error
     }
-  }
-
-  cancelAll(): void {
-    for (const controller of this.#running) controller.abort()
   }
 
   /** Lets the parent and plugins see the child among the jobs, and stop it there. */

@@ -1,12 +1,13 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { HarnessError, serviceOnDemand } from '@dsh-keel/dsh-common'
+import { textOf } from '@dsh-keel/dsh-llm'
 import type {} from '@dsh-keel/dsh-system-prompt'
 import { defineTool, type ToolDefinition } from '@dsh-keel/dsh-tools'
-import { BackgroundChildren, missingReports } from './background.ts'
-import { startChild } from './child.ts'
+import { BackgroundChildren, missingReports, type Child } from './background.ts'
 import type {} from './presets.ts'
+import type { SubagentRun } from './runtime/index.ts'
 import { reportSpending } from './spending.ts'
 
 export const name = 'tool-subagent'
@@ -26,6 +27,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
 
 export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
   reportSpending(ctx)
+  const subagents = serviceOnDemand(ctx, 'subagents', () => import('./runtime/index.ts'))
   const backgrounds = new Map<Agent, BackgroundChildren>()
   ctx.on('agent/disposed', ({ agent }) => void backgrounds.delete(agent))
   ctx.effect(() => () => backgrounds.forEach((children) => children.cancelAll()), 'background subagents')
@@ -78,15 +80,19 @@ export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
           )
         }
         checkPreset(preset)
-        const request = { prompt, preset, fork }
-        if (!background) return { text: await (await startChild(agent, request, signal)).answer }
+        const request = { prompt: [{ type: 'text', text: prompt } as const], parent: agent, label, preset }
+        const startChild = async (cancel: AbortSignal): Promise<Child> => {
+          const run = await (await subagents()).start(fork ? 'fork' : 'spawn', { ...request, signal: cancel })
+          return { id: run.id, answer: answerOf(run) }
+        }
+        if (!background) return { text: await (await startChild(signal)).answer }
 
         if (!backgrounds.has(agent)) backgrounds.set(agent, new BackgroundChildren(agent))
         const children = backgrounds.get(agent)!
         if (children.size >= maxBackground) {
           throw new HarnessError(`${maxBackground} subagents are running; wait for one to report`, 'SUBAGENT_LIMIT')
         }
-        const id = await children.start(request, label)
+        const id = await children.start(label, startChild)
         const advice = 'Its answer will come as a message; to wait for it, reply without calling a tool.'
         return { text: `Started subagent ${id}. ${advice}`, backgroundSubagent: id }
       },
@@ -113,4 +119,12 @@ export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
     const text = `Presets for subagents:\n${presets.map((preset) => `- ${preset.name}: ${preset.description ?? ''}`).join('\n')}`
     systemPrompt.section({ name: 'tool:subagent', order: 170, tool: 'subagent', text, interpolate: false })
   })
+}
+
+async function answerOf(run: SubagentRun): Promise<string> {
+  const { output, stopReason, diagnostic = stopReason } = await run.result.finally(() => run.dispose())
+  const text = textOf(output)
+  if (stopReason === 'completed') return text || '(no answer)'
+  const message = `the subagent did not finish: ${diagnostic}${text && `\nIts last message:\n${text}`}`
+  throw new HarnessError(message, 'SUBAGENT_FAILED')
 }

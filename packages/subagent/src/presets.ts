@@ -4,6 +4,7 @@ import type { Agent, StartSource } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-agent/default-model'
 import { didYouMean, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-system-prompt'
+import type {} from './runtime/types.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -23,6 +24,8 @@ export interface AgentPreset {
   model?: string
   reasoningEffort?: string
 }
+
+export type ListedPreset = AgentPreset & { id: string; name: string }
 
 export interface AgentPresetsConfig {
   /** Kinds of agent by name, each with its own prompt, tools and model. */
@@ -48,6 +51,7 @@ export class AgentPresets extends Service {
   })
 
   private readonly presets: Map<string, AgentPreset>
+  private readonly mounted = new WeakMap<Agent, string>()
 
   constructor(ctx: Context, { presets }: AgentPresetsConfig) {
     super(ctx, 'agentPresets')
@@ -59,8 +63,26 @@ export class AgentPresets extends Service {
     ctx.on('agent/created', ({ agent, source }) => this.shape(agent, source))
   }
 
-  list(): (AgentPreset & { name: string })[] {
-    return [...this.presets].map(([name, preset]) => ({ ...preset, name }))
+  /** The preset of a session that names none. */
+  get defaultId(): string {
+    return STANDARD
+  }
+
+  list(): ListedPreset[] {
+    return [...this.presets].map(([id, preset]) => ({ ...preset, id, name: id }))
+  }
+
+  async resolve(id: string = STANDARD): Promise<ListedPreset> {
+    return { ...this.get(id), id, name: id }
+  }
+
+  /** For the `setup` of a new agent: gives it this preset, whichever its header names. */
+  async mount(agentCtx: Context, id: string = STANDARD): Promise<ListedPreset> {
+    const { agent } = agentCtx
+    if (!agent) throw new HarnessError("agentPresets.mount takes an agent's own context.", 'NO_AGENT')
+    const preset = await this.resolve(id)
+    this.mounted.set(agent, id)
+    return preset
   }
 
   /** @throws HarnessError `UNKNOWN_PRESET` */
@@ -72,7 +94,8 @@ export class AgentPresets extends Service {
   }
 
   private shape(agent: Agent, source: StartSource): void {
-    const { agentPreset: name = STANDARD, isSeeded, origin, parentSession } = agent.session.header
+    const { agentPreset = STANDARD, isSeeded, origin, parentSession } = agent.session.header
+    const name = this.mounted.get(agent) ?? agentPreset
     const parent = origin === 'subagent' && parentSession ? this.ctx.get('agents')?.get(parentSession) : undefined
     const inherited = parent !== undefined && name === (parent.session.header.agentPreset ?? STANDARD)
     // The parent has had the warning.
@@ -86,7 +109,8 @@ export class AgentPresets extends Service {
       return
     }
     const { prompt, tools, ...choice } = this.get(name)
-    if (prompt !== undefined) agent.ctx.systemPrompt.section({ name: 'deployment:persona', order: 0, text: prompt })
+    const hasOwnPersona = origin === 'subagent' && agent.session.latest('subagent/descriptor')?.data.persona !== undefined
+    if (prompt !== undefined && !hasOwnPersona) agent.ctx.systemPrompt.section({ name: 'deployment:persona', order: 0, text: prompt })
     try {
       if (tools) agent.ctx.tools.restrict({ allow: tools })
     } catch (cause) {

@@ -6,6 +6,10 @@ export {
   validateArgs,
   valueSchemaSpecToJsonSchema,
 } from './compile.ts'
+
+/** Upstream keeps its scheduler under this key. Plugins test that it is a symbol, to rule out an older version. */
+export const TOOL_RUNTIME_SCHEDULER: unique symbol = Symbol.for('dsh.toolRuntimeScheduler')
+
 export { coerceArguments } from './coerce.ts'
 export * from './define.ts'
 export {
