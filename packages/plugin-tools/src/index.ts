@@ -10,14 +10,14 @@ import { remove } from './install/remove.ts'
 
 export const command: Command<Cli> = {
   defaultAction: 'list',
-  help: 'add, remove and list work on --profile NAME, by default headless.',
+  help: 'add, remove and list work on --profile NAME, by default on those of headless runs, the chat and the page.',
   actions: {
     add: defineAction({
       aliases: ['install'],
       words: 'SPEC...',
       needs: 'a registry name, a git URL, a tarball or a folder',
-      help: 'Install from a registry name, a git URL, a tarball or a folder. link:FOLDER links it',
-      flags: { allowScripts: { help: "Run the packages' install scripts" } },
+      help: 'Install from a registry name, a git URL, a tarball or a folder. link:FOLDER links it\nThe plugin is run once first, and not installed if it does not start',
+      flags: { allowScripts: { help: "Run the packages' install scripts" }, force: { help: 'Install a plugin even if it does not start' } },
       run: (cli, { words, flags }) => add(cli, words, flags),
     }),
     remove: {

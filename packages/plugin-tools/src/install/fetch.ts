@@ -5,7 +5,8 @@ import { errorMessage, HarnessError, isRecord, usageError } from '@dsh-keel/dsh-
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { compileSources } from '../author/build.ts'
 import { isBuiltByDsh, isPackageName, readPackage, type PackageManifest } from '../manifest.ts'
-import { createProject, npmInstall, type NpmOptions } from './npm.ts'
+import { installWithoutUpstream, isUpstreamName } from './host-packages.ts'
+import type { NpmOptions } from './npm.ts'
 
 /** A package with all its dependencies, in a folder outside the profile. */
 export interface FetchedPackage {
@@ -17,7 +18,8 @@ export interface FetchedPackage {
 }
 
 export interface FetchOptions extends NpmOptions {
-  readonly profileDir: string
+  /** The profiles that it is for. The first `.npmrc` among them applies. */
+  readonly profileDirs: readonly string[]
   readonly userHome: string
   warn(message: string): void
 }
@@ -25,18 +27,21 @@ export interface FetchOptions extends NpmOptions {
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall']
 
 /** @param project A folder of its own to work in. */
-export async function fetchPackage(spec: string, project: string, options: FetchOptions): Promise<FetchedPackage> {
+export async function fetchPackage(spec: string, project: string, given: FetchOptions): Promise<FetchedPackage> {
+  const options = { ...given, hostPackages: new Set(given.hostPackages) }
   const path = localPath(spec, options.userHome)
-  refuseHostPackage(options, path ? undefined : /^@[^/]+\/[^@]+/.exec(spec.replace(/^.*npm:/, ''))?.[0])
+  const named = path ? undefined : /^@[^/]+\/[^@]+/.exec(spec.replace(/^.*npm:/, ''))?.[0]
+  if (named && isUpstreamName(named)) options.hostPackages.add(named)
+  refuseHostPackage(options, named)
   if (path && statSync(path).isDirectory()) refuseHostPackage(options, readPackage(path)?.name)
   if (path && isPackageName(spec) && statSync(path).isDirectory())
     options.warn(`"${spec}" is read as the folder ./${spec}. For the registry's package, write ${spec}@latest.`)
-  createProject(project, options)
+  mkdirSync(project, { recursive: true })
   if (path && spec.startsWith('link:')) return link(path, project)
 
-  const npmrc = join(options.profileDir, '.npmrc')
-  if (existsSync(npmrc)) copyFileSync(npmrc, join(project, '.npmrc'))
-  await npmInstall(project, [path ? `file:${path}` : spec], options)
+  const npmrc = options.profileDirs.map((dir) => join(dir, '.npmrc')).find((file) => existsSync(file))
+  if (npmrc) copyFileSync(npmrc, join(project, '.npmrc'))
+  await installWithoutUpstream(project, path ? `file:${path}` : spec, options)
   const [name = '', saved = spec] = Object.entries(readPackage(project)?.dependencies ?? {})[0] ?? []
   const dir = join(project, 'node_modules', name)
   const manifest = checkedManifest(dir, spec)
@@ -89,7 +94,7 @@ function refuseHostPackage({ hostPackages }: NpmOptions, name: string | undefine
 /** Installs the libraries that a plugin expects its host to have. Peers in the host's own scopes are never fetched. */
 async function addPeers(project: string, dir: string, manifest: PackageManifest, options: FetchOptions): Promise<void> {
   const isPresent = (name: string): boolean =>
-    [dir, options.profileDir].some((owner) => existsSync(join(owner, 'node_modules', name)))
+    [[dir], options.profileDirs].some((owners) => owners.every((owner) => existsSync(join(owner, 'node_modules', name))))
   const peers = Object.entries(manifest.peerDependencies ?? {}).filter(
     ([name]) =>
       isPackageName(name) &&
@@ -99,7 +104,7 @@ async function addPeers(project: string, dir: string, manifest: PackageManifest,
   )
   for (const [name, range] of peers) {
     try {
-      await npmInstall(project, [`${name}@${range}`], options)
+      await installWithoutUpstream(project, `${name}@${range}`, options)
     } catch (error) {
       options.signal.throwIfAborted()
       options.warn(`${manifest.name} may not load without its peer ${name}. ${errorMessage(error)}`)
@@ -115,19 +120,23 @@ async function addPeers(project: string, dir: string, manifest: PackageManifest,
 /** Removes stand-ins and bundled copies, so that neither hides the host's own. Returns the packages that are left. */
 function pruneHostPackages(dir: string, options: NpmOptions): string[] {
   const modules = join(dir, 'node_modules')
-  const namesIn = (folder: string): string[] =>
-    readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-      entry.name.startsWith('.') || entry.isFile() ? [] : entry.name,
-    )
-  const names = (existsSync(modules) ? namesIn(modules) : []).flatMap((name) =>
-    name.startsWith('@') ? namesIn(join(modules, name)).map((inner) => `${name}/${inner}`) : name,
-  )
-  return names.flatMap((name) => {
+  return packagesIn(modules).flatMap((name) => {
     const path = join(modules, name)
     if (!options.hostPackages.has(name)) return [path, ...pruneHostPackages(path, options)]
     rmSync(path, { recursive: true })
     return []
   })
+}
+
+/** The names of the packages in a `node_modules` folder. */
+export function packagesIn(modules: string): string[] {
+  const namesIn = (folder: string): string[] =>
+    readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+      entry.name.startsWith('.') || entry.isFile() ? [] : entry.name,
+    )
+  return (existsSync(modules) ? namesIn(modules) : []).flatMap((name) =>
+    name.startsWith('@') ? namesIn(join(modules, name)).map((inner) => `${name}/${inner}`) : name,
+  )
 }
 
 function hasInstallScript(dir: string): boolean {

@@ -1,11 +1,15 @@
+import { copyFileSync, existsSync, mkdtempSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { errorMessage } from '@dsh-keel/dsh-common'
 import type { Installation } from '@dsh-keel/dsh-loader'
+import { createProject, npmInstall, type NpmOptions } from './npm.ts'
 
 /**
- * What upstream publishes as `@deepseek-ai/dsh-*`. It has to be a list: npm overrides packages only by their
- * exact names, and community plugins use the same prefix.
+ * What upstream publishes as `@deepseek-ai/dsh-*`. npm overrides packages only by their exact names, so one that is
+ * not listed here costs another run of npm to find.
  */
 const UPSTREAM_SUFFIXES = `
-  agent agent-default-model agent-instructions agent-loop agent-presets agent-tool-presentation anonymous-user-id
+  agent agent-default-model agent-instructions agent-loop agent-presets agent-spine-demo agent-tool-presentation anonymous-user-id
   api-gateway api-remotes app-boot atomic-write attachment attachment-local base bash-local bash-sandbox brand
   client-connection client-hmr client-locale client-modules client-runtime client-ui-agent-preset
   client-ui-attachment client-ui-brand-official client-ui-commands client-ui-conversation client-ui-cordis
@@ -36,7 +40,7 @@ const UPSTREAM_SUFFIXES = `
 `
 
 /** Packages that are never installed for a plugin: the running `dsh` provides them, or they are upstream's own. */
-export const hostPackages = (installation: Installation): ReadonlySet<string> =>
+export const hostPackages = (installation: Installation): Set<string> =>
   new Set([
     '@deepseek-ai/dsh',
     ...UPSTREAM_SUFFIXES.trim()
@@ -44,3 +48,49 @@ export const hostPackages = (installation: Installation): ReadonlySet<string> =>
       .map((suffix) => `@deepseek-ai/dsh-${suffix}`),
     ...Object.keys(installation.files).flatMap((name) => /^@(?:deepseek-ai|dsh-keel)\/[^/]+/.exec(name)?.[0] ?? []),
   ])
+
+/** Only upstream can publish such a name to the registry. A community plugin that has one comes from git or a file. */
+export function isUpstreamName(name: string): boolean {
+  return /^@deepseek-ai\/dsh(?:$|[-@])/.test(name)
+}
+
+/** Works out the dependencies without downloading them, until upstream's are all known, and then installs the rest. */
+export async function installWithoutUpstream(project: string, spec: string, options: NpmOptions): Promise<void> {
+  for (let known = -1; known < options.hostPackages.size;) {
+    known = options.hostPackages.size
+    for (const name of await upstreamDependenciesOf(spec, project, options)) options.hostPackages.add(name)
+  }
+  createProject(project, options)
+  await npmInstall(project, [spec], options)
+}
+
+interface LockedPackage {
+  dependencies?: Record<string, string>
+  optionalDependencies?: Record<string, string>
+  bundleDependencies?: string[]
+}
+
+async function upstreamDependenciesOf(spec: string, project: string, options: NpmOptions): Promise<string[]> {
+  const dir = mkdtempSync(`${project}-plan-`)
+  createProject(dir, options)
+  if (existsSync(join(project, '.npmrc'))) copyFileSync(join(project, '.npmrc'), join(dir, '.npmrc'))
+  try {
+    await npmInstall(dir, [spec], { ...options, allowScripts: false }, ['--package-lock', '--package-lock-only'])
+  } catch (error) {
+    // Upstream has not published every package that plugins name.
+    const [missing] = /@deepseek-ai\/dsh-[\w.-]+(?=@)/.exec(errorMessage(error)) ?? []
+    if (missing && !options.hostPackages.has(missing)) return [missing]
+    throw error
+  }
+  const lock: { packages: Record<string, LockedPackage> } = JSON.parse(readFileSync(join(dir, 'package-lock.json'), 'utf8'))
+  return Object.values(lock.packages).flatMap(({ dependencies, optionalDependencies, bundleDependencies = [] }) =>
+    Object.entries({ ...dependencies, ...optionalDependencies })
+      .filter(([name, range]) => !bundleDependencies.includes(name) && isUpstreamName(registryNameOf(name, range)))
+      .map(([name]) => name),
+  )
+}
+
+/** The package that a dependency takes from the registry. It is empty for a URL, a path or a git repository. */
+function registryNameOf(name: string, range: string): string {
+  return range.startsWith('npm:') ? range.slice('npm:'.length) : /[:/]/.test(range) ? '' : name
+}

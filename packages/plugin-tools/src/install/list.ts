@@ -3,7 +3,7 @@ import { align, report } from '@dsh-keel/dsh-command-line'
 import type { HostCommandContext as Cli } from '@dsh-keel/dsh-host'
 import { canonicalName, openProfile, type Profile } from '@dsh-keel/dsh-loader'
 import { readPackage } from '../manifest.ts'
-import { profileName } from './profile.ts'
+import { profileNames } from './profile.ts'
 
 export interface ListedPackage {
   readonly name: string
@@ -14,11 +14,15 @@ export interface ListedPackage {
 }
 
 export async function list(cli: Cli): Promise<number> {
-  const profile = openProfile(cli.places.home, profileName(cli))
-  const packages = packagesOf(cli, profile)
-  const cells = packages.map(({ name, version = '', kind, source = '' }) => [name, version, kind, source])
-  const lines = [`Profile "${profile.name}" in ${profile.dir}`, ...align(cells, '  ')]
-  report(cli, { profile: profile.name, dir: profile.dir, packages }, lines)
+  const listings = profileNames(cli).map((name) => {
+    const profile = openProfile(cli.places.home, name)
+    return { profile: name, dir: profile.dir, packages: packagesOf(cli, profile) }
+  })
+  const lines = listings.flatMap(({ profile, dir, packages }) => {
+    const cells = packages.map(({ name, version = '', kind, source = '' }) => [name, version, kind, source])
+    return [`Profile "${profile}" in ${dir}`, ...align(cells, '  ')]
+  })
+  report(cli, { ...listings[0], profiles: listings }, lines)
   return 0
 }
 

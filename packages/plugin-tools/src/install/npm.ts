@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { errorCode, HarnessError, onAbort, tailOf, type Places } from '@dsh-keel/dsh-common'
 import { startChild } from '@dsh-keel/dsh-subprocess/process'
 import { createTar } from 'nanotar'
+import { readPackage } from '../manifest.ts'
 
 const TIMEOUT_MS = 15 * 60_000
 /** With npm's own back-off, a registry that is out of reach means 70 seconds of silence. */
@@ -27,11 +28,11 @@ export interface NpmOptions {
   readonly verbose: boolean
   readonly signal: AbortSignal
   readonly env: Places['env']
-  /** Packages that are never fetched, since the running `dsh` provides them. */
-  readonly hostPackages: ReadonlySet<string>
+  /** Packages that are never fetched, since the running `dsh` provides them. It grows as more of upstream's are met. */
+  readonly hostPackages: Set<string>
 }
 
-/** Makes `dir` an npm project in which every host package, however deep, is an empty stand-in. */
+/** Makes `dir` an npm project in which every host package, however deep, is an empty stand-in. Its dependencies stay. */
 export function createProject(dir: string, { hostPackages }: NpmOptions): void {
   // An archive, because npm 11 misplaces a folder that overrides a dependency of a local package.
   const standIn = join(dir, 'stand-in.tar')
@@ -41,17 +42,18 @@ export function createProject(dir: string, { hostPackages }: NpmOptions): void {
     createTar([{ name: 'package/package.json', data: '{"name":"dsh-stand-in","version":"0.0.0"}' }]),
   )
   const overrides = Object.fromEntries([...hostPackages].map((name) => [name, `file:${standIn}`]))
-  writeFileSync(join(dir, 'package.json'), JSON.stringify({ name: 'dsh-install', private: true, overrides }))
+  const manifest = { name: 'dsh-install', private: true, dependencies: readPackage(dir)?.dependencies, overrides }
+  writeFileSync(join(dir, 'package.json'), JSON.stringify(manifest))
   writeFileSync(join(dir, 'no-scripts.cjs'), NO_SCRIPTS)
 }
 
 /** Installs into a project. Each package holds all its dependencies in its own folder, so it can be moved. */
-export function npmInstall(dir: string, specs: readonly string[], options: NpmOptions): Promise<void> {
+export function npmInstall(dir: string, specs: readonly string[], options: NpmOptions, extraFlags: string[] = []): Promise<void> {
   const { allowScripts, verbose, signal } = options
   const flags = `install --install-strategy=shallow --install-links --legacy-peer-deps --save --save-prod --no-global
     --no-dry-run --no-package-lock --no-audit --no-fund --no-update-notifier --ignore-scripts=${!allowScripts}
     --fetch-retry-mintimeout=${RETRY_WAIT_MS} --fetch-retry-maxtimeout=${RETRY_WAIT_MS}`
-  const args = [...flags.split(/\s+/), `--loglevel=${verbose ? 'info' : 'error'}`, '--prefix', dir, '--', ...specs]
+  const args = [...flags.split(/\s+/), ...extraFlags, `--loglevel=${verbose ? 'info' : 'error'}`, '--prefix', dir, '--', ...specs]
   const preload = `${options.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(join(dir, 'no-scripts.cjs'))}`
   const env = { ...options.env, npm_lifecycle_event: undefined, ...(!allowScripts && { NODE_OPTIONS: preload }) }
 

@@ -1,56 +1,112 @@
-import { copyFileSync, existsSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import {
-  BootError,
-  canonicalName,
-  compose,
-  createProfile,
-  describeProblem,
-  openProfile,
-  profileDir,
-  type Installation,
-  type Problem,
-} from '@dsh-keel/dsh-loader'
+// Finds out whether packages start, by booting a copy of the profile in another process and another home.
+import { constants, cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { tailOf, type RowStatus } from '@dsh-keel/dsh-common'
+import type { HostCommandContext as Cli } from '@dsh-keel/dsh-host'
+import { createProfile, describeProblem, isError, openProfile, profileDir, type Problem } from '@dsh-keel/dsh-loader'
+import { runProgram } from '@dsh-keel/dsh-subprocess/process'
+import { packagesIn } from './fetch.ts'
 import { manifestAfter, type PackageChange } from './profile.ts'
 
-/**
- * Composes a copy of the profile with the changes made. No plugin's code runs.
- * @param trialHome An empty folder.
- * @returns the problems that the profile does not have already.
- */
-export async function newProblems(
-  installation: Installation,
-  home: string,
+const TIMEOUT_MS = 120_000
+const MAX_OUTPUT_CHARS = 2000
+
+/** Only what the profile does not have already. */
+export interface Findings {
+  /** Why it would not start. */
+  readonly errors: string[]
+  readonly warnings: string[]
+}
+
+export interface Trial extends Findings {
+  /** The changes, each with a copy of its package for this profile alone. */
+  readonly changes: PackageChange[]
+}
+
+/** @param stage An empty folder, which holds the copies afterwards. */
+export async function tryProfile(
+  cli: Cli,
   name: string,
-  changes: readonly PackageChange[],
-  trialHome: string,
-): Promise<Problem[]> {
+  additions: readonly PackageChange[],
+  stage: string,
+): Promise<Trial> {
+  const { home } = cli.places
+  const trialHome = join(stage, 'home')
   const [realDir, trialDir] = [profileDir(home, name), profileDir(trialHome, name)]
   createProfile(trialHome, name)
   const profile = openProfile(existsSync(join(realDir, 'package.json')) ? home : trialHome, name)
-  for (const [from, to] of [
-    [home, trialHome],
-    [realDir, trialDir],
-  ] as const) {
-    const patch = join(from, 'cordis.patch.yml')
-    if (existsSync(patch)) copyFileSync(patch, join(to, 'cordis.patch.yml'))
+
+  const placeOf = (packageName: string): string => {
+    const path = join(trialDir, 'node_modules', packageName)
+    mkdirSync(dirname(path), { recursive: true })
+    return path
+  }
+  for (const other of packagesIn(join(realDir, 'node_modules'))) {
+    if (!additions.some((change) => change.name === other))
+      symlinkSync(join(realDir, 'node_modules', other), placeOf(other), 'junction')
+  }
+  const changes = additions.map(({ name: added, add }) => {
+    const dir = placeOf(added)
+    cpSync(add!.dir, dir, { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE })
+    return { name: added, add: { ...add!, dir } }
+  })
+
+  // The patches stay where they are, since their rows may name files beside them.
+  const patches = [realDir, home].map((dir) => join(dir, 'cordis.patch.yml')).filter((file) => existsSync(file))
+  const flags = ['--profile', name, ...patches.flatMap((file) => ['--patch', file])]
+  const examineWith = (made: readonly PackageChange[]): Promise<Examination> => {
+    const { dependencies, dsh } = manifestAfter(profile, made)
+    const bundles = dsh!.profile!.bundles!.map((bundle) => (bundle.startsWith('.') ? resolve(realDir, bundle) : bundle))
+    writeFileSync(join(trialDir, 'package.json'), JSON.stringify({ dependencies, dsh: { profile: { bundles } } }))
+    return examine(cli, flags, stage)
   }
 
-  const problemsWith = async (made: readonly PackageChange[]): Promise<Problem[]> => {
-    const locate = (bundle: string): string => {
-      if (Object.hasOwn(installation.bundles, canonicalName(bundle))) return bundle
-      const added = made.find((change) => change.name === bundle)?.add
-      return added?.dir ?? resolve(realDir, bundle.startsWith('.') ? '' : 'node_modules', bundle)
-    }
-    const bundles = manifestAfter(profile, made).dsh!.profile!.bundles!.map(locate)
-    writeFileSync(join(trialDir, 'package.json'), JSON.stringify({ dsh: { profile: { bundles } } }))
-    const { problems } = await compose({ home: trialHome, installation, base: { profile: name } }).catch((error) =>
-      error instanceof BootError ? error : Promise.reject(error),
-    )
-    const renames = [...made.map(({ name, add }) => [add?.dir ?? name, name] as const), [trialHome, home] as const]
-    const asUsersKnowIt = (text: string): string => renames.reduce((all, [from, to]) => all.replaceAll(from, to), text)
-    return problems.map((problem) => ({ severity: problem.severity, message: asUsersKnowIt(describeProblem(problem)) }))
+  const after = await examineWith(changes)
+  if (after.errors.length + after.warnings.length === 0) return { changes, errors: [], warnings: [] }
+  // Without the packages, rather than with their old versions, whose faults the new ones may share.
+  const before = await examineWith(changes.map((change) => ({ name: change.name })))
+  const newAmong = (messages: string[], known: string[]): string[] => messages.filter((text) => !known.includes(text))
+  const errors = newAmong(after.errors, before.errors)
+  // One failure can hide the report of another, or keep the packages from being tried at all.
+  if (errors.length === 0) errors.push(...(after.stuck ? newAmong(after.stuck, before.stuck ?? []) : after.errors))
+  return { changes, errors, warnings: newAmong(after.warnings, before.warnings) }
+}
+
+interface Examination extends Findings {
+  /** Why each row that is not running is not. Absent if the boot did not get as far as the rows. */
+  readonly stuck?: string[]
+}
+
+async function examine(cli: Cli, flags: string[], stage: string): Promise<Examination> {
+  const [trialHome, cwd] = [join(stage, 'home'), join(stage, 'work')]
+  mkdirSync(cwd, { recursive: true })
+  const dsh = join(cli.installation.dist, '../bin/dsh.cjs')
+  const { stdout, stderr } = await runProgram([process.execPath, dsh, 'doctor', '--json', ...flags], {
+    cwd,
+    env: { ...cli.places.env, DSH_HOME: trialHome },
+    signal: cli.signal,
+    timeoutMs: TIMEOUT_MS,
+  })
+  cli.signal.throwIfAborted()
+  const asUsersKnowIt = (text: string): string => text.replaceAll(trialHome, cli.places.home)
+  const line = stdout.split('\n').findLast((text) => text.startsWith('{"ok":'))
+  if (!line) {
+    const message = `dsh ended while it was loading the plugins. ${tailOf(stderr.trim(), MAX_OUTPUT_CHARS)}`
+    return { errors: [asUsersKnowIt(message.trim())], warnings: [] }
   }
-  const known = new Set((await problemsWith([])).map(({ message }) => message))
-  return (await problemsWith(changes)).filter(({ message }) => !known.has(message))
+
+  const report: { rows: RowStatus[]; problems: Problem[] } = JSON.parse(line)
+  const flatten = (row: RowStatus): RowStatus[] => [row, ...(row.children ?? []).flatMap(flatten)]
+  const rows = report.rows.flatMap(flatten).filter(({ error }) => error !== undefined)
+  const partly = rows.filter(({ state }) => state === 'partial')
+  const warnings = [
+    ...report.problems.filter((problem) => !isError(problem)).map(describeProblem),
+    ...partly.map(({ id, name, error }) => `Plugin "${id ?? name}" is partly working. ${error}`),
+  ]
+  const stuck = rows.filter((row) => !partly.includes(row)).map(({ error }) => asUsersKnowIt(error!))
+  return {
+    errors: report.problems.filter(isError).map(describeProblem).map(asUsersKnowIt),
+    warnings: warnings.map(asUsersKnowIt),
+    stuck: report.rows.length > 0 ? stuck : undefined,
+  }
 }
