@@ -1020,6 +1020,36 @@ importers:
         specifier: workspace:*
         version: link:../sandbox-policy
 
+  packages/goal:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@deepseek-ai/schemastery':
+        specifier: ^3.18.1
+        version: 3.18.4
+      '@dsh-keel/dsh-agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@dsh-keel/dsh-commands':
+        specifier: workspace:*
+        version: link:../commands
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@dsh-keel/dsh-session-services':
+        specifier: workspace:*
+        version: link:../session-services
+      '@dsh-keel/dsh-tools':
+        specifier: workspace:*
+        version: link:../tools
+
   packages/headless:
     dependencies:
       '@deepseek-ai/cordis':
@@ -1702,6 +1732,27 @@ importers:
       '@types/pg':
         specifier: ^8.23.1
         version: 8.23.1
+
+  packages/session-services:
+    dependencies:
+      '@deepseek-ai/cordis':
+        specifier: ^4.0.1
+        version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@deepseek-ai/schemastery':
+        specifier: ^3.18.1
+        version: 3.18.4
+      '@dsh-keel/dsh-common':
+        specifier: workspace:*
+        version: link:../common
+      '@dsh-keel/dsh-llm':
+        specifier: workspace:*
+        version: link:../llm
+      '@dsh-keel/dsh-session':
+        specifier: workspace:*
+        version: link:../session
+      '@dsh-keel/dsh-storage':
+        specifier: workspace:*
+        version: link:../storage
 
   packages/session-view:
     dependencies:

@@ -13,7 +13,8 @@ async function setUp() {
   const profile = join(box.dshHome, 'profiles/headless')
   const call = async (tool, ...flags) => (await registry.dsh('tools', 'call', tool, ...flags)).stdout.trim()
   const manifest = () => JSON.parse(box.read(join(profile, 'package.json')))
-  const add = (...args) => registry.dsh('plugin', 'add', ...args)
+  // One profile, unless the test names another, since each is a boot of its own.
+  const add = (...args) => registry.dsh('plugin', 'add', ...args, ...(args.includes('--profile') ? [] : ['--profile', 'headless']))
   return { box, ...registry, profile, call, manifest, add }
 }
 
@@ -52,14 +53,15 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
       expect((await dsh('plugin', 'remove', '@deepseek-ai/dsh-base')).code).toBe(1)
     })
 
-    it("never asks for upstream's packages, at any depth, but gets the other dependencies and peers", async () => {
+    it("never downloads upstream's packages, at any depth, but gets the other dependencies and peers", async () => {
       const { box, publish, add, call, profile, requests } = await setUp()
       const upstream = { '@deepseek-ai/dsh-llm': '0.1.0-rc.6', '@deepseek-ai/dsh-typert-protocol': '*' }
-      publish(writePackage(box, 'helper', { name: '@deepseek-ai/dsh-community-helper', dependencies: upstream }))
+      publish(writePackage(box, 'later', { name: '@deepseek-ai/dsh-later' }))
+      const helper = gitUrl(box, writePackage(box, 'helper', { name: '@deepseek-ai/dsh-community-helper', dependencies: upstream }))
       publish(writePackage(box, 'peer', { name: 'peer' }))
       const manifest = {
         name: 'deep',
-        dependencies: { '@deepseek-ai/dsh-tools': '^0.1.0-rc.6', '@deepseek-ai/dsh-community-helper': '^1.0.0' },
+        dependencies: { '@deepseek-ai/dsh-tools': '^0.1.0-rc.6', '@deepseek-ai/dsh-community-helper': helper, '@deepseek-ai/dsh-later': '*', '@deepseek-ai/dsh-unpublished': '*', aliased: 'npm:@deepseek-ai/dsh-later@1' },
         optionalDependencies: { '@deepseek-ai/dsh': '*' },
         peerDependencies: { peer: '^1', '@deepseek-ai/dsh-of-a-later-release': '*' },
       }
@@ -68,12 +70,13 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
 
       expect(await add('deep')).toMatchObject({ code: 0, stderr: '' })
       expect(await call('deep')).toBe('@deepseek-ai/dsh-community-helper peer')
-      expect(requests.filter((path) => !/^(deep|peer|.*community-helper)(\.tgz)?$/.test(path))).toEqual([])
+      expect(requests.filter((path) => !/^((deep|peer)(\.tgz)?|.*dsh-(later|unpublished))$/.test(path))).toEqual([])
       const installed = readdirSync(join(profile, 'node_modules'), { recursive: true })
       expect(installed.filter((path) => /@deepseek-ai\/[^/]+$/.test(path))).toEqual([
         'deep/node_modules/@deepseek-ai/dsh-community-helper',
       ])
-      expect((await add('@deepseek-ai/dsh-tools@0.1.0-rc.8')).stderr).toContain('is a part of the harness')
+      for (const name of ['tools@0.1.0-rc.8', 'later'])
+        expect((await add(`@deepseek-ai/dsh-${name}`)).stderr).toContain('is a part of the harness')
     })
 
     it("installs a local package that depends on upstream's packages", async () => {
@@ -142,6 +145,40 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
       await once(server, 'stalled')
       interrupted.child.kill('SIGINT')
       expect([(await interrupted.done).code, contentsOf(profile)]).toEqual([130, before])
+    })
+
+    it('installs for every front end in which the plugin starts, and changes nothing if there is none', async () => {
+      const { box, dsh, call } = await setUp()
+      const add = (name, head, ...flags) => dsh('plugin', 'add', writePackage(box, name, { name }, `'ran'`, head), ...flags)
+      const failures = [
+        ['module', "import '@deepseek-ai/dsh-workflow'", 'Keel does not provide @deepseek-ai/dsh-workflow'],
+        ['exits', 'console.error("no licence"); process.exit(2)', 'no licence'],
+      ]
+      for (const [name, head, reason] of failures) {
+        const { code, stdout, stderr } = await add(name, head, '--profile', 'web')
+        expect([code, stdout, existsSync(join(box.dshHome, 'profiles'))]).toEqual([1, '', false])
+        expect(stderr).toContain(reason)
+      }
+
+      const picky = "if (process.argv.includes('terminal')) throw new Error('not in a terminal')"
+      const added = await add('picky', picky)
+      expect(added.stdout).toContain('to the profiles "headless" and "web"')
+      expect(added.stderr).toMatch(/The profile "terminal" is unchanged.*not in a terminal/s)
+      expect(await call('picky', '--profile', 'web')).toBe('ran')
+
+      // A fault that the installed version has too is still the plugin's.
+      expect((await add('picky', picky, '--profile', 'terminal', '--force')).stderr).toContain('will not start')
+      expect((await add('picky', picky, '--profile', 'terminal')).code).toBe(1)
+      expect((await dsh('plugin', 'remove', 'picky')).stdout).toContain('"headless", "terminal" and "web"')
+    })
+
+    it('says that a plugin is partly working, when it is installed and in dsh doctor', async () => {
+      const { box, add, dsh } = await setUp()
+      const dir = writePackage(box, 'half', { name: 'half' }, `''`)
+      box.write({ 'half/index.js': "export const apply = (ctx) => void ctx.inject(['workflowEngine'], () => {})" })
+      const reason = 'A part of it waits for the service "workflowEngine", which upstream has and Keel does not.'
+      expect(await add(dir)).toMatchObject({ code: 0, stderr: `warning: Plugin "half" is partly working. ${reason}\n` })
+      expect((await dsh('doctor')).stdout).toContain(`Partly working\n  half: ${reason}`)
     })
 
     it('says in a line that the registry cannot be reached', async () => {

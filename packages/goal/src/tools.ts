@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { HarnessError } from '@dsh-keel/dsh-common'
+import { HarnessError, type JsonValue } from '@dsh-keel/dsh-common'
 import { defineTool, type ToolDefinition, type ToolExecution } from '@dsh-keel/dsh-tools'
 import type { GoalService, GoalView } from './index.ts'
 
@@ -89,7 +89,7 @@ function askedByPerson({ agent }: ToolExecution): Agent {
   throw new HarnessError('only a turn that the user started may set or change the goal', 'GOAL_NEEDS_USER')
 }
 
-function valueOf(view: GoalView | undefined) {
+function valueOf(view: GoalView | undefined): JsonValue {
   if (!view) return { goal: null }
   const { activation, createdAt: _createdAt, updatedAt: _updatedAt, ...goal } = view
   return { goal, activation }

@@ -250,3 +250,8 @@ export function foldRequestHeader(events: readonly SessionEvent[]): (RequestHead
   const system = header && prompt && textOf(prompt.content)
   return system ? Object.freeze({ ...header, system }) : header
 }
+
+/** Whether the session branched off another. One that a plugin imported also starts with copied events, and is none. */
+export function isFork({ isSeeded, parentSession }: SessionHeader): boolean {
+  return isSeeded && parentSession !== undefined
+}

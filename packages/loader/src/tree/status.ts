@@ -1,19 +1,38 @@
 import type { Fiber } from '@deepseek-ai/cordis'
 import { errorMessage, type RowStatus } from '@dsh-keel/dsh-common'
 import type { Row } from '../config/rows.ts'
+import { UPSTREAM_ONLY_SERVICES } from '../upstream.ts'
 import { diagnose } from './diagnose.ts'
 import { entryOf, type Entry } from './entry.ts'
 import type { Tree } from './tree.ts'
 
+/** The kernel's state of a plugin that waits for a service. */
+const PENDING = 0
+
 /** Each row of the tree, followed by what the latest reload could not add to it. */
-export function statusOf({ ctx, composition, entries, reloadProblems }: Tree): RowStatus[] {
+export function statusOf({ ctx, composition, entries, importer, reloadProblems }: Tree): RowStatus[] {
   const fibers = [...ctx.registry.values()].flatMap((runtime) => [...runtime.fibers])
   const failed = fibers.filter((fiber) => errorOf(fiber) !== undefined)
+
+  const waiting = fibers.filter((fiber) => fiber.state === PENDING)
+  // A service whose row is idle is not missing: this kind of run has no use for it.
+  const idle = entries.filter(({ isIdle }) => isIdle).flatMap(({ row }) => row.role.onDemand ?? [])
+  const lackedWithin = (entry: Entry): Set<string> =>
+    new Set(
+      waiting
+        .filter((fiber) => entryOf(fiber.ctx) === entry && !importer.provides(entry.row.name))
+        .flatMap(({ inject, ctx: own }) => Object.keys(inject).filter((service) => !own.reflect._getImpl(service)))
+        .filter((service) => !idle.includes(service)),
+    )
 
   const faultsWithin = (entry: Entry): string[] => [
     ...failed
       .filter((fiber) => entryOf(fiber.ctx) === entry)
       .map((fiber) => `Its inner plugin "${fiber.name}" failed: ${errorMessage(errorOf(fiber))}`),
+    ...[...lackedWithin(entry)].map((service) => {
+      const why = UPSTREAM_ONLY_SERVICES.has(service) ? 'upstream has and Keel does not' : 'no running plugin provides'
+      return `A part of it waits for the service "${service}", which ${why}.`
+    }),
     ...reloadProblems
       .filter(({ row }) => row === entry.key)
       .map(({ message }) => `The latest change was not applied, so it runs as before. ${message}`),

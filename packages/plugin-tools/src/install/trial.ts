@@ -4,11 +4,13 @@ import { dirname, join, resolve } from 'node:path'
 import { tailOf, type RowStatus } from '@dsh-keel/dsh-common'
 import type { HostCommandContext as Cli } from '@dsh-keel/dsh-host'
 import { createProfile, describeProblem, isError, openProfile, profileDir, type Problem } from '@dsh-keel/dsh-loader'
-import { runProgram } from '@dsh-keel/dsh-subprocess/process'
+import { runProcess } from '@dsh-keel/dsh-subprocess/process'
 import { packagesIn } from './fetch.ts'
 import { manifestAfter, type PackageChange } from './profile.ts'
 
 const TIMEOUT_MS = 120_000
+const GRACE_MS = 1000
+const MAX_REPORT_BYTES = 4 * 1024 * 1024
 const MAX_OUTPUT_CHARS = 2000
 
 /** Only what the profile does not have already. */
@@ -81,11 +83,13 @@ async function examine(cli: Cli, flags: string[], stage: string): Promise<Examin
   const [trialHome, cwd] = [join(stage, 'home'), join(stage, 'work')]
   mkdirSync(cwd, { recursive: true })
   const dsh = join(cli.installation.dist, '../bin/dsh.cjs')
-  const { stdout, stderr } = await runProgram([process.execPath, dsh, 'doctor', '--json', ...flags], {
+  const { stdout, stderr } = await runProcess({
+    argv: [process.execPath, dsh, 'doctor', '--json', ...flags],
     cwd,
     env: { ...cli.places.env, DSH_HOME: trialHome },
-    signal: cli.signal,
-    timeoutMs: TIMEOUT_MS,
+    signal: AbortSignal.any([cli.signal, AbortSignal.timeout(TIMEOUT_MS)]),
+    graceMs: GRACE_MS,
+    maxBytes: MAX_REPORT_BYTES,
   })
   cli.signal.throwIfAborted()
   const asUsersKnowIt = (text: string): string => text.replaceAll(trialHome, cli.places.home)

@@ -44,6 +44,7 @@ export function renderReport(report: Report, suggestsSafe: boolean): string {
   return [
     `Keel ${report.version} on Node ${report.node}, ${tree}, home ${report.home}`,
     section('Rows', align(rowCells(report.rows, ''))),
+    section('Partly working', partlyWorking(report.rows)),
     section('Project', align((report.project ?? []).map(({ state, path, note }) => [state, path, note]))),
     section('Model', model ? [`${model.provider}/${model.model}`] : []),
     section('Keys', align(keys.map(({ provider, name, source }) => [provider, name, source ?? 'not set']))),
@@ -60,8 +61,15 @@ export function renderReport(report: Report, suggestsSafe: boolean): string {
 
 function rowCells(rows: readonly RowStatus[], indent: string): string[][] {
   return rows.flatMap(({ state, id, name, source, waitingFor, children = [] }) => [
-    [state, indent + (id ?? '-'), name, waitingFor ? `${source}  waits for ${waitingFor.join(', ')}` : source],
+    [state === 'partial' ? 'partly working' : state, indent + (id ?? '-'), name, waitingFor ? `${source}  waits for ${waitingFor.join(', ')}` : source],
     ...rowCells(children, `${indent}  `),
+  ])
+}
+
+function partlyWorking(rows: readonly RowStatus[]): string[] {
+  return rows.flatMap(({ state, id, name, error = '', children = [] }) => [
+    ...(state === 'partial' ? error.split('\n').map((reason) => `${id ?? name}: ${reason}`) : []),
+    ...partlyWorking(children),
   ])
 }
 

@@ -1,5 +1,6 @@
 import { align } from '@dsh-keel/dsh-command-line'
 import { clip, usageError } from '@dsh-keel/dsh-common'
+import { isFork } from '@dsh-keel/dsh-session'
 import type { SessionFilter, SessionSummary } from '@dsh-keel/dsh-session/persistence'
 import type { Invocation } from './invocation.ts'
 import { formatTime } from './printer.ts'
@@ -50,7 +51,7 @@ function rowOf({ id, header, title, updatedAt, holder, unreadable, upstream }: S
     unreadable && 'unreadable',
     holder && `open in process ${holder.pid}${holder.remote && holder.host ? ` on ${holder.host}` : ''}`,
     upstream && 'upstream',
-    header?.origin === 'subagent' ? 'subagent' : header?.isSeeded && 'fork',
+    header?.origin === 'subagent' ? 'subagent' : header && isFork(header) && 'fork',
   ]
   const label = [...marks.filter(Boolean).map((mark) => `[${mark}]`), clip(title, TITLE_CHARS)].join(' ')
   return [id, formatTime(updatedAt), header?.cwd ?? '-', label].map((cell) => cell.replaceAll('\n', '\\n'))
