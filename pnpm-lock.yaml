@@ -195,6 +195,9 @@ importers:
       '@dsh-keel/dsh-fs':
         specifier: workspace:*
         version: link:../../packages/fs
+      '@dsh-keel/dsh-goal':
+        specifier: workspace:*
+        version: link:../../packages/goal
       '@dsh-keel/dsh-headless':
         specifier: workspace:*
         version: link:../../packages/headless
@@ -258,6 +261,9 @@ importers:
       '@dsh-keel/dsh-session-persistence-jsonl':
         specifier: workspace:*
         version: link:../../packages/session-persistence-jsonl
+      '@dsh-keel/dsh-session-services':
+        specifier: workspace:*
+        version: link:../../packages/session-services
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../../packages/session-view
@@ -366,6 +372,9 @@ importers:
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../../packages/session
+      '@dsh-keel/dsh-session-services':
+        specifier: workspace:*
+        version: link:../../packages/session-services
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../../packages/session-view

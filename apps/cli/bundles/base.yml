@@ -75,6 +75,15 @@
     # Services that load only when a plugin or a feature needs them
     - { id: settings, name: '@deepseek-ai/dsh-settings-file' }
     - { id: credentials, name: '@deepseek-ai/dsh-credentials-local' }
+    - { id: session-projection, name: '@deepseek-ai/dsh-session-projection' }
+    - { id: session-title, name: '@deepseek-ai/dsh-session-title' }
+    - { id: session-query-sqlite, name: '@deepseek-ai/dsh-session-query-sqlite' }
+    - { id: workspace, name: '@deepseek-ai/dsh-workspace' }
+    - { id: token-meter, name: '@deepseek-ai/dsh-token-meter' }
+    - { id: subagent, name: '@deepseek-ai/dsh-subagent' }
+    - { id: goal, name: '@deepseek-ai/dsh-goal' }
+    - { id: goal-round-driver, name: '@deepseek-ai/dsh-goal-round-driver' }
+    - { id: tool-goal, name: '@deepseek-ai/dsh-tool-goal' }
     - { id: typert, name: '@deepseek-ai/dsh-typert-registry' }
     - { id: typert-loader, name: '@deepseek-ai/dsh-typert-loader' }
     - { id: webserver, name: '@deepseek-ai/dsh-host-webserver' }

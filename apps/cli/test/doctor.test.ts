@@ -21,7 +21,7 @@ it('shows every broken row at once, as JSON that plugins cannot disturb', async 
   const { code, stdout } = await box.dsh(['--patch', 'p.yml', 'doctor', '--json'])
   const { ok, rows, problems } = JSON.parse(stdout)
   expect([code, ok]).toEqual([1, false])
-  expect(rows.filter((row: { state: string }) => row.state !== 'active')).toMatchObject([
+  expect(rows.filter((row: { state: string }) => !['active', 'idle'].includes(row.state))).toMatchObject([
     { id: 'tool-todo', state: 'disabled' },
     {
       id: 'waits',

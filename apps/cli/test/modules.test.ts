@@ -109,11 +109,13 @@ describe("the installation's modules", () => {
       '../dsh-home/profiles/mine/node_modules/@deepseek-ai/dsh-extra/p.yml':
         "- insert: [{ name: '@deepseek-ai/dsh-extra' }]",
       '../dsh-home/profiles/mine/node_modules/@deepseek-ai/dsh-extra/main.js':
-        "export const apply = () => import('@deepseek-ai/dsh-goal').catch((error) => console.log(error.message))",
-      '../dsh-home/profiles/node_modules/@deepseek-ai/dsh-goal/index.js': '',
+        "export const apply = () => import('@deepseek-ai/dsh-workflow').catch((error) => console.log(error.message))",
+      '../dsh-home/profiles/node_modules/@deepseek-ai/dsh-workflow/index.js': '',
     })
     expect(await box.dsh(['--profile', 'mine'])).toEqual(
-      printed('Keel does not provide @deepseek-ai/dsh-goal, and no package of that name is installed near the plugin.'),
+      printed(
+        'Keel does not provide @deepseek-ai/dsh-workflow, and no package of that name is installed near the plugin.',
+      ),
     )
   })
 

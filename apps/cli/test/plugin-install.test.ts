@@ -14,7 +14,8 @@ async function setUp() {
   const call = async (tool, ...flags) => (await registry.dsh('tools', 'call', tool, ...flags)).stdout.trim()
   const manifest = () => JSON.parse(box.read(join(profile, 'package.json')))
   // One profile, unless the test names another, since each is a boot of its own.
-  const add = (...args) => registry.dsh('plugin', 'add', ...args, ...(args.includes('--profile') ? [] : ['--profile', 'headless']))
+  const add = (...args) =>
+    registry.dsh('plugin', 'add', ...args, ...(args.includes('--profile') ? [] : ['--profile', 'headless']))
   return { box, ...registry, profile, call, manifest, add }
 }
 
@@ -57,11 +58,20 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
       const { box, publish, add, call, profile, requests } = await setUp()
       const upstream = { '@deepseek-ai/dsh-llm': '0.1.0-rc.6', '@deepseek-ai/dsh-typert-protocol': '*' }
       publish(writePackage(box, 'later', { name: '@deepseek-ai/dsh-later' }))
-      const helper = gitUrl(box, writePackage(box, 'helper', { name: '@deepseek-ai/dsh-community-helper', dependencies: upstream }))
+      const helper = gitUrl(
+        box,
+        writePackage(box, 'helper', { name: '@deepseek-ai/dsh-community-helper', dependencies: upstream }),
+      )
       publish(writePackage(box, 'peer', { name: 'peer' }))
       const manifest = {
         name: 'deep',
-        dependencies: { '@deepseek-ai/dsh-tools': '^0.1.0-rc.6', '@deepseek-ai/dsh-community-helper': helper, '@deepseek-ai/dsh-later': '*', '@deepseek-ai/dsh-unpublished': '*', aliased: 'npm:@deepseek-ai/dsh-later@1' },
+        dependencies: {
+          '@deepseek-ai/dsh-tools': '^0.1.0-rc.6',
+          '@deepseek-ai/dsh-community-helper': helper,
+          '@deepseek-ai/dsh-later': '*',
+          '@deepseek-ai/dsh-unpublished': '*',
+          aliased: 'npm:@deepseek-ai/dsh-later@1',
+        },
         optionalDependencies: { '@deepseek-ai/dsh': '*' },
         peerDependencies: { peer: '^1', '@deepseek-ai/dsh-of-a-later-release': '*' },
       }
@@ -149,7 +159,8 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
 
     it('installs for every front end in which the plugin starts, and changes nothing if there is none', async () => {
       const { box, dsh, call } = await setUp()
-      const add = (name, head, ...flags) => dsh('plugin', 'add', writePackage(box, name, { name }, `'ran'`, head), ...flags)
+      const add = (name, head, ...flags) =>
+        dsh('plugin', 'add', writePackage(box, name, { name }, `'ran'`, head), ...flags)
       const failures = [
         ['module', "import '@deepseek-ai/dsh-workflow'", 'Keel does not provide @deepseek-ai/dsh-workflow'],
         ['exits', 'console.error("no licence"); process.exit(2)', 'no licence'],

@@ -40,7 +40,8 @@ export function spanBetween(session: Session, start: number, end: number): Node[
   const { nodes } = historyOf(session)
   const from = nodes.findIndex(({ seq }) => seq === start)
   const to = nodes.findIndex(({ seq }) => seq === end) + 1
-  const refuse = (why: string): HarnessError => new HarnessError(`The region ${start} to ${end} ${why}.`, 'INVALID_REGION')
+  const refuse = (why: string): HarnessError =>
+    new HarnessError(`The region ${start} to ${end} ${why}.`, 'INVALID_REGION')
   if (from < 0 || to <= from) throw refuse('is not a part of the history')
   const cuts = safeCuts(nodes)
   if (!cuts.includes(from) || !cuts.includes(to)) throw refuse('would part a tool call from its result')

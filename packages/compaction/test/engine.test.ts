@@ -22,7 +22,12 @@ it('summarises a region, and refuses one that parts a call from its result', asy
   expect(app.ctx.tokenMeter.measure(session).totalTokens).toBeLessThan(before.totalTokens)
   await app.run('second')
   const request = app.model.requests.at(-1)
-  expect(transcript(request)).toEqual(['user: first', expect.stringContaining('SUMMARY'), 'assistant: one', 'user: second'])
+  expect(transcript(request)).toEqual([
+    'user: first',
+    expect.stringContaining('SUMMARY'),
+    'assistant: one',
+    'user: second',
+  ])
   expect(isCompactCheckpointSource(request.messages[1].source)).toBe(true)
 })
 

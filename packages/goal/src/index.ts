@@ -81,7 +81,10 @@ export class GoalService extends Service {
     const fields = checked({ objective, maxGoalRounds })
     const current = this.get(agent)
     if (current && current.phase !== 'complete')
-      throw new GoalError(`There is a goal already, and it is ${current.phase}. Edit or clear it.`, 'GOAL_ALREADY_EXISTS')
+      throw new GoalError(
+        `There is a goal already, and it is ${current.phase}. Edit or clear it.`,
+        'GOAL_ALREADY_EXISTS',
+      )
     const goal: Goal = { id: `goal-${randomUUID()}`, revision: 1, phase: 'active', ...fields }
     return this.commit(agent, 'create', { goal, roundsStarted: 0, createdAt: Date.now() })
   }

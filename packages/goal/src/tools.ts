@@ -27,7 +27,11 @@ export function apply(ctx: Context, { always }: Config): void {
   const offered = new Map<Agent, (() => void)[]>()
   const offer = (agent: Agent): void => {
     const isWanted = always ? agent.session.header.origin !== 'subagent' : ctx.goals.get(agent)?.activation === 'armed'
-    if (isWanted && !offered.has(agent)) offered.set(agent, tools.map((tool) => agent.ctx.tools.register(tool)))
+    if (isWanted && !offered.has(agent))
+      offered.set(
+        agent,
+        tools.map((tool) => agent.ctx.tools.register(tool)),
+      )
   }
   ctx.agents.list().forEach(offer)
   ctx.on('agent/created', ({ agent }) => offer(agent))
@@ -73,7 +77,9 @@ function goalTools(goals: GoalService): ToolDefinition[] {
         if (action === 'blocked') return valueOf(goals.block(exec.agent!, ref, { code: 'model-reported', message }))
         const agent = askedByPerson(exec)
         if (action !== 'edit') return valueOf(goals[action](agent, ref))
-        return valueOf(goals.edit(agent, ref, { objective: objective || undefined, maxGoalRounds: max_goal_rounds || undefined }))
+        return valueOf(
+          goals.edit(agent, ref, { objective: objective || undefined, maxGoalRounds: max_goal_rounds || undefined }),
+        )
       },
     }),
   ]

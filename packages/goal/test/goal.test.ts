@@ -26,7 +26,12 @@ it('works in rounds until the model completes the goal, and offers no tool befor
   const steps = []
   const { app, slash, goal, update } = await withGoals(inOrder(steps))
   expect(app.ctx.tools.schemas(app.agent)).toEqual([])
-  steps.push(() => say('a part'), update({ action: 'edit', objective: 'less' }), update({ action: 'complete' }), () => say('done'))
+  steps.push(
+    () => say('a part'),
+    update({ action: 'edit', objective: 'less' }),
+    update({ action: 'complete' }),
+    () => say('done'),
+  )
   await slash('/goal edit the README')
   await app.agent.whenIdle()
   expect(app.results().map(({ code }) => code)).toEqual(['GOAL_NEEDS_USER', undefined])

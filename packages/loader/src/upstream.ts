@@ -12,24 +12,22 @@ export const ID_ALIASES: ReadonlyMap<string, string> = new Map([
 export const BUILT_IN_MODULES: ReadonlySet<string> = new Set([
   '@deepseek-ai/cordis-plugin-logger-console',
   ...words(`
-    subprocess-local shell-env jobs-local fs-observation-policy token-meter tool-call-timeout-policy spill-local
-    spill-policy session-checkpoint-policy session-projection command-compact compaction-tool-result-pruner
-    repeat-tool-reminder subagent subagent-spawn-in-process subagent-fork-in-process headless/startup
+    shell-env jobs-local fs-observation-policy tool-call-timeout-policy spill-local spill-policy
+    session-checkpoint-policy command-compact compaction-tool-result-pruner repeat-tool-reminder
+    subagent-spawn-in-process subagent-fork-in-process headless/startup
   `).map((name) => `@deepseek-ai/dsh-${name}`),
 ])
 
 const UPSTREAM_ONLY_ROWS = new Set(
   words(`
-    hmr typert-gateway session-title session-title-llm jobs llm-pi-ai attachment-local session-query-sqlite
-    session-projection session-telemetry-otel subprocess pwsh-sandbox shell-env tool-pwsh fs-observation-policy
-    skill-badge command-feedback goal goal-round-driver command-goal token-meter command-compact subagent
-    subagent-spawn-in-process subagent-fork-in-process tool-subagent-control tool-subagent-list-agents
-    tool-subagent-fork tool-subagent-report workflow-worker-thread tool-workflow timeout-policy spill-local
-    spill-policy session-checkpoint-policy tool-result-pruner tool-goal tool-ralph tool-str-replace-editor
-    repeat-tool-reminder web-search-deepseek headless-startup message-feedback session-log-download workspace
-    session-projection-cache session-reference file-reference-local session-stats directory-picker plugin-inventory
-    api-gateway cordis-host-runner web-startup web-runtime client-hmr modules connection api-remotes
-    client-runtime cordis-client-runner
+    hmr typert-gateway session-title-llm jobs llm-pi-ai session-telemetry-otel pwsh-sandbox shell-env tool-pwsh
+    fs-observation-policy skill-badge command-feedback command-goal command-compact subagent-spawn-in-process
+    subagent-fork-in-process tool-subagent-control tool-subagent-list-agents tool-subagent-fork tool-subagent-report
+    workflow-worker-thread tool-workflow timeout-policy spill-local spill-policy session-checkpoint-policy
+    tool-result-pruner tool-ralph tool-str-replace-editor repeat-tool-reminder web-search-deepseek headless-startup
+    message-feedback session-log-download session-projection-cache session-reference file-reference-local
+    session-stats directory-picker plugin-inventory api-gateway cordis-host-runner web-startup web-runtime client-hmr
+    modules connection api-remotes client-runtime cordis-client-runner
   `),
 )
 
@@ -45,8 +43,6 @@ export function isUpstreamOnlyRow(id: string): boolean {
 /** Services that community plugins inject and that no module of Keel provides. */
 export const UPSTREAM_ONLY_SERVICES: ReadonlySet<string> = new Set(
   words(`
-    subprocess sessionQuery workspaceRegistry attachments jobs subagents tokenMeter
-    sessionProjections sessionTitle goals shellEnv spillStore launchEnvironment compaction workflowEngine
-    apiProxy invariants
+    shellEnv spillStore launchEnvironment workflowEngine apiProxy invariants
   `),
 )

@@ -205,7 +205,7 @@ it.each([
   ['@deepseek-ai/dsh-agent-loop', '@dsh-keel/dsh-agent/loop'],
   ['@deepseek-ai/dsh-agent-loop/package.json', '@dsh-keel/dsh-agent/package.json'],
   ['@deepseek-ai/dsh-web', '@dsh-keel/dsh-web-access'],
-  ['@deepseek-ai/dsh-subagent', '@deepseek-ai/dsh-subagent'],
+  ['@deepseek-ai/dsh-subagent', '@dsh-keel/dsh-subagent/runtime'],
 ])('knows %s as %s', (name, expected) => {
   expect(canonicalName(name)).toBe(expected)
 })

@@ -17,7 +17,10 @@ export const command: Command<Cli> = {
       words: 'SPEC...',
       needs: 'a registry name, a git URL, a tarball or a folder',
       help: 'Install from a registry name, a git URL, a tarball or a folder. link:FOLDER links it\nThe plugin is run once first, and not installed if it does not start',
-      flags: { allowScripts: { help: "Run the packages' install scripts" }, force: { help: 'Install a plugin even if it does not start' } },
+      flags: {
+        allowScripts: { help: "Run the packages' install scripts" },
+        force: { help: 'Install a plugin even if it does not start' },
+      },
       run: (cli, { words, flags }) => add(cli, words, flags),
     }),
     remove: {

@@ -83,7 +83,10 @@ export class SessionProjectionRegistry extends Service {
 
   onChanged(listener: ProjectionListener): () => void {
     const { listeners } = this
-    return this.ctx.effect(() => (listeners.add(listener), () => void listeners.delete(listener)), 'projection listener')
+    return this.ctx.effect(
+      () => (listeners.add(listener), () => void listeners.delete(listener)),
+      'projection listener',
+    )
   }
 
   snapshot(session: Session): ProjectionSnapshot {
@@ -177,7 +180,10 @@ export class SessionProjectionRegistry extends Service {
   }
 }
 
-function usableRow(checkpoint: ProjectionCheckpoint, { definition }: Projection): ProjectionCheckpoint[string] | undefined {
+function usableRow(
+  checkpoint: ProjectionCheckpoint,
+  { definition }: Projection,
+): ProjectionCheckpoint[string] | undefined {
   const row = checkpoint[definition.key]
   return row?.ver === definition.stateVersion ? row : undefined
 }

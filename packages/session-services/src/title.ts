@@ -103,7 +103,8 @@ export class SessionTitleService extends Service {
         key: 'title',
         stateVersion: 1,
         init: () => null,
-        apply: (title, event) => (title === null || event.type === 'session/title' ? titleIn(event)?.title : title) ?? null,
+        apply: (title, event) =>
+          (title === null || event.type === 'session/title' ? titleIn(event)?.title : title) ?? null,
         view: (title) => title,
       })
     })
@@ -131,7 +132,11 @@ export class SessionTitleService extends Service {
     const controller = new AbortController()
     this.generating.get(session)?.abort()
     this.generating.set(session, controller)
-    const stop = AbortSignal.any([controller.signal, AbortSignal.timeout(GENERATE_TIMEOUT_MS), ...(signal ? [signal] : [])])
+    const stop = AbortSignal.any([
+      controller.signal,
+      AbortSignal.timeout(GENERATE_TIMEOUT_MS),
+      ...(signal ? [signal] : []),
+    ])
     try {
       const request = { session, messages, route: session.requestContext(), signal: stop }
       const { title, messageSeqs = [] } = await untilAborted(provider.generate(request), stop)

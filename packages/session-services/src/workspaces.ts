@@ -70,9 +70,11 @@ export class WorkspaceRegistry extends Service {
 
   constructor(ctx: Context) {
     super(ctx, 'workspaceRegistry')
+    // The kernel awaits this before others see the service. As a method, its name would defeat isolated declarations.
+    Object.assign(this, { [Service.init]: () => this.load() })
   }
 
-  protected async [Service.init](): Promise<void> {
+  private async load(): Promise<void> {
     const { ctx } = this
     this.domain = await ctx.storageDomain.open(DOMAIN)
     ctx.effect(() => () => this.writes.last.then(() => this.domain.close()), 'workspaces')
@@ -84,7 +86,8 @@ export class WorkspaceRegistry extends Service {
     const stored = (await ctx.get('sessionPersistence')?.list()) ?? []
     const open = ctx.get('sessions')?.list() ?? []
     const fresh = [...stored, ...open.map(({ header }) => header)].filter(({ createdAt }) => createdAt >= since)
-    if (fresh.length > 0) await this.inOrder(() => this.adopt(fresh).then(() => this.setState({ scannedAt: now }))).catch(warn)
+    if (fresh.length > 0)
+      await this.inOrder(() => this.adopt(fresh).then(() => this.setState({ scannedAt: now }))).catch(warn)
   }
 
   get archivedSessionIds(): readonly string[] {
@@ -123,7 +126,11 @@ export class WorkspaceRegistry extends Service {
       },
       detachSession: (sessionId) =>
         change(({ sessionIds }) => ({ sessionIds: sessionIds.filter((other) => other !== sessionId) })),
-      status: () => folderAt(initial.path).then(() => 'ok' as const, () => 'missing-dir' as const),
+      status: () =>
+        folderAt(initial.path).then(
+          () => 'ok' as const,
+          () => 'missing-dir' as const,
+        ),
     }
   }
 
@@ -198,11 +205,15 @@ export class WorkspaceRegistry extends Service {
   private async checkFolderOf(sessionId: string, path: string): Promise<void> {
     const { cwd } = await this.headerOf(sessionId)
     if (cwd !== undefined && (await realpath(cwd).catch(() => cwd)) === path) return
-    throw new HarnessError(`Session ${sessionId} works in ${cwd ?? 'no folder'}, and not in ${path}.`, 'WRONG_WORKSPACE')
+    throw new HarnessError(
+      `Session ${sessionId} works in ${cwd ?? 'no folder'}, and not in ${path}.`,
+      'WRONG_WORKSPACE',
+    )
   }
 
   private async headerOf(id: string): Promise<SessionHeader> {
-    const header = this.ctx.get('sessions')?.get(id)?.header ?? (await this.ctx.get('sessionPersistence')?.readFrom(id, 0))?.meta
+    const header =
+      this.ctx.get('sessions')?.get(id)?.header ?? (await this.ctx.get('sessionPersistence')?.readFrom(id, 0))?.meta
     if (header) return header
     throw new HarnessError(`There is no session "${id}".`, 'SESSION_NOT_FOUND')
   }

@@ -15,7 +15,16 @@ import Titles from '../src/title.ts'
 import Workspaces from '../src/workspaces.ts'
 
 const withStore = (...plugins) =>
-  start({ model: () => say('ok'), plugins: (cwd) => [[Jsonl, { root: join(cwd, 'logs') }], Storage, [json, { root: join(cwd, 'data') }], [domains, { backend: 'json' }], ...plugins] })
+  start({
+    model: () => say('ok'),
+    plugins: (cwd) => [
+      [Jsonl, { root: join(cwd, 'logs') }],
+      Storage,
+      [json, { root: join(cwd, 'data') }],
+      [domains, { backend: 'json' }],
+      ...plugins,
+    ],
+  })
 
 async function store(app, sessionId, task, meta = {}) {
   const { agent, dispose } = await app.ctx.agents.create({ sessionId, meta: { cwd: app.cwd, ...meta } })
@@ -81,7 +90,9 @@ it('lists, traces and searches open and stored sessions', async () => {
   expect(ids(await query.listSessions())).toEqual([app.agent.id, 'b', 'a'])
   const stored = { kind: 'availability', values: ['persisted'] }
   expect(ids(await query.filterSessions([stored, { kind: 'created-at', from: 2 }]))).toEqual(['b'])
-  await expect(query.filterSessions([{ kind: 'colour' }])).rejects.toMatchObject({ code: 'SESSION_QUERY_INVALID_FILTER' })
+  await expect(query.filterSessions([{ kind: 'colour' }])).rejects.toMatchObject({
+    code: 'SESSION_QUERY_INVALID_FILTER',
+  })
   expect(await query.traceSession('b')).toMatchObject({ complete: true, root: { header: { id: 'a' } } })
   expect(await query.readTitleSnapshots(['a', 'c'])).toMatchObject([
     { value: { title: { title: 'the Needle (1)' } } },
@@ -104,10 +115,16 @@ it('tells what the model still sees from what a compaction replaced', async () =
   const { summarySeq } = await app.ctx.compaction.compactRegion(seq, seq, app.agent)
 
   const { items } = await query.searchEvents({ sessionId, query: 'WORDS' })
-  expect(items.map(({ snippet, surface }) => `${snippet}: ${surface}`)).toEqual(['old words: shadowed', 'new words: current'])
+  expect(items.map(({ snippet, surface }) => `${snippet}: ${surface}`)).toEqual([
+    'old words: shadowed',
+    'new words: current',
+  ])
   expect((await query.readSurface(sessionId)).events[0].seq).toBe(summarySeq + 1)
   expect((await query.traceEvent({ sessionId, seq })).replacementChain).toEqual([summarySeq + 1])
-  expect(await query.readEvent({ sessionId, seq, before: 999, after: 1 })).toMatchObject({ startSeq: 0, endSeq: seq + 1 })
+  expect(await query.readEvent({ sessionId, seq, before: 999, after: 1 })).toMatchObject({
+    startSeq: 0,
+    endSeq: seq + 1,
+  })
 })
 
 it('sorts sessions into workspaces, those made while it was not loaded too, and remembers a deletion', async () => {

@@ -27,7 +27,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
 
 export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
   reportSpending(ctx)
-  const subagents = serviceOnDemand(ctx, 'subagents', () => import('./runtime/index.ts'))
+  const subagents = () => serviceOnDemand(ctx, 'subagents', () => import('./runtime/index.ts'))
   const backgrounds = new Map<Agent, BackgroundChildren>()
   ctx.on('agent/disposed', ({ agent }) => void backgrounds.delete(agent))
   ctx.effect(() => () => backgrounds.forEach((children) => children.cancelAll()), 'background subagents')

@@ -109,8 +109,10 @@ export class AgentPresets extends Service {
       return
     }
     const { prompt, tools, ...choice } = this.get(name)
-    const hasOwnPersona = origin === 'subagent' && agent.session.latest('subagent/descriptor')?.data.persona !== undefined
-    if (prompt !== undefined && !hasOwnPersona) agent.ctx.systemPrompt.section({ name: 'deployment:persona', order: 0, text: prompt })
+    const hasOwnPersona =
+      origin === 'subagent' && agent.session.latest('subagent/descriptor')?.data.persona !== undefined
+    if (prompt !== undefined && !hasOwnPersona)
+      agent.ctx.systemPrompt.section({ name: 'deployment:persona', order: 0, text: prompt })
     try {
       if (tools) agent.ctx.tools.restrict({ allow: tools })
     } catch (cause) {

@@ -26,6 +26,9 @@ export function reportSpending(ctx: Context): void {
     reported.add(event)
     const { provider, model } = request.model === undefined ? (session.requestContext() ?? {}) : request
     const own = { sessionId: session.id, task: tasks.get(session), provider, model, usage: request.usage }
-    ctx.get('agents')?.get(parentSession)?.session.append('subagent/spent', event.type === 'subagent/spent' ? event.data : own)
+    ctx
+      .get('agents')
+      ?.get(parentSession)
+      ?.session.append('subagent/spent', event.type === 'subagent/spent' ? event.data : own)
   })
 }

@@ -36,7 +36,12 @@ it('gives a child the persona and the tools that were asked for, and takes only 
   })
   const ends = []
   app.ctx.on('subagent/end', (end) => ends.push(end))
-  const options = { outputSchema: COUNT, persona: 'You count {{things}}.', toolFilter: { allow: ['look'] }, preset: 'p' }
+  const options = {
+    outputSchema: COUNT,
+    persona: 'You count {{things}}.',
+    toolFilter: { allow: ['look'] },
+    preset: 'p',
+  }
 
   expect(await run(options)).toEqual({ output: [], stopReason: 'completed', structured: { n: 2 } })
   expect(requests.child[0].system).toContain('You count {{things}}.')
@@ -70,7 +75,7 @@ it("lets a plugin's service run the children of the subagent tool", async () => 
   expect(value).toEqual({ text: 'from elsewhere' })
 })
 
-it("holds the turn for a lasting child, and resumes it from its log as it was", async () => {
+it('holds the turn for a lasting child, and resumes it from its log as it was', async () => {
   let childId
   const { app, subagents, requests, request } = await family({
     root: [callTool('hire', {}), say('waiting'), say('heard')],
@@ -79,7 +84,8 @@ it("holds the turn for a lasting child, and resumes it from its log as it was", 
       tool('secret', () => ''),
       tool('hire', async () => {
         const member = { ...request, persona: 'You are Ada.', toolFilter: { deny: ['secret'] } }
-        return ({ childId } = await subagents.startContinuable({ provider: 'spawn', label: 'ada', request: member })).childId
+        return ({ childId } = await subagents.startContinuable({ provider: 'spawn', label: 'ada', request: member }))
+          .childId
       }),
     ],
   })
@@ -114,7 +120,10 @@ it("holds the turn for a lasting child, and resumes it from its log as it was", 
 })
 
 it.each([
-  ['its ancestor interrupts it', ({ subagents, app }, id) => subagents.interrupt(id, { kind: 'ancestor', agent: app.agent })],
+  [
+    'its ancestor interrupts it',
+    ({ subagents, app }, id) => subagents.interrupt(id, { kind: 'ancestor', agent: app.agent }),
+  ],
   ["its parent's turn is cancelled", ({ app }) => app.agent.cancel({ kind: 'user' })],
 ])('stops a lasting child when %s', async (_case, stop) => {
   const [began, ended] = [deferred(), deferred()]

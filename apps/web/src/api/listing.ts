@@ -1,6 +1,9 @@
 import { clip } from '@dsh-keel/dsh-common'
+import { isFork } from '@dsh-keel/dsh-session'
+import type {} from '@dsh-keel/dsh-session-services/workspaces'
 import type { SessionSummary } from '@dsh-keel/dsh-session/persistence'
 import type { SessionItem, SessionList } from '../protocol.ts'
+import { searchSessions } from './search.ts'
 import type { Services } from './services.ts'
 import { activityOf } from './state.ts'
 
@@ -11,12 +14,14 @@ export async function listSessions(
   services: Services,
   { query, limit, signal }: { query: string; limit: number; signal: AbortSignal },
 ): Promise<SessionList> {
-  const store = services.ctx.sessionPersistence
-  const filter = { rootsOnly: true, limit: limit + 1 }
-  const hits = query
-    ? await store.search(query, { ...filter, signal })
-    : (await store.summaries(filter)).map((session) => ({ session, matches: [] }))
-  const sessions = hits.map(({ session, matches }) => ({ ...itemOf(services, session), excerpt: matches[0]?.excerpt }))
+  const { ctx } = services
+  const archived = new Set(ctx.get('workspaceRegistry')?.archivedSessionIds)
+  const hits = query.trim()
+    ? await searchSessions(ctx, query, { limit: limit + 1, signal })
+    : (await ctx.sessionPersistence.summaries({ rootsOnly: true, limit: limit + 1 + archived.size }))
+        .filter(({ id }) => !archived.has(id))
+        .map((session) => ({ session, excerpt: undefined }))
+  const sessions = hits.map(({ session, excerpt }) => ({ ...itemOf(services, session), excerpt }))
   return { sessions: sessions.slice(0, limit), more: sessions.length > limit }
 }
 
@@ -31,7 +36,7 @@ export function itemOf(
     createdAt: header?.createdAt,
     updatedAt,
     activity: activityOf(services, id, holder),
-    forked: header?.isSeeded ?? false,
+    forked: !!header && isFork(header),
     unreadable,
   }
 }

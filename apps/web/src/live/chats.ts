@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import { errorCode, placesOf, usageError } from '@dsh-keel/dsh-common'
+import { errorCode, placesOf, serviceOnDemand, usageError } from '@dsh-keel/dsh-common'
 import {
   inputOf,
   Conversation,
@@ -70,11 +70,19 @@ export class Chats {
   /** A session that was not open is released again, since renaming it is no reason to hold its lock. */
   async rename(id: string, title: string): Promise<void> {
     if (!title.trim()) throw usageError('A title cannot be empty.')
+    const titles = await serviceOnDemand(
+      this.#ctx,
+      'sessionTitle',
+      () => import('@dsh-keel/dsh-session-services/title'),
+    )
     const wasOpen = this.#opening.has(id) || this.peek(id) !== undefined
     const chat = await this.get(id)
-    chat.session.append('session/title', { title: title.trim(), messageSeqs: [], source: { kind: 'user' } })
-    await this.#ctx.sessions.flush(chat.session)
-    if (!wasOpen && !chat.busy) await chat.close()
+    try {
+      titles.rename(chat.session, title)
+      await this.#ctx.sessions.flush(chat.session)
+    } finally {
+      if (!wasOpen && !chat.busy) await chat.close()
+    }
   }
 
   /** Ends the agent, so that another process can write the session. */

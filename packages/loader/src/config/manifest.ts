@@ -30,6 +30,8 @@ export interface Role {
   readonly onDemand?: readonly string[]
   /** With `onDemand`: it is loaded only for a row that cannot start without it. */
   readonly onlyIfRequired?: boolean
+  /** With `onDemand`: loading it reads or writes files, so it stays idle for subcommands and the SDK too. */
+  readonly costly?: boolean
 }
 
 /** The parts of a profile's or a bundle's `package.json` that matter here. */

@@ -14,10 +14,14 @@ export function mayWait({ role, layer, patched, overlays }: Row): boolean {
  */
 export function idleRowsNamedBy(plugins: readonly Entry[], entries: readonly Entry[]): Entry[] {
   const idle = entries.filter(({ state, row }) => state === 'idle' && !row.role.onlyIfRequired)
+  if (idle.length === 0) return []
   // A plugin that a program passed in has no source to look at.
-  if (idle.length === 0 || plugins.some(({ row }) => row.exports)) return idle
+  const named = new Set(
+    plugins.some(({ row }) => row.exports)
+      ? idle.flatMap(({ row: { role } }) => (role.costly ? [] : role.onDemand!))
+      : [],
+  )
   const services = new RegExp(`\\b(?:${idle.flatMap(({ row }) => row.role.onDemand!).join('|')})\\b`, 'g')
-  const named = new Set<string>()
   for (const file of new Set(plugins.flatMap(({ module }) => module?.files() ?? []))) {
     try {
       for (const service of readFileSync(file, 'latin1').match(services) ?? []) named.add(service)

@@ -103,7 +103,7 @@ export class Tree {
       try {
         const { name, exports } = entry.row
         if (!entry.isWanted(this.ctx)) continue
-        entry.isIdle = !entry.module && !!this.#options.onDemand && mayWait(entry.row)
+        entry.isIdle = !entry.module && !!(this.#options.onDemand || entry.row.role.costly) && mayWait(entry.row)
         if (entry.isIdle) continue
         entry.module ??= exports
           ? { exports, files: () => [] }

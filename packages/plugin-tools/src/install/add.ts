@@ -46,7 +46,9 @@ export async function add(cli: Cli, words: string[], options: AddOptions): Promi
     ...(bundle ? [] : mountingHint(name, patchDir)),
   ])
   if (created)
-    lines.unshift(`Created the profile "${created}" with the base bundle, and no front end, in ${profileDir(home, created)}.`)
+    lines.unshift(
+      `Created the profile "${created}" with the base bundle, and no front end, in ${profileDir(home, created)}.`,
+    )
   report(cli, { profile: profiles[0], profiles, added }, lines)
   return 0
 }
@@ -96,13 +98,18 @@ async function install(
   for (const [name, { errors, changes }] of trials) if (force || errors.length === 0) accepted.set(name, changes)
   if (accepted.size === 0) {
     const advice = 'If only its config is missing, install it with --force and then configure it.'
-    throw new HarnessError(`dsh would not start with ${names}:${reasons(trials.get(profiles[0]!)!)}\n${advice}`, 'BAD_BUNDLE')
+    throw new HarnessError(
+      `dsh would not start with ${names}:${reasons(trials.get(profiles[0]!)!)}\n${advice}`,
+      'BAD_BUNDLE',
+    )
   }
 
   signal.throwIfAborted()
   commit(home, accepted)
   for (const [name, trial] of trials) {
-    const outcome = force ? 'will not start until this is mended' : `is unchanged, since it would not start with ${names}`
+    const outcome = force
+      ? 'will not start until this is mended'
+      : `is unchanged, since it would not start with ${names}`
     if (trial.errors.length > 0) warn(`The profile "${name}" ${outcome}:${reasons(trial)}`)
   }
   // A warning that several profiles share differs only in the folder that it names, and is given once.

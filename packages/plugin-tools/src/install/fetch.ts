@@ -94,7 +94,9 @@ function refuseHostPackage({ hostPackages }: NpmOptions, name: string | undefine
 /** Installs the libraries that a plugin expects its host to have. Peers in the host's own scopes are never fetched. */
 async function addPeers(project: string, dir: string, manifest: PackageManifest, options: FetchOptions): Promise<void> {
   const isPresent = (name: string): boolean =>
-    [[dir], options.profileDirs].some((owners) => owners.every((owner) => existsSync(join(owner, 'node_modules', name))))
+    [[dir], options.profileDirs].some((owners) =>
+      owners.every((owner) => existsSync(join(owner, 'node_modules', name))),
+    )
   const peers = Object.entries(manifest.peerDependencies ?? {}).filter(
     ([name]) =>
       isPackageName(name) &&

@@ -82,7 +82,9 @@ async function upstreamDependenciesOf(spec: string, project: string, options: Np
     if (missing && !options.hostPackages.has(missing)) return [missing]
     throw error
   }
-  const lock: { packages: Record<string, LockedPackage> } = JSON.parse(readFileSync(join(dir, 'package-lock.json'), 'utf8'))
+  const lock: { packages: Record<string, LockedPackage> } = JSON.parse(
+    readFileSync(join(dir, 'package-lock.json'), 'utf8'),
+  )
   return Object.values(lock.packages).flatMap(({ dependencies, optionalDependencies, bundleDependencies = [] }) =>
     Object.entries({ ...dependencies, ...optionalDependencies })
       .filter(([name, range]) => !bundleDependencies.includes(name) && isUpstreamName(registryNameOf(name, range)))

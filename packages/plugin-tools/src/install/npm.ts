@@ -48,12 +48,25 @@ export function createProject(dir: string, { hostPackages }: NpmOptions): void {
 }
 
 /** Installs into a project. Each package holds all its dependencies in its own folder, so it can be moved. */
-export function npmInstall(dir: string, specs: readonly string[], options: NpmOptions, extraFlags: string[] = []): Promise<void> {
+export function npmInstall(
+  dir: string,
+  specs: readonly string[],
+  options: NpmOptions,
+  extraFlags: string[] = [],
+): Promise<void> {
   const { allowScripts, verbose, signal } = options
   const flags = `install --install-strategy=shallow --install-links --legacy-peer-deps --save --save-prod --no-global
     --no-dry-run --no-package-lock --no-audit --no-fund --no-update-notifier --ignore-scripts=${!allowScripts}
     --fetch-retry-mintimeout=${RETRY_WAIT_MS} --fetch-retry-maxtimeout=${RETRY_WAIT_MS}`
-  const args = [...flags.split(/\s+/), ...extraFlags, `--loglevel=${verbose ? 'info' : 'error'}`, '--prefix', dir, '--', ...specs]
+  const args = [
+    ...flags.split(/\s+/),
+    ...extraFlags,
+    `--loglevel=${verbose ? 'info' : 'error'}`,
+    '--prefix',
+    dir,
+    '--',
+    ...specs,
+  ]
   const preload = `${options.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(join(dir, 'no-scripts.cjs'))}`
   const env = { ...options.env, npm_lifecycle_event: undefined, ...(!allowScripts && { NODE_OPTIONS: preload }) }
 

@@ -34,7 +34,9 @@ export function profileNames({ flags }: Cli): string[] {
 /** As in `the profiles "headless" and "web"`. */
 export function describeProfiles(names: readonly string[]): string {
   const quoted = names.map((name) => `"${name}"`)
-  return names.length === 1 ? `the profile ${quoted[0]}` : `the profiles ${quoted.slice(0, -1).join(', ')} and ${quoted.at(-1)}`
+  return names.length === 1
+    ? `the profile ${quoted[0]}`
+    : `the profiles ${quoted.slice(0, -1).join(', ')} and ${quoted.at(-1)}`
 }
 
 /** The profile with a package's changes made. A package that is already there keeps its place among the bundles. */

@@ -14,7 +14,11 @@ export async function remove(cli: Cli, { words }: ActionArgs): Promise<number> {
   const lines = names.map((name) => {
     const found = installed.filter((listed) => listed.name === name)
     if (found.length === 0) {
-      const hint = didYouMean(name, installed.map((listed) => listed.name)) || ' `dsh plugin list` shows the packages.'
+      const hint =
+        didYouMean(
+          name,
+          installed.map((listed) => listed.name),
+        ) || ' `dsh plugin list` shows the packages.'
       const where = describeProfiles(profiles.map((profile) => profile.name))
       throw new HarnessError(`There is no package "${name}" in ${where}.${hint}`, 'PLUGIN_NOT_FOUND')
     }
@@ -40,7 +44,9 @@ async function warnOfOrphanRows(cli: Cli, profiles: readonly string[], names: re
     const composition = await cli.compose(profile).catch(() => undefined)
     for (const row of allRows(composition?.rows ?? [])) {
       if (names.some((name) => `${row.name}/`.startsWith(`${name}/`)))
-        warnings.add(`warning: ${row.origin}: This row still names ${row.name}. Remove it, or the profile will not boot.`)
+        warnings.add(
+          `warning: ${row.origin}: This row still names ${row.name}. Remove it, or the profile will not boot.`,
+        )
     }
   }
   for (const warning of warnings) cli.say(warning)

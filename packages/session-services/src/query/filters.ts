@@ -44,7 +44,10 @@ export function sessionTest(filters: readonly SessionResultFilter[]): (record: S
   })
 }
 
-export function eventTest({ events }: SessionLog, filters: readonly EventResultFilter[]): (record: EventRecord) => boolean {
+export function eventTest(
+  { events }: SessionLog,
+  filters: readonly EventResultFilter[],
+): (record: EventRecord) => boolean {
   return allOf(filters, (filter): ((record: EventRecord) => boolean) | undefined => {
     switch (filter?.kind) {
       case 'type':

@@ -198,7 +198,8 @@ export class SessionQueryEngine extends Service {
     const { query, sessionFilters: filters = [] } = request
     const [test, { start, end }] = [sessionTest(filters), pageBounds(request)]
     const store = this.ctx.get('sessionPersistence')
-    if (!store) throw new SessionQueryError('Sessions are not stored, so none can be searched.', 'SESSION_QUERY_SEARCH_DISABLED')
+    if (!store)
+      throw new SessionQueryError('Sessions are not stored, so none can be searched.', 'SESSION_QUERY_SEARCH_DISABLED')
 
     // The store can stop early only if it applies every filter itself.
     const isRootsFilter = (filter: SessionResultFilter): boolean =>

@@ -62,7 +62,9 @@ const CAPABILITIES = [
 
 /** `ctx.subagents`: starts child agents, for the `subagent` tools and for plugins. */
 export class SubagentRuntime extends Service {
-  private readonly providers = new Map((['spawn', 'fork'] as const).map((name) => [name as string, stockProvider(name)]))
+  private readonly providers = new Map(
+    (['spawn', 'fork'] as const).map((name) => [name as string, stockProvider(name)]),
+  )
   private readonly setups = new Set<ContinuableSetup>()
   private readonly events: Dispatcher
   private readonly lasting: LastingChildren

@@ -49,7 +49,12 @@ export class LastingChildren {
     return delivery
   }
 
-  async #work(parent: Agent, { agent, dispose }: AgentHandle, message: UserMessage, signal: AbortSignal): Promise<void> {
+  async #work(
+    parent: Agent,
+    { agent, dispose }: AgentHandle,
+    message: UserMessage,
+    signal: AbortSignal,
+  ): Promise<void> {
     const firstSeq = agent.session.seq
     this.#working.set(agent.id, agent)
     const announceEnd = this.#announce(agent)

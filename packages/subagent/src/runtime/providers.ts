@@ -61,5 +61,8 @@ function offerOutputTool(child: Agent, schema: ObjectJsonSchema, accept: (value:
     },
   })
   // A listener may still refuse the call after its body has run, so only the final result counts.
-  child.ctx.on('tools/result', (exec, { isError }) => void (exec.name === OUTPUT_TOOL && !isError && accept(exec.arguments)))
+  child.ctx.on(
+    'tools/result',
+    (exec, { isError }) => void (exec.name === OUTPUT_TOOL && !isError && accept(exec.arguments)),
+  )
 }

@@ -61,7 +61,12 @@ export function renderReport(report: Report, suggestsSafe: boolean): string {
 
 function rowCells(rows: readonly RowStatus[], indent: string): string[][] {
   return rows.flatMap(({ state, id, name, source, waitingFor, children = [] }) => [
-    [state === 'partial' ? 'partly working' : state, indent + (id ?? '-'), name, waitingFor ? `${source}  waits for ${waitingFor.join(', ')}` : source],
+    [
+      state === 'partial' ? 'partly working' : state,
+      indent + (id ?? '-'),
+      name,
+      waitingFor ? `${source}  waits for ${waitingFor.join(', ')}` : source,
+    ],
     ...rowCells(children, `${indent}  `),
   ])
 }
