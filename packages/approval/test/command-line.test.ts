@@ -67,7 +67,7 @@ it('does not resume an auto session without the reviewer', async () => {
 })
 
 it("enforces the manual's rules on the real tools", async () => {
-  const manual = readFileSync(join(import.meta.dirname, '../../../docs/permissions.md'), 'utf8')
+  const manual = readFileSync(join(import.meta.dirname, '../../../docs/rules.md'), 'utf8')
   const [patch] = manual.match(/^- id: tool-rules.*?(?=^```)/ms)
   const { run, wrote } = project()
   const answer = async (...call) => (await run(call, { patch })).stdout
