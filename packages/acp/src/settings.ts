@@ -11,9 +11,13 @@ export interface Settings {
 
 const PLAN_MODE = { value: 'plan', name: 'plan', description: 'Changes nothing until you accept its plan' }
 
-export async function settingsOf(chat: Conversation): Promise<Settings> {
+export function valuesOf(chat: Conversation): Record<'mode' | 'model' | 'effort', string | undefined> {
   const { model, effort = 'default', permission, plan } = chat.choices
-  const mode = plan ? PLAN_MODE.value : permission
+  return { mode: plan ? PLAN_MODE.value : permission, model, effort }
+}
+
+export async function settingsOf(chat: Conversation): Promise<Settings> {
+  const { mode, model, effort } = valuesOf(chat)
   const [modes, models, efforts] = await Promise.all([
     offeredBy(chat, '/permission'),
     offeredBy(chat, '/model'),

@@ -13,7 +13,8 @@ import { mountServers } from '@dsh-keel/dsh-mcp-client/servers'
 import type { TurnEndReason } from '@dsh-keel/dsh-session'
 import { askApproval, askQuestions, askTrust, type Editor } from './ask.ts'
 import { inputFrom } from './content.ts'
-import { changeSetting, settingsOf, type Settings } from './settings.ts'
+import { changeSetting, settingsOf, valuesOf, type Settings } from './settings.ts'
+import { UnusedThreads, type Picked } from './unused.ts'
 import { Updates } from './updates.ts'
 
 /** Boots the user's plugins in a folder. The context must inject `agents`. */
@@ -43,7 +44,8 @@ export class Thread implements Editor {
   #warnings: string[] = []
   readonly #prompts = new Set<AbortController>()
   #trustAsked: Promise<void> | undefined
-  readonly #settingsChanged: [id: string, value: string][] = []
+  readonly #unused: UnusedThreads
+  #picked: Picked = []
   #sentChoices = ''
   #sentCommands = ''
 
@@ -51,14 +53,16 @@ export class Thread implements Editor {
     this.#options = options
     this.client = options.client
     this.hasForms = options.hasForms
+    this.#unused = new UnusedThreads(options.places.home)
   }
 
   /** Opens a new session, or the stored one with this id. */
   async open(resume: string | undefined, { replay }: { replay: boolean }): Promise<Settings> {
     try {
       await this.#boot()
-      await this.#enter({ resume })
+      await (resume === undefined ? this.#enter({}) : this.#reenter(resume))
       this.sessionId = resume ?? this.#chat.id
+      await this.#noteIfUnused()
       if (replay) await this.#updates.replay()
       this.#sentChoices = JSON.stringify(this.#chat.choices)
       return await settingsOf(this.#chat)
@@ -83,6 +87,7 @@ export class Thread implements Editor {
       const { agent, session } = this.#chat
       await this.#say(await inputFrom(this.#chat, blocks), signal)
       await agent.whenIdle()
+      await this.#noteIfUnused()
       await this.announce()
       const end = session.latest('turn/end')
       return signal.aborted ? 'cancelled' : end && end.seq >= firstSeq ? stopReasonOf(end.data.reason) : 'end_turn'
@@ -101,7 +106,8 @@ export class Thread implements Editor {
 
   async configure(id: string, value: string): Promise<Settings> {
     await changeSetting(this.#chat, id, value)
-    this.#settingsChanged.push([id, value])
+    this.#picked.push([id, value])
+    await this.#noteIfUnused()
     return (await this.#announceSettings()) ?? settingsOf(this.#chat)
   }
 
@@ -139,7 +145,10 @@ export class Thread implements Editor {
     const isCommand = typeof input === 'string' && (await chat.isCommand(input))
     signal.throwIfAborted()
     if (!isCommand) return chat.submit(input)
+    const before = new Map(Object.entries(valuesOf(chat)))
     const outcome = await chat.command(input, { signal })
+    for (const [id, value] of Object.entries(valuesOf(chat)))
+      if (value && value !== before.get(id)) this.#picked.push([id, value])
     if (outcome?.next) await this.#moveOn(outcome)
   }
 
@@ -188,12 +197,24 @@ export class Thread implements Editor {
     const { id } = this.#chat
     await this.#host!.close()
     await this.#boot()
+    await this.#reenter(id)
+  }
+
+  /** Opens a stored session, or makes one again in which nothing was said. */
+  async #reenter(id: string): Promise<void> {
     await this.#enter({ resume: id }).catch(async (error) => {
-      // A session in which nothing has been said is not stored yet, and neither are its settings.
-      if (errorCode(error) !== 'SESSION_NOT_FOUND') throw error
+      const picked = errorCode(error) === 'SESSION_NOT_FOUND' && this.#unused.read(id)
+      if (!picked) throw error
       await this.#enter({}, { newId: id })
-      for (const [setting, value] of this.#settingsChanged) await changeSetting(this.#chat, setting, value)
+      for (const [setting, value] of picked) await changeSetting(this.#chat, setting, value)
+      this.#picked = picked
     })
+  }
+
+  async #noteIfUnused(): Promise<void> {
+    const { id, session } = this.#chat
+    if (session.latest('turn/start')) this.#unused.remove(id)
+    else await this.#unused.save(id, this.#picked)
   }
 
   #send(update: SessionUpdate): void {

@@ -127,6 +127,22 @@ it('offers modes and models, and refuses what it cannot do with the reason', asy
   await expect(say('Hello')).rejects.toThrow('is not open')
 })
 
+it('loads a thread in which nothing was said, with the settings that were picked for it', async () => {
+  const world = await createWorld([{ text: 'Hi.' }])
+  const first = await startEditor(world)
+  const { sessionId, say } = await first.open()
+  await first.agent.request('session/set_mode', { sessionId, modeId: 'read-only' })
+  await say('/effort max')
+  await first.close()
+
+  const { agent } = await startEditor(world)
+  expect((await agent.request('session/list', {})).sessions).toEqual([])
+  const { configOptions } = await agent.request('session/load', { sessionId, cwd: world.files.cwd, mcpServers: [] })
+  expect(configOptions.map(({ currentValue }) => currentValue)).toEqual(['read-only', expect.any(String), 'max'])
+  await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'Hello' }] })
+  expect((await agent.request('session/list', {})).sessions).toMatchObject([{ sessionId }])
+})
+
 it('asks for a missing key, and goes on once it is saved', async () => {
   const world = await createWorld([{ text: 'Hi.' }])
   const env = { DEEPSEEK_BASE_URL: world.env.DEEPSEEK_BASE_URL }

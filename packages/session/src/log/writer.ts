@@ -12,6 +12,7 @@ const SET_UP_TYPES: ReadonlySet<string> = new Set([
   'sandbox/mode',
   'approval/policy',
   'model/selected',
+  'plan/mode',
   'command/run',
   'command/done',
   'session/end-seed',
