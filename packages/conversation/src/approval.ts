@@ -29,7 +29,7 @@ export async function describeApproval(ctx: Context, request: PendingApproval): 
     title,
     toolName,
     reason,
-    // The title of a question about grants says exactly what is asked for, which is less than "network" suggests.
+    // A question about one host or folder names it in its title. Adding "network" would suggest that more is asked for.
     escalation: request.grants ? undefined : escalation,
     command,
     diffs: await Promise.all(diffs.map((diff) => wholeEffect(ctx, request, diff))),

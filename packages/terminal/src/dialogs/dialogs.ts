@@ -70,7 +70,7 @@ export class Dialogs {
     else if (outcome) return true
     else if (slot.dialog && ['escape', 'ctrl+c'].includes(input.name)) slot.settle(undefined)
     else if (slot.make && (!slot.dialog || TYPING.includes(input.name))) {
-      // Someone who types on has not seen the dialog, so it steps back and their Enter cannot answer it.
+      // Someone who keeps typing has not noticed the dialog. It is hidden again, so that their Enter cannot answer it.
       this.#awaitQuiet(slot, true)
       return false
     }

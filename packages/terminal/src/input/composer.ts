@@ -99,7 +99,7 @@ export class Composer {
       const typedOut = token.startsWith('@') && menu.selected === 0 && insert.trimEnd() === token
       if (key === 'enter' && typedOut) return false
       this.editor.replaceBeforeCursor(token.length, insert)
-      // Enter also runs a command, unless nothing says that the user wanted this one.
+      // Enter also runs the suggested command, if the user has typed a part of its name or moved to it.
       if (key === 'enter' && token.startsWith('/') && (token !== '/' || menu.selected > 0)) return false
       this.#suggest()
     } else return false

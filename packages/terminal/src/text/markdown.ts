@@ -17,7 +17,7 @@ const RULE = /^ {0,3}([-*_])(?: *\1){2,} *$/
 const HEADING = /^ {0,3}(#{1,6}) +(.*)$/s
 const PREFIX = /^((?: {0,3}> ?)*)(\s*)(?:([-*+]|\d{1,9}[.)]) +(\[[ xX]\] )?)?/
 
-/** A line of which some rows are out. `row` is the last one, which may still grow. */
+/** A long line whose first rows have been printed. `row` is its last row, which may still grow. */
 interface OpenLine {
   readonly first: Line
   readonly rest: Line

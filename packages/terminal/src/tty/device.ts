@@ -38,7 +38,7 @@ export class ProcessTerminal implements Device {
 
   constructor(env: Readonly<Record<string, string | undefined>>) {
     this.colour = !env.NO_COLOR && env.FORCE_COLOR !== '0'
-    // These stay, since the writes that restore a vanished terminal fail after it has been closed.
+    // These listeners are never removed. If the terminal has gone, the writes that restore it fail after `close` returns.
     for (const stream of [process.stdin, process.stdout]) stream.on('error', () => this.#listener?.hangUp())
   }
 

@@ -26,7 +26,7 @@ export class Display {
   #lastFrameAt = -Infinity
   #cancelFrame: (() => void) | undefined
   #open = false
-  /** It is to open again, unless it is closed for good first. */
+  /** Another program has the terminal. The display opens again afterwards, unless `close` is called meanwhile. */
   #isHandedOver = false
 
   constructor(device: Device, client: DisplayClient) {
