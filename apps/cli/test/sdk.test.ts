@@ -71,13 +71,17 @@ it("throws the CLI's message for a failed boot, refuses misspelt options, and he
     `const say = (error) => console.log(error.message)
     await createHost({ cwd: 'project', patches: ['p.yml'] }).catch(say)
     await createHost({ maxStep: 3 }).catch(say)
+    await createHost({ permission: 'readonly', onLog() {} }).catch(say)
     const boot = new AbortController()
     const stuck = () => new Promise(() => boot.abort(new Error('Gave up.')))
     await createHost({ signal: boot.signal, plugins: [{ apply: stuck }] }).catch(say)
     const life = new AbortController()
     const host = await createHost({ signal: life.signal })
     await host.open({ resum: 'x' }).catch(say)
-    await host.open()
+    const chat = await host.open()
+    await chat.run('go', { shema: {} }).catch(say)
+    await chat.close()
+    await chat.run('go').catch(say)
     life.abort()
     await host.open().catch(say)`,
   )
@@ -86,8 +90,11 @@ it("throws the CLI's message for a failed boot, refuses misspelt options, and he
   expect(stdout.trim().split('\n')).toEqual([
     cli.stderr.trim().replace('dsh: ', ''),
     'createHost has no option "maxStep". Did you mean "maxSteps"?',
+    'There is no permission preset "readonly". Did you mean "read-only"?',
     'Gave up.',
     'host.open has no option "resum". Did you mean "resume"?',
+    'run has no option "shema". Did you mean "schema"?',
+    expect.stringMatching(/^Session .* is closed. Resume it first.$/),
     'This host is closed. Create another.',
   ])
 })

@@ -146,6 +146,7 @@ export class Conversation {
 
   /** Starts a turn, or steers the one that is running. It resolves once the message is safe in the log. */
   async submit(input: Input, { id, afterTurn }: SubmitOptions = {}): Promise<void> {
+    this.#assertOpen()
     const message = messageFrom(
       hasInlineImage(input) ? await (await loadImages()).storeInline(this.#ctx, input) : input,
       id,
@@ -158,6 +159,7 @@ export class Conversation {
 
   /** Gives the agent a task, and waits until it has finished, failed or been cancelled. */
   async run(given: Input, options: RunOptions = {}): Promise<RunResult> {
+    this.#assertOpen()
     const input = hasInlineImage(given) ? await (await loadImages()).storeInline(this.#ctx, given) : given
     return runToEnd(this.agent, input, options, {
       costOf: costOf(this.#ctx),
@@ -183,6 +185,7 @@ export class Conversation {
 
   /** Changes the given choices from the next request or call on. */
   async configure(choices: Choices): Promise<void> {
+    this.#assertOpen()
     await applyChoices(this.#ctx, this.agent, choices)
     await this.#flush()
   }

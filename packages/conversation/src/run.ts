@@ -1,5 +1,5 @@
 import { outcomeSince, type Agent, type TaskOutcome } from '@dsh-keel/dsh-agent'
-import { boundText, HarnessError, onAbort } from '@dsh-keel/dsh-common'
+import { boundText, didYouMean, HarnessError, onAbort, usageError } from '@dsh-keel/dsh-common'
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import { reportSpend, SpendAccount, type CostOf, type SpendReport } from '@dsh-keel/dsh-session-view/spend'
 import { idOf, messageFrom } from './messages.ts'
@@ -24,6 +24,8 @@ export interface RunOptions {
   goOn?: boolean
 }
 
+const OPTIONS: readonly string[] = ['schema', 'signal', 'data', 'id', 'commands', 'goOn'] satisfies (keyof RunOptions)[]
+
 /** The spending is that of this run, with its subagents, reviews and compactions. */
 export interface RunResult extends TaskOutcome, SpendReport {
   /** The parsed answer, if the run had a schema and completed. */
@@ -39,6 +41,8 @@ interface RunParts {
 }
 
 export async function runToEnd(agent: Agent, input: Input, options: RunOptions, parts: RunParts): Promise<RunResult> {
+  const stray = Object.keys(options).find((key) => !OPTIONS.includes(key))
+  if (stray) throw usageError(`run has no option "${stray}".${didYouMean(stray, OPTIONS)}`)
   const { session } = agent
   const { signal, id } = options
   const task =
@@ -81,7 +85,10 @@ export async function runToEnd(agent: Agent, input: Input, options: RunOptions, 
     await agent.whenIdle()
 
     const outcome = outcomeSince(session, firstSeq)
-    const text = outcome.text || (command?.text ?? '')
+    // A plan that nobody was there to judge ends the turn, and is its answer.
+    const plan = session.latest('plan/unreviewed')
+    const endsInPlan = plan && plan.seq >= firstSeq && !outcomeSince(session, plan.seq).text
+    const text = endsInPlan ? plan.data.plan : outcome.text || (command?.text ?? '')
     // Most commands start no turn.
     const reason = command && outcome.reason.kind === 'interrupted' ? ({ kind: 'completed' } as const) : outcome.reason
     const answer = !schema || command ? { text } : reason.kind === 'completed' ? schema.accept(text) : { text: '' }
@@ -91,7 +98,7 @@ export async function runToEnd(agent: Agent, input: Input, options: RunOptions, 
   }
 }
 
-/** Its source is not the user, so a reviewer reads it as a fact that authorises nothing. */
+/** The message comes from a plugin and not from the user, so auto review does not take it as permission for anything. */
 async function dataMessage(given: string, sessionId: string): Promise<UserMessage> {
   const data = await boundText(given, MAX_DATA_CHARS, sessionId)
   let fence = 'stdin'

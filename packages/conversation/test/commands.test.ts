@@ -35,6 +35,7 @@ it('lists and stops jobs, adds a folder, and says what fills the context', async
   expect(context).toMatch(/Calls and their results\n *\d\.\dk +bash/)
 
   expect(await answer('/add-dir ../my docs')).toContain('is not one')
+  expect(await answer(`/add-dir ${process.env.DSH_HOME}`)).toContain('may never write')
   mkdirSync(join(app.root, 'my docs'))
   expect(await answer("/add-dir '../my docs'")).toMatch(/my docs for this session/)
   await chat.run('write')

@@ -2,7 +2,7 @@ import type { Plugin } from '@deepseek-ai/cordis'
 import { hostFlags, type HostFlags } from '@dsh-keel/dsh-command-line'
 import { didYouMean, onAbort, usageError } from '@dsh-keel/dsh-common'
 import { loadHomeEnv } from '@dsh-keel/dsh-credentials'
-import type { Installation } from '@dsh-keel/dsh-loader'
+import { BootError, type Installation } from '@dsh-keel/dsh-loader'
 import { HostBuilder } from './builder.ts'
 import type { Host } from './host.ts'
 import { resolvePlaces, type PlaceOptions } from './places.ts'
@@ -48,8 +48,11 @@ export async function createHost(installation: Installation, options: HostOption
     .boot({ madeRows })
     .catch((error) => Promise.reject(signal?.aborted ? signal.reason : error))
   onAbort(host.signal, () => void host.close())
-  if (signal?.aborted) await host.close().then(() => signal.throwIfAborted())
-  return host
+  if (!host.signal.aborted) return host
+  // Some mistakes, such as an unknown permission preset, show only once every plugin has loaded.
+  await host.close()
+  signal?.throwIfAborted()
+  throw new BootError([{ severity: 'error', message: reporter.lastError ?? 'A plugin ended the host as it started.' }])
 }
 
 /** A misspelt limit or permission must not be ignored, and JavaScript callers have no compiler to catch one. */

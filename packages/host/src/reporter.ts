@@ -9,6 +9,8 @@ const MAX_LOG_CHARS = 10_000
 export class Reporter {
   /** Whether to show stack traces, and plugins' `info` and `debug` messages. */
   verbose = false
+  /** The latest error that a plugin logged. */
+  lastError: string | undefined
   readonly #write: (text: string) => void
   readonly #warned = new Set<string>()
 
@@ -36,6 +38,7 @@ export class Reporter {
   log({ type, args }: Message, plugin: string): void {
     if (!this.verbose && type !== 'warn' && type !== 'error') return
     const text = format(...args.map((arg) => (arg instanceof Error && !this.verbose ? errorMessage(arg) : arg)))
+    if (type === 'error') this.lastError = text
     this.say(`${type === 'warn' ? 'warning' : type}: ${plugin ? `[${plugin}] ` : ''}${clip(text, MAX_LOG_CHARS)}`)
   }
 }

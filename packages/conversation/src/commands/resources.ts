@@ -1,5 +1,5 @@
 // The commands for what a session works with: its MCP servers and folders.
-import { count, didYouMean, HarnessError, isInside, usageError } from '@dsh-keel/dsh-common'
+import { count, didYouMean, HarnessError, isInside, placesOf, usageError } from '@dsh-keel/dsh-common'
 import type { ServerStatus } from '@dsh-keel/dsh-mcp-client'
 import { isFolder, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import { typedPath } from './paths.ts'
@@ -37,6 +37,8 @@ export const addDir: BuiltIn = {
     const folder = realPath(typedPath(ctx, policy.workspaceRoot, typed))
     if (!isFolder(folder)) throw usageError(`/add-dir takes a folder that exists, and ${folder} is not one.`)
     if (isInside(policy.workspaceRoot, folder)) return `${folder} is in the workspace already.`
+    if (isInside(realPath(placesOf(ctx).home), folder))
+      throw usageError(`${folder} holds Keel's own files, where the agent may never write.`)
     await grants.add(policy, { kind: 'folder', value: folder }, always ? 'project' : 'session')
     const when = policy.mode === 'read-only' ? ', once it is no longer read-only' : ''
     return `The agent may write in ${folder} ${always ? 'in this project' : 'for this session'}${when}.`
