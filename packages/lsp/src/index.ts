@@ -24,6 +24,7 @@ export interface Config {
   servers: Record<string, ServerSpec>
   /** The stock servers that are not to be used. */
   exclude: string[]
+  /** A server that takes longer over one query or check is stopped. */
   timeoutMs: number
   /** A server that is not used for this long is stopped. */
   idleMs: number

@@ -5,8 +5,9 @@ import { HarnessError, tailOf, untilAborted } from '@dsh-keel/dsh-common'
 import type { JobHooks, JobOutcome } from '@dsh-keel/dsh-jobs'
 import { allowsNetwork, SANDBOX_MODES, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import { shellBackend } from './shell-backend.ts'
-import { Terminal, type TerminalSettings } from './terminal.ts'
+import { Terminal } from './terminal.ts'
 import type {
+  Config,
   ReadResult,
   SendOperation,
   SendRequest,
@@ -19,7 +20,6 @@ import type {
 } from './types.ts'
 
 export type * from './types.ts'
-export type Config = TerminalSettings
 
 declare module '@deepseek-ai/cordis' {
   interface Context {

@@ -1,18 +1,7 @@
 import { HarnessError, onAbort, sleep, tailOf, untilAborted } from '@dsh-keel/dsh-common'
 import { Screen } from './screen.ts'
 import { typeKeys } from './typed-line.ts'
-import type { BackendTerminal, SendRequest, SendResult, TerminalSignal, TerminalStatus, WaitReason } from './types.ts'
-
-export interface TerminalSettings {
-  rows: number
-  cols: number
-  /** A send ends after this much silence from a program that is not computing. */
-  idleMs: number
-  /** The longest wait of a send that names none. */
-  timeoutMs: number
-  maxTimeoutMs: number
-  maxViewportChars: number
-}
+import type { BackendTerminal, Config, SendRequest, SendResult, TerminalSignal, TerminalStatus, WaitReason } from './types.ts'
 
 const POLL_MS = 40
 /** A program counts as waiting once it is seen so this many times in a row, with nothing printed in between. */
@@ -26,7 +15,7 @@ export class Terminal {
   /** Resolves once the program has ended and all its output is on the screen. It never rejects. */
   readonly ended: Promise<void>
   status: TerminalStatus = { kind: 'running' }
-  readonly #settings: TerminalSettings
+  readonly #settings: Config
   readonly #askingMs: () => number
   readonly #closing = new AbortController()
   #handle: BackendTerminal | undefined
@@ -37,7 +26,7 @@ export class Terminal {
 
   /** @param askingMs How long the session has waited for a person's answers in all. */
   constructor(
-    settings: TerminalSettings,
+    settings: Config,
     start: (signal: AbortSignal) => Promise<BackendTerminal>,
     askingMs: () => number,
   ) {

@@ -2,6 +2,21 @@ import type { Agent } from '@dsh-keel/dsh-agent'
 import type { AskingCall, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import type { TerminalHandle } from '@dsh-keel/dsh-subprocess'
 
+export interface Config {
+  /** The height of the screen. */
+  rows: number
+  /** The width of the screen. */
+  cols: number
+  /** A send ends after this much silence from a program that is not computing. */
+  idleMs: number
+  /** The longest wait of a send that names none. */
+  timeoutMs: number
+  /** The longest wait that a send may ask for. */
+  maxTimeoutMs: number
+  /** A longer result is cut to its end. */
+  maxViewportChars: number
+}
+
 export type TerminalSignal = 'SIGINT' | 'SIGTERM' | 'SIGKILL' | 'SIGTSTP' | 'SIGHUP'
 
 export type TerminalStatus = { kind: 'running' } | { kind: 'exited'; exitCode: number | null; signal: string | null }
