@@ -228,6 +228,9 @@ importers:
       '@dsh-keel/dsh-loader':
         specifier: workspace:*
         version: link:../../packages/loader
+      '@dsh-keel/dsh-lsp':
+        specifier: workspace:*
+        version: link:../../packages/lsp
       '@dsh-keel/dsh-mcp-client':
         specifier: workspace:*
         version: link:../../packages/mcp-client
@@ -291,6 +294,9 @@ importers:
       '@dsh-keel/dsh-terminal':
         specifier: workspace:*
         version: link:../../packages/terminal
+      '@dsh-keel/dsh-terminals':
+        specifier: workspace:*
+        version: link:../../packages/terminals
       '@dsh-keel/dsh-testkit':
         specifier: workspace:*
         version: link:../../packages/testkit

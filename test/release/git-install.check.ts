@@ -2,7 +2,16 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { readManifest, ROOT } from '../../scripts/lib/workspace.ts'
-import { attempt, copyRepository, expectSearch, expectToolLoop, expectWebPage, run, tempFolder } from './support.ts'
+import {
+  attempt,
+  copyRepository,
+  expectSearch,
+  expectTerminal,
+  expectToolLoop,
+  expectWebPage,
+  run,
+  tempFolder,
+} from './support.ts'
 
 const temp = tempFolder()
 
@@ -22,5 +31,6 @@ it('installs a working dsh from a git URL with npm alone', async () => {
   expect(await run(temp, [dsh, '--version'])).toContain(readManifest(join(ROOT, 'apps/cli')).version)
   await expectToolLoop(dsh)
   await expectSearch(dsh)
+  await expectTerminal(dsh)
   await expectWebPage(dsh)
 })

@@ -4,7 +4,16 @@ import { publint } from 'publint'
 import { formatMessage } from 'publint/utils'
 import { beforeAll, describe, expect, it } from 'vitest'
 import { listPackages, readManifest, ROOT } from '../../scripts/lib/workspace.ts'
-import { expectSearch, expectToolLoop, expectWebPage, PNPM, run, tempFolder, writeFiles } from './support.ts'
+import {
+  expectSearch,
+  expectTerminal,
+  expectToolLoop,
+  expectWebPage,
+  PNPM,
+  run,
+  tempFolder,
+  writeFiles,
+} from './support.ts'
 
 const MAX_CLI_MB = 50
 const PACKAGES = listPackages(ROOT)
@@ -67,6 +76,7 @@ describe('the CLI', () => {
 
   it('runs demo 06', () => expectToolLoop(dsh))
   it('searches with its own ripgrep', () => expectSearch(dsh))
+  it('opens a terminal', () => expectTerminal(dsh))
   it('serves the web page', () => expectWebPage(dsh))
 
   it('is an SDK with types, whose process ends by itself', async () => {

@@ -95,6 +95,13 @@ export async function expectSearch(dsh: string): Promise<void> {
   expect(found).toContain('a needle')
 }
 
+/** A terminal needs a native module, which the sandbox must be able to load from wherever `dsh` is installed. */
+export async function expectTerminal(dsh: string): Promise<void> {
+  const { cwd, env } = scratch()
+  const call = [dsh, 'tools', 'call', 'terminal_open', '{"command":"stty size","timeoutMs":60000}']
+  expect(await run(cwd, call, { ...env, PATH: USER_ENV.PATH })).toContain('40 120')
+}
+
 /** Starts an installed `dsh web`, and loads the page with all that it names. */
 export async function expectWebPage(dsh: string): Promise<void> {
   const { cwd, env } = scratch()

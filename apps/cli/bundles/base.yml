@@ -100,5 +100,9 @@
     - { id: web, name: '@deepseek-ai/dsh-web' }
     - { id: tool-web, name: '@deepseek-ai/dsh-tool-web' }
     - { id: code-runtime, name: '@dsh-keel/dsh-code-mode' }
+    - { id: terminals, name: '@dsh-keel/dsh-terminals' }
+    - { id: tool-terminal, name: '@deepseek-ai/dsh-tool-terminal' }
+    - { id: lsp, name: '@deepseek-ai/dsh-lsp' }
+    - { id: tool-lsp, name: '@deepseek-ai/dsh-tool-lsp' }
     - { id: tool-skill, name: '@deepseek-ai/dsh-tool-skill' }
     - { id: tool-subagent, name: '@deepseek-ai/dsh-tool-subagent' }

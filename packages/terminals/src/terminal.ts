@@ -1,7 +1,15 @@
 import { HarnessError, onAbort, sleep, tailOf, untilAborted } from '@dsh-keel/dsh-common'
 import { Screen } from './screen.ts'
 import { typeKeys } from './typed-line.ts'
-import type { BackendTerminal, Config, SendRequest, SendResult, TerminalSignal, TerminalStatus, WaitReason } from './types.ts'
+import type {
+  BackendTerminal,
+  Config,
+  SendRequest,
+  SendResult,
+  TerminalSignal,
+  TerminalStatus,
+  WaitReason,
+} from './types.ts'
 
 const POLL_MS = 40
 /** A program counts as waiting once it is seen so this many times in a row, with nothing printed in between. */
@@ -25,11 +33,7 @@ export class Terminal {
   #send: SendRequest | undefined
 
   /** @param askingMs How long the session has waited for a person's answers in all. */
-  constructor(
-    settings: Config,
-    start: (signal: AbortSignal) => Promise<BackendTerminal>,
-    askingMs: () => number,
-  ) {
+  constructor(settings: Config, start: (signal: AbortSignal) => Promise<BackendTerminal>, askingMs: () => number) {
     this.#settings = settings
     this.#askingMs = askingMs
     this.screen = new Screen(settings.rows, settings.cols, (reply) => void this.#handle?.write(reply).catch(() => {}))

@@ -48,8 +48,10 @@ const RENAMED: ReadonlyMap<string, string> = new Map(
     'tool-fs-search': 'tool-fs/search',
     'tool-goal': 'goal/tools',
     'tool-jobs': 'tool-bash/jobs',
+    'tool-lsp': 'lsp/tools',
     'tool-skill': 'skill/tool',
     'tool-subagent': 'subagent',
+    'tool-terminal': 'terminals/tools',
     'tool-web': 'web-access/tools',
     'typert-loader': 'typert/loader',
     'typert-protocol': 'typert/protocol',
@@ -99,6 +101,7 @@ export function nearestModule(specifier: string, modules: readonly string[]): st
 export const PROVIDERS: ReadonlyMap<string, string> = new Map([
   ['timer', '@deepseek-ai/cordis-plugin-timer'],
   ['budget', `${KEEL}budget`],
+  ['terminals', `${KEEL}terminals`],
   ...Object.entries({
     agentDefaultModel: 'agent-default-model',
     agentPresets: 'agent-presets',
@@ -114,6 +117,7 @@ export const PROVIDERS: ReadonlyMap<string, string> = new Map([
     goals: 'goal',
     jobs: 'tool-jobs',
     llm: 'llm',
+    lsp: 'lsp',
     permissionPresets: 'permission-presets',
     sandbox: 'sandbox-local',
     sandboxPolicy: 'sandbox-policy',
