@@ -1,11 +1,11 @@
 import { json } from 'node:stream/consumers'
-import { crc32 } from 'node:zlib'
-import { expect, it, onTestFinished, vi } from 'vitest'
+import { expect, it } from 'vitest'
 import { start, tool } from '../../../test/app.ts'
 import { listen, sse } from '../../llm-http/test/support.ts'
 import * as cloud from '../src/index.ts'
+import { frames, giveKeys } from './support.ts'
 
-/** An agent whose cloud is a loopback server. The keys are given, so no library goes looking for credentials. */
+/** An agent whose cloud is a loopback server. */
 async function run(provider: string, model: string, replies: (string | Buffer | number)[], reasoningEffort = 'high') {
   const requests = []
   const { url } = await listen(async (request, response) => {
@@ -14,10 +14,7 @@ async function run(provider: string, model: string, replies: (string | Buffer | 
     if (typeof reply !== 'number') return response.end(reply)
     response.writeHead(reply).end(JSON.stringify({ message: 'Input is too long for requested model.' }))
   })
-  const env = { AWS_ACCESS_KEY_ID: 'AKIDTEST', AWS_SECRET_ACCESS_KEY: 'secret', GOOGLE_VERTEX_API_KEY: 'vertex-key' }
-  for (const [name, value] of Object.entries({ ...env, AWS_PROFILE: undefined, AWS_BEARER_TOKEN_BEDROCK: undefined }))
-    vi.stubEnv(name, value)
-  onTestFinished(() => void vi.unstubAllEnvs())
+  giveKeys()
   const config = {
     bedrock: { region: 'us-east-1', baseURL: url },
     vertex: { baseURL: url },
@@ -28,21 +25,6 @@ async function run(provider: string, model: string, replies: (string | Buffer | 
     plugins: [[cloud, config], tool('work', () => 'worked')],
   })
   return { app, requests, outcome: await app.run('go') }
-}
-
-/** Events in AWS's binary framing. */
-function frames(...events: [type: string, payload: object][]): Buffer {
-  const uint32 = (value: number) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex')
-  const checked = (...pieces: Buffer[]) => Buffer.concat([...pieces, uint32(crc32(Buffer.concat(pieces)))])
-  const header = (name: string, value: string) =>
-    Buffer.from([name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)])
-  return Buffer.concat(
-    events.map(([type, payload]) => {
-      const headers = Buffer.concat([header(':message-type', 'event'), header(':event-type', type)])
-      const body = Buffer.from(JSON.stringify(payload))
-      return checked(checked(uint32(headers.length + body.length + 16), uint32(headers.length)), headers, body)
-    }),
-  )
 }
 
 const CLAUDE = 'us.anthropic.claude-opus-5-5'

@@ -48,11 +48,17 @@ function FileDiff({ diff: { path, oldText, newText, line } }: { diff: CardDiff }
     () => [oldText ?? '', newText].map((text) => highlight && highlightOnDemand(text, (part) => highlight(part, path))),
     [highlight, oldText, newText, path],
   )
-  const render = (each: DiffLine): ComponentChild => {
-    const styled = (each.kind === 'removed' ? before : after)?.(each.line! - (line ?? 1))
+  // An excerpt may begin inside a string, whose end would then look like a start. So each of its lines stands alone.
+  const isExcerpt = line !== 1 && oldText !== null
+  const draw = (each: DiffLine): ComponentChild => {
+    const side = each.kind === 'removed' ? before : after
+    const styled = isExcerpt ? highlight?.(each.text, path)[0] : side?.(each.line! - (line ?? 1))
     return styled ? renderLine(styled) : each.text
   }
-  return <Diff title={path} lines={lines} numbered={line !== undefined || oldText === null} render={render} />
+  return useMemo(
+    () => <Diff title={path} lines={lines} numbered={line !== undefined || oldText === null} render={draw} />,
+    [lines, before],
+  )
 }
 
 interface DiffProps {

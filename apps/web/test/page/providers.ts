@@ -1,8 +1,11 @@
 import { replyEvents } from '@dsh-keel/dsh-testkit/strict-server'
 import { expect, it } from 'vitest'
+import * as cloud from '../../../../packages/llm-cloud/src/index.ts'
+import { frames, giveKeys } from '../../../../packages/llm-cloud/test/support.ts'
+import { listen, sse } from '../../../../packages/llm-http/test/support.ts'
 import { deferred } from '../../../../test/app.ts'
 import { openPage } from '../browser.ts'
-import { workspace } from './servers.ts'
+import { openWeb, workspace } from './servers.ts'
 
 const KEY = 'sk-a-key-that-must-not-show'
 
@@ -31,17 +34,17 @@ const PROVIDERS = [
 /** Streams "Before. " and then, once `rest` resolves, "Afterward", with known usage. */
 function inTwoParts({ protocol, body, number }, rest) {
   const context = { protocol, request: body, number, promptTokens: 1200, cachedTokens: 900 }
-  const frames = replyEvents({ reasoning: 'Pondering', text: 'Before.  Afterward' }, context).map((event) =>
+  const pieces = replyEvents({ reasoning: 'Pondering', text: 'Before.  Afterward' }, context).map((event) =>
     typeof event === 'string'
       ? `data: ${event}\n\n`
       : `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`,
   )
-  const cut = frames.findIndex((frame) => frame.includes('Afterward'))
+  const cut = pieces.findIndex((piece) => piece.includes('Afterward'))
   return {
     async raw(response) {
-      response.writeHead(200, { 'content-type': 'text/event-stream' }).write(frames.slice(0, cut).join(''))
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).write(pieces.slice(0, cut).join(''))
       await rest
-      response.end(frames.slice(cut).join(''))
+      response.end(pieces.slice(cut).join(''))
     },
   }
 }
@@ -79,6 +82,47 @@ it('streams, counts tokens and reports a refused key with every provider', { tim
     expect(error).not.toContain(KEY)
   }
   expect(model.violations()).toEqual([])
+})
+
+it('does the same on Bedrock and Vertex AI', async () => {
+  const bedrockText = (text) => ['contentBlockDelta', { contentBlockIndex: 0, delta: { text } }]
+  const vertexText = (text, rest) => ({ content: { role: 'model', parts: [{ text }] }, ...rest })
+  const streams = {
+    'bedrock/us.anthropic.claude-opus-5-5': [
+      frames(bedrockText('Before. ')),
+      frames(
+        bedrockText('Afterward'),
+        ['contentBlockStop', { contentBlockIndex: 0 }],
+        ['messageStop', { stopReason: 'end_turn' }],
+        ['metadata', { usage: { inputTokens: 300, outputTokens: 14, totalTokens: 1214, cacheReadInputTokens: 900 } }],
+      ),
+    ],
+    'vertex/gemini-3.8-flash': [
+      sse({ candidates: [vertexText('Before. ')] }),
+      sse({
+        candidates: [vertexText('Afterward', { finishReason: 'STOP' })],
+        usageMetadata: { promptTokenCount: 1200, cachedContentTokenCount: 900, candidatesTokenCount: 14 },
+      }),
+    ],
+  }
+  let respond
+  const { url: baseURL } = await listen((_request, response) => respond(response))
+  giveKeys()
+  const plugins = [[cloud, { bedrock: { region: 'us-east-1', baseURL }, vertex: { baseURL } }]]
+  const { page, chat, send, see, api, origin } = await openWeb({ plugins })
+
+  for (const [model, [head, tail]] of Object.entries(streams)) {
+    const rest = deferred()
+    respond = (response) => (response.write(head), rest.promise.then(() => response.end(tail)))
+    await page.goto(`${origin}/#/chat/${(await api('sessions', { text: 'Hello', model })).id}`)
+    await see('Before.', chat.locator('.reply[aria-busy=true]'))
+    rest.resolve()
+    await see('1.2k in (75% cached), 14 out', chat)
+    const refusal = { message: 'Not you', error: { code: 403, message: 'Not you', status: 'PERMISSION_DENIED' } }
+    respond = (response) => response.writeHead(403).end(JSON.stringify(refusal))
+    await send('Again')
+    await see(/^AUTH: .*Not you/, chat)
+  }
 })
 
 it('says how to sign in when there is no key, and goes on once one is saved', async () => {

@@ -175,17 +175,19 @@ it('notifies when a session that is not shown waits and when it finishes', async
 it('highlights code and diffs with a library that it loads on first use', async () => {
   const script = [
     { text: 'Plain.' },
-    call('write', { file_path: 'shown.py', content: 'def f(): pass\n' }),
+    call('read', { file_path: 'shown.py' }),
+    call('edit', { file_path: 'shown.py', old_string: 'pass', new_string: 'def f(): pass' }),
     { text: '```js\nconst a = 1\n```' },
   ]
-  const { page, chat, send } = await openDsh(script)
+  // The edit's diff begins in the middle of this string.
+  const { page, chat, send } = await openDsh(script, { 'shown.py': '"""\na\nb\nc\n"""\npass\n' })
   const loaded = () => page.evaluate(() => performance.getEntries().some(({ name }) => name.includes('highlight')))
   await send('One')
   await chat.locator('.turn-end').waitFor()
   expect(await loaded()).toBe(false)
   await send('Two')
   await chat.locator('.code-block [class^=ink-]', { hasText: 'const' }).waitFor()
-  await chat.locator('.diff [class^=ink-]', { hasText: 'def' }).waitFor()
+  await chat.locator('.diff .ink-magenta', { hasText: 'def' }).waitFor()
   expect(await loaded()).toBe(true)
 })
 
