@@ -4,7 +4,11 @@ import { launchChromium, requireChromium } from '../../../test/support/chromium.
 export const CHROMIUM = requireChromium()
 
 let browser
-afterAll(async () => (await browser)?.close())
+const cleanUps = [async () => (await browser)?.close()]
+afterAll(() => Promise.all(cleanUps.map((cleanUp) => cleanUp())))
+
+/** Unlike `afterAll` in a file that a `describe` imports, it waits for the tests of the later groups too. */
+export const atEndOfFile = (cleanUp) => void cleanUps.push(cleanUp)
 
 /** Asserts on a value that the page or the server is about to give. */
 export const eventually = (read) => expect.poll(read, { timeout: 30_000 })

@@ -23,4 +23,3 @@ export function frames(...events: [type: string, payload: object][]): Buffer {
     }),
   )
 }
-

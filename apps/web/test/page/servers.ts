@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { startStrictServer } from '@dsh-keel/dsh-testkit/strict-server'
-import { afterAll, onTestFinished } from 'vitest'
+import { onTestFinished } from 'vitest'
 import { scratch } from '../../../../test/support/index.ts'
-import { openPage } from '../browser.ts'
+import { atEndOfFile, openPage } from '../browser.ts'
 import { client, startWeb } from '../support.ts'
 
 const ADDRESS = /http:\/\/127\.0\.0\.1:\d+\/\S+(?=\n)/
@@ -50,8 +50,6 @@ export async function workspace(script, files, atEnd = onTestFinished) {
 
 let shared
 let sharedScript
-const cleanUps = []
-afterAll(() => Promise.all(cleanUps.map((cleanUp) => cleanUp())))
 
 /**
  * Opens the page of the one built `dsh web` that all tests share unless they stop or configure theirs. It asks before
@@ -71,11 +69,7 @@ export async function openDsh(script, files = {}, pageOptions = {}) {
 }
 
 async function startShared() {
-  const place = await workspace(
-    (request) => sharedScript(request),
-    { '../ask.yml': SHARED_PATCH },
-    (cleanUp) => cleanUps.push(cleanUp),
-  )
+  const place = await workspace((request) => sharedScript(request), { '../ask.yml': SHARED_PATCH }, atEndOfFile)
   return { ...place, ...(await place.serve(['--patch', '../ask.yml'])) }
 }
 
