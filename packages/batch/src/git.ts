@@ -29,6 +29,7 @@ export class Git {
       GIT_DIR: undefined,
       GIT_WORK_TREE: undefined,
       GIT_INDEX_FILE: undefined,
+      DSH_DATABASE_URL: undefined,
       PATH,
       GIT_TERMINAL_PROMPT: '0',
     }

@@ -68,7 +68,12 @@ export function npmInstall(
     ...specs,
   ]
   const preload = `${options.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(join(dir, 'no-scripts.cjs'))}`
-  const env = { ...options.env, npm_lifecycle_event: undefined, ...(!allowScripts && { NODE_OPTIONS: preload }) }
+  const env = {
+    ...options.env,
+    npm_lifecycle_event: undefined,
+    DSH_DATABASE_URL: undefined,
+    ...(!allowScripts && { NODE_OPTIONS: preload }),
+  }
 
   return new Promise((resolve, reject) => {
     // It stays in the user's terminal, where ssh may ask for a passphrase.
