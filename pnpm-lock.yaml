@@ -1431,6 +1431,9 @@ importers:
       '@deepseek-ai/cordis':
         specifier: ^4.0.1
         version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
+      '@dsh-keel/dsh-agent':
+        specifier: workspace:*
+        version: link:../agent
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common

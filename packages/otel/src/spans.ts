@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@dsh-keel/dsh-agent'
 import type { ContentBlock, GenerateOptions, StreamChunk } from '@dsh-keel/dsh-llm'
 import { callIn, resultIn, type Session, type SessionEvent } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-tools'
