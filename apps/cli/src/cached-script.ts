@@ -9,7 +9,7 @@ import { fingerprint, FINGERPRINT_LENGTH } from '@dsh-keel/dsh-common/ids'
 const STAMP_BYTES = 2 * FINGERPRINT_LENGTH
 const SAMPLE_STRIDE = 256
 
-/** An entry holds a stamp, a line naming the kinds of run that it covers, and V8's data. */
+/** An entry holds a stamp, a line naming the kinds of work that it covers, and V8's data. */
 interface Entry {
   readonly path: string
   readonly kinds: readonly string[]
@@ -36,12 +36,13 @@ export class CachedScript {
     this.#places = entry?.path === own ? [own] : [shared, own]
   }
 
-  /** Saves the code compiled so far, unless the cache already covers this kind of run. */
-  save(kind: string): void {
-    if (this.#kinds.includes(kind)) return
+  /** Saves the code compiled so far, unless the cache already covers these kinds of work. */
+  save(kinds: readonly string[]): void {
+    const added = kinds.filter((kind) => !this.#kinds.includes(kind))
+    if (added.length === 0) return
     for (const path of this.#places) {
       try {
-        return this.#write(path, [...this.#kinds, kind], path === this.#places.at(-1))
+        return this.#write(path, [...this.#kinds, ...added], path === this.#places.at(-1))
       } catch {
         // With nowhere to write, the next start is only slower.
       }

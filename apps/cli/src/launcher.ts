@@ -14,9 +14,15 @@ const LAZY_BUILTINS = ['node:fs/promises', 'node:timers/promises']
 const builtins = new Map<string, unknown>()
 /** The parsers that a run in a new home waits for. Code from the cache cannot use `import()`, and these do not. */
 const CACHED_LIBRARIES = ['./vendor/yaml.cjs', './vendor/sucrase.cjs']
+/**
+ * What a run has loaded tells which code it has compiled: only one that starts a program loads `node:child_process`, for
+ * example. A run that is the first to load something therefore adds its code to the cache.
+ */
+const required = new Set<string>()
 
 /** The bundle asks for a built-in once for each source file that imports it, and `require` is slow at that. */
 function requireInBundle(id: string): unknown {
+  required.add(id)
   if (CACHED_LIBRARIES.includes(id)) return evaluate(id)
   if (!id.startsWith('node:')) return requireFromDist(id)
   if (!builtins.has(id)) {
@@ -46,7 +52,7 @@ const launcher: Launcher = {
   dist: __dirname,
   import: (specifier) => import(specifier),
   evaluate,
-  saveCodeCache: (kind) => evaluated.forEach(({ cached }) => cached.save(kind)),
+  saveCodeCache: (kind) => evaluated.forEach(({ cached }) => cached.save([kind, ...required])),
 }
 
 export const bundle: Bundle = evaluate('keel.cjs') as Bundle

@@ -52,3 +52,18 @@ it('keeps the code in the home if the installation cannot be written, and runs i
   box.write({ [own]: 'and another' })
   expect(await run()).toEqual(HELLO)
 })
+
+it('adds the code of the first run that starts a program', async () => {
+  const { box, run, shared } = installed()
+  await run()
+  const before = versionsIn(shared)
+  box.write({
+    'p.ts': `import { outputOfSync } from '@dsh-keel/dsh-subprocess/process'
+      export const apply = (): void => console.log(outputOfSync(['echo', 'hello'], {}).trim())`,
+  })
+  expect(await run()).toEqual(HELLO)
+  const after = versionsIn(shared)
+  expect(after).not.toEqual(before)
+  await run()
+  expect(versionsIn(shared)).toEqual(after)
+})

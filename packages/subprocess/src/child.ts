@@ -1,15 +1,19 @@
 // The only file that calls `node:child_process`. That module is loaded on first use, since many runs start nothing.
 import type { ChildProcess, SpawnOptions, SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process'
+import { createRequire } from 'node:module'
 import { errorMessage } from '@dsh-keel/dsh-common'
 
 export type { ChildProcess }
+
+const require = createRequire(import.meta.url)
+const childProcess = (): typeof import('node:child_process') => require('node:child_process')
 
 /**
  * Starts a program and leaves its end to the caller. Prefer `spawnProcess`: this is for a program that needs extra
  * descriptors or the user's own terminal, or that must outlast this process.
  */
 export function startChild([program = '', ...args]: readonly string[], options: SpawnOptions): ChildProcess {
-  return process.getBuiltinModule('node:child_process').spawn(program, args, options)
+  return childProcess().spawn(program, args, options)
 }
 
 /** Runs a short program to its end, and blocks meanwhile. A failure is in the result. */
@@ -17,8 +21,7 @@ export function runSync(
   [program = '', ...args]: readonly string[],
   options: SpawnSyncOptions,
 ): SpawnSyncReturns<string> {
-  const { spawnSync } = process.getBuiltinModule('node:child_process')
-  return spawnSync(program, args, { killSignal: 'SIGKILL', ...options, encoding: 'utf8' })
+  return childProcess().spawnSync(program, args, { killSignal: 'SIGKILL', ...options, encoding: 'utf8' })
 }
 
 /** Like `runSync`, but returns the program's stdout, and throws its complaint if it fails. */
