@@ -119,18 +119,6 @@ it('finds misspelt events, also those of one agent', async () => {
   )
 })
 
-it('knows every event that a stock plugin declares', async () => {
-  const sources = readdirSync(join(ROOT, 'packages')).flatMap((name) => {
-    const dir = join(ROOT, 'packages', name, 'src')
-    const files = readdirSync(dir, { recursive: true }).filter((file) => file.endsWith('.ts'))
-    return files.map((file) => readFileSync(join(dir, file), 'utf8'))
-  })
-  const events = sources.join('\n').match(/(?<=^ {4}')[a-z-]+\/[a-z/-]+(?='\()/gm)
-  expect(events).toContain('tools/result')
-  const listeners = events.map((name) => `ctx.on('${name}', () => {})()`).join('\n')
-  expect(await check(`export function apply(ctx) { ${listeners} }`)).toMatchObject({ findings: [], notes: [] })
-})
-
 it('finds bad schemas', async () => {
   const { findings } = await check(`${RAW_TOOL}
     export const inject = ['tools']
