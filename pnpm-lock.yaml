@@ -366,6 +366,9 @@ importers:
       '@dsh-keel/dsh-credentials':
         specifier: workspace:*
         version: link:../../packages/credentials
+      '@dsh-keel/dsh-jobs':
+        specifier: workspace:*
+        version: link:../../packages/jobs
       '@dsh-keel/dsh-loader':
         specifier: workspace:*
         version: link:../../packages/loader

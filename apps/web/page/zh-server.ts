@@ -39,6 +39,7 @@ export const CHINESE_FROM_SERVER: Record<string, string> = {
   'Go on in a copy of this session': '在此会话的副本中继续',
   'Have the agent review the current changes': '让智能体审查当前的改动',
   'Have the agent write or improve AGENTS.md': '让智能体编写或改进 AGENTS.md',
+  'Keep the agent working until an objective is met': '让智能体持续工作，直到达成目标',
   'Let commands reach a host, for this session or always': '允许命令访问某个主机，仅限本会话或始终允许',
   'Let the agent write in another folder, for this session or always':
     '允许智能体写入另一个文件夹，仅限本会话或始终允许',

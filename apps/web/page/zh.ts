@@ -134,6 +134,17 @@ export const CHINESE: Record<string, string> = {
   'timed out': '超时',
   'exit {detail}': '退出码 {detail}',
 
+  // Jobs, and the calls of programs
+  'Background jobs': '后台任务',
+  'Output of {id}': '{id} 的输出',
+  'Stop {id}': '停止 {id}',
+  stopping: '正在停止',
+  stopped: '已停止',
+  ended: '已结束',
+  'Show all {n} calls': '显示全部 {n} 次调用',
+  'Show fewer of the {n} calls': '收起这 {n} 次调用',
+  '{n} failed': '{n} 次失败',
+
   // Choices under the message box
   Model: '模型',
   'Model: {model}': '模型：{model}',
@@ -370,4 +381,5 @@ export const CHINESE: Record<string, string> = {
   '{who} forgot next()': '{who}没有调用 next()',
   "{who} answered in the tool's place": '{who}代替工具作了回答',
   '{who} changed the decision': '{who}改变了决定',
+  'The server answered with HTTP {detail}': '服务器返回了 HTTP {detail}',
 }

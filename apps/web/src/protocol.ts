@@ -1,11 +1,12 @@
 // What the server and the page say to each other. Types only, so that both can import it.
 import type { CommandDescriptor } from '@dsh-keel/dsh-commands'
 import type { Menu, Prompt, Choices as Settings } from '@dsh-keel/dsh-conversation'
+import type { JobSnapshot } from '@dsh-keel/dsh-jobs'
 import type { LoggedRequest, RequestDiff } from '@dsh-keel/dsh-session-view/inspect'
 import type {
   CallCard,
   CallEntry,
-  CommandFault,
+  CallFault,
   Entry,
   SessionStatus,
   ShownImage,
@@ -51,10 +52,10 @@ export interface SessionList {
 /** A call as one line of the chat. The rest is in its {@link EntryDetail}. */
 export interface CallRow
   extends
-    Pick<CallEntry, 'kind' | 'index' | 'time' | 'turn' | 'step' | 'name' | 'state' | 'durationMs' | 'waitedMs'>,
-    Pick<CallCard, 'title'> {
+    Pick<CallEntry, 'kind' | 'index' | 'time' | 'turn' | 'step' | 'name' | 'state' | 'durationMs' | 'waitedMs' | 'parent'>,
+    Pick<CallCard, 'title' | 'diagnostics'> {
   errorCode?: string
-  fault?: CommandFault
+  fault?: CallFault
   /** The latest lines of a command that is running. */
   output?: StyledLine[]
   /** The end of what a command printed before it failed or was cancelled. */
@@ -98,6 +99,16 @@ export interface SessionState {
   /** The session's folder no longer exists. */
   folderIsGone: boolean
   prompts: Prompt[]
+  /** Those that are running. */
+  jobs: Job[]
+}
+
+/** A terminal, or work that goes on in the background. */
+export type Job = Pick<JobSnapshot, 'id' | 'label' | 'status' | 'detail'>
+
+export interface JobOutput extends Job {
+  /** The end of what it has printed, or of a terminal's screen. */
+  lines: StyledLine[]
 }
 
 /** One line of a session's stream. The first holds everything, and later ones what has changed. */

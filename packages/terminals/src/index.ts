@@ -16,7 +16,6 @@ import type {
   TerminalSignal,
   TerminalSnapshot,
   TerminalStatus,
-  TerminalView,
 } from './types.ts'
 
 export type * from './types.ts'
@@ -28,7 +27,8 @@ declare module '@deepseek-ai/cordis' {
 }
 
 const READ_LINES = 200
-const VIEW_ROWS_ABOVE = 200
+/** How much of the scrollback a person who watches a terminal sees above its screen. */
+const WATCHED_ROWS_ABOVE = 200
 /** Each ended terminal holds its scrollback, so the oldest are forgotten. */
 const MAX_ENDED_TERMINALS = 8
 
@@ -156,12 +156,6 @@ export class TerminalService extends Service {
     return [...(this.owners.get(owner)?.values() ?? [])].map(snapshotOf)
   }
 
-  /** The screens, for a person. Looking changes nothing that the owner will read. */
-  views(owner: Agent): TerminalView[] {
-    const entries = [...(this.owners.get(owner)?.values() ?? [])]
-    return entries.map((entry) => ({ ...snapshotOf(entry), lines: entry.terminal.screen.rows(VIEW_ROWS_ABOVE) }))
-  }
-
   private readyFor(owner: Agent, sessionId: string, { text, submit = true }: SendRequest): Terminal {
     const { terminal, policy } = this.find(owner, sessionId)
     if (terminal.isBusy) {
@@ -218,7 +212,7 @@ function hooksOf(terminal: Terminal): JobHooks {
     done: terminal.started.then(() => terminal.ended).then(() => outcomeOf(terminal.status)),
     cancel: () => void terminal.close(),
     readOutput: () => terminal.takeUnread(),
-    peek: () => terminal.screen.rows(0).join('\n'),
+    peek: () => terminal.screen.rows(WATCHED_ROWS_ABOVE).join('\n'),
   }
 }
 

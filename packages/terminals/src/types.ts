@@ -84,11 +84,6 @@ export interface ReadResult {
   lastLine: number
 }
 
-/** What a person sees of a terminal. `lines` are the rows of the screen, with some of the rows above it. */
-export interface TerminalView extends TerminalSnapshot {
-  lines: string[]
-}
-
 export interface BackendRequest extends SpawnRequest {
   owner: Agent
   rows: number

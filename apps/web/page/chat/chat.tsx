@@ -8,6 +8,7 @@ import type { Session } from '../session.ts'
 import { t, tx } from '../text.ts'
 import { useUnsentAnswers } from './answers.ts'
 import { Composer } from './composer.tsx'
+import { Jobs } from './jobs.tsx'
 import { PromptCard } from './prompts.tsx'
 import { Todos } from './todos.tsx'
 import { Transcript } from './transcript.tsx'
@@ -45,6 +46,7 @@ export function Chat({ route: { id, item }, session, choices }: ChatProps): VNod
             })}
           </p>
         )}
+        {session && !prompt && <Jobs session={session} />}
         {session && !prompt && <Todos todos={session.status.todos} />}
         {prompt && <PromptCard key={prompt.id} prompt={prompt} />}
         {session?.activity === 'elsewhere' ? (

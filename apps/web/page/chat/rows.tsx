@@ -12,26 +12,18 @@ import {
   type UserEntry,
 } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
-import type { CallRow, EntryDetail, Row } from '../../src/protocol.ts'
-import { sessionPath } from '../api.ts'
-import { ToolView } from '../halves/views.tsx'
-import { useFetched, type Action } from '../hooks.ts'
-import { CallBody } from '../parts/call-body.tsx'
-import { CallLine } from '../parts/call-line.tsx'
-import { FileDiffs, OutputLines } from '../parts/code.tsx'
+import type { Row } from '../../src/protocol.ts'
+import type { Action } from '../hooks.ts'
 import { Fold } from '../parts/fold.tsx'
 import { Icon } from '../parts/icon.tsx'
 import { Images } from '../parts/images.tsx'
 import { Markdown } from '../parts/markdown.tsx'
-import { Failure } from '../parts/notices.tsx'
-import { Highlighted, StyledText } from '../parts/styled.tsx'
-import { SubagentLinks } from '../parts/subagent-links.tsx'
+import { Highlighted } from '../parts/styled.tsx'
 import { hrefOf } from '../route.ts'
-import { fork, isLive, type Session } from '../session.ts'
-import { describeDecision, t } from '../text.ts'
-
-/** More lines of a running command would push the command itself out of a low window. */
-const LIVE_LINES = 10
+import { fork, type Session } from '../session.ts'
+import { t } from '../text.ts'
+import { Call } from './call.tsx'
+import { Detail } from './detail.tsx'
 
 interface RowProps<Kind = Row> {
   row: Kind
@@ -39,7 +31,9 @@ interface RowProps<Kind = Row> {
   run: Action['run']
 }
 
+/** A call that a program made is not listed by itself, but under that program. */
 export function isShown(row: Row): boolean {
+  if (row.kind === 'call') return row.parent === undefined
   return row.kind !== 'assistant' || (row.state !== 'discarded' && Boolean(row.text.trim() || row.reasoning))
 }
 
@@ -60,7 +54,7 @@ export function RowView({ row, ...rest }: RowProps): VNode {
     case 'assistant':
       return <Reply row={row} {...rest} />
     case 'call':
-      return <Call row={row} {...rest} />
+      return <Call row={row} session={session} />
     case 'command':
       return <Command row={row} />
     case 'compaction':
@@ -141,52 +135,6 @@ function Aside({ row, session, label, preview }: Omit<RowProps, 'run'> & { label
       )}
     </Fold>
   )
-}
-
-function Call({ row, session }: RowProps<CallRow>): VNode {
-  const summary = (
-    <>
-      <CallLine call={row} live={isLive(session)} />
-      <span class="duration">{row.durationMs ? formatDuration(row.durationMs) : ''}</span>
-    </>
-  )
-  return (
-    <>
-      <Fold
-        id={`row-${row.index}`}
-        class="call"
-        summary={summary}
-        whenClosed={
-          row.diffs ? <FileDiffs diffs={row.diffs} /> : row.lastLines && <OutputLines lines={row.lastLines} />
-        }
-      >
-        <Detail row={row} session={session} />
-        <a href={hrefOf({ tab: 'inspector', id: session.id, item: `call-${row.index}` })}>{t('Explain this call')}</a>
-      </Fold>
-      {row.output && (
-        <pre class="code output live-output" role="log" aria-live="off" aria-label={t('Latest output')}>
-          <StyledText lines={row.output.slice(-LIVE_LINES)} />
-        </pre>
-      )}
-      {row.approvals?.map((approval) => (
-        <p class={approval.outcome === 'allowed-once' ? 'call-note' : 'call-note warn'}>{describeDecision(approval)}</p>
-      ))}
-      <ToolView row={row} sessionId={session.id} />
-      {row.answers?.map((answer) => (
-        <p class="call-note plain">{answer ? t('You answered: {answer}', { answer }) : t('Not answered')}</p>
-      ))}
-      <SubagentLinks call={row.index} tab="chat" />
-      <Images images={row.images} />
-    </>
-  )
-}
-
-function Detail({ row, session }: Omit<RowProps, 'run'>): VNode {
-  const { value, error } = useFetched<EntryDetail>(sessionPath(session.id, `/entries/${row.index}`), { version: row })
-  if (!value) return error ? <Failure message={error.message} /> : <p class="hint">{t('Loading…')}</p>
-  const { entry } = value
-  if (entry.kind === 'call') return <CallBody detail={value} />
-  return <p class="plain">{entry.kind === 'assistant' ? entry.reasoning : 'text' in entry && entry.text}</p>
 }
 
 function Command({ row: { line, state, text } }: { row: CommandEntry }): VNode {

@@ -19,6 +19,8 @@ export function Transcript({ session, item }: { session: Session; item: string |
   const wanted = item?.startsWith('call-') ? Number(item.slice('call-'.length)) : undefined
   const openFolds = useMemo(() => new Set(wanted === undefined ? [] : [`row-${wanted}`]), [])
   const rows = useMemo(() => session.rows.filter(isShown), [session.rows])
+  const wantedRow = wanted === undefined ? undefined : session.rows[wanted]
+  const mountedIndex = (wantedRow?.kind === 'call' ? wantedRow.parent : undefined) ?? wanted
   const action = useAction()
   const lastSaid = rows.findLast((row) => row.kind === 'command' || (row.kind === 'user' && !row.from))?.index
 
@@ -55,7 +57,7 @@ export function Transcript({ session, item }: { session: Session; item: string |
             <LongList
               items={rows}
               guessPx={ROW_GUESS_PX}
-              mounted={wanted === undefined ? undefined : rows.findIndex(({ index }) => index === wanted)}
+              mounted={wanted === undefined ? undefined : rows.findIndex(({ index }) => index === mountedIndex)}
               renderItem={(row) => <RowView key={row.index} row={row} session={session} run={action.run} />}
             />
           </OpenFolds.Provider>

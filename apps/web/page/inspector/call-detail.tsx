@@ -5,6 +5,7 @@ import type { CallRow, EntryDetail } from '../../src/protocol.ts'
 import { sessionPath } from '../api.ts'
 import { useFetched } from '../hooks.ts'
 import { CallBody } from '../parts/call-body.tsx'
+import { hasFailed } from '../parts/call-line.tsx'
 import { Code } from '../parts/code.tsx'
 import { Fold } from '../parts/fold.tsx'
 import { Failure } from '../parts/notices.tsx'
@@ -45,7 +46,7 @@ export function CallDetail({ id, call, live }: { id: string; call: CallRow; live
       <SubagentLinks call={call.index} tab="inspector" />
       {error && <Failure message={error.message} />}
       {explanation && (
-        <Explanation explanation={explanation} failed={call.state === 'failed' || call.fault !== undefined} />
+        <Explanation explanation={explanation} failed={hasFailed(call)} />
       )}
       {value && <h3>{t('Input and result')}</h3>}
       {value && <CallBody detail={value} />}

@@ -2,7 +2,7 @@ import { formatCost, formatDuration, formatTokens, promptTokens } from '@dsh-kee
 import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import { t } from '../text.ts'
-import type { StepFacts } from './lanes.ts'
+import { totalMs, type StepFacts } from './lanes.ts'
 
 const MAX_BARS = 100
 /** The bars of a short session are no wider than they would be with this many. */
@@ -17,11 +17,7 @@ interface Series {
 
 const TIME: Series[] = [
   { name: 'fresh', label: t('Model'), of: ({ step }) => step.replyMs ?? 0 },
-  {
-    name: 'output',
-    label: t('Calls'),
-    of: ({ calls }) => calls.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0),
-  },
+  { name: 'output', label: t('Calls'), of: ({ calls }) => totalMs(calls, 'durationMs') },
 ]
 const TOKENS: Series[] = [
   { name: 'cached', label: t('Cached'), of: ({ step }) => step.usage.cacheReadTokens },

@@ -16,7 +16,7 @@ import { language, t } from '../text.ts'
 import { CallDetail } from './call-detail.tsx'
 import { Charts } from './chart.tsx'
 import { Facts } from './facts.tsx'
-import { durationOfTurn, factsOf, lanesOf, type StepFacts } from './lanes.ts'
+import { durationOfTurn, factsOf, lanesOf, totalMs, type StepFacts } from './lanes.ts'
 import { StepDetailView } from './step-detail.tsx'
 import { Timeline } from './timeline.tsx'
 
@@ -60,7 +60,7 @@ export function Inspector({ session, item = '' }: { session: Session; item: stri
 function Totals({ session, steps, now }: { session: Session; steps: readonly StepFacts[]; now: number }): VNode {
   const { turns, status } = session
   const calls = steps.flatMap((facts) => facts.calls)
-  const waitedMs = calls.reduce((sum, call) => sum + (call.waitedMs ?? 0), 0)
+  const waitedMs = totalMs(calls, 'waitedMs')
   const tokens = (counted: number): string => {
     if (!status.unreported) return formatTokens(counted)
     return counted > 0 ? t('unknown, over {tokens}', { tokens: formatTokens(counted) }) : t('unknown')

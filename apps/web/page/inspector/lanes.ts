@@ -1,10 +1,12 @@
 import { promptTokens, type RetryEntry, type StepView, type TurnView } from '@dsh-keel/dsh-session-view'
 import type { CallRow, Relatives, Row } from '../../src/protocol.ts'
+import { hasFailed } from '../parts/call-line.tsx'
 import { isLive, type Session } from '../session.ts'
 
 /** A step with what happened in it. */
 export interface StepFacts {
   step: StepView
+  /** Those that a program made follow that program's own call. */
   calls: CallRow[]
   retries: RetryEntry[]
   /** Why the turn failed in this step. */
@@ -30,11 +32,16 @@ export function factsOf({ steps, rows }: Session): StepFacts[] {
     const own = rows.slice(step.firstEntry, steps[step.index + 1]?.firstEntry)
     return {
       step,
-      calls: own.filter((row) => row.kind === 'call'),
+      calls: own.filter((row) => row.kind === 'call').sort((a, b) => (a.parent ?? a.index) - (b.parent ?? b.index)),
       retries: own.filter((row) => row.kind === 'retry'),
       error: own.filter((row) => row.kind === 'turn-end').find(({ reason }) => reason.kind === 'error')?.reason,
     }
   })
+}
+
+/** The time of a program's calls is a part of the program's own, so it is not counted again. */
+export function totalMs(calls: readonly CallRow[], time: 'durationMs' | 'waitedMs'): number {
+  return calls.reduce((sum, call) => sum + (call.parent === undefined ? (call[time] ?? 0) : 0), 0)
 }
 
 /** A turn that is running has lasted until `now`, and one whose writer died until its last entry. */
@@ -99,7 +106,7 @@ export function selectLanes(lanes: readonly Lane[], query: LaneQuery): readonly 
 
 function isTrouble(lane: Lane): boolean {
   if (lane.kind === 'step') return lane.error !== undefined || lane.retries.length > 0
-  return lane.kind === 'call' && (lane.call.state === 'failed' || lane.call.fault !== undefined)
+  return lane.kind === 'call' && hasFailed(lane.call)
 }
 
 function wordsOf(lane: Lane): string {

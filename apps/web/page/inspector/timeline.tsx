@@ -115,7 +115,7 @@ function Lanes({ lanes, isTree, live, selected, onSelect }: TimelineProps & { is
       class={`lane lane-${lane.kind}`}
       style={{ height: `${LANE_PX}px` }}
       role="treeitem"
-      aria-level={lane.kind === 'turn' || !isTree ? 1 : lane.kind === 'step' ? 2 : 3}
+      aria-level={isTree ? levelOf(lane) : 1}
       aria-selected={lane.key === selected}
       onClick={() => (lane.kind === 'step' || lane.kind === 'call') && onSelect(lane.key)}
     >
@@ -140,6 +140,11 @@ function Lanes({ lanes, isTree, live, selected, onSelect }: TimelineProps & { is
       <LongList items={lanes} guessPx={LANE_PX} mounted={selectedPlace} renderItem={renderLane} />
     </div>
   )
+}
+
+function levelOf(lane: Lane): number {
+  if (lane.kind === 'call') return lane.call.parent === undefined ? 3 : 4
+  return { turn: 1, step: 2, subagent: 4 }[lane.kind]
 }
 
 function Label({ lane, live, isTree }: { lane: Lane; live: boolean; isTree: boolean }): VNode {

@@ -13,15 +13,18 @@ export function CallBody({ detail: { entry, card } }: { detail: EntryDetail }): 
   const { command, diffs, output } = card
   const args = parseArguments(entry.arguments)
   const fields = fieldsOf(args)
-  const plan = entry.name === 'exit_plan_mode' && typeof fields.plan === 'string' ? fields.plan : undefined
+  const textOf = (tool: string, name: string): string | undefined =>
+    entry.name === tool && typeof fields[name] === 'string' ? fields[name] : undefined
+  const shown: Record<string, string | undefined> = { command, plan: textOf('exit_plan_mode', 'plan'), code: textOf('run_code', 'code') }
   const others = Object.entries(fields)
-    .filter(([name]) => !(name === 'command' && fields.command === command) && !(name === 'plan' && plan))
+    .filter(([name, value]) => shown[name] !== value)
     .filter(([name]) => !(diffs.length > 0 && DIFF_ARGUMENTS.includes(name)))
     .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value, undefined, 2)}`)
   return (
     <>
       {command !== undefined && <Code class="command" language="bash" text={command} />}
-      {plan && <Markdown text={plan} />}
+      {shown.plan && <Markdown text={shown.plan} />}
+      {shown.code && <Code language="typescript" text={shown.code} />}
       <FileDiffs diffs={diffs} />
       {args === fields ? others.length > 0 && <Code text={others.join('\n')} /> : <Code text={entry.arguments} />}
       {output &&

@@ -1,4 +1,4 @@
-import type { CommandFault } from '@dsh-keel/dsh-session-view'
+import type { CallFault } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import type { CallRow } from '../../src/protocol.ts'
 import { t } from '../text.ts'
@@ -12,6 +12,8 @@ const LOOKS: Record<CallRow['state'], [icon: IconName, tone: string, label: stri
   failed: ['cross', 'bad', t('failed')],
   unfinished: ['dash', 'faint', t('unfinished')],
 }
+
+export const hasFailed = ({ state, fault }: CallRow): boolean => state === 'failed' || fault !== undefined
 
 /** A call's state, name, title and outcome on one line. Unless the session is `live`, nothing is still running. */
 export function CallLine({ call, live }: { call: CallRow; live: boolean }): VNode {
@@ -35,8 +37,12 @@ export function CallLine({ call, live }: { call: CallRow; live: boolean }): VNod
   )
 }
 
-function tagOf({ kind, detail }: CommandFault): string {
-  return { blocked: t('blocked'), 'timed-out': t('timed out'), killed: detail, exit: t('exit {detail}', { detail }) }[
-    kind
-  ]
+function tagOf({ kind, detail }: CallFault): string {
+  return {
+    blocked: t('blocked'),
+    'timed-out': t('timed out'),
+    killed: detail,
+    exit: t('exit {detail}', { detail }),
+    http: `HTTP ${detail}`,
+  }[kind]
 }

@@ -9,6 +9,7 @@ import { changeRoutes } from './changes.ts'
 import { halfRoutes } from './halves.ts'
 import { imageRoutes } from './images.ts'
 import { entryDetail, requestOf, stepDetail } from './inspection.ts'
+import { jobRoutes } from './jobs.ts'
 import { listSessions } from './listing.ts'
 import { relativesOf, writable } from './relatives.ts'
 import type { Services } from './services.ts'
@@ -58,6 +59,7 @@ export function apiRoutes(services: Services): Api {
     .route('/', inspectorRoutes(services))
     .route('/', draftRoutes(services))
     .route('/', changeRoutes(services))
+    .route('/', jobRoutes(services))
     .route('/', settingsRoutes(services.ctx))
     .route('/', halfRoutes(services))
     .route('/', imageRoutes(services.ctx))

@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { clip } from '@dsh-keel/dsh-common'
 import {
   cardOf,
-  commandFaultOf,
+  callFaultOf,
   fieldsOf,
   imagesIn,
   parseArguments,
@@ -48,9 +48,9 @@ export function rowOf(entry: Entry, makeCard: CardMaker, output?: CallRow['outpu
 }
 
 function callRow(call: CallEntry, card: CallCard, output: CallRow['output']): CallRow {
-  const { title, diffs } = card
-  const fault = commandFaultOf(call)
-  const { kind, index, time, turn, step, name, state, durationMs, waitedMs, error } = call
+  const { title, diffs, diagnostics } = card
+  const fault = callFaultOf(call)
+  const { kind, index, time, turn, step, name, state, durationMs, waitedMs, parent, error } = call
   const approvals = call.approvals.filter(({ outcome }) => outcome)
   const diffChars = diffs.reduce((sum, { oldText, newText }) => sum + (oldText?.length ?? 0) + newText.length, 0)
   return {
@@ -63,7 +63,9 @@ function callRow(call: CallEntry, card: CallCard, output: CallRow['output']): Ca
     state,
     durationMs,
     waitedMs,
+    parent,
     fault,
+    diagnostics,
     output,
     lastLines: fault || error?.code === 'ABORTED' ? lastLinesOf(card) : undefined,
     approvals: approvals.length > 0 ? approvals : undefined,

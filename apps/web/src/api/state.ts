@@ -7,6 +7,7 @@ import type {} from '@dsh-keel/dsh-plan-mode'
 import type { SessionHolder } from '@dsh-keel/dsh-session/persistence'
 import type { Feed } from '../live/feed.ts'
 import type { Activity, Choices, SessionState, Settings } from '../protocol.ts'
+import { runningJobsOf } from './jobs.ts'
 import type { Services } from './services.ts'
 
 export function activityOf({ ctx, chats, prompts }: Services, id: string, holder?: SessionHolder): Activity {
@@ -25,6 +26,7 @@ export function stateOf(services: Services, feed: Feed): SessionState {
     holderPid: holder?.pid,
     folderIsGone: header.cwd !== undefined && !existsSync(header.cwd),
     prompts: services.prompts.of(header.id),
+    jobs: runningJobsOf(services, header.id),
   }
 }
 

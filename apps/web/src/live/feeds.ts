@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { HarnessError, sleep } from '@dsh-keel/dsh-common'
 import { costOf } from '@dsh-keel/dsh-conversation'
+import type {} from '@dsh-keel/dsh-jobs'
 import type { Session, SessionHeader } from '@dsh-keel/dsh-session'
 import { Feed } from './feed.ts'
 
@@ -28,6 +29,7 @@ export class Feeds {
     ctx.on('session/disposed', ({ id }) => this.#detach(id))
     ctx.on('agent/assistant-stream', ({ agent, frame }) => this.#feeds.get(agent.id)?.acceptFrame(frame))
     ctx.on('agent/status', ({ agent }) => this.#feeds.get(agent.id)?.notify())
+    ctx.inject(['jobs'], ({ jobs }) => void jobs.onJobsChanged(() => this.notifyAll()))
     const stopping = new HarnessError('The server is stopping.', 'OFFLINE')
     ctx.effect(() => () => this.#feeds.forEach((feed) => this.#drop(feed, stopping)), 'session feeds')
   }

@@ -1,5 +1,5 @@
 import type { TraceEntry } from '@dsh-keel/dsh-tools'
-import { commandFaultOf, describeCommandFault } from '../view/ending.ts'
+import { callFaultOf, describeCallFault } from '../view/ending.ts'
 import { describeApproval } from '../view/format.ts'
 import type { SessionView } from '../view/session-view.ts'
 import { fillIn, type Translate } from '../view/text.ts'
@@ -63,8 +63,8 @@ function summarise(call: CallEntry, decisive: TraceEntry | undefined, t: Transla
       unfinished: t('The log has no result for this call.'),
     }[state]
   }
-  const fault = commandFaultOf(call)
-  const success = fault ? describeCommandFault(fault, t) : t('Succeeded')
+  const fault = callFaultOf(call)
+  const success = fault ? describeCallFault(fault, t) : t('Succeeded')
   const outcome = error ? t('Failed with {code}', { code: error.code }) : success
   // A tool that asks for an approval itself throws when it is refused, which is no fault of the tool.
   const refusal = error && approvals.findLast((approval) => approval.outcome !== 'allowed-once')

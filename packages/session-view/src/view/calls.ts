@@ -34,7 +34,8 @@ export class CallTracker {
   /** A call that a `run_code` program made. It follows that call in the transcript. */
   startInner({ subCallId, parentCallId, name, arguments: args }: EventData<'tool/ptc-dispatch-start'>): void {
     const call = this.queue(subCallId, name, JSON.stringify(args ?? {}))
-    this.#transcript.update(call, { state: 'running', time: this.#transcript.now.time, parentCallId })
+    const parent = this.#find(parentCallId)?.index
+    this.#transcript.update(call, { state: 'running', time: this.#transcript.now.time, parentCallId, parent })
   }
 
   finishInner({
@@ -46,9 +47,13 @@ export class CallTracker {
     owner,
     trace,
   }: EventData<'tool/ptc-dispatch'>): void {
-    if (callId === undefined || !this.#find(callId)) return
+    const call = this.#find(callId)
+    if (callId === undefined || !call) return
     this.trace({ callId, owner, entries: trace as CallEntry['trace'] })
     this.#finish(callId, { content, isError }, meta, error)
+    // While its call waited for a person, so did the program.
+    const program = this.#find(call.parentCallId)
+    if (program && call.waitedMs) this.#transcript.update(program, { waitedMs: (program.waitedMs ?? 0) + call.waitedMs })
   }
 
   trace({ callId, owner, entries }: EventData<'tool/trace'>): void {
@@ -72,7 +77,7 @@ export class CallTracker {
     this.#open.get(callId)?.shift()
     const failed = block?.isError === true || error !== undefined
     const wholeMs = call.state === 'queued' ? undefined : elapsedMs(call.time, this.#transcript.now.time)
-    const waitedMs = ASKING_TOOLS.includes(call.name) ? wholeMs : call.waitedMs
+    const waitedMs = ASKING_TOOLS.includes(call.name) ? wholeMs : call.waitedMs && Math.min(call.waitedMs, wholeMs ?? Infinity)
     this.#transcript.update(call, {
       state: failed ? 'failed' : 'done',
       durationMs: wholeMs && Math.max(0, wholeMs - (waitedMs ?? 0)),

@@ -59,6 +59,8 @@ export interface CallEntry extends EntryBase {
   callId: string
   /** The call of `run_code`, if its program made this one. */
   parentCallId?: string
+  /** The index of that call's entry. */
+  parent?: number
   name: string
   /** As the model wrote them, so perhaps not JSON. */
   arguments: string

@@ -1,0 +1,17 @@
+import type { VNode } from 'preact'
+import type { EntryDetail, Row } from '../../src/protocol.ts'
+import { sessionPath } from '../api.ts'
+import { useFetched } from '../hooks.ts'
+import { CallBody } from '../parts/call-body.tsx'
+import { Failure } from '../parts/notices.tsx'
+import type { Session } from '../session.ts'
+import { t } from '../text.ts'
+
+/** The whole of an entry, of which its row has only the start. */
+export function Detail({ row, session }: { row: Row; session: Session }): VNode {
+  const { value, error } = useFetched<EntryDetail>(sessionPath(session.id, `/entries/${row.index}`), { version: row })
+  if (!value) return error ? <Failure message={error.message} /> : <p class="hint">{t('Loading…')}</p>
+  const { entry } = value
+  if (entry.kind === 'call') return <CallBody detail={value} />
+  return <p class="plain">{entry.kind === 'assistant' ? entry.reasoning : 'text' in entry && entry.text}</p>
+}
