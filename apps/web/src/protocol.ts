@@ -52,7 +52,10 @@ export interface SessionList {
 /** A call as one line of the chat. The rest is in its {@link EntryDetail}. */
 export interface CallRow
   extends
-    Pick<CallEntry, 'kind' | 'index' | 'time' | 'turn' | 'step' | 'name' | 'state' | 'durationMs' | 'waitedMs' | 'parent'>,
+    Pick<
+      CallEntry,
+      'kind' | 'index' | 'time' | 'turn' | 'step' | 'name' | 'state' | 'durationMs' | 'waitedMs' | 'parent'
+    >,
     Pick<CallCard, 'title' | 'diagnostics'> {
   errorCode?: string
   fault?: CallFault

@@ -76,13 +76,17 @@ function InnerCalls({ row, session }: CallProps): VNode | null {
   const notable = calls
     .filter((call) => call.state !== 'done' || call.fault || call.diffs || call.approvals)
     .slice(-INNER_CALLS)
-  const shown = calls.filter((call) => !isLong || showsAll || notable.includes(call) || openFolds?.has(`row-${call.index}`))
+  const shown = calls.filter(
+    (call) => !isLong || showsAll || notable.includes(call) || openFolds?.has(`row-${call.index}`),
+  )
   const failedCount = calls.filter(hasFailed).length
   return (
     <div class="inner-calls">
       {isLong && (
         <button class="chip" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
-          {showsAll ? t('Show fewer of the {n} calls', { n: calls.length }) : t('Show all {n} calls', { n: calls.length })}{' '}
+          {showsAll
+            ? t('Show fewer of the {n} calls', { n: calls.length })
+            : t('Show all {n} calls', { n: calls.length })}{' '}
           {failedCount > 0 && <span class="tag bad">{t('{n} failed', { n: failedCount })}</span>}
         </button>
       )}

@@ -38,6 +38,7 @@ export function Chat({ route: { id, item }, session, choices }: ChatProps): VNod
           })}
         </Empty>
       )}
+      {session && <Jobs session={session} />}
       <div class="dock column">
         {session?.folderIsGone && (
           <p class="banner warn">
@@ -46,7 +47,6 @@ export function Chat({ route: { id, item }, session, choices }: ChatProps): VNod
             })}
           </p>
         )}
-        {session && !prompt && <Jobs session={session} />}
         {session && !prompt && <Todos todos={session.status.todos} />}
         {prompt && <PromptCard key={prompt.id} prompt={prompt} />}
         {session?.activity === 'elsewhere' ? (

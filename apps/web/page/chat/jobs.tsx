@@ -35,7 +35,7 @@ export function Jobs({ session }: { session: Session }): VNode | null {
     focusView()
   }
   return (
-    <section class="jobs" aria-label={t('Background jobs')} onKeyDown={onKeyDown}>
+    <section class="jobs column" aria-label={t('Background jobs')} onKeyDown={onKeyDown}>
       <div class="job-list">
         {jobs.map((job) => (
           <button

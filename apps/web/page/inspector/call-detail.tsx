@@ -45,9 +45,7 @@ export function CallDetail({ id, call, live }: { id: string; call: CallRow; live
       </a>
       <SubagentLinks call={call.index} tab="inspector" />
       {error && <Failure message={error.message} />}
-      {explanation && (
-        <Explanation explanation={explanation} failed={hasFailed(call)} />
-      )}
+      {explanation && <Explanation explanation={explanation} failed={hasFailed(call)} />}
       {value && <h3>{t('Input and result')}</h3>}
       {value && <CallBody detail={value} />}
     </>

@@ -15,7 +15,11 @@ export function CallBody({ detail: { entry, card } }: { detail: EntryDetail }): 
   const fields = fieldsOf(args)
   const textOf = (tool: string, name: string): string | undefined =>
     entry.name === tool && typeof fields[name] === 'string' ? fields[name] : undefined
-  const shown: Record<string, string | undefined> = { command, plan: textOf('exit_plan_mode', 'plan'), code: textOf('run_code', 'code') }
+  const shown: Record<string, string | undefined> = {
+    command,
+    plan: textOf('exit_plan_mode', 'plan'),
+    code: textOf('run_code', 'code'),
+  }
   const others = Object.entries(fields)
     .filter(([name, value]) => shown[name] !== value)
     .filter(([name]) => !(diffs.length > 0 && DIFF_ARGUMENTS.includes(name)))

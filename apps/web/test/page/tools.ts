@@ -10,7 +10,9 @@ const runCode = (code) => call('run_code', { code, description: 'Look through th
 it('lets a person watch a terminal as the agent types, also between turns, and stop it', async () => {
   const typing = deferred()
   const script = [
-    call('terminal_open', { command: 'read -p "Name? " name; until [ -e go ]; do sleep .05; done; echo "Hi $name"; cat' }),
+    call('terminal_open', {
+      command: 'read -p "Name? " name; until [ -e go ]; do sleep .05; done; echo "Hi $name"; cat',
+    }),
     typing.promise,
     { text: 'Typed.' },
     { text: 'Noted.' },
@@ -64,7 +66,10 @@ it('puts a program’s calls under it, folds the many that only read, and counts
     await tools.bash({ command: 'git version --build-options', description: 'Ask' })
     return 'Read them'`
   const calls = [...runCode(program).calls, ...call('glob', { pattern: 'none' }).calls]
-  const { page, chat, send, see, press, visit, focused, api, shownId } = await openDsh([{ calls }, { text: 'End.' }], files)
+  const { page, chat, send, see, press, visit, focused, api, shownId } = await openDsh(
+    [{ calls }, { text: 'End.' }],
+    files,
+  )
   const titles = (selector) => eventually(() => chat.locator(`${selector} > .call .call-title`).allTextContents())
   await send('Go')
   await press('Allow once')
@@ -101,7 +106,7 @@ it('asks about a fetch, and does not call an HTTP error or a failed terminal a s
   ]
   const { page, chat, send, see, press, visit } = await openDsh(script)
   await send('Go')
-  await press(/^Allow connections to .* for this session$/)
+  await press('Allow for this session')
   await see('End.')
   expect(await chat.locator('.call .tag').allTextContents()).toEqual(['HTTP 404', 'exit 4'])
   await chat.getByRole('button', { name: /^done web_fetch/ }).click()

@@ -53,7 +53,8 @@ export class CallTracker {
     this.#finish(callId, { content, isError }, meta, error)
     // While its call waited for a person, so did the program.
     const program = this.#find(call.parentCallId)
-    if (program && call.waitedMs) this.#transcript.update(program, { waitedMs: (program.waitedMs ?? 0) + call.waitedMs })
+    if (program && call.waitedMs)
+      this.#transcript.update(program, { waitedMs: (program.waitedMs ?? 0) + call.waitedMs })
   }
 
   trace({ callId, owner, entries }: EventData<'tool/trace'>): void {
@@ -77,7 +78,9 @@ export class CallTracker {
     this.#open.get(callId)?.shift()
     const failed = block?.isError === true || error !== undefined
     const wholeMs = call.state === 'queued' ? undefined : elapsedMs(call.time, this.#transcript.now.time)
-    const waitedMs = ASKING_TOOLS.includes(call.name) ? wholeMs : call.waitedMs && Math.min(call.waitedMs, wholeMs ?? Infinity)
+    const waitedMs = ASKING_TOOLS.includes(call.name)
+      ? wholeMs
+      : call.waitedMs && Math.min(call.waitedMs, wholeMs ?? Infinity)
     this.#transcript.update(call, {
       state: failed ? 'failed' : 'done',
       durationMs: wholeMs && Math.max(0, wholeMs - (waitedMs ?? 0)),
