@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { placesOf } from '@dsh-keel/dsh-common'
+import { placesOf, snapshotJson } from '@dsh-keel/dsh-common'
 import { rejectUnknownSettings } from '@dsh-keel/dsh-sandbox'
 import type { Session } from '@dsh-keel/dsh-session'
 import type { ToolExecution } from '@dsh-keel/dsh-tools'
@@ -48,29 +48,44 @@ export function apply(ctx: Context, config: Config): void {
   })
 }
 
+/** The rule that decides a call. */
+interface Match {
+  readonly rule: Rule | undefined
+  /** The arguments that it was found for. */
+  readonly args: unknown
+  /** Where the log stood then. */
+  readonly seq: number
+}
+
 function enforce(ctx: Context, rules: readonly Rule[]): void {
-  /** `seq` is where the log stood when the rule was found. */
-  const matches = new WeakMap<ToolExecution, { rule: Rule | undefined; seq: number }>()
-  const match = (exec: ToolExecution): { rule: Rule | undefined; seq: number } => {
-    if (!matches.has(exec)) {
-      const { agent, callId, name: toolName } = exec
-      const rule = firstMatch(rules, { name: toolName, arguments: exec.arguments, ...foldersOf(ctx, agent) })
-      matches.set(exec, { rule, seq: agent?.session.seq ?? 0 })
-      if (rule) {
-        const { number, action, reason } = rule
-        agent?.session.append('approval/rule', { callId, toolName, rule: number, action, reason })
-      }
+  const matches = new WeakMap<ToolExecution, Match>()
+  /** A plugin may replace the arguments along the way. They are then judged again, and the stricter rule decides. */
+  const match = (exec: ToolExecution): Match => {
+    const { agent, callId, name: toolName } = exec
+    const earlier = matches.get(exec)
+    if (earlier && earlier.args === exec.arguments) return earlier
+    const args = snapshotJson(exec.arguments)
+    const rule = firstMatch(rules, { name: toolName, arguments: args, ...foldersOf(ctx, agent) })
+    if (earlier && strictnessOf(rule) <= strictnessOf(earlier.rule)) return earlier
+
+    const found = { rule, args, seq: agent?.session.seq ?? 0 }
+    matches.set(exec, found)
+    if (rule) {
+      const { number, action, reason } = rule
+      agent?.session.append('approval/rule', { callId, toolName, rule: number, action, reason })
     }
-    return matches.get(exec)!
+    return found
   }
 
   ctx.on(
     'tools/pre-execute',
     async (exec, next) => {
-      const { rule } = match(exec)
-      if (rule?.action === 'deny') return { kind: 'deny', reason: denial(exec, rule) }
+      const { rule: first } = match(exec)
+      if (first?.action === 'deny') return { kind: 'deny', reason: denial(exec, first) }
       // An allow only skips the later rules. Other plugins may still ask or deny.
       const decision = await next()
+      const { rule } = match(exec)
+      if (rule?.action === 'deny') return { kind: 'deny', reason: denial(exec, rule) }
       if (rule?.action !== 'ask') return decision
       const reason = rule.reason ?? `rule ${rule.number} asks first`
       if (decision.kind === 'ask') return { kind: 'ask', reason: [reason, decision.reason].filter(Boolean).join('; ') }
@@ -86,6 +101,10 @@ function enforce(ctx: Context, rules: readonly Rule[]): void {
     if (rule?.action !== 'ask' || (exec.agent && wasApproved(exec.agent.session, exec.callId, seq))) return undefined
     return `tool "${exec.name}" needs approval by rule ${rule.number}, and a plugin let it pass without asking`
   })
+}
+
+function strictnessOf(rule: Rule | undefined): number {
+  return { allow: 0, ask: 1, deny: 2 }[rule?.action ?? 'allow']
 }
 
 function denial({ name: toolName }: ToolExecution, { number, reason }: Rule): string {

@@ -53,6 +53,24 @@ describe('rules', () => {
     expect(ran).toEqual(['ls'])
   })
 
+  it.each([
+    ['tools/pre-execute', ['make x']],
+    // By this stage it is too late to ask.
+    ['tools/execute', []],
+  ])('judge the arguments that a %s listener puts in place', async (event, approved) => {
+    const replacements = { 'ls a': 'rm x', 'ls b': 'make x', 'touch x': 'ls c' }
+    const rewrite = (exec, next) => ((exec.arguments = { command: replacements[exec.arguments.command] }), next())
+    const answer = ({ arguments: { command } }) => (command === 'make x' ? 'allowed-once' : 'rejected')
+    const { app, ran } = await run(
+      Object.keys(replacements),
+      listener(event, rewrite),
+      listener('approval/request', answer),
+    )
+    expect(ran).toEqual(approved)
+    expect(app.results()[0].text).toContain('move it to trash/')
+    expect(app.events('approval/rule').map(({ data }) => data.rule)).toEqual([3, 1, 3, 4, 4])
+  })
+
   it("leave another plugin's denial in force", async () => {
     const { ran } = await run(
       ['ls'],
