@@ -32,7 +32,8 @@ export function reviewCalls(ctx: Context, reviewer: Reviewer): void {
       // A listener that calls `next()` twice must not get a second opinion.
       if (!reviews.has(exec)) {
         const outerCallId = exec.parent && exec.rootCallId !== callId ? exec.rootCallId : undefined
-        reviews.set(exec, reviewer.review({ agent, callId, toolName, arguments: exec.arguments, outerCallId, signal }))
+        const action = { agent, callId, toolName, arguments: exec.arguments, outerCallId, exec, signal }
+        reviews.set(exec, reviewer.review(action))
       }
       const verdict = await reviews.get(exec)!
       verdicts.set(exec, verdict)

@@ -3,6 +3,7 @@ import type { Agent } from '@dsh-keel/dsh-agent'
 import { loggedCall, rootOf } from '@dsh-keel/dsh-approval'
 import { clip, onAbort, sameJson, startTimer } from '@dsh-keel/dsh-common'
 import { createTextMessage, type LlmCallConfig, type Reply, type TokenUsage } from '@dsh-keel/dsh-llm'
+import { coerceArguments, type ToolDefinition, type ToolExecution } from '@dsh-keel/dsh-tools'
 import { BriefWriter } from './brief.ts'
 import { REVIEW_POLICY } from './policy.ts'
 import { unclear, verdictOf, type Verdict } from './verdict.ts'
@@ -44,6 +45,8 @@ export interface Action {
   readonly arguments: unknown
   /** The logged call whose tool made this one, if any did. */
   readonly outerCallId?: string
+  /** The call on its way through the pipeline. The review of an escalation has none. */
+  readonly exec?: ToolExecution
   readonly escalation?: string
   readonly signal: AbortSignal
 }
@@ -76,11 +79,11 @@ export class Reviewer {
     const { session } = agent
     const call = loggedCall(session, outerCallId ?? callId ?? '')
     if (!call) return unclear('The call is not in the log: only calls that a model made can be reviewed.')
-    if (outerCallId === undefined && !(call.name === name && sameJson(call.args, args))) {
-      return unclear('The call differs from the one in the log.')
-    }
     const tool = this.#ctx.tools.get(name, agent)
     if (!tool) return unclear(`There is no tool "${name}".`)
+    if (outerCallId === undefined && !(call.name === name && (await cameFrom(call.args, action, tool)))) {
+      return unclear('The call differs from the one in the log.')
+    }
     if (!session.header.cwd) return unclear('The session has no working folder.')
     const route = this.#route(agent)
     if (!route) return unclear('No model is selected to review the call.')
@@ -125,4 +128,14 @@ export class Reviewer {
       finish: { kind: 'error', failure: { code: 'TIMEOUT', message: `No verdict in ${timeoutMs} ms.` } },
     }
   }
+}
+
+/**
+ * Whether an action's arguments are those that the model sent. The log keeps them as they came, while the pipeline
+ * mends their types and lets the tool put them in their final form.
+ */
+async function cameFrom(sent: unknown, { arguments: args, exec }: Action, tool: ToolDefinition): Promise<boolean> {
+  const mended = coerceArguments(tool.parameters, sent)
+  if (sameJson(sent, args) || sameJson(mended, args)) return true
+  return exec !== undefined && sameJson(await tool.prepareArguments?.(mended, exec), args)
 }

@@ -126,6 +126,24 @@ describe('under auto', () => {
     expect([ran, codes(), reviews.length]).toEqual([[], [DENIED], reviewCount])
   })
 
+  it('reviews arguments that were mended or prepared as they will run, and denies any others unasked', async () => {
+    const read = tool('read', (args) => JSON.stringify(args), {
+      parameters: { path: { type: 'string' }, limit: { type: 'number' } },
+      prepareArguments: (args) => ({ ...args, path: args.path.trim() }),
+    })
+    const sent = [{ path: 'a', limit: '2' }, { path: 'b', limit: null }, { path: 'c ' }, { path: 'swap' }]
+    const { app, reviews, codes } = await setUp({ steps: sent.map((args) => callTool('read', args)), plugins: [read] })
+    const swap = (exec, next) => (exec.arguments.path === 'swap' && (exec.arguments = { path: 'd' }), next())
+    await app.use(listener('tools/pre-execute', swap, { prepend: true }))
+    await app.run('look')
+    expect(codes()).toEqual([undefined, undefined, undefined, DENIED])
+    expect(reviews.map((each) => briefOf(each).PENDING_ACTION.arguments)).toEqual([
+      { path: 'a', limit: 2 },
+      { path: 'b' },
+      { path: 'c' },
+    ])
+  })
+
   it('an allow still passes through later listeners', async () => {
     const plugins = [listener('tools/pre-execute', () => ({ kind: 'deny', reason: 'no' }))]
     const { app, codes } = await setUp({ steps: [bash('ls')], plugins })
