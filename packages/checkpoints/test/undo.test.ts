@@ -180,3 +180,13 @@ it('lets the work go on in a folder that is too large to save, and says so then 
   expect(w.app.warnings).toEqual([expect.stringContaining('cannot be undone: it has more than 2 files')])
   expect(named(w, (await w.undo()).unsaved)).toEqual({ '': 'it has more than 2 files that git does not ignore' })
 })
+
+it('never runs a git from the workspace, even if the PATH reaches it through a link', async () => {
+  const w = await workspace({ a: 'old', 'bin/git': '#!/bin/sh\n: > "$0.ran"\nexit 1\n' })
+  const link = join(w.home, 'project')
+  w.sh(`chmod +x bin/git; ln -s "$PWD" '${link}'`)
+  w.env.PATH = `${link}/bin:${w.env.PATH}`
+  await w.turn('echo new > a')
+  await w.undo()
+  expect([existsSync(join(w.cwd, 'bin/git.ran')), w.read('a')]).toEqual([false, 'old'])
+})

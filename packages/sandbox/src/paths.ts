@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
-import { decodeBytes } from '@dsh-keel/dsh-common'
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
+import { decodeBytes, isInside } from '@dsh-keel/dsh-common'
 
 const MAX_LINKS = 40
 const MAX_SETTINGS_BYTES = 4 * 1024 * 1024
@@ -64,4 +64,15 @@ export function lineage(path: string): string[] {
 /** `isInside` for normalised absolute paths, and several times faster. */
 export function covers(root: string, path: string): boolean {
   return path.startsWith(root) && (path.length === root.length || path[root.length] === '/' || root === '/')
+}
+
+/**
+ * A `PATH` for a program that runs outside the sandbox. It leaves out the folders in which a command could have put
+ * a program of the same name, such as `node_modules/.bin`, also where a link leads there.
+ */
+export function trustedSearchPath(path: string | undefined, writable: readonly string[]): string {
+  const roots = writable.flatMap((root) => [root, realPath(root)])
+  const isTrusted = (folder: string): boolean =>
+    isAbsolute(folder) && ![folder, realPath(folder)].some((each) => roots.some((root) => isInside(root, each)))
+  return (path ?? '').split(delimiter).filter(isTrusted).join(delimiter) || '/usr/bin:/bin'
 }

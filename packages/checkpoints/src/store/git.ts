@@ -1,7 +1,6 @@
 // Runs git outside the sandbox, with none of the user's settings, hooks or filters.
 import { devNull } from 'node:os'
-import { delimiter, isAbsolute } from 'node:path'
-import { errorCode, errorMessage, HarnessError, isInside } from '@dsh-keel/dsh-common'
+import { errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import { spawnProcess } from '@dsh-keel/dsh-subprocess/process'
 
 const TIMEOUT_MS = 5 * 60_000
@@ -10,16 +9,10 @@ const MAX_ERROR_BYTES = 4000
 
 export interface GitOptions {
   readonly cwd: string
-  /** Where to look for git. See {@link trustedSearchPath}. */
+  /** Where to look for git. It must hold no folder that commands can write. */
   readonly searchPath: string
   readonly env?: Record<string, string>
   readonly input?: string | Uint8Array
-}
-
-/** `PATH` without the folders in which the agent could have put a `git` of its own. */
-export function trustedSearchPath(path: string | undefined, writable: readonly string[]): string {
-  const isTrusted = (entry: string): boolean => isAbsolute(entry) && !writable.some((root) => isInside(root, entry))
-  return (path ?? '').split(delimiter).filter(isTrusted).join(delimiter) || '/usr/bin'
 }
 
 /** Resolves to what git printed. @throws HarnessError `GIT_MISSING` or `GIT_FAILED` */

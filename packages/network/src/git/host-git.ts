@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { delimiter, isAbsolute } from 'node:path'
-import { isInside, type Places } from '@dsh-keel/dsh-common'
-import { realPath, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import type { Places } from '@dsh-keel/dsh-common'
+import type { SandboxPolicy } from '@dsh-keel/dsh-sandbox'
+import { trustedSearchPath } from '@dsh-keel/dsh-sandbox/paths'
 import { runProcess } from '@dsh-keel/dsh-subprocess/process'
 import type { Access } from '../access.ts'
 import { isSameRemote } from './remotes.ts'
@@ -30,11 +30,7 @@ export class HostGit {
   constructor(places: Places, { workspaceRoot, writableRoots = [] }: SandboxPolicy) {
     this.places = places
     this.#workspace = workspaceRoot
-    // A command could put a program named git in a folder such as node_modules/.bin.
-    const isSafe = (folder: string): boolean =>
-      isAbsolute(folder) &&
-      ![workspaceRoot, ...writableRoots].some((root) => isInside(root, folder) || isInside(root, realPath(folder)))
-    const PATH = (places.env.PATH ?? '').split(delimiter).filter(isSafe).join(delimiter) || '/usr/bin:/bin'
+    const PATH = trustedSearchPath(places.env.PATH, [workspaceRoot, ...writableRoots])
     const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, ...env } = places.env
     this.options = { cwd: '/', env: { ...env, PATH, HOME: places.userHome, GIT_TERMINAL_PROMPT: '0' } }
   }
