@@ -2,10 +2,8 @@ import { closeSync, constants, fstatSync, openSync, readSync, rmSync } from 'nod
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { HarnessError, randomUUID } from '@dsh-keel/dsh-common'
-import { exists } from '@dsh-keel/dsh-sandbox/paths'
-import { outputOfSync } from '@dsh-keel/dsh-subprocess/process'
+import { findExecutable, outputOfSync, SYSTEM_PATH } from '@dsh-keel/dsh-subprocess/process'
 
-const MKFIFO_PATHS = ['/usr/bin/mkfifo', '/bin/mkfifo', '/run/current-system/sw/bin/mkfifo']
 const MAX_BATCH = 64
 /** The most that a pipe can hold. What comes after that was written after the shell had gone. */
 const PIPE_CAPACITY_BYTES = 1024 * 1024
@@ -41,7 +39,7 @@ export class PipeSupply {
     const paths = Array.from({ length: this.#batchSize }, () => join(tempDir, `.pipe-${randomUUID()}`))
     this.#batchSize = Math.min(MAX_BATCH, this.#batchSize * 2)
     try {
-      outputOfSync([MKFIFO_PATHS.find(exists) ?? 'mkfifo', ...paths], { env: {}, timeout: 10_000 })
+      outputOfSync([findExecutable('mkfifo', SYSTEM_PATH) ?? 'mkfifo', ...paths], { env: {}, timeout: 10_000 })
       for (const path of paths) {
         // Running commands can write in the folder, so nothing here may block or follow a link.
         // Starting a child makes its standard streams blocking again.

@@ -1,6 +1,6 @@
 // Lets other machines show and undo a turn. Only the files that changed are shared, as they were before and after.
 // The snapshots of whole folders stay on the machine that took them.
-import { createHash } from 'node:crypto'
+import { fingerprint } from '@dsh-keel/dsh-common'
 import { storeOf, type Settings } from './settings.ts'
 import { compare, isTurnsOwn, spansOf } from './turn-changes.ts'
 import { blobsOf, type Entry, type Turn, type TurnRecord } from './turn-record.ts'
@@ -93,7 +93,7 @@ function partsOf(settings: Settings, record: TurnRecord): Part[] {
   const all = record.entries()
   const ends = new Map(spansOf(all).map(({ begin, end }) => [begin, end]))
   const part = (identity: unknown[], entries: Part['entries']): Part => ({
-    id: createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 32),
+    id: fingerprint(JSON.stringify(identity), 32),
     entries,
   })
   return all.flatMap((entry, index): Part | [] => {

@@ -1,7 +1,8 @@
 // Works out from a turn's record what the turn changed, and how much of that has been undone.
-import { lstatSync, readdirSync, rmSync, statSync, type Stats } from 'node:fs'
+import { readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { liveOwnerOf } from '@dsh-keel/dsh-common'
+import { entryAt } from '@dsh-keel/dsh-sandbox/paths'
 import { HEARTBEAT_MS } from './recorder.ts'
 import { snapshotFolder, storeOf, type Settings } from './settings.ts'
 import { repositoryOf } from './store/excludes.ts'
@@ -82,7 +83,7 @@ export async function closeAbandonedSpans(settings: Settings, record: TurnRecord
     const time = (statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? begin.time) + 1.5 * HEARTBEAT_MS
     await snapshotFolder(settings, folder, 'end', async ({ id }, store) => {
       const paths = (await store.editsBetween(begin.snapshot, id)).map(({ path }) => path)
-      const changedLater = paths.filter((path) => (statsOf(join(folder, path))?.ctimeMs ?? 0) > time)
+      const changedLater = paths.filter((path) => (entryAt(join(folder, path))?.ctimeMs ?? 0) > time)
       record.append({ type: 'end', folder, snapshot: id, time, changedLater })
     })
   }
@@ -130,7 +131,7 @@ export async function changesOf(settings: Settings, record: TurnRecord): Promise
     }
     for (const [path, reason] of skipped) {
       const file = join(folder, path)
-      if (isSkipped(before, path) && !isSkipped(after, path) && !statsOf(file))
+      if (isSkipped(before, path) && !isSkipped(after, path) && !entryAt(file))
         known.set(file, `${reason}, and deleted`)
       else suspect(file, reason)
     }
@@ -183,7 +184,7 @@ export function spansOf(entries: readonly Entry[]): { begin: Begin; end?: End }[
 }
 
 function isAlive(marker: string): boolean {
-  return Boolean(statsOf(marker) && liveOwnerOf(marker))
+  return Boolean(entryAt(marker) && liveOwnerOf(marker))
 }
 
 const skippedPaths = new WeakMap<SnapshotNotes, Set<string>>()
@@ -195,7 +196,7 @@ function isSkipped(notes: SnapshotNotes, path: string): boolean {
 
 /** Whether the file, or anything in the folder, last changed at one of these times. */
 function changedDuring(file: string, spans: readonly (readonly [number, number])[]): boolean {
-  const stats = statsOf(file)
+  const stats = entryAt(file)
   if (!stats) return false
   if (spans.some(([from, to]) => stats.ctimeMs >= from && stats.ctimeMs <= to)) return true
   try {
@@ -205,10 +206,3 @@ function changedDuring(file: string, spans: readonly (readonly [number, number])
   }
 }
 
-function statsOf(file: string): Stats | undefined {
-  try {
-    return lstatSync(file)
-  } catch {
-    return undefined
-  }
-}

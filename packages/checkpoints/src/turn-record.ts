@@ -1,8 +1,8 @@
 // What is known of one turn's changes: a file of JSON lines that only grows. It is apart from the session's log, so
 // that another process can undo a turn while the session is open, and so that forks share the turns that they share.
-import { createHash } from 'node:crypto'
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { fingerprint } from '@dsh-keel/dsh-common'
 import type { SessionEvent } from '@dsh-keel/dsh-session'
 import type { Edit } from './store/store.ts'
 
@@ -119,7 +119,7 @@ export function turnsOf(root: string, events: Iterable<SessionEvent>): Turn[] {
     }
   }
   return starts.map(({ number, identity }) => {
-    const name = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 32)
+    const name = fingerprint(JSON.stringify(identity), 32)
     return { number, record: new TurnRecord(join(root, 'turns', `${name}.jsonl`)) }
   })
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
 import { chmodSync, lstatSync, mkdirSync, realpathSync, type Stats } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { isAbsolute, join, relative, sep } from 'node:path'
 import { HarnessError } from './errors.ts'
+import { fingerprint } from './ids.ts'
 
 /** Whether `path` is `root` or lies below it. Links are not followed. */
 export function isInside(root: string, path: string): boolean {
@@ -27,7 +27,7 @@ export function sessionTempDir(sessionId: string): string {
   }
   // A restored backup or disk image may have lost the mode. Nobody else could write here, so nothing was planted.
   if (process.getuid && stat.mode & 0o077) chmodSync(root, 0o700)
-  const dir = join(root, createHash('sha256').update(sessionId).digest('hex').slice(0, 16))
+  const dir = join(root, fingerprint(sessionId, 16))
   ensureEntry(dir)
   return dir
 }

@@ -1,7 +1,6 @@
-import { lstatSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { allowsNetwork, type PublishedPort, type SandboxLayout, type SandboxPolicy } from '@dsh-keel/dsh-sandbox'
-import { readSmallFile } from '@dsh-keel/dsh-sandbox/paths'
+import { entryAt, readSmallFile } from '@dsh-keel/dsh-sandbox/paths'
 import { shellQuote } from '@dsh-keel/dsh-sandbox/shell'
 import {
   FILE_CAPABILITIES,
@@ -238,14 +237,6 @@ function inodesOf(layout: SandboxLayout): string {
   const onHost = hostLocator(layout)
   const protectedPaths = layout.readOnly.slice(0, MAX_CHECKED_PATHS).map(({ path }) => onHost(path))
   const paths = [...layout.writable, ...layout.hidden, ...layout.binds.map(({ source }) => source), ...protectedPaths]
-  return paths.map(inodeOf).join()
+  return paths.map((path) => entryAt(path)?.ino).join()
 }
 
-function inodeOf(path: string): number | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.ino
-  } catch {
-    // A file lies where a folder above it should be.
-    return undefined
-  }
-}

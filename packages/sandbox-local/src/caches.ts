@@ -1,8 +1,7 @@
 import { closeSync, constants, mkdirSync, openSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import type { Places } from '@dsh-keel/dsh-common'
+import { fingerprint, type Places } from '@dsh-keel/dsh-common'
 import { covers, entriesOf, exists, isFolder, readSmallFile, realPath } from '@dsh-keel/dsh-sandbox/paths'
-import { shortHash } from './run-folder.ts'
 import { ageMs, discardTrees, runInBackground } from './temp-files.ts'
 
 /** The variable by which each tool is told where to keep its cache, and its folder in ours. */
@@ -68,7 +67,7 @@ export class WorkspaceCache {
   readonly path: string
 
   constructor(places: Places, workspaceRoot: string) {
-    this.path = join(cachesRoot(places), shortHash(workspaceRoot))
+    this.path = join(cachesRoot(places), fingerprint(workspaceRoot, 16))
   }
 
   /** Creates the folder if need be. Returns false if it cannot, as when the home folder is read-only. */

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { errorCode, randomUUID } from '@dsh-keel/dsh-common'
+import { processExists, randomUUID } from '@dsh-keel/dsh-common'
 import { entriesOf } from '@dsh-keel/dsh-sandbox/paths'
 
 /** One run's note that it is using a path. */
@@ -32,7 +32,7 @@ export class Claims {
       const file = join(this.#folder, name)
       try {
         const release = (): void => rmSync(file, { force: true })
-        return { path: readFileSync(file, 'utf8'), isLive: isRunning(Number.parseInt(name)), release }
+        return { path: readFileSync(file, 'utf8'), isLive: processExists(Number.parseInt(name)), release }
       } catch {
         // It has just been taken back.
         return []
@@ -45,10 +45,3 @@ export class Claims {
   }
 }
 
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return errorCode(error) === 'EPERM'
-  }
-}

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { randomUUID, sessionTempRoot } from '@dsh-keel/dsh-common'
 import { entriesOf, exists } from '@dsh-keel/dsh-sandbox/paths'
-import { startChild, type ChildProcess } from '@dsh-keel/dsh-subprocess/process'
+import { startChild, SYSTEM_PATH, type ChildProcess } from '@dsh-keel/dsh-subprocess/process'
 import { isRoot } from './backend.ts'
 
 export interface NamespaceTools {
@@ -29,7 +29,7 @@ while IFS= read -r -d '' path && IFS= read -r -d '' target; do
 done
 [ $# -gt 0 ] && [ $$ = 1 ] || exit
 kill -KILL -1
-PATH=/usr/bin:/bin:/run/current-system/sw/bin
+PATH=${SYSTEM_PATH}
 while [ $# -gt 0 ]; do
   if [ -z "$2" ] || [ "$(readlink "$1")" != "$2" ]; then
     if [ -e "$1" ] || [ -L "$1" ]; then mv -T "$1" "$1.refused-$RANDOM$RANDOM"; fi

@@ -1,12 +1,7 @@
-import { createHash } from 'node:crypto'
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { randomUUID } from '@dsh-keel/dsh-common'
+import { fingerprint, randomUUID } from '@dsh-keel/dsh-common'
 import { exists } from '@dsh-keel/dsh-sandbox/paths'
-
-export function shortHash(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 16)
-}
 
 /** A folder for the files that build sandboxes. It lies beside the sessions' temp folders, where commands cannot look. */
 export class RunFolder {
@@ -24,7 +19,7 @@ export class RunFolder {
 
   /** Saves a file under a name that changes with its content. */
   save(content: string | Uint8Array, mode: number = 0o600): string {
-    const path = join(this.#path, shortHash(content))
+    const path = join(this.#path, fingerprint(content, 16))
     if (exists(path)) return path
     mkdirSync(this.#path, { recursive: true, mode: 0o700 })
     writeFileSync(path, content, { mode })

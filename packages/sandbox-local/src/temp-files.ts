@@ -1,12 +1,11 @@
 import { lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { randomUUID, sessionTempDir } from '@dsh-keel/dsh-common'
+import { processExists, randomUUID, sessionTempDir } from '@dsh-keel/dsh-common'
 import { entriesOf, exists, isFolder } from '@dsh-keel/dsh-sandbox/paths'
-import { runSync, startChild } from '@dsh-keel/dsh-subprocess/process'
-import { Claims, isRunning } from './claims.ts'
+import { runSync, startChild, SYSTEM_PATH } from '@dsh-keel/dsh-subprocess/process'
+import { Claims } from './claims.ts'
 
 const DAY_MS = 24 * 60 * 60 * 1000
-const SYSTEM_PATH = '/usr/bin:/bin:/run/current-system/sw/bin'
 /**
  * Unlike Node's own function, `rm` cannot be led astray by a folder that a command swaps for a link while it works.
  * Commands leave read-only folders behind, as Go does with its modules.
@@ -59,7 +58,7 @@ export function clearOldTempFiles(tempRoot: string, keepDays: number): void {
   const inUse = claims.livePaths()
   const isOld = (name: string): boolean => {
     const runPid = /^run-(\d+)-/.exec(name)?.[1]
-    if (runPid) return !isRunning(Number(runPid))
+    if (runPid) return !processExists(Number(runPid))
     return /^(?:[\da-f]{16}$|discarded-)/.test(name) && ageMs(join(tempRoot, name)) > keepDays * DAY_MS
   }
   const old = entriesOf(tempRoot).flatMap(({ name }) => (isOld(name) ? join(tempRoot, name) : []))

@@ -1,16 +1,7 @@
-import { closeSync, constants, lstatSync, openSync, readlinkSync, renameSync, type Stats } from 'node:fs'
+import { closeSync, constants, openSync, readlinkSync, renameSync, type Stats } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { randomUUID } from '@dsh-keel/dsh-common'
-import { outputOfSync } from '@dsh-keel/dsh-subprocess/process'
-
-/** What is at `path`, without following a link there. What cannot be reached counts as absent. */
-export function entryAt(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })
-  } catch {
-    return undefined
-  }
-}
+import { outputOfSync, SYSTEM_PATH } from '@dsh-keel/dsh-subprocess/process'
 
 /** Text that differs whenever the file has been written or replaced. It is empty for a missing path. */
 export function stampOf(stats: Stats | undefined): string {
@@ -36,10 +27,7 @@ export function atFixedPath<T>(path: string, action: (fixed: string) => T): T {
 export function removeTree(path: string): void {
   atFixedPath(path, (fixed) => {
     const cwd = dirname(fixed).replace('/proc/self/', `/proc/${process.pid}/`)
-    outputOfSync(['rm', '-rf', '--', basename(path)], {
-      cwd,
-      env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' },
-    })
+    outputOfSync(['rm', '-rf', '--', basename(path)], { cwd, env: { PATH: SYSTEM_PATH } })
   })
 }
 

@@ -1,6 +1,5 @@
 import { basename, join } from 'node:path'
-import { covers, entriesOf, exists } from '@dsh-keel/dsh-sandbox/paths'
-import { entryAt } from './entries.ts'
+import { covers, entriesOf, entryAt, exists } from '@dsh-keel/dsh-sandbox/paths'
 import { FolderWatcher } from './folder-watcher.ts'
 import { isMixedName } from './secrets/mixed-files.ts'
 

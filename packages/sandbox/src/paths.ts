@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs'
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
 import { decodeBytes, isInside } from '@dsh-keel/dsh-common'
 
@@ -14,8 +14,13 @@ function attempt<T>(read: () => T): T | undefined {
   }
 }
 
+/** What is at `path`, without following a link there. */
+export function entryAt(path: string): Stats | undefined {
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }))
+}
+
 export function exists(path: string): boolean {
-  return attempt(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined
+  return entryAt(path) !== undefined
 }
 
 export function linkTarget(path: string): string | undefined {

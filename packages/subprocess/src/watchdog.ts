@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net'
 import { startChild, type ChildProcess } from './child.ts'
+import { SYSTEM_PATH } from './executable.ts'
 import { MARK_VARIABLE } from './process-tree.ts'
 
 // Each line of input lists the live process groups, or adds a command's tag. The input ends when we do.
@@ -45,7 +46,7 @@ export class Watchdog {
   #start(): ChildProcess {
     const child = startChild(['/bin/sh', '-c', SCRIPT, 'dsh-watchdog', `${MARK_VARIABLE}=${this.#mark}`], {
       cwd: '/',
-      env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' },
+      env: { PATH: SYSTEM_PATH },
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
     })

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { HarnessError, withFileLock } from '@dsh-keel/dsh-common'
+import { fingerprint, HarnessError, withFileLock } from '@dsh-keel/dsh-common'
 import { asInput, fieldsOf, runGit } from './git.ts'
 
 const CONFIG = `[core]
@@ -66,7 +66,7 @@ export class Store {
   /** @param root The folder that holds all checkpoints. */
   constructor(root: string, folder: string, searchPath: string) {
     this.folder = folder
-    this.dir = join(root, 'stores', createHash('sha256').update(folder).digest('hex').slice(0, 20))
+    this.dir = join(root, 'stores', fingerprint(folder, 20))
     this.searchPath = searchPath
   }
 

@@ -29,17 +29,22 @@ export function liveOwnerOf(path: string): FileOwner | undefined {
   return (running ?? wasTouchedLately(path)) ? owner : undefined
 }
 
+/** Whether some process has this id, whoever's it is. */
+export function processExists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return errorCode(error) === 'EPERM'
+  }
+}
+
 function wasTouchedLately(path: string): boolean {
   return Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < LEASE_MS
 }
 
 /** Undefined if the pid is in use, but nothing tells whether by the same process. */
 function isRunning(pid: number, started: string): boolean | undefined {
-  try {
-    process.kill(pid, 0)
-  } catch (error) {
-    if (errorCode(error) !== 'EPERM') return false
-  }
+  if (!processExists(pid)) return false
   const status = processStatus(pid)
   return status && started ? !status.zombie && status.started === started : undefined
 }

@@ -1,14 +1,13 @@
-import { createHash } from 'node:crypto'
+import { fingerprint } from '@dsh-keel/dsh-common'
 
 const PORTABLE_NAME = /^[\w-]{1,64}$/
 
-const digest = (text: string, length: number): string =>
-  createHash('sha256').update(text).digest('hex').slice(0, length)
+
 
 /** A tool's name as every provider accepts it. It depends on the name alone, so the history never shifts. */
 export function wireName(name: string): string {
   if (PORTABLE_NAME.test(name)) return name
-  return `${name.replace(/[^\w-]+/g, '_').slice(0, 55) || 'unnamed'}_${digest(name, 8)}`
+  return `${name.replace(/[^\w-]+/g, '_').slice(0, 55) || 'unnamed'}_${fingerprint(name, 8)}`
 }
 
 /**
@@ -58,7 +57,7 @@ export class CallIds {
   #derive(wanted: string): string {
     const count = this.#timesReplaced(wanted) + 1
     this.#replaced.set(wanted, count)
-    return this.#style === 'mistral' ? digest(`${count} ${wanted}`, 9) : `call_${digest(`${count} ${wanted}`, 24)}`
+    return this.#style === 'mistral' ? fingerprint(`${count} ${wanted}`, 9) : `call_${fingerprint(`${count} ${wanted}`, 24)}`
   }
 
   #timesReplaced(id: string): number {

@@ -1,11 +1,10 @@
 // Git runs `git-remote-https` from its exec path for an HTTPS remote, and `$GIT_SSH_COMMAND` for an SSH one. Commands get
 // an exec path in which ours stand beside links to git's other programs. Unlike `url.*.insteadOf`, this leaves the
 // URLs that git shows and stores as they are.
-import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { mkdir, mkdtemp, readdir, rename, rm, symlink, writeFile } from 'node:fs/promises'
 import { delimiter, dirname, join } from 'node:path'
-import type { Places } from '@dsh-keel/dsh-common'
+import { fingerprint, type Places } from '@dsh-keel/dsh-common'
 import type { SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import { shellQuote } from '@dsh-keel/dsh-sandbox/shell'
 import { HostGit } from './host-git.ts'
@@ -21,10 +20,8 @@ export async function installGitHelpers(places: Places, policy: SandboxPolicy): 
 
   const http = readFileSync(new URL('../../assets/git-remote-http.sh', import.meta.url), 'utf8')
   const ssh = readFileSync(new URL('../../assets/git-ssh.mjs', import.meta.url), 'utf8')
-  const version = createHash('sha256')
-    .update([git, statSync(git).ctimeMs, http, ssh].join('\0'))
-    .digest('hex')
-  const folder = join(places.home, 'git-helpers', version.slice(0, 16))
+  const version = fingerprint([git, statSync(git).ctimeMs, http, ssh].join('\0'), 16)
+  const folder = join(places.home, 'git-helpers', version)
   if (!existsSync(folder)) {
     const execPath = (await hostGit.run(git, ['--exec-path']))?.trim()
     if (!execPath) return {}

@@ -1,8 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { errorCode, writeFileAtomicSync } from '@dsh-keel/dsh-common'
-import { entriesOf, realPath } from '@dsh-keel/dsh-sandbox/paths'
-import { entryAt } from '../entries.ts'
+import { processExists, writeFileAtomicSync } from '@dsh-keel/dsh-common'
+import { entriesOf, entryAt, realPath } from '@dsh-keel/dsh-sandbox/paths'
 
 const MAX_COPIES = 64
 
@@ -74,18 +73,11 @@ export class CopyFolder {
 function takeOwnership(folder: string): boolean {
   const file = join(folder, 'owner')
   if (entryAt(file)) {
-    if (isRunning(Number(readFileSync(file, 'utf8')))) return false
+    // An owner that has created the file and not yet written to it reads as 0, which also counts as running.
+    if (processExists(Number(readFileSync(file, 'utf8')))) return false
     rmSync(file)
   }
   writeFileSync(file, String(process.pid), { flag: 'wx' })
   return true
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    // An owner that has created the file and not yet written to it reads as 0, which also counts as running.
-    return process.kill(pid, 0)
-  } catch (error) {
-    return errorCode(error) === 'EPERM'
-  }
-}

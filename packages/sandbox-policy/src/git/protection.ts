@@ -1,7 +1,6 @@
 import { dirname, join, relative } from 'node:path'
 import type { BoundFolder, ProtectedPath } from '@dsh-keel/dsh-sandbox'
-import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
-import { entryAt } from '../entries.ts'
+import { covers, entryAt, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import type { Workspace } from '../workspace.ts'
 import type { FixedFiles } from './fixed-files.ts'
 import {

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs'
 import { errorCode } from '@dsh-keel/dsh-common'
-import { entriesOf } from '@dsh-keel/dsh-sandbox/paths'
-import { atFixedPath, entryAt, stampOf } from '../entries.ts'
+import { entriesOf, entryAt } from '@dsh-keel/dsh-sandbox/paths'
+import { atFixedPath, stampOf } from '../entries.ts'
 
 // Single files on their way between a git folder and its copy. No link is followed on either side.
 

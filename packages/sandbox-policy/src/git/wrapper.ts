@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto'
 import { join } from 'node:path'
-import { writeFileAtomicSync } from '@dsh-keel/dsh-common'
+import { fingerprint, writeFileAtomicSync } from '@dsh-keel/dsh-common'
 import { exists } from '@dsh-keel/dsh-sandbox/paths'
 import { shellQuote } from '@dsh-keel/dsh-sandbox/shell'
 import { SAVABLE_KEYS } from './config.ts'
@@ -110,7 +109,7 @@ git() { "$git" "$@"; }
 savable=${shellQuote(SAVABLE_KEYS)}
 copies() { printf '%s\\n' ${copies.map(shellQuote).join(' ')}; }
 fixed_paths() { printf '%s\\n' ${fixed.map(shellQuote).join(' ')}; }${SCRIPT}`
-  const folder = join(parent, createHash('sha256').update(text).digest('hex').slice(0, 16))
+  const folder = join(parent, fingerprint(text, 16))
   try {
     if (!exists(join(folder, 'git'))) writeFileAtomicSync(join(folder, 'git'), text, { mode: 0o700, dirMode: 0o700 })
     return folder

@@ -1,8 +1,6 @@
-import { createHash } from 'node:crypto'
 import { basename, join } from 'node:path'
-import { writeFileAtomicSync } from '@dsh-keel/dsh-common'
-import { exists, readSmallFile } from '@dsh-keel/dsh-sandbox/paths'
-import { entryAt } from '../entries.ts'
+import { fingerprint, writeFileAtomicSync } from '@dsh-keel/dsh-common'
+import { entryAt, exists, readSmallFile } from '@dsh-keel/dsh-sandbox/paths'
 import type { MixedFile } from './mixed-files.ts'
 
 /** The text of a mixed file without its secrets, or nothing if it holds none. One too large to read counts as all secret. */
@@ -15,7 +13,7 @@ export function cleanText(file: MixedFile): string | undefined {
 
 /** Stores a clean copy below `folder`, at a path that changes with its content. Returns nothing if that fails. */
 export function storeSubstitute(folder: string, file: MixedFile, text: string): string | undefined {
-  const path = join(folder, createHash('sha256').update(text).digest('hex').slice(0, 16), basename(file.path))
+  const path = join(folder, fingerprint(text, 16), basename(file.path))
   try {
     if (!exists(path)) writeFileAtomicSync(path, text, { mode: 0o600, dirMode: 0o700 })
     return path
