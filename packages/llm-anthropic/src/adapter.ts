@@ -44,8 +44,6 @@ export interface AnthropicConfig extends ProviderConfig {
 /** Serves one provider over the Messages API. */
 export class AnthropicAdapter extends HttpAdapter<AnthropicConfig> {
   readonly #workarounds = new Workarounds<keyof typeof REFUSALS>()
-  /** Messages whose thinking the server has refused. Leaving it out from then on saves a failure at every step. */
-  readonly #refused = new WeakSet<Message>()
 
   stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
     const send = (): AsyncIterable<StreamChunk> => this.#send(options, this.model(options.model))
@@ -78,7 +76,7 @@ export class AnthropicAdapter extends HttpAdapter<AnthropicConfig> {
     const acceptsThinkingOf = (message: Message): boolean => {
       const { source } = message
       const own = source.kind === 'model' && source.provider === provider && source.model === model.id
-      return own && !this.#refused.has(message)
+      return own && !this.isReasoningWithheld(message)
     }
     // Otherwise the server holds back a call's arguments until they are complete, and a long file looks like a stall.
     const streamsInput = provider === 'anthropic' && !this.#workarounds.of(model.id).has('noEagerInput')
@@ -89,12 +87,7 @@ export class AnthropicAdapter extends HttpAdapter<AnthropicConfig> {
   #adapt({ message, failure }: LlmError, options: GenerateOptions): boolean {
     if (failure.status !== 400) return false
     const model = this.model(options.model)
-    if (THINKING_REFUSED.test(message)) {
-      const isNews = options.messages.some((sent) => !this.#refused.has(sent))
-      for (const sent of options.messages) this.#refused.add(sent)
-      this.encoderFor(model).forget(options)
-      return isNews
-    }
+    if (THINKING_REFUSED.test(message)) return this.withholdReasoning(options, model)
     if (!this.#workarounds.learn(model.id, message, REFUSALS)) return false
     this.dropEncoder(model)
     return true

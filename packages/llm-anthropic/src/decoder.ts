@@ -1,5 +1,5 @@
 import { LlmError } from '@dsh-keel/dsh-llm'
-import { isTruncated, ReplyWriter, type Draft, type Prompt, type ReplyDecoder } from '@dsh-keel/dsh-llm-http'
+import { isTruncated, ReplyWriter, unfinishedReply, type Draft, type Prompt, type ReplyDecoder } from '@dsh-keel/dsh-llm-http'
 import type { ReplayState, Seal } from './prompt.ts'
 
 const USAGE_FIELDS = [
@@ -91,7 +91,7 @@ export class MessagesDecoder implements ReplyDecoder {
     const reason = this.stopReason
     const truncated = reason ? isTruncated(reason) : false
     if (!truncated && (!(reason || this.ended) || this.#blocks.size > 0)) {
-      throw new LlmError('The reply broke off before the model had finished.', 'TRANSPORT')
+      throw unfinishedReply()
     }
     this.writer.finish(truncated, this.#replay.seals.length > 0 ? this.#replay : undefined)
   }

@@ -1,6 +1,5 @@
 import type { LanguageModelV3StreamPart, SharedV3ProviderMetadata } from '@ai-sdk/provider'
-import { LlmError } from '@dsh-keel/dsh-llm'
-import { isTruncated, type Draft, type ReplyWriter } from '@dsh-keel/dsh-llm-http'
+import { isTruncated, unfinishedReply, type Draft, type ReplyWriter } from '@dsh-keel/dsh-llm-http'
 import type { ReplayState } from './prompt.ts'
 
 type Finish = Extract<LanguageModelV3StreamPart, { type: 'finish' }>
@@ -50,7 +49,7 @@ export class ReplyReader {
   /** @throws LlmError if the reply is cut, or stopped for a bad reason. */
   finish(): void {
     const { raw, unified } = this.#reason ?? {}
-    if (!raw) throw new LlmError('The reply broke off before the model had finished.', 'TRANSPORT')
+    if (!raw) throw unfinishedReply()
     this.#writer.finish(isTruncated(unified === 'content-filter' ? 'content_filter' : raw), this.#replay)
   }
 

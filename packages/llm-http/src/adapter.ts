@@ -1,18 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { didYouMean } from '@dsh-keel/dsh-common'
-import {
-  LlmAdapter,
-  LlmError,
-  nearestEffort,
-  resolveRetryPolicy,
-  type GenerateOptions,
-  type LlmModelInfo,
-  type LlmProviderInfo,
-  type LlmResolvedModelInfo,
-  type Price,
-  type RetryPolicy,
-  type StreamChunk,
-} from '@dsh-keel/dsh-llm'
+import { LlmAdapter, LlmError, nearestEffort, resolveRetryPolicy, type GenerateOptions, type LlmModelInfo, type LlmProviderInfo, type LlmResolvedModelInfo, type Message, type Price, type RetryPolicy, type StreamChunk } from '@dsh-keel/dsh-llm'
 import { catalogModel, catalogModels, type CatalogModel } from '@dsh-keel/dsh-llm-catalog'
 import type { ModelConfig, ProviderConfig } from './config.ts'
 import { ProviderClient } from './http/client.ts'
@@ -43,6 +31,8 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
   readonly #retryPolicy: RetryPolicy
   readonly #encoders = new Map<string, PromptEncoder>()
   readonly #warned = new Set<string>()
+  /** Messages whose reasoning the server has refused. Leaving it out from then on saves a failure at every step. */
+  readonly #refused = new WeakSet<Message>()
 
   /** Does no I/O. The connections that it later opens are closed when `ctx` unloads. */
   constructor(ctx: Context, service: Service, config: Config) {
@@ -198,6 +188,18 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
   /** Has `createEncoder` called again, for a model whose format has changed. */
   protected dropEncoder(model: Model): void {
     this.#encoders.delete(model.id)
+  }
+
+  /** Notes that the server refused the reasoning in a request. Returns whether sending it again would then differ. */
+  protected withholdReasoning(options: GenerateOptions, model: Model): boolean {
+    const isNews = options.messages.some((sent) => !this.#refused.has(sent))
+    for (const sent of options.messages) this.#refused.add(sent)
+    this.encoderFor(model).forget(options)
+    return isNews
+  }
+
+  protected isReasoningWithheld(message: Message): boolean {
+    return this.#refused.has(message)
   }
 
   protected warnOnce(message: string): void {

@@ -49,8 +49,6 @@ const FOREIGN_SIGNATURE = { google: { thought_signature: 'skip_thought_signature
 export class OpenAiAdapter extends HttpAdapter<ServerConfig> {
   readonly #server: Server
   readonly #workarounds = new Workarounds<Workaround>()
-  /** Messages whose reasoning the server has refused. Leaving it out from then on saves a failure at every step. */
-  readonly #refused = new WeakSet<Message>()
   /** Whether requests go to OpenAI itself. It is known once the endpoint is. */
   #isOpenAi = false
   #selected = false
@@ -108,7 +106,7 @@ export class OpenAiAdapter extends HttpAdapter<ServerConfig> {
     const isOwn = (message: Message): boolean => {
       const { source } = message
       const isSame = source.kind === 'model' && source.provider === server.id && [model.id, AUTO].includes(source.model)
-      return isSame && !this.#refused.has(message)
+      return isSame && !this.isReasoningWithheld(message)
     }
     if (this.#usesResponses(model)) return responsesPrompt({ ...model, isOwn })
 
@@ -156,12 +154,7 @@ export class OpenAiAdapter extends HttpAdapter<ServerConfig> {
   #adapt({ message, code }: LlmError, options: GenerateOptions, model: Model): boolean {
     if (code === 'RATE_LIMIT' || code === 'AUTH') return false
     const usesResponses = this.#usesResponses(model)
-    if (usesResponses && REASONING_REFUSED.test(message)) {
-      const isNews = options.messages.some((sent) => !this.#refused.has(sent))
-      for (const sent of options.messages) this.#refused.add(sent)
-      this.encoderFor(model).forget(options)
-      return isNews
-    }
+    if (usesResponses && REASONING_REFUSED.test(message)) return this.withholdReasoning(options, model)
     const maySwitch = !this.config.api && !this.#server.usesResponses && !this.#isOpenAi
     const refusals = usesResponses
       ? { ...RESPONSES_REFUSALS, ...(maySwitch && LACKS_RESPONSES) }

@@ -1,6 +1,6 @@
 import { isRecord } from '@dsh-keel/dsh-common'
 import { LlmError, type TokenUsage } from '@dsh-keel/dsh-llm'
-import { isTruncated } from '../wire/finish.ts'
+import { isTruncated, unfinishedReply } from '../wire/finish.ts'
 import type { Prompt } from '../wire/prompt.ts'
 import { ReplyWriter, type Draft, type ReplyDecoder } from '../wire/reply.ts'
 import { CallReader, type CallDelta } from './calls.ts'
@@ -75,7 +75,7 @@ export class ChatDecoder implements ReplyDecoder {
   finish(): void {
     const reason = this.stopReason
     if (!reason && !(this.ended && this.#calls.complete)) {
-      throw new LlmError('The reply broke off before the model had finished.', 'TRANSPORT')
+      throw unfinishedReply()
     }
     const { extras } = this.#calls
     if (extras.some(Boolean)) this.#replay.callExtras = extras

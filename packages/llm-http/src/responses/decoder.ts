@@ -1,5 +1,5 @@
 import { LlmError, type TokenUsage } from '@dsh-keel/dsh-llm'
-import { isTruncated } from '../wire/finish.ts'
+import { isTruncated, unfinishedReply } from '../wire/finish.ts'
 import type { Prompt } from '../wire/prompt.ts'
 import { ReplyWriter, type Draft, type ReplyDecoder } from '../wire/reply.ts'
 import type { ResponsesReplayState } from './prompt.ts'
@@ -106,7 +106,7 @@ export class ResponsesDecoder implements ReplyDecoder {
   finish(): void {
     const truncated = this.stopReason !== undefined && isTruncated(this.stopReason)
     if (!this.stopReason || (!truncated && this.#open.length > 0)) {
-      throw new LlmError('The reply broke off before the model had finished.', 'TRANSPORT')
+      throw unfinishedReply()
     }
     this.writer.finish(truncated, this.#replay)
   }

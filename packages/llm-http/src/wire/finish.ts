@@ -28,3 +28,8 @@ export function isTruncated(reason: string): boolean {
   const message = `The reply ended for a reason that Keel does not know, ${JSON.stringify(clip(reason, 100))}, so it may be incomplete and is not used.`
   throw new LlmError(message, 'PROVIDER_ERROR')
 }
+
+/** The error for a stream that ends without the provider saying why. It is retried. */
+export function unfinishedReply(): LlmError {
+  return new LlmError('The reply broke off before the model had finished.', 'TRANSPORT')
+}

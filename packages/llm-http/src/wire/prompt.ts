@@ -75,7 +75,10 @@ class Transcript {
 export class PromptEncoder {
   readonly #format: PromptFormat
   readonly #tools = new WeakMap<readonly ToolSchema[], EncodedTools>()
-  /** By first message, which frees them with their session; then by user, since forks share their start. */
+  /**
+   * The outer key is a history's first message, so that an entry is freed with its session. Forks and side requests
+   * start with the same message, so the inner key is the session and the purpose of the request.
+   */
   readonly #transcripts = new WeakMap<Message, Map<string, Transcript>>()
 
   constructor(format: PromptFormat) {
@@ -108,12 +111,12 @@ export class PromptEncoder {
   #transcriptOf({ sessionId, purpose }: GenerateOptions, messages: readonly Message[]): Transcript {
     const [first] = messages
     if (!first) return new Transcript(this.#format.callIds)
-    const byUser = this.#transcripts.get(first) ?? new Map<string, Transcript>()
-    this.#transcripts.set(first, byUser)
-    const user = `${sessionId} ${purpose}`
-    const kept = byUser.get(user)
+    const byRequester = this.#transcripts.get(first) ?? new Map<string, Transcript>()
+    this.#transcripts.set(first, byRequester)
+    const requester = `${sessionId} ${purpose}`
+    const kept = byRequester.get(requester)
     const transcript = kept?.isStartOf(messages) ? kept : new Transcript(this.#format.callIds)
-    byUser.delete(user)
+    byRequester.delete(requester)
 
     let frozen = true
     const close = (end: number): void => {
@@ -125,7 +128,7 @@ export class PromptEncoder {
       if (messages[index]!.role === 'assistant') close(index)
     }
     // A plugin's own message objects may change between requests.
-    if (frozen) byUser.set(user, transcript)
+    if (frozen) byRequester.set(requester, transcript)
     return transcript
   }
 
