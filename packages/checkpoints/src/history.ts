@@ -4,10 +4,11 @@ import { join } from 'node:path'
 import { HarnessError, withFileLock } from '@dsh-keel/dsh-common'
 import { Diff, kindOf, type ChangedFile } from './diff.ts'
 import { applyRestore, planRestore, type Outcome } from './restore.ts'
-import { storeOf, type Settings } from './settings.ts'
+import { withStoresLocked, type Settings } from './settings.ts'
 import { isSameVersion } from './store/store.ts'
-import { changesOf, isRunning, undoStateOf, type FileEdits, type LeftAlone, type TurnChanges } from './turn-changes.ts'
+import { changesOf, isRunning, type FileEdits, type LeftAlone, type TurnChanges } from './turn-changes.ts'
 import type { Restore, Turn, TurnRecord } from './turn-record.ts'
+import { undoStateOf } from './undo-state.ts'
 
 /** What an undo or a redo did. */
 export interface Restored {
@@ -173,7 +174,7 @@ export class History {
       const message = `Turn ${turn.number} ran on another machine, in ${entry.folder}, which is not on this one. Restore its files there.`
       throw new HarnessError(message, 'WORKSPACE_ELSEWHERE')
     }
-    const stores = [...new Set(files.map(({ folder }) => folder))].map((folder) => storeOf(this.#settings, folder))
+    const folders = files.map(({ folder }) => folder)
     const planAndRecord = async (): Promise<{ plan: Outcome; restore?: Restore }> => {
       const plan = await planRestore(this.#settings, files)
       // With nothing but conflicts the turn stays as it is, so that the same command tries it again.
@@ -183,7 +184,7 @@ export class History {
       writeFileSync(join(this.#settings.root, 'last-restore'), String(restore.time))
       return { plan, restore }
     }
-    const { plan, restore } = await stores.reduce((inner, store) => () => store.locked(inner), planAndRecord)()
+    const { plan, restore } = await withStoresLocked(this.#settings, folders, planAndRecord)
     const { edits, conflicts } = restore ? await this.#apply(turn, changes, restore) : { edits: [], conflicts: [] }
     return describe(turn, direction, { edits, conflicts: [...plan.conflicts, ...conflicts] }, unsaved)
   }

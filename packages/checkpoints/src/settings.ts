@@ -25,6 +25,12 @@ export function storeOf({ root, searchPath }: Settings, folder: string): Store {
   return new Store(root, folder, searchPath)
 }
 
+/** Runs `work` with the stores of these folders locked. They are locked in one order, so that no two callers deadlock. */
+export function withStoresLocked<T>(settings: Settings, folders: Iterable<string>, work: () => Promise<T>): Promise<T> {
+  const [first, ...rest] = [...new Set(folders)].sort()
+  return first === undefined ? work() : storeOf(settings, first).locked(() => withStoresLocked(settings, rest, work))
+}
+
 /** Takes a snapshot and hands it to `record` while the store is still locked, so that no clean-up can come between. */
 export function snapshotFolder<T>(
   settings: Settings,

@@ -1,7 +1,7 @@
 // Lets other machines show and undo a turn. Only the files that changed are shared, as they were before and after.
 // The snapshots of whole folders stay on the machine that took them.
 import { fingerprint } from '@dsh-keel/dsh-common'
-import { storeOf, type Settings } from './settings.ts'
+import { storeOf, withStoresLocked, type Settings } from './settings.ts'
 import { compare, isTurnsOwn, spansOf } from './turn-changes.ts'
 import { blobsOf, type Entry, type Turn, type TurnRecord } from './turn-record.ts'
 
@@ -65,7 +65,7 @@ export async function fetchTurns(settings: Settings, shared: SharedCheckpoints, 
     const here = own.length > 0 ? idsHere() : new Set()
     for (const checkpoint of own.filter(({ id }) => !here.has(id))) {
       const entries: Entry[] = JSON.parse(checkpoint.entries)
-      const folders = [...blobsByFolder(entries)]
+      const folders = blobsByFolder(entries)
       const copy = async (): Promise<void> => {
         for (const [folder, blobs] of folders) {
           const store = storeOf(settings, folder)
@@ -79,12 +79,7 @@ export async function fetchTurns(settings: Settings, shared: SharedCheckpoints, 
         // Another process of this machine may have fetched it meanwhile.
         if (!idsHere().has(checkpoint.id)) for (const entry of entries) record.append(entry)
       }
-      await folders.reduce(
-        (inner, [folder]) =>
-          () =>
-            storeOf(settings, folder).locked(inner),
-        copy,
-      )()
+      await withStoresLocked(settings, folders.keys(), copy)
     }
   }
 }

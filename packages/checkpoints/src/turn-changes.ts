@@ -1,4 +1,4 @@
-// Works out from a turn's record what the turn changed, and how much of that has been undone.
+// Works out from a turn's record what the turn changed.
 import { readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { liveOwnerOf } from '@dsh-keel/dsh-common'
@@ -9,7 +9,7 @@ import { repositoryOf } from './store/excludes.ts'
 import { pathAndFolders } from './store/paths.ts'
 import { readNotes, type SnapshotNotes } from './store/snapshot.ts'
 import type { Edit } from './store/store.ts'
-import type { Begin, Changed, End, Entry, FolderEdit, Restore, TurnRecord } from './turn-record.ts'
+import type { Begin, Changed, End, Entry, TurnRecord } from './turn-record.ts'
 
 /** A path that was not restored, or could not be, and why. */
 export interface LeftAlone {
@@ -36,45 +36,13 @@ export interface TurnChanges {
   unsaved(): LeftAlone[]
 }
 
-export interface UndoState {
-  /** The files that are undone now, by absolute path, with what undoing them did. */
-  readonly undone: Map<string, FolderEdit>
-  /** The turn as a whole has been undone, and not redone. */
-  readonly isUndone: boolean
-  readonly lastUndoTime: number
-  /** A restore that a crash cut short. */
-  readonly unfinished: Restore | undefined
-}
-
-export function undoStateOf(entries: readonly Entry[]): UndoState {
-  const undone = new Map<string, FolderEdit>()
-  let [isUndone, lastUndoTime] = [false, 0]
-  let unfinished: Restore | undefined
-  for (const entry of entries) {
-    if (entry.type === 'restore') unfinished = entry
-    if (entry.type !== 'restored' || !unfinished) continue
-    const { direction, edits, isWhole, time } = unfinished
-    const failed = new Set(entry.failed)
-    for (const edit of edits) {
-      const file = join(edit.folder, edit.path)
-      if (failed.has(file)) continue
-      if (direction === 'undo') undone.set(file, edit)
-      else undone.delete(file)
-    }
-    if (direction === 'undo') lastUndoTime = time
-    if (isWhole) isUndone = direction === 'undo'
-    unfinished = undefined
-  }
-  return { undone, isUndone, lastUndoTime, unfinished }
-}
-
 /** Whether tools of this turn are at work now, in this process or another. */
 export function isRunning({ root }: Settings, record: TurnRecord): boolean {
   return spansOf(record.entries()).some(({ begin, end }) => !end && isAlive(join(root, 'running', begin.marker)))
 }
 
 /** Takes the closing snapshots that a killed process could not. */
-export async function closeAbandonedSpans(settings: Settings, record: TurnRecord): Promise<void> {
+async function closeAbandonedSpans(settings: Settings, record: TurnRecord): Promise<void> {
   const abandoned = spansOf(record.entries())
     .map(({ begin, end }) => ({ begin, end, marker: join(settings.root, 'running', begin.marker) }))
     .filter(({ end, marker }) => !end && !isAlive(marker))
