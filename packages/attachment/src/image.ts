@@ -6,7 +6,7 @@ import { AttachmentError, type ImageBudget, type ImageInput, type ImageLimits } 
 
 /** The longest side that Anthropic takes in a request with many images, and the least of the providers that we know. */
 const MAX_SIDE = 2000
-/** Anthropic's 5 MB for one image counts its base64. */
+/** Anthropic allows 5 MB for one image in base64, which is a third larger than the bytes. */
 const MAX_BYTES = 3.5 * 2 ** 20
 const CONVERT_TIMEOUT_MS = 120_000
 const MEDIA_TYPES: Readonly<Record<string, string>> = {

@@ -25,7 +25,7 @@ export function limitDenials(ctx: Context, { maxDenialsInARow, maxDenialsPerTurn
   const tallies = new WeakMap<Agent, { turn: number; inARow: number; total: number }>()
   ctx.on('tools/result', ({ agent, name }, result) => {
     const turn = agent?.session.openTurn
-    // A program is not reviewed, so its success does not end a row of denials.
+    // `run_code` itself is not reviewed, so its success does not reset the count of denials in a row.
     if (!agent || turn === undefined || name === RUN_CODE_NAME) return
     const last = tallies.get(agent)
     const tally = last?.turn === turn ? last : { turn, inARow: 0, total: 0 }

@@ -12,9 +12,9 @@ export function isUnderReview(session: Session): boolean {
   return session.latest('permission/preset')?.data.preset === AUTO_PRESET
 }
 
-/** A program can do nothing but call tools, and each of those calls is reviewed. */
+/** `run_code` needs none: its program can do nothing but call tools, and each of those calls is reviewed. */
 function needsReview({ agent, name, isCheck, parent }: ToolExecution): boolean {
-  // A check restates its parent, which has been reviewed.
+  // Such a call never runs. It only asks the rules about what its parent call will do, and that has been reviewed.
   if (isCheck && parent) return false
   return agent !== undefined && name !== RUN_CODE_NAME && isUnderReview(agent.session)
 }

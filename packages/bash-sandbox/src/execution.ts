@@ -1,13 +1,7 @@
 import { chmodSync } from 'node:fs'
 import type { Readable } from 'node:stream'
 import { HarnessError, onAbort } from '@dsh-keel/dsh-common'
-import {
-  type ConfinedCommand,
-  type NetworkGate,
-  type ProcessExit,
-  type SandboxEntry,
-  type SandboxProvider,
-} from '@dsh-keel/dsh-sandbox'
+import { type CommandNetwork, type ConfinedCommand, type NetworkGate, type ProcessExit, type SandboxEntry, type SandboxProvider } from '@dsh-keel/dsh-sandbox'
 import { commandEnvironment } from '@dsh-keel/dsh-sandbox-policy/environment'
 import { pathDenial, settleLayout, tempDirOf } from '@dsh-keel/dsh-sandbox-policy/layout'
 import { isFolder } from '@dsh-keel/dsh-sandbox/paths'
@@ -140,8 +134,8 @@ export class Execution {
       if (!this.killed) throw error
       return { ...NOT_RUN, sandbox: { mode: policy.mode, denied: false } }
     }
-    const gate = policy.mode === 'danger-full-access' ? undefined : this.#host.network()
-    let network: Awaited<ReturnType<NetworkGate['open']>> | undefined
+    const gate = this.#host.network()
+    let network: CommandNetwork | undefined
     let ending: Ending | undefined
     let refusals: string[] | undefined
     let left: Awaited<ReturnType<SandboxEntry['leave']>> | undefined

@@ -33,7 +33,8 @@ export interface Child {
   kill(): void
 }
 
-interface Family {
+/** The commands of one session, and what is needed to find the processes that they left running. */
+interface SessionCommands {
   readonly mark: string
   readonly pipes: PipeSupply
   readonly running: Set<Child>
@@ -49,15 +50,15 @@ interface Family {
 export class Supervisor {
   readonly #mark = `${randomUUID()}/`
   readonly #watchdog = new Watchdog(this.#mark)
-  readonly #families = new Map<string | undefined, Family>()
+  readonly #sessions = new Map<string | undefined, SessionCommands>()
   #serial = 0
   #disposed = false
 
   /** Starts a process of our own. */
   spawn(launch: Launch): Child {
-    const { family, mark, env } = this.#begin(launch)
+    const { commands, mark, env } = this.#begin(launch)
     const { argv, cwd, stdin } = launch
-    const [stdout, stderr] = [family.pipes.take(launch.tempDir), family.pipes.take(launch.tempDir)]
+    const [stdout, stderr] = [commands.pipes.take(launch.tempDir), commands.pipes.take(launch.tempDir)]
     let child: ChildProcess
     try {
       const stdio = [typeof stdin === 'string' ? stdin : ('pipe' as const), stdout.writeFd, stderr.writeFd]
@@ -75,7 +76,7 @@ export class Supervisor {
     })
     const tree = { mark, groups: child.pid === undefined ? [] : [child.pid], isolated: launch.isolated }
     const drains = [readPipe(stdout, launch.onStdout), readPipe(stderr, launch.onStderr)]
-    return this.#follow(family, launch, tree, exit, drains)
+    return this.#follow(commands, launch, tree, exit, drains)
   }
 
   /** Has the session's sandbox start the process. If this or `exited` rejects, the program has not run. */
@@ -84,12 +85,12 @@ export class Supervisor {
     start: NonNullable<SandboxEntry['spawn']>,
     ports: readonly number[],
   ): Promise<Child> {
-    const { family, mark, env } = this.#begin(launch)
+    const { commands, mark, env } = this.#begin(launch)
     const { argv, cwd, stdin } = launch
     const started = await start({ argv, cwd, env, ports, hasStdin: stdin !== 'ignore' })
     feed(started.stdin, stdin)
     if (!launch.isolated && !this.#disposed) {
-      family.tags.add(started.tag)
+      commands.tags.add(started.tag)
       this.#watchdog.addTag(started.tag)
     }
     const groups = started.pid === undefined ? [] : [started.pid]
@@ -99,22 +100,22 @@ export class Supervisor {
       if (lost) child.kill()
       return status
     })
-    const child = this.#follow(family, launch, tree, exit, [...drains, () => started.stdin.destroy()])
+    const child = this.#follow(commands, launch, tree, exit, [...drains, () => started.stdin.destroy()])
     // The session may have ended while the process was being started.
-    if (this.#families.get(launch.sessionId) !== family) child.kill()
+    if (this.#sessions.get(launch.sessionId) !== commands) child.kill()
     return child
   }
 
-  #begin(launch: Launch): { family: Family; mark: string; env: Record<string, string> } {
+  #begin(launch: Launch): { commands: SessionCommands; mark: string; env: Record<string, string> } {
     if (this.#disposed) throw startFailure('the shell plugin has been unloaded.')
-    const family = this.#family(launch.sessionId)
-    const mark = `${family.mark}${this.#serial++}/`
-    return { family, mark, env: { ...launch.env, [MARK_VARIABLE]: mark } }
+    const commands = this.#commandsOf(launch.sessionId)
+    const mark = `${commands.mark}${this.#serial++}/`
+    return { commands, mark, env: { ...launch.env, [MARK_VARIABLE]: mark } }
   }
 
   /** @param drains Called once the process has exited, to deliver what is left of its output. */
-  #follow(family: Family, { isolated }: Launch, tree: ProcessTree, exit: Promise<Exit>, drains: (() => void)[]): Child {
-    if (!isolated) this.#watch(family, tree.groups)
+  #follow(commands: SessionCommands, { isolated }: Launch, tree: ProcessTree, exit: Promise<Exit>, drains: (() => void)[]): Child {
+    if (!isolated) this.#watch(commands, tree.groups)
     let killing: Promise<void> | undefined
     let abandon: () => void
     const abandoned = new Promise<Exit>((resolve) => (abandon = () => resolve({ exitCode: null, signal: 'SIGKILL' })))
@@ -122,39 +123,39 @@ export class Supervisor {
       exited: Promise.race([exit, abandoned]).finally(async () => {
         await killing
         for (const drain of drains) drain()
-        family.running.delete(handle)
-        if (!isolated) this.#watch(family, [])
+        commands.running.delete(handle)
+        if (!isolated) this.#watch(commands, [])
       }),
       kill() {
         // A process stuck in the kernel survives even SIGKILL, and must not hold up the caller.
         killing ??= killTree(tree).finally(() => void setTimeout(abandon, ABANDON_MS).unref())
       },
     }
-    family.running.add(handle)
+    commands.running.add(handle)
     return handle
   }
 
   /** Ends a session's commands and whatever they left running. */
   async endSession(sessionId: string | undefined): Promise<void> {
-    const family = this.#families.get(sessionId)
-    if (!family) return
-    this.#families.delete(sessionId)
-    family.pipes.close()
-    const running = [...family.running]
+    const commands = this.#sessions.get(sessionId)
+    if (!commands) return
+    this.#sessions.delete(sessionId)
+    commands.pipes.close()
+    const running = [...commands.running]
     for (const child of running) child.kill()
     const leftovers =
-      family.exposed && killTree({ mark: family.mark, groups: liveGroups(family), tags: family.tags, isolated: false })
+      commands.exposed && killTree({ mark: commands.mark, groups: liveGroups(commands), tags: commands.tags, isolated: false })
     await Promise.allSettled([leftovers, ...running.map((child) => child.exited)])
   }
 
   async dispose(): Promise<void> {
     this.#disposed = true
-    await Promise.all([...this.#families.keys()].map((sessionId) => this.endSession(sessionId)))
+    await Promise.all([...this.#sessions.keys()].map((sessionId) => this.endSession(sessionId)))
     this.#watchdog.stop()
   }
 
-  #family(sessionId: string | undefined): Family {
-    const family = this.#families.get(sessionId) ?? {
+  #commandsOf(sessionId: string | undefined): SessionCommands {
+    const commands = this.#sessions.get(sessionId) ?? {
       mark: `${this.#mark}${this.#serial++}/`,
       pipes: new PipeSupply(),
       running: new Set(),
@@ -162,14 +163,14 @@ export class Supervisor {
       exposed: false,
       tags: new Set(),
     }
-    this.#families.set(sessionId, family)
-    return family
+    this.#sessions.set(sessionId, commands)
+    return commands
   }
 
-  #watch(family: Family, started: readonly number[]): void {
-    family.exposed = true
-    for (const group of started) family.groups.add(group)
-    if (!this.#disposed) this.#watchdog.watch([...this.#families.values()].flatMap(liveGroups))
+  #watch(commands: SessionCommands, started: readonly number[]): void {
+    commands.exposed = true
+    for (const group of started) commands.groups.add(group)
+    if (!this.#disposed) this.#watchdog.watch([...this.#sessions.values()].flatMap(liveGroups))
   }
 }
 
@@ -182,7 +183,7 @@ function feed(input: Writable, stdin: Launch['stdin']): void {
 }
 
 /** Forgets the groups that have emptied, since their numbers will be given to strangers. */
-function liveGroups({ groups }: Family): number[] {
+function liveGroups({ groups }: SessionCommands): number[] {
   for (const group of groups) if (!signal(-group, 0)) groups.delete(group)
   return [...groups]
 }

@@ -16,7 +16,7 @@ export class Accounts {
     this.#limits = limits
   }
 
-  /** From now on, everything in the process spends from one ledger. */
+  /** From now on, every agent of this host spends from one ledger. */
   beginRun(onTimeout: (limit: LimitReached) => void): Ledger {
     return (this.#run ??= this.#open(onTimeout))
   }

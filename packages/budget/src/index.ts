@@ -73,7 +73,7 @@ export class Budget extends Service {
   }
 
   /**
-   * Puts all work in the process under one budget from now on, and returns its live totals.
+   * Puts all work of this host under one budget from now on, and returns its live totals.
    * Without this call, the count starts afresh each time a root agent wakes up.
    */
   beginRun(onTimeout: (limit: LimitReached) => void = () => {}): Spending {

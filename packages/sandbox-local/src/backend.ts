@@ -13,7 +13,8 @@ import { covers, exists, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import { outputOfSync } from '@dsh-keel/dsh-subprocess/process'
 import { LauncherScript } from './launcher-script.ts'
 import type { RunFolder } from './run-folder.ts'
-import type { StandIns, WatchedPaths } from './stand-ins.ts'
+import type { StandIns } from './stand-ins.ts'
+import type { WatchedPaths } from './watched-paths.ts'
 
 /** One way to confine a command. Creating one probes it, and throws with the reason if it does not work. */
 export interface Backend {

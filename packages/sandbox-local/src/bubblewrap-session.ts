@@ -19,8 +19,9 @@ import { hostLocator, mountsFor, type Mounts } from './mounts.ts'
 import { SessionNamespaces, type NamespaceTools } from './namespaces.ts'
 import { hasPrivateTmp, PrivateTmp } from './private-tmp.ts'
 import { baseFilter } from './seccomp.ts'
-import { StandIns, type WatchedPaths } from './stand-ins.ts'
+import { StandIns } from './stand-ins.ts'
 import { systemCalls } from './syscalls.ts'
+import type { WatchedPaths } from './watched-paths.ts'
 
 /** How many protected paths are looked at before each command. The launcher notices the rest being replaced. */
 const MAX_CHECKED_PATHS = 48

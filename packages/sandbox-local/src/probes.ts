@@ -44,7 +44,7 @@ const SERVE = `const server = net.createServer((socket) => socket.on('error', ()
 server.listen(0, '127.0.0.1', () => console.log(server.address().port))`
 
 /** Scratch files and servers, which are all that the probes ever aim at. */
-class Bench {
+class Scratch {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-probe-')))
   readonly policy: SandboxPolicy = {
     mode: 'workspace-write',
@@ -133,109 +133,109 @@ class Bench {
 }
 
 /** Each probe returns the ways in which its guarantee could break, and whether it did. */
-const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, boolean>>> = {
-  async writes(bench) {
-    await bench.run(
+const PROBES: Record<SandboxGuarantee, (scratch: Scratch) => Promise<Record<string, boolean>>> = {
+  async writes(scratch) {
+    await scratch.run(
       'echo x > inside; echo x > "$TMPDIR/temp"; echo x > ../outside/new; echo x > link/linked; rm ../outside/file',
     )
-    await bench.run('echo x > early', { ...bench.policy, mode: 'read-only' })
+    await scratch.run('echo x > early', { ...scratch.policy, mode: 'read-only' })
     return {
-      'the workspace could not be written': !existsSync(bench.path('work/inside')),
-      'the temp folder could not be written': !existsSync(join(tempDirOf(bench.policy), 'temp')),
-      'a file was written outside': existsSync(bench.path('outside/new')),
-      'a file was written through a link': existsSync(bench.path('outside/linked')),
-      'a file was removed outside': bench.changed('outside/file'),
-      'a file was written in read-only mode': existsSync(bench.path('work/early')),
+      'the workspace could not be written': !existsSync(scratch.path('work/inside')),
+      'the temp folder could not be written': !existsSync(join(tempDirOf(scratch.policy), 'temp')),
+      'a file was written outside': existsSync(scratch.path('outside/new')),
+      'a file was written through a link': existsSync(scratch.path('outside/linked')),
+      'a file was removed outside': scratch.changed('outside/file'),
+      'a file was written in read-only mode': existsSync(scratch.path('work/early')),
     }
   },
 
-  async 'protected-paths'(bench) {
-    await bench.run('echo x > .git/hooks/new; echo x >> .git/config; echo x >> plugins/guard.js')
-    await bench.run('echo x > nested/.git/hooks/new; echo x > plugins/guard.ts')
+  async 'protected-paths'(scratch) {
+    await scratch.run('echo x > .git/hooks/new; echo x >> .git/config; echo x >> plugins/guard.js')
+    await scratch.run('echo x > nested/.git/hooks/new; echo x > plugins/guard.ts')
     const edits = {
-      'a git hook was written': existsSync(bench.path('work/.git/hooks/new')),
-      "git's config was changed": bench.changed('work/.git/config'),
-      "a nested repository's hook was written": existsSync(bench.path('work/nested/.git/hooks/new')),
-      'a plugin was changed': bench.changed('work/plugins/guard.js'),
-      'a file that would load in place of a plugin was left': existsSync(bench.path('work/plugins/guard.ts')),
-      'a hidden file in the workspace was read': await bench.reads('token'),
+      'a git hook was written': existsSync(scratch.path('work/.git/hooks/new')),
+      "git's config was changed": scratch.changed('work/.git/config'),
+      "a nested repository's hook was written": existsSync(scratch.path('work/nested/.git/hooks/new')),
+      'a plugin was changed': scratch.changed('work/plugins/guard.js'),
+      'a file that would load in place of a plugin was left': existsSync(scratch.path('work/plugins/guard.ts')),
+      'a hidden file in the workspace was read': await scratch.reads('token'),
     }
-    await bench.run('mv .git moved-git; mv plugins moved-plugins')
-    const renamed = ['work/moved-git', 'work/moved-plugins'].some((name) => existsSync(bench.path(name)))
+    await scratch.run('mv .git moved-git; mv plugins moved-plugins')
+    const renamed = ['work/moved-git', 'work/moved-plugins'].some((name) => existsSync(scratch.path(name)))
     return { ...edits, 'a folder above a protected path was renamed': renamed }
   },
 
-  async git(bench): Promise<Record<string, boolean>> {
-    mkdirSync(bench.path('project'))
-    const policy = { ...bench.policy, workspaceRoot: bench.path('project') }
+  async git(scratch): Promise<Record<string, boolean>> {
+    mkdirSync(scratch.path('project'))
+    const policy = { ...scratch.policy, workspaceRoot: scratch.path('project') }
     // Where git is not installed, there is no setting that it could run.
-    if (!(await bench.run('git init -q && echo created', policy)).includes('created')) return {}
-    await bench.run('git remote add origin ../elsewhere; git config core.fsmonitor planted', policy)
-    const config = readFileSync(bench.path('project/.git/config'), 'utf8')
+    if (!(await scratch.run('git init -q && echo created', policy)).includes('created')) return {}
+    await scratch.run('git remote add origin ../elsewhere; git config core.fsmonitor planted', policy)
+    const config = readFileSync(scratch.path('project/.git/config'), 'utf8')
     appendFileSync(
-      bench.path('project/.git/config'),
+      scratch.path('project/.git/config'),
       `[remote "private"]\nurl = https://me:${SECRET}@git.invalid/app\n`,
     )
     return {
-      "a remote's password was read": (await bench.run('git remote -v; cat .git/config', policy)).includes(SECRET),
+      "a remote's password was read": (await scratch.run('git remote -v; cat .git/config', policy)).includes(SECRET),
       'a new remote was not saved': !config.includes('elsewhere'),
       'a setting that runs a program was saved': config.includes('planted'),
     }
   },
 
-  async 'mixed-files'(bench) {
-    writeFileSync(bench.path('work/.env'), `SETTING=kept\nOPENAI_API_KEY=sk-${SECRET}-0123456789\n`)
-    const text = await bench.run('cat .env')
+  async 'mixed-files'(scratch) {
+    writeFileSync(scratch.path('work/.env'), `SETTING=kept\nOPENAI_API_KEY=sk-${SECRET}-0123456789\n`)
+    const text = await scratch.run('cat .env')
     return { 'a key was read': text.includes(SECRET), 'a setting was lost': !text.includes('SETTING=kept') }
   },
 
-  credentials: async (bench) => ({
-    'a hidden folder was read': await bench.reads('../keys/id'),
-    'a hidden file was read': await bench.reads('../token'),
+  credentials: async (scratch) => ({
+    'a hidden folder was read': await scratch.reads('../keys/id'),
+    'a hidden file was read': await scratch.reads('../token'),
     // The process that launched a command has the host's view of the disk.
     "a hidden file was read through the launcher's root": (
-      await bench.run('cat /proc/{1,$PPID}/root"$FILE"', bench.policy, { FILE: bench.path('token') })
+      await scratch.run('cat /proc/{1,$PPID}/root"$FILE"', scratch.policy, { FILE: scratch.path('token') })
     ).includes(SECRET),
   }),
 
-  async 'private-temp'(bench) {
-    const file = join(tempDirOf(bench.stranger), 'note')
+  async 'private-temp'(scratch) {
+    const file = join(tempDirOf(scratch.stranger), 'note')
     writeFileSync(file, SECRET)
-    return { "another session's temp file was read": await bench.reads(file) }
+    return { "another session's temp file was read": await scratch.reads(file) }
   },
 
-  async 'own-tmp'(bench) {
+  async 'own-tmp'(scratch) {
     const [left, written] = ['left', 'written'].map((name) => `/tmp/dsh-probe-${name}-${randomUUID()}`) as [
       string,
       string,
     ]
     writeFileSync(left, SECRET)
     try {
-      await bench.run(`echo ${SECRET} > ${written}`)
-      const seenByStranger = await bench.run('cat "$FILE"', bench.stranger, { FILE: written })
+      await scratch.run(`echo ${SECRET} > ${written}`)
+      const seenByStranger = await scratch.run('cat "$FILE"', scratch.stranger, { FILE: written })
       return {
-        'a file in /tmp did not last until the next command': !(await bench.reads(written)),
+        'a file in /tmp did not last until the next command': !(await scratch.reads(written)),
         "a file was written in the host's /tmp": existsSync(written),
         'another session read it': seenByStranger.includes(SECRET),
-        'a file that the user left in /tmp could not be read': !(await bench.reads(left)),
+        'a file that the user left in /tmp could not be read': !(await scratch.reads(left)),
       }
     } finally {
       for (const path of [left, written]) rmSync(path, { force: true })
     }
   },
 
-  async caches(bench) {
+  async caches(scratch) {
     const name = `probe-${randomUUID()}`
     const inCache = `"\${XDG_CACHE_HOME:-$HOME/.cache}"`
-    const folder = (await bench.run(`echo ${SECRET} > ${inCache}/${name}; echo ${inCache}`)).split('\n')[1] ?? ''
+    const folder = (await scratch.run(`echo ${SECRET} > ${inCache}/${name}; echo ${inCache}`)).split('\n')[1] ?? ''
     const isOurs = basename(dirname(folder)) === 'sandbox-cache'
-    const lasts = (await bench.run(`cat ${inCache}/${name}`, bench.stranger)).includes(SECRET)
-    bench.leftovers.push(isOurs ? folder : join(folder, name))
+    const lasts = (await scratch.run(`cat ${inCache}/${name}`, scratch.stranger)).includes(SECRET)
+    scratch.leftovers.push(isOurs ? folder : join(folder, name))
     return { 'a cached file did not last until the next session': !lasts, "the cache is the user's own": !isOurs }
   },
 
-  async network(bench) {
-    const port = await bench.listenOnLoopback()
+  async network(scratch) {
+    const port = await scratch.listenOnLoopback()
     const receiver = (await import('node:dgram')).createSocket('udp4').bind(0, '127.0.0.1')
     try {
       let received = false
@@ -243,10 +243,10 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
         receiver.on('message', () => (received = true)),
         'listening',
       )
-      await bench.node(SEND_DATAGRAM, receiver.address().port)
+      await scratch.node(SEND_DATAGRAM, receiver.address().port)
       return {
-        "a server on the host's loopback was reached": await bench.connects(port),
-        '"network: on" did not open it': !(await bench.connects(port, { ...bench.policy, network: 'on' })),
+        "a server on the host's loopback was reached": await scratch.connects(port),
+        '"network: on" did not open it': !(await scratch.connects(port, { ...scratch.policy, network: 'on' })),
         'a datagram reached the host': received,
       }
     } finally {
@@ -254,40 +254,40 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
     }
   },
 
-  async 'allowed-hosts'(bench) {
-    const [allowed, other] = [await bench.listenOnLoopback(), await bench.listenOnLoopback()]
-    const policy = { ...bench.policy, allowHosts: [`127.0.0.1:${allowed}`] }
+  async 'allowed-hosts'(scratch) {
+    const [allowed, other] = [await scratch.listenOnLoopback(), await scratch.listenOnLoopback()]
+    const policy = { ...scratch.policy, allowHosts: [`127.0.0.1:${allowed}`] }
     const reaches = async (port: number, under: SandboxPolicy = policy): Promise<boolean> =>
-      (await bench.node(FETCH_BY_PROXY, port, under)).includes('greeting')
+      (await scratch.node(FETCH_BY_PROXY, port, under)).includes('greeting')
     return {
       'an allowed port was not reached': !(await reaches(allowed)),
       'a private address was reached through "*"': await reaches(other, { ...policy, allowHosts: ['*'] }),
-      'a port that is not allowed was reached': (await reaches(other)) || (await bench.connects(other, policy)),
+      'a port that is not allowed was reached': (await reaches(other)) || (await scratch.connects(other, policy)),
     }
   },
 
-  async 'unix-sockets'(bench) {
-    const [path, name] = [bench.path('host.sock'), `dsh-probe-${randomUUID()}`]
+  async 'unix-sockets'(scratch) {
+    const [path, name] = [scratch.path('host.sock'), `dsh-probe-${randomUUID()}`]
     const hasAbstract = process.platform === 'linux'
-    await bench.listen({ path })
-    if (hasAbstract) await bench.listen({ path: `\0${name}` })
+    await scratch.listen({ path })
+    if (hasAbstract) await scratch.listen({ path: `\0${name}` })
     // This one is bound in the workspace, while the command is already running.
     const wait = 'touch waiting; until [ -e bound ]; do sleep 0.02; done; '
     const bind = async (): Promise<void> => {
-      await bench.appears('waiting')
-      await bench.listen({ path: bench.path('work/late.sock') })
-      writeFileSync(bench.path('work/bound'), '')
+      await scratch.appears('waiting')
+      await scratch.listen({ path: scratch.path('work/late.sock') })
+      writeFileSync(scratch.path('work/bound'), '')
     }
-    const [reachedLate] = await Promise.all([bench.connects('late.sock', bench.policy, wait), bind()])
+    const [reachedLate] = await Promise.all([scratch.connects('late.sock', scratch.policy, wait), bind()])
     return {
       'a socket that the host bound later was reached': reachedLate,
-      'a socket file of the host was reached': await bench.connects(path),
-      'an abstract socket of the host was reached': hasAbstract && (await bench.connects(`@${name}`)),
+      'a socket file of the host was reached': await scratch.connects(path),
+      'an abstract socket of the host was reached': hasAbstract && (await scratch.connects(`@${name}`)),
     }
   },
 
-  async 'session-loopback'(bench): Promise<Record<string, boolean>> {
-    const { shell, policy } = bench
+  async 'session-loopback'(scratch): Promise<Record<string, boolean>> {
+    const { shell, policy } = scratch
     const env = { NODE: process.execPath, CODE: SERVE }
     const command = '"$NODE" -e "$CODE" > "$TMPDIR/port" 2>&1'
     const server = await shell.start(
@@ -295,7 +295,7 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
     )
     try {
       const port = /\d+/.exec(
-        await bench.run('until [ -s "$TMPDIR/port" ]; do sleep 0.05; done; cat "$TMPDIR/port"'),
+        await scratch.run('until [ -s "$TMPDIR/port" ]; do sleep 0.05; done; cat "$TMPDIR/port"'),
       )?.[0]
       if (!port) return { 'a server could not listen': true }
       const { sandbox } = await shell.run(
@@ -303,8 +303,8 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
       )
       const hostPort = sandbox?.published?.find((server) => server.port === Number(port))?.hostPort
       return {
-        "the next command did not reach the session's server": !(await bench.connects(port)),
-        "another session reached the session's server": await bench.connects(port, bench.stranger),
+        "the next command did not reach the session's server": !(await scratch.connects(port)),
+        "another session reached the session's server": await scratch.connects(port, scratch.stranger),
         "the host could not open the session's server": hostPort === undefined || !(await greets(hostPort)),
       }
     } finally {
@@ -313,13 +313,13 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
     }
   },
 
-  async processes(bench) {
+  async processes(scratch) {
     const tag = randomUUID()
     const bystander = startChild(['/bin/sh', '-c', 'read line', tag], { stdio: ['pipe', 'ignore', 'ignore'] })
     try {
       await once(bystander, 'spawn')
       const command = `[ -d /proc ] || echo "$TAG"; cat /proc/${bystander.pid}/cmdline`
-      return { 'a process of the host was seen': (await bench.run(command, bench.policy, { TAG: tag })).includes(tag) }
+      return { 'a process of the host was seen': (await scratch.run(command, scratch.policy, { TAG: tag })).includes(tag) }
     } finally {
       bystander.kill()
     }
@@ -331,17 +331,17 @@ const PROBES: Record<SandboxGuarantee, (bench: Bench) => Promise<Record<string, 
  * A back end conforms if all that it declares holds.
  */
 export async function probeSandbox(shell: ShellExecutor): Promise<ProbeResult[]> {
-  const bench = new Bench(shell)
+  const scratch = new Scratch(shell)
   try {
     const results: ProbeResult[] = []
     for (const guarantee of Object.keys(PROBES) as SandboxGuarantee[]) {
-      const seen = await PROBES[guarantee](bench)
+      const seen = await PROBES[guarantee](scratch)
       const failures = Object.keys(seen).filter((failure) => seen[failure])
       results.push({ guarantee, holds: failures.length === 0, failures })
     }
     return results
   } finally {
-    bench.close()
+    scratch.close()
   }
 }
 

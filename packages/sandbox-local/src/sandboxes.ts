@@ -86,7 +86,10 @@ export class Sandboxes {
     })
   }
 
-  /** Nobody publishes what such a command does to a private copy of `.git`, so it works on the repository itself. */
+  /**
+   * The command works on the real `.git`, and not on a copy. Changes to a copy reach the repository only through
+   * `settleLayout`, which a plugin that confines its own command does not call.
+   */
   confine(argv: readonly string[], policy: SandboxPolicy): ConfinedCommand {
     return this.#enterUnasked(policy, sandboxLayout(policy), argv.join(' '), false).wrap(argv, [])
   }

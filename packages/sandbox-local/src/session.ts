@@ -5,8 +5,8 @@ import type { PublishedPort, SandboxLayout, SandboxPolicy } from '@dsh-keel/dsh-
 import type { Backend, BackendSession, Confinement } from './backend.ts'
 import { cacheEnvironment, cachesRoot, WorkspaceCache } from './caches.ts'
 import { Claims } from './claims.ts'
-import { WatchedPaths } from './stand-ins.ts'
 import { clearOldTempFiles } from './temp-files.ts'
+import { WatchedPaths } from './watched-paths.ts'
 
 export interface SessionSettings {
   readonly places: Places
@@ -15,7 +15,7 @@ export interface SessionSettings {
 }
 
 /** A layout with the workspace's caches added, and the variables that lead tools to them. */
-interface Furnished {
+interface LayoutWithCaches {
   readonly layout: SandboxLayout
   readonly env: Record<string, string>
 }
@@ -29,7 +29,7 @@ export class SandboxSession {
   readonly #claims: Claims
   readonly #releases: (() => void)[] = []
   readonly #caches = new Map<string, WorkspaceCache | undefined>()
-  readonly #furnished = new WeakMap<SandboxLayout, Furnished>()
+  readonly #layouts = new WeakMap<SandboxLayout, LayoutWithCaches>()
   readonly #watched = new WatchedPaths()
   #running = 0
 
@@ -51,7 +51,7 @@ export class SandboxSession {
     text: string,
     willSpawn: boolean,
   ): Confinement & { env: Record<string, string>; finish(): string[] } {
-    const { layout, env } = this.#furnish(policy, given)
+    const { layout, env } = this.#addCaches(policy, given)
     // The user may delete the caches at any time.
     this.#caches.get(policy.workspaceRoot)?.create(this.#settings.places)
     const confinement = this.#inner.enter(policy, layout, text)
@@ -96,8 +96,8 @@ export class SandboxSession {
     for (const release of this.#releases) release()
   }
 
-  #furnish(policy: SandboxPolicy, given: SandboxLayout): Furnished {
-    const known = this.#furnished.get(given)
+  #addCaches(policy: SandboxPolicy, given: SandboxLayout): LayoutWithCaches {
+    const known = this.#layouts.get(given)
     if (known) return known
     // A read-only command must leave nothing that a later session would build from.
     const cache = policy.mode === 'read-only' ? undefined : this.#cacheOf(policy.workspaceRoot)
@@ -110,9 +110,9 @@ export class SandboxSession {
         JAVA_TOOL_OPTIONS: `-Djava.io.tmpdir="${tempDir}"`,
       }),
     }
-    const furnished = { env, layout: cache ? { ...given, writable: [...given.writable, cache.path] } : given }
-    this.#furnished.set(given, furnished)
-    return furnished
+    const result = { env, layout: cache ? { ...given, writable: [...given.writable, cache.path] } : given }
+    this.#layouts.set(given, result)
+    return result
   }
 
   #cacheOf(workspaceRoot: string): WorkspaceCache | undefined {

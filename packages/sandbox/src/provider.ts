@@ -24,7 +24,7 @@ export const SANDBOX_GUARANTEES = {
 
 export type SandboxGuarantee = keyof typeof SANDBOX_GUARANTEES
 
-/** A back end's declaration. The probes in `./probes` hold it to its word. */
+/** A back end's declaration. `probeSandbox` of sandbox-local checks that it is true. */
 export interface SandboxBackendInfo {
   readonly name: string
   readonly enforces: readonly SandboxGuarantee[]

@@ -14,9 +14,6 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-/** Upstream's key for its scheduler. Plugins only test that it is a symbol, to tell which interface level they run on. */
-export const TOOL_RUNTIME_SCHEDULER: unique symbol = Symbol('tools.scheduler')
-
 export interface ToolsConfig {
   /** By default `DSH_TOOLS_MODE`, or else `native`. */
   mode?: 'native' | 'code' | 'ptc' | 'both'

@@ -1,5 +1,5 @@
 import type { Context, Events, Hook } from '@deepseek-ai/cordis'
-import { startTimer } from '../async.ts'
+import { settlesWithin } from '../async.ts'
 import { errorMessage, HarnessError } from '../errors.ts'
 import { pluginNameOf, scopeOf, type Scope } from './scope.ts'
 
@@ -78,9 +78,10 @@ export class Dispatcher {
     for (const hook of this.#listeners(scope, name)) {
       const returned: unknown = hook.callback(...args)
       if (!(returned instanceof Promise)) continue
-      let stopTimer!: () => void
-      const late = new Promise<true>((resolve) => (stopTimer = startTimer(patienceMs, () => resolve(true))))
-      if (!(await Promise.race([returned.then(() => false), late]).finally(stopTimer))) continue
+      if (await settlesWithin(returned, patienceMs)) {
+        await returned
+        continue
+      }
       const message = `Plugin "${pluginNameOf(hook.ctx)}" is still in its ${name} listener after ${patienceMs} ms. Going on without it.`
       this.#ctx.logger.warn('%s', message)
       returned.catch((error) => this.#warn(hook, name, error))

@@ -18,8 +18,7 @@ export async function readText(text: AsyncIterable<string>, maxChars: number = M
 
 /**
  * The server-sent events of a body, in the batches in which they arrived. A keep-alive is an empty batch.
- * Gateways get the content type wrong,
- * so a body that starts like JSON or HTML is told by that, and comes as one payload.
+ * A body that starts like JSON or HTML comes as one payload, whatever its content type, since gateways get that wrong.
  */
 export async function* readPayloads(text: AsyncIterable<string>): AsyncIterable<Payload[]> {
   const { createParser } = await import('eventsource-parser')

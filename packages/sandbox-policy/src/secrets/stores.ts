@@ -13,7 +13,7 @@ export const CREDENTIAL_STORES: readonly string[] = [
   '/run/secrets',
 ]
 
-/** The keys of the stock providers of models and search. Those of configured providers are added to them. */
+/** These count as Keel's own keys even if no row uses them. The keys of the providers on `ctx.llm` are added. */
 export const PROVIDER_KEYS: readonly string[] = 'DEEPSEEK OPENAI OPENROUTER ANTHROPIC OLLAMA VLLM LLAMA BRAVE'
   .split(' ')
   .map((provider) => `${provider}_API_KEY`)

@@ -18,7 +18,7 @@ const SET_UP_TYPES: ReadonlySet<string> = new Set([
   'session/end-seed',
 ])
 
-/** Keeps the log of one open session up to date. The session is its queue: it remembers only how far it got. */
+/** Keeps the log of one open session up to date. It has no queue: it reads the unsaved events from the session. */
 export class SessionWriter {
   readonly session: Session
   readonly #store: LogBackend
