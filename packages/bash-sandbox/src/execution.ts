@@ -1,7 +1,14 @@
 import { chmodSync } from 'node:fs'
 import type { Readable } from 'node:stream'
 import { HarnessError, onAbort } from '@dsh-keel/dsh-common'
-import { type CommandNetwork, type ConfinedCommand, type NetworkGate, type ProcessExit, type SandboxEntry, type SandboxProvider } from '@dsh-keel/dsh-sandbox'
+import {
+  type CommandNetwork,
+  type ConfinedCommand,
+  type NetworkGate,
+  type ProcessExit,
+  type SandboxEntry,
+  type SandboxProvider,
+} from '@dsh-keel/dsh-sandbox'
 import { commandEnvironment } from '@dsh-keel/dsh-sandbox-policy/environment'
 import { pathDenial, settleLayout, tempDirOf } from '@dsh-keel/dsh-sandbox-policy/layout'
 import { isFolder } from '@dsh-keel/dsh-sandbox/paths'

@@ -114,7 +114,13 @@ export class Supervisor {
   }
 
   /** @param drains Called once the process has exited, to deliver what is left of its output. */
-  #follow(commands: SessionCommands, { isolated }: Launch, tree: ProcessTree, exit: Promise<Exit>, drains: (() => void)[]): Child {
+  #follow(
+    commands: SessionCommands,
+    { isolated }: Launch,
+    tree: ProcessTree,
+    exit: Promise<Exit>,
+    drains: (() => void)[],
+  ): Child {
     if (!isolated) this.#watch(commands, tree.groups)
     let killing: Promise<void> | undefined
     let abandon: () => void
@@ -144,7 +150,8 @@ export class Supervisor {
     const running = [...commands.running]
     for (const child of running) child.kill()
     const leftovers =
-      commands.exposed && killTree({ mark: commands.mark, groups: liveGroups(commands), tags: commands.tags, isolated: false })
+      commands.exposed &&
+      killTree({ mark: commands.mark, groups: liveGroups(commands), tags: commands.tags, isolated: false })
     await Promise.allSettled([leftovers, ...running.map((child) => child.exited)])
   }
 

@@ -173,4 +173,3 @@ function changedDuring(file: string, spans: readonly (readonly [number, number])
     return false
   }
 }
-

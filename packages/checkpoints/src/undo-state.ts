@@ -33,4 +33,3 @@ export function undoStateOf(entries: readonly Entry[]): UndoState {
   }
   return { undone, isUndone, lastUndoTime, unfinished }
 }
-

@@ -1,5 +1,12 @@
 import { LlmError } from '@dsh-keel/dsh-llm'
-import { isTruncated, ReplyWriter, unfinishedReply, type Draft, type Prompt, type ReplyDecoder } from '@dsh-keel/dsh-llm-http'
+import {
+  isTruncated,
+  ReplyWriter,
+  unfinishedReply,
+  type Draft,
+  type Prompt,
+  type ReplyDecoder,
+} from '@dsh-keel/dsh-llm-http'
 import type { ReplayState, Seal } from './prompt.ts'
 
 const USAGE_FIELDS = [

@@ -1,6 +1,19 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { didYouMean } from '@dsh-keel/dsh-common'
-import { LlmAdapter, LlmError, nearestEffort, resolveRetryPolicy, type GenerateOptions, type LlmModelInfo, type LlmProviderInfo, type LlmResolvedModelInfo, type Message, type Price, type RetryPolicy, type StreamChunk } from '@dsh-keel/dsh-llm'
+import {
+  LlmAdapter,
+  LlmError,
+  nearestEffort,
+  resolveRetryPolicy,
+  type GenerateOptions,
+  type LlmModelInfo,
+  type LlmProviderInfo,
+  type LlmResolvedModelInfo,
+  type Message,
+  type Price,
+  type RetryPolicy,
+  type StreamChunk,
+} from '@dsh-keel/dsh-llm'
 import { catalogModel, catalogModels, type CatalogModel } from '@dsh-keel/dsh-llm-catalog'
 import type { ModelConfig, ProviderConfig } from './config.ts'
 import { ProviderClient } from './http/client.ts'

@@ -240,4 +240,3 @@ function inodesOf(layout: SandboxLayout): string {
   const paths = [...layout.writable, ...layout.hidden, ...layout.binds.map(({ source }) => source), ...protectedPaths]
   return paths.map((path) => entryAt(path)?.ino).join()
 }
-

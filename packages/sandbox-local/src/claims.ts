@@ -44,4 +44,3 @@ export class Claims {
     return new Set(this.list().flatMap(({ path, isLive }) => (isLive ? path : [])))
   }
 }
-

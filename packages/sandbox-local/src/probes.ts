@@ -319,7 +319,9 @@ const PROBES: Record<SandboxGuarantee, (scratch: Scratch) => Promise<Record<stri
     try {
       await once(bystander, 'spawn')
       const command = `[ -d /proc ] || echo "$TAG"; cat /proc/${bystander.pid}/cmdline`
-      return { 'a process of the host was seen': (await scratch.run(command, scratch.policy, { TAG: tag })).includes(tag) }
+      return {
+        'a process of the host was seen': (await scratch.run(command, scratch.policy, { TAG: tag })).includes(tag),
+      }
     } finally {
       bystander.kill()
     }

@@ -72,4 +72,3 @@ function removeIfEmpty(path: string): void {
     // Somebody outside the sandbox has removed it or put it to use.
   }
 }
-

@@ -2,8 +2,6 @@ import { fingerprint } from '@dsh-keel/dsh-common'
 
 const PORTABLE_NAME = /^[\w-]{1,64}$/
 
-
-
 /** A tool's name as every provider accepts it. It depends on the name alone, so the history never shifts. */
 export function wireName(name: string): string {
   if (PORTABLE_NAME.test(name)) return name
@@ -57,7 +55,9 @@ export class CallIds {
   #derive(wanted: string): string {
     const count = this.#timesReplaced(wanted) + 1
     this.#replaced.set(wanted, count)
-    return this.#style === 'mistral' ? fingerprint(`${count} ${wanted}`, 9) : `call_${fingerprint(`${count} ${wanted}`, 24)}`
+    return this.#style === 'mistral'
+      ? fingerprint(`${count} ${wanted}`, 9)
+      : `call_${fingerprint(`${count} ${wanted}`, 24)}`
   }
 
   #timesReplaced(id: string): number {

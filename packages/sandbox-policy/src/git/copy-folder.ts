@@ -80,4 +80,3 @@ function takeOwnership(folder: string): boolean {
   writeFileSync(file, String(process.pid), { flag: 'wx' })
   return true
 }
-
