@@ -20,6 +20,7 @@ export function focusView(): void {
 export function guardInput(): void {
   keepFocusOffBody()
   ignoreStrayClicks()
+  ignoreHeldEnter()
 }
 
 /** When the element with the focus is removed, a browser leaves the focus nowhere, and the keyboard starts over. */
@@ -34,7 +35,10 @@ function keepFocusOffBody(): void {
   }).observe(document.body, { childList: true, subtree: true, attributeFilter: ['disabled'] })
 }
 
-/** The first half of a double click may put something else under the pointer, such as the next approval. */
+/**
+ * The first half of a double click may put something else under the pointer, such as the next approval.
+ * And a `.button` acts, so twice is more than was meant: a second Undo would take back another turn.
+ */
 function ignoreStrayClicks(): void {
   let first: Element | null = null
   addEventListener(
@@ -42,10 +46,17 @@ function ignoreStrayClicks(): void {
     (event) => {
       const control = (event.target as Element).closest('button, a, label')
       if (event.detail <= 1) first = control
-      if (!control || control === first) return
+      if (!control || event.detail <= 1 || (control === first && !control.matches('.button'))) return
       event.preventDefault()
       event.stopPropagation()
     },
     { capture: true },
   )
+}
+
+/** A browser presses a button again and again for as long as Enter is down. */
+function ignoreHeldEnter(): void {
+  addEventListener('keydown', (event) => {
+    if (event.key === 'Enter' && event.repeat && event.target instanceof HTMLButtonElement) event.preventDefault()
+  })
 }

@@ -24,6 +24,19 @@ export const CHINESE_FROM_SERVER: Record<string, string> = {
   'git to fetch from and push to {name} with your credentials': 'git 用你的凭据从 {name} 拉取并向其推送',
   'changes in {name}': '改动 {name} 中的文件',
 
+  // Why an approval is asked
+  'rule {name} asks first': '规则 {name} 要求先询问',
+  "the project's rule {name} asks first": '项目规则 {name} 要求先询问',
+  'What listens there runs outside the sandbox, with its own rights.':
+    '监听该端口的程序在沙箱之外运行，拥有它自己的权限。',
+  'Whatever the agent can read could be sent there.': '智能体能读到的任何内容都可能被发送到那里。',
+  'Whatever the agent can read could be sent there. This is a {name} address, and not on the public internet.':
+    '智能体能读到的任何内容都可能被发送到那里。这是一个 {name} 地址，不在公共互联网上。',
+  'Keel signs in outside the sandbox, for this repository alone. No command sees your credentials.':
+    'Keel 在沙箱之外登录，且仅用于此仓库。任何命令都看不到你的凭据。',
+  'write would change {name}, which is outside the workspace.': 'write 将改动工作区之外的 {name}。',
+  'edit would change {name}, which is outside the workspace.': 'edit 将改动工作区之外的 {name}。',
+
   // Plans and permissions
   'Carry out this plan?': '执行此计划？',
   Accept: '接受',

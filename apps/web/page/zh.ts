@@ -138,6 +138,7 @@ export const CHINESE: Record<string, string> = {
   'Background jobs': '后台任务',
   'Output of {id}': '{id} 的输出',
   'Stop {id}': '停止 {id}',
+  'Nothing has been printed.': '还没有任何输出。',
   stopping: '正在停止',
   stopped: '已停止',
   ended: '已结束',
@@ -146,6 +147,7 @@ export const CHINESE: Record<string, string> = {
   '{n} failed': '{n} 次失败',
 
   // Choices under the message box
+  'Attach images': '添加图片',
   Model: '模型',
   'Model: {model}': '模型：{model}',
   none: '无',
@@ -164,6 +166,9 @@ export const CHINESE: Record<string, string> = {
   'The agent changes nothing until you accept its plan': '在你接受计划之前，智能体不会做任何改动',
 
   // Approvals, questions and plans
+  'You accepted the plan': '你接受了此计划',
+  'You did not accept the plan': '你没有接受此计划',
+  'You asked for another plan: {wish}': '你要求修改计划：{wish}',
   Approval: '审批',
   Questions: '问题',
   'asks for {escalation}': '请求 {escalation}',
@@ -204,11 +209,17 @@ export const CHINESE: Record<string, string> = {
   'Whose changes': '改动范围',
   'The whole session': '整个会话',
   'Undo this turn': '撤销本轮',
-  'Undo the last turn': '撤销最近一轮',
+  'Undo the last changes': '撤销最近的改动',
   Redo: '重做',
   'The agent is at work, so there may be more. Files can be restored once it stops.':
     '智能体仍在工作，可能还会有改动。它停止后才能还原文件。',
   'Restored {files}.': '已还原 {files}。',
+  'Undid what turn {turn} changed in {files}.': '已撤销第 {turn} 轮对 {files} 的改动。',
+  'Redid what turn {turn} changed in {files}.': '已恢复第 {turn} 轮对 {files} 的改动。',
+  'Its text is the same. Only its mode or its encoding changed.': '文本没有变化，只改变了文件权限或编码。',
+  'Its line endings changed.': '换行符已改变。',
+  'It now ends in a line break.': '文件末尾现在有换行符。',
+  'It no longer ends in a line break.': '文件末尾不再有换行符。',
   'No file was restored.': '没有还原任何文件。',
   'These were left alone:': '以下文件保持原样：',
   'No files were changed, or their changes are undone.': '没有文件被改动，或改动已被撤销。',
@@ -219,6 +230,14 @@ export const CHINESE: Record<string, string> = {
   'This file is not text.': '此文件不是文本。',
 
   // Inspector
+  passed: '放行',
+  denied: '拒绝',
+  threw: '抛出异常',
+  'forgot next()': '未调用 next()',
+  asked: '询问',
+  'changed it': '修改',
+  answered: '代答',
+  ran: '执行',
   'Nothing to inspect yet': '还没有可检查的内容',
   'Once a session has taken a step, its timeline, requests and tokens appear here.':
     '会话执行一步之后，时间线、请求和 token 用量会显示在这里。',
@@ -382,4 +401,9 @@ export const CHINESE: Record<string, string> = {
   "{who} answered in the tool's place": '{who}代替工具作了回答',
   '{who} changed the decision': '{who}改变了决定',
   'The server answered with HTTP {detail}': '服务器返回了 HTTP {detail}',
+  '{fact}: {reason}': '{fact}：{reason}',
+  '{fact} ({reason}).': '{fact}（{reason}）。',
+  '{fact}.': '{fact}。',
+  '{outcome}. {decision}.': '{outcome}。{decision}。',
+  'The plan was not accepted.': '计划未被接受。',
 }

@@ -67,6 +67,8 @@ export interface CallRow
   approvals?: CallEntry['approvals']
   /** What a person answered to each of the call's questions. */
   answers?: string[]
+  /** What a person decided about a plan, and what they wanted changed. */
+  verdict?: { isAccepted: boolean; wish?: string }
   images?: ShownImage[]
   /** Only where they are small. */
   diffs?: CallCard['diffs']
@@ -174,6 +176,9 @@ export interface Changes {
 
 /** What an undo, a redo or a revert did. */
 export interface Restoration {
+  direction: 'undo' | 'redo'
+  /** Whose changes they were. It is absent if reverting a file took back those of several turns. */
+  turn?: number
   restored: string[]
   leftAlone: Changes['unsaved']
 }

@@ -103,7 +103,7 @@ describe.skipIf(!FIREFOX)('the page in Firefox', { timeout: 120_000 }, () => {
     await press('Changes')
     await see('+new', '.diff .added')
     await press('Revert')
-    await see('Restored a.txt.')
+    await see('Undid what turn 1 changed in a.txt.')
     expect(dir.read('a.txt')).toBe('old\n')
     await press('Inspector')
     await page.locator('.lane-call ~ .lane-call').click()

@@ -48,7 +48,7 @@ function Review({ session, turn }: { session: Session; turn: number | undefined 
           ))}
         </select>
         <button class="button" disabled={live || !value?.files.length} onClick={restore('undo')}>
-          {turn ? t('Undo this turn') : t('Undo the last turn')}
+          {turn ? t('Undo this turn') : t('Undo the last changes')}
         </button>
         <button class="button" disabled={live} onClick={restore('redo')}>
           {t('Redo')}
@@ -61,9 +61,7 @@ function Review({ session, turn }: { session: Session; turn: number | undefined 
       {action.error && <Failure message={action.error} onDismiss={action.dismiss} />}
       {restoration && (
         <p class="banner" role="status">
-          {restoration.restored.length > 0
-            ? t('Restored {files}.', { files: restoration.restored.join(', ') })
-            : t('No file was restored.')}
+          {describeRestoration(restoration)}
         </p>
       )}
       <LeftOut title={t('These were left alone:')} files={restoration?.leftAlone} />
@@ -108,7 +106,38 @@ function FileChange({ source, path, version }: { source: string; path: string; v
     [value],
   )
   if (!value) return error ? <Failure message={error.message} /> : <p class="hint">{t('Loading…')}</p>
-  return value.isBinary ? <p class="hint">{t('This file is not text.')}</p> : <FileDiffs diffs={diffs} />
+  if (value.isBinary) return <p class="hint">{t('This file is not text.')}</p>
+  const unseen = describeUnseenChange(value)
+  return (
+    <>
+      {unseen && <p class="hint">{unseen}</p>}
+      <FileDiffs diffs={diffs} />
+    </>
+  )
+}
+
+/** What has changed that a diff of lines does not show. */
+function describeUnseenChange({ oldText, newText }: FileTexts): string | undefined {
+  if (oldText === null || newText === null) return undefined
+  if (oldText === newText) return t('Its text is the same. Only its mode or its encoding changed.')
+  if (!oldText || !newText) return undefined
+  const [hadBreak, hasBreak] = [oldText.endsWith('\n'), newText.endsWith('\n')]
+  if (hadBreak !== hasBreak)
+    return hasBreak ? t('It now ends in a line break.') : t('It no longer ends in a line break.')
+  const hasOtherEndings =
+    oldText.includes('\r\n') !== newText.includes('\r\n') ||
+    oldText.replaceAll('\r\n', '\n') === newText.replaceAll('\r\n', '\n')
+  return hasOtherEndings ? t('Its line endings changed.') : undefined
+}
+
+/** Without a chosen turn, an undo passes over those that changed nothing, so the turn is named. */
+function describeRestoration({ direction, turn, restored }: Restoration): string {
+  if (restored.length === 0) return t('No file was restored.')
+  const values = { files: restored.join(', '), turn }
+  if (turn === undefined) return t('Restored {files}.', values)
+  return direction === 'undo'
+    ? t('Undid what turn {turn} changed in {files}.', values)
+    : t('Redid what turn {turn} changed in {files}.', values)
 }
 
 function LeftOut({ title, files = [] }: { title: string; files: ChangeList['unsaved'] | undefined }): VNode | null {

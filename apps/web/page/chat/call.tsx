@@ -56,11 +56,17 @@ export function Call({ row, session }: CallProps): VNode {
       {row.answers?.map((answer) => (
         <p class="call-note plain">{answer ? t('You answered: {answer}', { answer }) : t('Not answered')}</p>
       ))}
+      {row.verdict && <p class="call-note plain">{describeVerdict(row.verdict)}</p>}
       <SubagentLinks call={row.index} tab="chat" />
       <Images images={row.images} />
       {row.name === 'run_code' && <InnerCalls row={row} session={session} />}
     </>
   )
+}
+
+function describeVerdict({ isAccepted, wish }: NonNullable<CallRow['verdict']>): string {
+  if (isAccepted) return t('You accepted the plan')
+  return wish ? t('You asked for another plan: {wish}', { wish }) : t('You did not accept the plan')
 }
 
 /** The calls that a program made. There may be a thousand, so at first only the last few that did more than read show. */

@@ -18,6 +18,7 @@ import { t } from '../text.ts'
 import { answerInWords } from './answers.ts'
 import { CommandMenu } from './command-menu.tsx'
 import { useDroppedFiles } from './dropped-files.ts'
+import { useWatchedJob } from './jobs.tsx'
 import { Queue, takeBack, type Queued } from './queue.tsx'
 import { SettingsBar } from './settings.tsx'
 import { suggest, Suggestions } from './suggestions.tsx'
@@ -32,6 +33,7 @@ export function Composer({ id, session, choices }: ComposerProps): VNode {
   const draft = useDraft(id)
   const { text, images, settings } = draft.content
   const [lastSent, setLastSent] = useKept<Sent>(`sent:${id}`)
+  const [watchedJob, watchJob] = useWatchedJob(id)
   const [highlighted, setHighlighted] = useState(0)
   const [isListClosed, setListClosed] = useState(false)
   const [sending, changing] = [useAction(), useAction()]
@@ -89,6 +91,7 @@ export function Composer({ id, session, choices }: ComposerProps): VNode {
     if (suggestions.length > 0) setListClosed(true)
     else if (isTextBox(target) && (target !== box.current || text))
       target.closest<HTMLElement>('.prompt, main')?.focus()
+    else if (watchedJob) watchJob(undefined)
     else if (running && !prompt) changing.run(cancel)
   })
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -151,6 +154,7 @@ export function Composer({ id, session, choices }: ComposerProps): VNode {
             onChange={change}
           />
           <Slot name="conversation.input.right" />
+          <AttachButton onPick={dropped.add} />
           {running && (
             <button
               class="icon-button round"
@@ -173,6 +177,28 @@ export function Composer({ id, session, choices }: ComposerProps): VNode {
         </div>
       </div>
       <Slot key="composer-dock" name="conversation.composer.dock" />
+    </>
+  )
+}
+
+function AttachButton({ onPick }: { onPick(files: File[]): void }): VNode {
+  const input = useRef<HTMLInputElement>(null)
+  const onChange = (): void => {
+    onPick([...input.current!.files!])
+    // Otherwise picking the same file again would be no change.
+    input.current!.value = ''
+  }
+  return (
+    <>
+      <input ref={input} type="file" accept="image/*" multiple hidden onChange={onChange} />
+      <button
+        class="icon-button"
+        aria-label={t('Attach images')}
+        title={t('Attach images')}
+        onClick={() => input.current!.click()}
+      >
+        <Icon name="image" />
+      </button>
     </>
   )
 }

@@ -9,7 +9,9 @@ import { t } from '../text.ts'
 
 /** The whole of an entry, of which its row has only the start. */
 export function Detail({ row, session }: { row: Row; session: Session }): VNode {
-  const { value, error } = useFetched<EntryDetail>(sessionPath(session.id, `/entries/${row.index}`), { version: row })
+  // A command's row changes with each line that it prints, and its entry only with its state.
+  const version = row.kind === 'call' ? row.state : row
+  const { value, error } = useFetched<EntryDetail>(sessionPath(session.id, `/entries/${row.index}`), { version })
   if (!value) return error ? <Failure message={error.message} /> : <p class="hint">{t('Loading…')}</p>
   const { entry } = value
   if (entry.kind === 'call') return <CallBody detail={value} />

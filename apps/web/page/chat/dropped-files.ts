@@ -4,6 +4,8 @@ import { asApiError } from '../api.ts'
 export interface DroppedFiles {
   error?: string
   dismiss(): void
+  /** Takes files that came another way, such as from a file picker. */
+  add(files: Iterable<File>): void
   /** Waits for the files that are on their way, and tells whether all of those arrived. */
   settled(): Promise<boolean>
 }
@@ -15,18 +17,21 @@ export function useDroppedFiles(take: (file: File) => Promise<void>): DroppedFil
   latest.current = take
   const pending = useRef<Promise<boolean> | undefined>(undefined)
 
+  const add = (files: Iterable<File>): void => {
+    setError(undefined)
+    for (const file of files) {
+      const arrived: Promise<boolean> = Promise.resolve(pending.current ?? true)
+        .then(async (soFar) => (await latest.current(file), soFar))
+        .catch((failure: unknown) => (setError(asApiError(failure).message), false))
+        .finally(() => pending.current === arrived && (pending.current = undefined))
+      pending.current = arrived
+    }
+  }
   useEffect(() => {
     const receive = (event: Event, files: FileList | undefined): void => {
       if (!files?.length) return
       event.preventDefault()
-      setError(undefined)
-      for (const file of files) {
-        const arrived: Promise<boolean> = Promise.resolve(pending.current ?? true)
-          .then(async (soFar) => (await latest.current(file), soFar))
-          .catch((failure: unknown) => (setError(asApiError(failure).message), false))
-          .finally(() => pending.current === arrived && (pending.current = undefined))
-        pending.current = arrived
-      }
+      add(files)
     }
     const controller = new AbortController()
     const options = { signal: controller.signal }
@@ -46,5 +51,5 @@ export function useDroppedFiles(take: (file: File) => Promise<void>): DroppedFil
     )
     return () => controller.abort()
   }, [])
-  return { error, dismiss: () => setError(undefined), settled: async () => pending.current ?? true }
+  return { error, add, dismiss: () => setError(undefined), settled: async () => pending.current ?? true }
 }

@@ -3,7 +3,6 @@ import { useLayoutEffect } from 'preact/hooks'
 import type { Job, JobOutput } from '../../src/protocol.ts'
 import { post, sessionPath } from '../api.ts'
 import { useAction, useFetched } from '../hooks.ts'
-import { focusView } from '../input.ts'
 import { Icon } from '../parts/icon.tsx'
 import { Failure } from '../parts/notices.tsx'
 import { StyledText } from '../parts/styled.tsx'
@@ -20,22 +19,21 @@ const STATUSES: Record<Job['status'], string> = {
   failed: t('failed'),
 }
 
+/** The job whose output this tab shows for a session. */
+export function useWatchedJob(sessionId: string | undefined): ReturnType<typeof useKept<Job>> {
+  return useKept<Job>(`watched:${sessionId}`)
+}
+
 /** The terminals and background work that are running. The one that is watched stays after its end, until it is closed. */
 export function Jobs({ session }: { session: Session }): VNode | null {
-  const [watched, setWatched] = useKept<Job>(`watched:${session.id}`)
+  const [watched, setWatched] = useWatchedJob(session.id)
   const isOver = watched !== undefined && !session.jobs.some(({ id }) => id === watched.id)
   // The jobs of a session go when it is unlocked, and their ids are then used again.
   useLayoutEffect(() => void (session.held || setWatched(undefined)), [session.held])
   const jobs = isOver ? [...session.jobs, watched] : session.jobs
   if (jobs.length === 0) return null
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== 'Escape' || !watched) return
-    event.preventDefault()
-    setWatched(undefined)
-    focusView()
-  }
   return (
-    <section class="jobs column" aria-label={t('Background jobs')} onKeyDown={onKeyDown}>
+    <section class="jobs column" aria-label={t('Background jobs')}>
       <div class="job-list">
         {jobs.map((job) => (
           <button
@@ -66,7 +64,10 @@ function Screen({ session, id, isOver }: { session: Session; id: string; isOver:
   return (
     <>
       <div class="job-screen" role="log" aria-live="off" aria-label={t('Output of {id}', { id })} tabIndex={0}>
-        <pre>{value && <StyledText lines={value.lines} />}</pre>
+        <pre>
+          {value?.lines.length === 0 && <span class="faint">{t('Nothing has been printed.')}</span>}
+          {value && <StyledText lines={value.lines} />}
+        </pre>
       </div>
       <p class="job-status">
         <span role="status">{value && [STATUSES[value.status], value.detail].filter(Boolean).join(' · ')}</span>

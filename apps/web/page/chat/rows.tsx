@@ -161,7 +161,7 @@ function TurnEnd({ row, session, run }: RowProps<TurnEndEntry>): VNode {
         {kind !== 'completed' && kind !== 'error' && <span class="warn">{describeTurnEnd(row.reason, t)}</span>}
         <span>{facts.filter(Boolean).join(' · ')}</span>
         {Boolean(turn?.callCount) && (
-          <a class="link on-hover" href={hrefOf({ tab: 'changes', id: session.id, item: String(row.turn) })}>
+          <a class="link" href={hrefOf({ tab: 'changes', id: session.id, item: String(row.turn) })}>
             {t('Review this turn')}
           </a>
         )}

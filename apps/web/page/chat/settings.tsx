@@ -23,7 +23,7 @@ export function SettingsBar({ settings, status, choices, onChange }: SettingsPro
     onChange({ [picking!]: value })
   }
   if (!settings) return <span class="usage" />
-  const { model, permission, plan = false } = settings
+  const { model, effort, permission, plan = false } = settings
   const hasNoSandbox = choices?.permissions.some(({ name, hasSandbox }) => name === permission && !hasSandbox)
   return (
     <>
@@ -34,6 +34,7 @@ export function SettingsBar({ settings, status, choices, onChange }: SettingsPro
         onClick={() => setPicking('model')}
       >
         {model?.replace(/^[^/]*\//, '') ?? t('Choose a model')}
+        {effort && ` · ${effort}`}
       </button>
       {permission && Boolean(choices?.permissions.length) && (
         <button

@@ -5,23 +5,24 @@ import type { CallRow, EntryDetail } from '../../src/protocol.ts'
 import { sessionPath } from '../api.ts'
 import { useFetched } from '../hooks.ts'
 import { CallBody } from '../parts/call-body.tsx'
-import { hasFailed } from '../parts/call-line.tsx'
+import { hasFailed, wasRefused } from '../parts/call-line.tsx'
 import { Code } from '../parts/code.tsx'
 import { Fold } from '../parts/fold.tsx'
 import { Failure } from '../parts/notices.tsx'
 import { SubagentLinks } from '../parts/subagent-links.tsx'
 import { hrefOf } from '../route.ts'
-import { describeDecision, t, tx } from '../text.ts'
+import { describeDecision, fromServer, t, tx } from '../text.ts'
 import { durationOf, Facts } from './facts.tsx'
 
-const TONES: Record<string, string> = {
-  denied: 'bad',
-  threw: 'bad',
-  'forgot-next': 'bad',
-  asked: 'warn',
-  changed: 'warn',
-  answered: 'warn',
-  ran: 'good',
+const ACTIONS: Record<string, { label: string; tone: string }> = {
+  passed: { label: t('passed'), tone: '' },
+  denied: { label: t('denied'), tone: 'bad' },
+  threw: { label: t('threw'), tone: 'bad' },
+  'forgot-next': { label: t('forgot next()'), tone: 'bad' },
+  asked: { label: t('asked'), tone: 'warn' },
+  changed: { label: t('changed it'), tone: 'warn' },
+  answered: { label: t('answered'), tone: 'warn' },
+  ran: { label: t('ran'), tone: 'good' },
 }
 
 export function CallDetail({ id, call, live }: { id: string; call: CallRow; live: boolean }): VNode {
@@ -45,28 +46,28 @@ export function CallDetail({ id, call, live }: { id: string; call: CallRow; live
       </a>
       <SubagentLinks call={call.index} tab="inspector" />
       {error && <Failure message={error.message} />}
-      {explanation && <Explanation explanation={explanation} failed={hasFailed(call)} />}
+      {explanation && <Explanation explanation={explanation} call={call} />}
       {value && <h3>{t('Input and result')}</h3>}
       {value && <CallBody detail={value} />}
     </>
   )
 }
 
-function Explanation({ explanation, failed }: { explanation: CallExplanation; failed: boolean }): VNode {
+function Explanation({ explanation, call }: { explanation: CallExplanation; call: CallRow }): VNode {
   const { summary, warnings, trace, approvals, notes } = explanation
   return (
     <>
-      <p class={failed ? 'banner bad' : 'banner'}>{summary}</p>
+      <p class={hasFailed(call) ? 'banner bad' : 'banner'}>{summary}</p>
       {warnings.map((warning) => (
         <p class="banner warn">{warning}</p>
       ))}
-      {trace && trace.length > 0 && <Pipeline trace={trace} />}
+      {trace && trace.length > 0 && <Pipeline trace={trace} call={call} />}
       {approvals.length + notes.length > 0 && <h3>{t('Decisions')}</h3>}
       {approvals.map((approval) => (
         <p class="plain">
           {describeDecision(approval)}{' '}
           <span class="faint">
-            {approval.reason && t('It was asked because: {reason}', { reason: approval.reason })}
+            {approval.reason && t('It was asked because: {reason}', { reason: fromServer(approval.reason) })}
           </span>
         </p>
       ))}
@@ -85,7 +86,16 @@ function Explanation({ explanation, failed }: { explanation: CallExplanation; fa
   )
 }
 
-function Pipeline({ trace }: { trace: NonNullable<CallExplanation['trace']> }): VNode {
+function Pipeline({ trace, call }: { trace: NonNullable<CallExplanation['trace']>; call: CallRow }): VNode {
+  // A tool that asks a person itself waits in its body, and throws if it is refused. Neither is the tool's doing.
+  const waitedBeforeMs = trace.reduce((sum, { stage, ms }) => sum + (stage === 'approval' ? ms : 0), 0)
+  const waitedInBodyMs = Math.max(0, (call.waitedMs ?? 0) - waitedBeforeMs)
+  const rows = trace.map(({ stage, plugin, action, detail, ms }) => {
+    const did = ACTIONS[action] ?? { label: action, tone: '' }
+    if (stage !== 'body') return { stage, plugin, did, detail, ms }
+    const isRefusal = action === 'threw' && wasRefused(call)
+    return { stage, plugin, did: isRefusal ? ACTIONS.asked! : did, ms: Math.max(0, ms - waitedInBodyMs) }
+  })
   return (
     <table class="grid" aria-label={t('Pipeline')}>
       <thead>
@@ -97,12 +107,12 @@ function Pipeline({ trace }: { trace: NonNullable<CallExplanation['trace']> }): 
         </tr>
       </thead>
       <tbody>
-        {trace.map(({ stage, plugin, action, detail, ms }) => (
+        {rows.map(({ stage, plugin, did, detail, ms }) => (
           <tr>
             <td>{stage}</td>
             <td>{plugin}</td>
             <td class="wide">
-              <span class={`tag ${TONES[action] ?? ''}`}>{action}</span> {stage !== 'body' && detail}
+              <span class={`tag ${did.tone}`}>{did.label}</span> {detail}
             </td>
             <td class="right">{formatDuration(ms)}</td>
           </tr>

@@ -15,13 +15,17 @@ const LOOKS: Record<CallRow['state'], [icon: IconName, tone: string, label: stri
 
 export const hasFailed = ({ state, fault }: CallRow): boolean => state === 'failed' || fault !== undefined
 
+/** A refusal is somebody's decision, which the code of the error that it causes would hide. */
+export function wasRefused({ verdict, approvals }: CallRow): boolean {
+  return verdict?.isAccepted === false || approvals?.at(-1)?.outcome === 'rejected'
+}
+
 /** A call's state, name, title and outcome on one line. Unless the session is `live`, nothing is still running. */
 export function CallLine({ call, live }: { call: CallRow; live: boolean }): VNode {
   const { name, title, errorCode, fault } = call
   const state = live || call.state === 'done' || call.state === 'failed' ? call.state : 'unfinished'
   const [icon, tone, label] = fault ? (['cross', 'warn', t('failed')] as const) : LOOKS[state]
-  // A refusal is somebody's decision, which the code of the error that it causes would hide.
-  const isRefused = errorCode === 'PLAN_REFUSED' || call.approvals?.at(-1)?.outcome === 'rejected'
+  const isRefused = wasRefused(call)
   return (
     <>
       <Icon name={icon} label={label} tone={tone} />

@@ -19,7 +19,7 @@ interface Review {
 /** The review pane: what a turn or the whole session changed in files, and taking that back. */
 export function changeRoutes(services: Services): Api {
   const restore =
-    (work: (history: History, turn?: number, file?: string) => Promise<(Restored | undefined)[]>) =>
+    (direction: Restoration['direction']) =>
     async (c: Call<'/:id'>): Promise<Response> => {
       const id = c.req.param('id')
       const { turn, file } = await readJson(c, RESTORE_BODY)
@@ -27,11 +27,16 @@ export function changeRoutes(services: Services): Api {
         throw new HarnessError('Files cannot be restored during a turn. Wait, or cancel it.', 'AGENT_BUSY')
       }
       const { history, pathOf, describe } = await reviewOf(services, id)
-      const run = (): ReturnType<typeof work> => work(history, turn ?? undefined, file)
+      const run = async (): Promise<(Restored | undefined)[]> =>
+        direction === 'undo' && file
+          ? history.revert(file, turn ?? undefined)
+          : [await history[direction](turn ?? undefined)]
       // A message that another tab sends meanwhile waits, so that no turn starts on files that are half restored.
       const outcomes = await (services.ctx.agents.get(id)?.runMaintenance(run) ?? run())
       const results = outcomes.filter((result) => result !== undefined)
       return c.json({
+        direction,
+        turn: results.length === 1 ? results[0]!.turn : undefined,
         restored: [...new Set(results.flatMap(({ files }) => files.map((each) => pathOf(each.file))))],
         leftAlone: results.flatMap(({ conflicts, unsaved }) => [...conflicts, ...unsaved]).map(describe),
       } satisfies Restoration)
@@ -51,14 +56,8 @@ export function changeRoutes(services: Services): Api {
       if (!texts) throw new HarnessError('That file is not among the changes.', 'NOT_FOUND')
       return c.json(texts)
     })
-    .post(
-      '/sessions/:id/undo',
-      restore(async (history, turn, file) => (file ? history.revert(file, turn) : [await history.undo(turn)])),
-    )
-    .post(
-      '/sessions/:id/redo',
-      restore(async (history, turn) => [await history.redo(turn)]),
-    )
+    .post('/sessions/:id/undo', restore('undo'))
+    .post('/sessions/:id/redo', restore('redo'))
 }
 
 async function reviewOf({ ctx, feeds }: Services, id: string): Promise<Review> {

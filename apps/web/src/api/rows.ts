@@ -70,6 +70,7 @@ function callRow(call: CallEntry, card: CallCard, output: CallRow['output']): Ca
     lastLines: fault || error?.code === 'ABORTED' ? lastLinesOf(card) : undefined,
     approvals: approvals.length > 0 ? approvals : undefined,
     answers: name === 'ask_user_question' && state === 'done' ? answersIn(card.output) : undefined,
+    verdict: name === 'exit_plan_mode' ? verdictIn(card.output) : undefined,
     title: clip(title, PREVIEW_CHARS),
     errorCode: error?.code,
     images: imagesIn(call.result?.content),
@@ -80,6 +81,12 @@ function callRow(call: CallEntry, card: CallCard, output: CallRow['output']): Ca
 function lastLinesOf({ command, output }: CallCard): CallRow['lastLines'] {
   if (command === undefined || !output) return undefined
   return renderOutput(output.slice(-LAST_LINES_CHARS).trimEnd()).slice(-LAST_LINES)
+}
+
+function verdictIn(result: string): CallRow['verdict'] {
+  if (result.startsWith('The user accepted')) return { isAccepted: true }
+  if (!result.includes('The user did not accept')) return undefined
+  return { isAccepted: false, wish: /They said: (.*)/s.exec(result)?.[1] }
 }
 
 function answersIn(result: string): string[] {

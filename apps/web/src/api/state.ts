@@ -58,15 +58,17 @@ function settingsOf({ ctx, chats }: Services, { header, events, view: { status }
   if (chat) return chat.choices
   const model = status.chosen?.model ?? status.model
   const plan = events.findLast((event) => event.type === 'plan/mode')?.data.active || undefined
-  if (holder) return { model, permission: status.permission, plan }
+  if (holder) return { model, effort: status.chosen?.effort, permission: status.permission, plan }
 
   // Continuing the session would put the command line's choices in place of the log's.
   const defaults = ctx.get('agentDefaultModel')
   const configured = defaults?.currentSelection()
   // --base-url alone pins `auto`, which names a server and leaves the choice among its models open.
   const isLeftOpen = configured?.model === 'auto' && status.chosen?.model?.startsWith(`${configured.provider}/`)
+  const isReplaced = defaults?.pinned && !isLeftOpen
   return {
-    model: (defaults?.pinned && !isLeftOpen ? undefined : model) ?? nameOf(configured),
+    model: (isReplaced ? undefined : model) ?? nameOf(configured),
+    effort: isReplaced ? undefined : status.chosen?.effort,
     permission: ctx.get('keelLaunch')?.permission ?? status.permission,
     plan,
   }

@@ -6,10 +6,10 @@ import { eventually } from '../browser.ts'
 import { pausedReply } from '../support.ts'
 import { openDsh, openWeb } from './servers.ts'
 
-it('sends pasted and dropped images, and shows them with those that the agent reads', async () => {
+it('sends pasted, dropped and picked images, and shows them with those that the agent reads', async () => {
   const script = [{ calls: [{ name: 'read', arguments: { file_path: 'chart.png' } }] }, { text: 'I see them.' }]
   const files = { 'chart.png': png(300, 100, [0, 160, 0, 255]) }
-  const { page, chat, send, see, model } = await openDsh(script, files)
+  const { page, chat, send, see, press, model } = await openDsh(script, files)
   const give = (type, name, bytes) =>
     page.getByRole('textbox', { name: 'Message' }).evaluate(
       (box, [kind, file, data]) => {
@@ -29,12 +29,14 @@ it('sends pasted and dropped images, and shows them with those that the agent re
   await page.getByRole('img', { name: 'pasted.png' }).waitFor()
   await page.reload()
   await give('drop', 'dropped.png', png(90, 120, [0, 0, 200, 255]))
+  const [picker] = await Promise.all([page.waitForEvent('filechooser'), press('Attach images')])
+  await picker.setFiles({ name: 'picked.png', mimeType: 'image/png', buffer: Buffer.from(png(60, 60)) })
   await send('Compare these')
   await see('I see them.')
   const widths = () =>
     chat.getByRole('img', { name: /png$/ }).evaluateAll((all) => all.map((image) => image.naturalWidth))
-  await eventually(widths).toEqual([200, 90, 300])
-  expect([JSON.stringify(model.requests.at(-1)).match(/data:image\/png/g).length, model.violations()]).toEqual([3, []])
+  await eventually(widths).toEqual([200, 90, 60, 300])
+  expect([JSON.stringify(model.requests.at(-1)).match(/data:image\/png/g).length, model.violations()]).toEqual([4, []])
 })
 
 it('streams an answer through a reload, and is steered meanwhile', async () => {

@@ -69,11 +69,14 @@ it('says how each command ended, with all its arguments', async () => {
     bash('sleep 600', { timeoutMs: 50 }),
     bash('exit 3', { workdir: 'sub' }),
     bash('git version'),
+    bash('echo wider', { sandbox_permissions: 'danger-full-access', justification: 'To test' }),
     { text: 'End.' },
   ]
   const { page, send, see, press, visit } = await openDsh(script, { 'sub/a': '' })
   await send('Go')
   await page.getByLabel('Reason for refusing').fill('Not that one')
+  await press('Refuse')
+  await see('echo wider', page.locator('.prompt'))
   await press('Refuse')
   await see('End.')
   await visit('Inspector')
@@ -87,9 +90,10 @@ it('says how each command ended, with all its arguments', async () => {
     await page.getByRole('treeitem', { name: command }).click()
     for (const text of texts) await see(text, details)
   }
-  await page.getByRole('treeitem', { name: /git version.*refused/ }).waitFor()
+  await page.getByRole('treeitem', { name: /echo wider.*refused/ }).click()
+  await details.getByRole('row', { name: /^body tool-bash asked/ }).waitFor()
   await page.getByLabel('Show', { exact: true }).selectOption('trouble')
-  expect(await page.getByRole('treeitem').count()).toBe(4)
+  expect(await page.getByRole('treeitem').count()).toBe(5)
 })
 
 it('times a running turn, and does not call a command running whose process crashed', async () => {

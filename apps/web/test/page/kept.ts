@@ -61,6 +61,8 @@ it('keeps the model that was chosen under --base-url alone, through an unlock an
   await page.keyboard.press('Enter')
   await send('One')
   await see('Reply 1.')
+  await send('/effort low')
+  await see('chosen · low')
   const id = shownId()
   await press('Session actions')
   await press('Stop and unlock')
@@ -69,7 +71,7 @@ it('keeps the model that was chosen under --base-url alone, through an unlock an
   await see('Reply 2.')
 
   await page.goto(`${(await server.restart()).url}#/chat/${id}`)
-  await button('Model: openai/chosen').waitFor()
+  await see('chosen · low', button('Model: openai/chosen'))
   await send('Three')
   await see('Reply 3.')
   expect(model.requests.map(({ body }) => body.model)).toEqual(['chosen', 'chosen', 'chosen'])

@@ -37,6 +37,7 @@ it('is in Chinese for a browser that prefers it', async () => {
   const choices = page.locator('.prompt button')
   await choices.first().waitFor()
   expect((await choices.allTextContents()).join(' ')).not.toMatch(/allow|refuse|session|project|command/i)
+  await see('规则 2 要求先询问')
   await press('允许一次')
   await see('好了。')
   await page.getByRole('link', { name: CHINESE.Inspector }).click()
@@ -49,6 +50,11 @@ it('passes axe in each view, in both themes', { timeout: 180_000 }, async () => 
     call('todo_write', { todos: [{ content: 'Check it', status: 'in_progress' }] }),
     { reasoning: 'Thinking it over', ...call('write', { file_path: 'axe.js', content: 'const a = "b" // c\n' }) },
     bash(String.raw`for n in 1 2 3 4 5 6; do printf "\033[3%smcolour\033[0m\n" $n; done; exit 1`),
+    call('terminal_open', { command: 'echo Ready; cat' }),
+    call('run_code', {
+      code: 'for (let n = 0; n < 6; n++) await tools.read({ file_path: "none" }).catch(() => {})',
+      description: 'Read',
+    }),
     bash('git version'),
     ask('Which?'),
     { text: RICH_TEXT },
@@ -72,7 +78,9 @@ it('passes axe in each view, in both themes', { timeout: 180_000 }, async () => 
   await check('commands')
   await send('Go')
   await button('Allow once').waitFor()
-  await check('approval')
+  await press(/^terminal-/)
+  await see('Ready', page.locator('.job-screen'))
+  await check('approval and terminal')
   await press('Allow once')
   await button('Skip').waitFor()
   await check('question')

@@ -46,11 +46,11 @@ it('shows a background command’s output in colour, and leaves all of it for th
   const reading = deferred()
   const command = String.raw`printf '\033[32mListening\033[0m\n'; sleep 600`
   const script = [bash(command, { run_in_background: true }), reading.promise, { text: 'Read.' }]
-  const { page, send, see, api, shownId, model } = await openDsh(script)
+  const { page, box, send, see, api, shownId, model } = await openDsh(script)
   await send('Go')
   await page.getByRole('region', { name: 'Background jobs' }).getByRole('button').click()
   await see('Listening', page.locator('.job-screen .ink-green'))
-  await page.keyboard.press('Escape')
+  await box.press('Escape')
   await page.locator('.job-screen').waitFor({ state: 'detached' })
   const { activity, jobs } = (await api(`sessions/${shownId()}`)).state
   expect(activity).toBe('running')

@@ -67,6 +67,41 @@ it('reviews changes, reverts one file, undoes and redoes a turn, and names a con
   expect(lastRequest().split('Changed.')[1]).toContain('c.txt')
 })
 
+it('names the changes that a diff cannot show, and undoes one turn for a double click or a held key', async () => {
+  const files = { 'u/crlf': 'a\n', 'u/end': 'a\n', 'u/mode': 'a\n' }
+  const commands = [
+    'echo 1 > u/one',
+    'echo 2 > u/two',
+    String.raw`printf 'a\r\n' > u/crlf; printf a > u/end; chmod +x u/mode`,
+  ]
+  const script = [...commands.flatMap((command) => [bash(command), { text: 'Changed.' }]), { text: 'Nothing.' }]
+  const { page, chat, button, send, see, visit } = await openDsh(script, files)
+  for (let turn = 0; turn < 4; turn++) {
+    await send('Go')
+    await chat.locator('.turn-end').nth(turn).waitFor()
+  }
+  await visit('Changes')
+  await eventually(() => page.locator('.changed-file .hint').allTextContents()).toEqual([
+    'Its line endings changed.',
+    'It no longer ends in a line break.',
+    'Its text is the same. Only its mode or its encoding changed.',
+  ])
+
+  const undos = []
+  page.on('request', (request) => request.url().endsWith('/undo') && undos.push(request))
+  await button('Undo the last changes').click()
+  await see('Undid what turn 3 changed in u/crlf, u/end, u/mode.')
+  await page.mouse.down({ clickCount: 2 })
+  await page.mouse.up({ clickCount: 2 })
+  await page.evaluate(() => fetch('/icon.svg').then(() => {}))
+  expect(undos).toHaveLength(1)
+  await page.keyboard.down('Enter')
+  await see('Undid what turn 2 changed in u/two.')
+  await page.keyboard.down('Enter')
+  await page.evaluate(() => fetch('/icon.svg').then(() => {}))
+  expect(undos).toHaveLength(2)
+})
+
 it('rewinds the conversation and the files by menu, and ends the jobs that it said it would', async () => {
   const script = [
     { text: 'First.' },
@@ -129,6 +164,10 @@ it('plans without writing, takes a refusal from the message box, and then an edi
   await press('Accept')
   await see('Built.')
   expect(lastRequest()).toMatch(/Think again.*Only mine\..*And be brief\./)
+  expect(await page.locator('.call-note').allTextContents()).toEqual([
+    'You asked for another plan: Think again',
+    'You accepted the plan',
+  ])
   await press(/exit_plan_mode.*Plan A.*refused/)
   await page.getByRole('heading', { name: 'Plan A' }).waitFor()
   expect([dir.read('planned.txt'), await button('Plan mode').getAttribute('aria-pressed')]).toEqual(['x', 'false'])

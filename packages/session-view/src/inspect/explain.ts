@@ -68,10 +68,13 @@ function summarise(call: CallEntry, decisive: TraceEntry | undefined, t: Transla
   const outcome = error ? t('Failed with {code}', { code: error.code }) : success
   // A tool that asks for an approval itself throws when it is refused, which is no fault of the tool.
   const refusal = error && approvals.findLast((approval) => approval.outcome !== 'allowed-once')
-  if (refusal) return `${outcome}. ${describeApproval(refusal, t).replace(/\.$/, '')}.`
+  if (refusal)
+    return t('{outcome}. {decision}.', { outcome, decision: describeApproval(refusal, t).replace(/[.。]$/, '') })
+  if (error?.code === 'PLAN_REFUSED') return t('The plan was not accepted.')
   const cause = decisive && causeOf(decisive, t)
   const reason = error?.reason ?? (cause && decisive.detail)
-  return `${outcome}${cause ? `: ${cause}` : ''}${reason ? ` (${reason})` : ''}.`
+  const fact = cause ? t('{fact}: {reason}', { fact: outcome, reason: cause }) : outcome
+  return reason ? t('{fact} ({reason}).', { fact, reason }) : t('{fact}.', { fact })
 }
 
 function causeOf({ stage, plugin, action }: TraceEntry, t: Translate): string | undefined {

@@ -126,7 +126,7 @@ export function describeApproval({ outcome, by, note, lasts }: Approval, t: Tran
     unavailable: t('Nobody answered the approval'),
     open: t('Not answered'),
   }[outcome ?? 'open']
-  return `${decision ?? outcome}${note ? `: ${note}` : ''}`
+  return note ? t('{fact}: {reason}', { fact: decision ?? outcome, reason: note }) : (decision ?? `${outcome}`)
 }
 
 /** The log names the plugin that answered, which for a front end means the person who used it. */
