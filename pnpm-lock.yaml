@@ -1596,6 +1596,9 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
+      '@dsh-keel/dsh-plan-mode':
+        specifier: workspace:*
+        version: link:../plan-mode
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox

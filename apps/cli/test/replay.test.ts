@@ -284,3 +284,24 @@ it('is one call in a test', async () => {
   box.change({ body: `'bye'` })
   await expect(assertReplay(box.at('s.jsonl'), options)).rejects.toThrow('-hello Ada\n+bye')
 })
+
+it.each(['user-shell', 'jobs', 'mcp-client', 'batch'])('repeats a message that came through %s', async (sender) => {
+  const box = await record(`[async () => {
+    const { createTextMessage } = await import('@deepseek-ai/dsh-llm')
+    ctx.get('agents').list()[0].inject(createTextMessage('Outside news.', { kind: 'plugin', plugin: '${sender}' }))
+    return callTool('greet')
+  }, say('done')]`)
+  expect(box.read(box.at('s.jsonl'))).toContain('Outside news.')
+  expect((await box.replay()).stdout).toBe('s.jsonl: agrees (2 steps, 1 call)\n')
+})
+
+it('plans where the record did, and takes the answer to the plan from the record', async () => {
+  const write = `callTool('write', { file_path: 'a.txt', content: 'new' })`
+  const accept = `ctx.get('userQuestions').registerProvider({ ask: async () => ({ answers: [{ id: 'plan-review', selected: ['Accept'] }] }) })`
+  const present = `() => (${accept}, callTool('exit_plan_mode', { plan: '# Write it' }))`
+  const box = await record(`[${write}, ${present}, ${write}, say('done')]`, { flags: ['--plan'] })
+  expect(box.read(box.at('s.jsonl'))).toMatch(/read-only.*The user accepted the plan/s)
+  expect(box.read('a.txt')).toBe('new')
+  rmSync(join(box.cwd, 'a.txt'))
+  expect((await box.replay()).stdout).toBe('s.jsonl: agrees (4 steps, 3 calls)\n')
+})

@@ -4,6 +4,7 @@ import type { ApprovalOutcome, PendingApproval } from '@dsh-keel/dsh-approval'
 import { isReviewRequest } from '@dsh-keel/dsh-auto-review'
 import { HarnessError, isRecord, sameJson, sessionTempDir } from '@dsh-keel/dsh-common'
 import { LlmError, textOf, type GenerateOptions, type StreamChunk, type UserMessage } from '@dsh-keel/dsh-llm'
+import { EXIT_PLAN_MODE } from '@dsh-keel/dsh-plan-mode'
 import { escalatePolicy } from '@dsh-keel/dsh-sandbox'
 import { callIn } from '@dsh-keel/dsh-session'
 import { RUN_CODE_NAME, type ToolExecution, type ToolResult } from '@dsh-keel/dsh-tools'
@@ -21,9 +22,20 @@ import {
 import { namesSpillFile, withTempDir } from './volatile.ts'
 
 /** Tools whose results came from a person, another session, the web or a program that this machine may lack. */
-const ANSWERED_FROM_RECORD = ['subagent', 'subagent_fork', 'ask_user_question', 'web_fetch', 'web_search', 'lsp']
-/** Plugins whose messages came from outside the session. Every other plugin's are made again. */
-const OUTSIDE_SENDERS = ['headless', 'subagent']
+const ANSWERED_FROM_RECORD = [
+  'subagent',
+  'subagent_fork',
+  'ask_user_question',
+  EXIT_PLAN_MODE,
+  'web_fetch',
+  'web_search',
+  'lsp',
+]
+/**
+ * Plugins whose messages came from outside the session: piped data, a subagent's report, the output of `!command`, the
+ * notice of `/jobs stop`, an MCP server's prompt and a batch's notice. Every other plugin's are made again.
+ */
+const OUTSIDE_SENDERS = ['headless', 'subagent', 'user-shell', 'jobs', 'mcp-client', 'batch']
 
 const FIRST = { prepend: true }
 
@@ -85,10 +97,11 @@ export class Player {
     if (!this.#step() && (!recorded || wasStopped(recorded))) this.#stop()
   }
 
-  /** Applies the permission settings that were in force at this step of the record. */
+  /** Applies the model, plan mode and permission that were in force at this step of the record. */
   #prepare(step: RecordedStep | undefined): void {
     const { session } = this.#agent
     if (step?.config) this.#agent.selectModel(step.config)
+    if (step?.plan !== undefined) this.#setPlanMode(step.plan)
     const current: Settings = {
       ...session.latest('permission/preset')?.data,
       ...session.latest('sandbox/mode')?.data,
@@ -100,6 +113,14 @@ export class Player {
     if (wanted.preset) session.append('permission/preset', { preset: wanted.preset })
     if (wanted.mode) session.append('sandbox/mode', { mode: wanted.mode })
     if (wanted.policy) session.append('approval/policy', { policy: wanted.policy })
+  }
+
+  #setPlanMode(isOn: boolean): void {
+    const agent = this.#agent
+    const planMode = agent.ctx.get('planMode')
+    // A session has the plan tool from the moment it first plans, even if it stops again before its next step.
+    if (!agent.session.latest('plan/mode')) planMode?.set(agent, true)
+    planMode?.set(agent, isOn)
   }
 
   async *#stream(request: GenerateOptions): AsyncIterable<StreamChunk> {

@@ -9,6 +9,7 @@ import {
   type ToolSchema,
   type UserMessage,
 } from '@dsh-keel/dsh-llm'
+import type {} from '@dsh-keel/dsh-plan-mode'
 import {
   callIn,
   expandStream,
@@ -51,6 +52,8 @@ export interface RecordedStep {
   /** What entered the history. */
   entered: Message[]
   settings: Settings
+  /** Whether plan mode is on. Absent until the session first plans. */
+  plan?: boolean
   system?: string
   tools?: readonly ToolSchema[]
   config?: LlmCallConfig
@@ -96,7 +99,7 @@ export function wasStopped({ reason }: RecordedTurn): boolean {
 export function readTurns(events: readonly SessionEvent[]): RecordedTurn[] {
   const turns: RecordedTurn[] = []
   const inbox = { 'next-turn': [] as UserMessage[], 'next-step': [] as UserMessage[] }
-  const standing: Pick<RecordedStep, 'settings' | 'system' | 'tools' | 'config'> = { settings: {} }
+  const standing: Pick<RecordedStep, 'settings' | 'plan' | 'system' | 'tools' | 'config'> = { settings: {} }
   let claimed: UserMessage[] = []
   let step: RecordedStep | undefined
 
@@ -106,6 +109,9 @@ export function readTurns(events: readonly SessionEvent[]): RecordedTurn[] {
       case 'sandbox/mode':
       case 'approval/policy':
         standing.settings = { ...standing.settings, ...event.data }
+        break
+      case 'plan/mode':
+        standing.plan = event.data.active
         break
       case 'agent/inbox/spliced': {
         const { target, start, removedCount = 0, inserted, outcome } = event.data
