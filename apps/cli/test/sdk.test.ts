@@ -71,6 +71,7 @@ it("throws the CLI's message for a failed boot, refuses misspelt options, and he
     `const say = (error) => console.log(error.message)
     await createHost({ cwd: 'project', patches: ['p.yml'] }).catch(say)
     await createHost({ maxStep: 3 }).catch(say)
+    await createHost({ worktree: 'fix' }).catch(say)
     await createHost({ permission: 'readonly', onLog() {} }).catch(say)
     const boot = new AbortController()
     const stuck = () => new Promise(() => boot.abort(new Error('Gave up.')))
@@ -90,6 +91,7 @@ it("throws the CLI's message for a failed boot, refuses misspelt options, and he
   expect(stdout.trim().split('\n')).toEqual([
     cli.stderr.trim().replace('dsh: ', ''),
     'createHost has no option "maxStep". Did you mean "maxSteps"?',
+    'createHost has no option "worktree".',
     'There is no permission preset "readonly". Did you mean "read-only"?',
     'Gave up.',
     'host.open has no option "resum". Did you mean "resume"?',

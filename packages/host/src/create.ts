@@ -12,7 +12,7 @@ import { Reporter } from './reporter.ts'
 export type PluginModule = Plugin.Object | Plugin.Function | object
 
 /** The flags that only make sense on a command line. */
-const NOT_OPTIONS = ['help', 'version', 'watch', 'dumpConfig', 'dumpDefaultConfig'] as const
+const NOT_OPTIONS = ['help', 'version', 'watch', 'worktree', 'dumpConfig', 'dumpDefaultConfig'] as const
 
 /** Most options are the flags of `dsh`, in camel case: `profile`, `patches`, `model`, `permission`, `maxSteps`... */
 export interface HostOptions extends PlaceOptions, Omit<HostFlags, (typeof NOT_OPTIONS)[number]> {
