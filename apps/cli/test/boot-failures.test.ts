@@ -74,6 +74,10 @@ describe('a plugin that cannot start', () => {
       `plugin.ts:2: ${subject} is PENDING: it waits for the service "tols". Did you mean "tools"?`,
     ],
     [
+      "export const inject = ['budget']\nexport function apply() {}",
+      `plugin.ts:1: ${subject} is PENDING: it waits for the service "budget". Did you mean "keelBudget"?`,
+    ],
+    [
       "export const inject = ['workflowEngine']\nexport function apply() {}",
       `plugin.ts:1: ${subject} is PENDING: it waits for the service "workflowEngine". Upstream has that service and Keel does not, so this plugin cannot run here.`,
     ],

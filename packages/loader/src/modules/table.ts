@@ -100,7 +100,7 @@ export function nearestModule(specifier: string, modules: readonly string[]): st
 /** The module that provides each stock service, for telling a pending plugin what to add. */
 export const PROVIDERS: ReadonlyMap<string, string> = new Map([
   ['timer', '@deepseek-ai/cordis-plugin-timer'],
-  ['budget', `${KEEL}budget`],
+  ['keelBudget', `${KEEL}budget`],
   ['terminals', `${KEEL}terminals`],
   ...Object.entries({
     agentDefaultModel: 'agent-default-model',

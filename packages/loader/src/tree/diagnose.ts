@@ -102,16 +102,15 @@ function explainWait(entry: Entry, service: string, entries: readonly Entry[]): 
   if (service === 'storageDomain' && !entries.some(({ row }) => canonicalName(row.name).startsWith(STORAGE)))
     return problem(STORAGE_ADVICE)
   if (module) return problem(`Add a row that provides it: { name: '${module}' }.`)
-  if (service === 'launch') return problem('Keel\'s service for the host is called "keelLaunch".')
   if (UPSTREAM_ONLY_SERVICES.has(service))
     return problem('Upstream has that service and Keel does not, so this plugin cannot run here.')
 
   const { props } = entry.fiber!.ctx.reflect
   const services = [...Object.keys(props).filter((name) => props[name]!.type === 'service'), ...PROVIDERS.keys()]
-  const nearest = nearestName(
-    service,
-    services.filter((name) => name !== service),
-  )
+  // Keel's own services have a prefix, which leaves plain names such as `budget` to plugins.
+  const prefixed = services.find((name) => name.toLowerCase() === `keel${service.toLowerCase()}`)
+  const others = services.filter((name) => name !== service)
+  const nearest = prefixed ?? nearestName(service, others)
   if (nearest) return problem(`Did you mean "${nearest}"?`)
   const maybeBroken = entries.some(({ state }) => state === 'failed' || state === 'loading')
   return { ...problem('No running plugin provides it.'), secondary: maybeBroken }
