@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { DerivedCache } from '../cache.ts'
 import type { Installation } from '../installation.ts'
-import { canonicalName } from '../modules/table.ts'
+import { canonicalName, isInstalledModule } from '../modules/table.ts'
 import { BootError, describeProblem, displayPath, fail, Origin, type Problem } from '../problems.ts'
 import { readDocument, readText, type Document } from './document.ts'
 import { RowList } from './patch.ts'
@@ -50,7 +50,7 @@ export function compose(options: ComposeOptions): Promise<Composition> {
 /** Whether a safe start leaves the row out. */
 export function isThirdParty(row: Row, installation: Pick<Installation, 'files'>): boolean {
   const { kind } = row.layer
-  return kind === 'bundle' || (kind === 'home' && !Object.hasOwn(installation.files, canonicalName(row.name)))
+  return kind === 'bundle' || (kind === 'home' && !isInstalledModule(row.name, installation))
 }
 
 class Composer {
@@ -94,8 +94,7 @@ class Composer {
 
   #hasPlugins(): boolean {
     const { home, installation } = this.#options
-    if (allRows(this.#list.rows).some(({ name }) => !Object.hasOwn(installation.files, canonicalName(name))))
-      return true
+    if (allRows(this.#list.rows).some(({ name }) => !isInstalledModule(name, installation))) return true
     // Another profile's broken manifest is reported when that profile starts.
     return listProfiles(home).some((name) =>
       /"dependencies":\s*\{\s*"/.test(readText(join(profileDir(home, name), 'package.json')) ?? ''),

@@ -3,7 +3,7 @@ import { didYouMean, errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh
 import { runSync } from '@dsh-keel/dsh-subprocess/process'
 import type { Installation } from '../installation.ts'
 import { displayPath } from '../problems.ts'
-import { canonicalName } from './table.ts'
+import { canonicalName, isInstalledModule } from './table.ts'
 import { compileTypeScript, TYPESCRIPT_FILE } from './typescript.ts'
 
 const MAX_FILES_CHECKED = 20
@@ -25,7 +25,7 @@ export function explainImportError(error: unknown, files: readonly string[], ins
 function explain(error: unknown, files: readonly string[], installation: Installation): string {
   const message = errorMessage(error)
   const [, module, name] = /module '(.+?)' does not provide an export named '(.+?)'/.exec(message) ?? []
-  if (module && name && Object.hasOwn(installation.files, canonicalName(module))) {
+  if (module && name && isInstalledModule(module, installation)) {
     const hint = didYouMean(name, Object.keys(installation.load(canonicalName(module))))
     return `It imports "${name}" from ${module}, and Keel's version of that module has no such export.${hint}`
   }

@@ -9,7 +9,7 @@ import { displayPath } from '../problems.ts'
 import { rowSpecifier } from './hooks.ts'
 import { findModulesDir, findSourceFile, isPath, isSelfReference, packageNameOf } from './packages.ts'
 import { ProcessHooks } from './process-hooks.ts'
-import { canonicalName, isInstallationScope } from './table.ts'
+import { canonicalName, isInstallationScope, isInstalledModule } from './table.ts'
 
 const OPTIONAL_PACKAGE = /^@dsh-keel\/dsh-(otel|session-persistence-postgres|temporal)(?=\/|$)/
 
@@ -36,7 +36,7 @@ export class Importer {
 
   /** Whether the name is one of the installation's modules. */
   provides(name: string): boolean {
-    return Object.hasOwn(this.installation.files, canonicalName(name))
+    return isInstalledModule(name, this.installation)
   }
 
   /**

@@ -77,6 +77,7 @@ export function isInstallationScope(specifier: string): boolean {
 /** Keel's name for a module. The result need not exist: look it up in the installation. */
 export function canonicalName(specifier: string): string {
   if (specifier === '@deepseek-ai/dsh/package.json') return '@dsh-keel/dsh/package.json'
+  // The manual of 0.1.0-rc.8 shows this name.
   if (specifier === `${KEEL}common/credentials`) return `${KEEL}credentials`
   if (!specifier.startsWith(UPSTREAM)) return specifier
   const [name = '', ...subpath] = specifier.slice(UPSTREAM.length).split('/')
@@ -85,6 +86,11 @@ export function canonicalName(specifier: string): string {
   if (PARTIAL_ENTRIES.has(subpath.join('/'))) return KEEL + target
   const wantsManifest = subpath.join('/') === 'package.json'
   return KEEL + [wantsManifest ? target.split('/')[0] : target, ...subpath].join('/')
+}
+
+/** Whether a name, upstream's or Keel's, is that of one of the installation's modules. */
+export function isInstalledModule(name: string, { files }: { files: Readonly<Record<string, string>> }): boolean {
+  return Object.hasOwn(files, canonicalName(name))
 }
 
 /** The name, in the same scope, that `specifier` most likely misspells and that reaches one of `modules`. */

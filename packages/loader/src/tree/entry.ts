@@ -6,6 +6,7 @@ import { isExpression } from '../config/values.ts'
 import type { ImportedModule } from '../modules/importer.ts'
 import type { Problem } from '../problems.ts'
 import { evaluate, resolveConfig } from './config.ts'
+import { errorOf, missingServices } from './fibers.ts'
 
 const ENTRY = Symbol('dsh.entry')
 
@@ -80,13 +81,11 @@ export class Entry {
 
   /** What a failed row threw. */
   get error(): unknown {
-    return this.failure ? this.failure.error : this.fiber && Reflect.get(this.fiber, '_error')
+    return this.failure ? this.failure.error : this.fiber && errorOf(this.fiber)
   }
 
   get waitingFor(): string[] {
-    const { fiber } = this
-    if (!fiber || this.state !== 'pending') return []
-    return Object.keys(fiber.inject).filter((service) => !fiber.ctx.reflect._getImpl(service))
+    return this.fiber && this.state === 'pending' ? missingServices(this.fiber) : []
   }
 
   /** The row or group whose `disabled` turned this one off. */

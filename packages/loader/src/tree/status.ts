@@ -1,9 +1,9 @@
-import type { Fiber } from '@deepseek-ai/cordis'
 import { errorMessage, type RowStatus } from '@dsh-keel/dsh-common'
 import type { Row } from '../config/rows.ts'
 import { UPSTREAM_ONLY_SERVICES } from '../upstream.ts'
 import { diagnose } from './diagnose.ts'
 import { entryOf, type Entry } from './entry.ts'
+import { allFibers, errorOf, missingServices } from './fibers.ts'
 import type { Tree } from './tree.ts'
 
 /** The kernel's state of a plugin that waits for a service. */
@@ -11,7 +11,7 @@ const PENDING = 0
 
 /** Each row of the tree, followed by what the latest reload could not add to it. */
 export function statusOf({ ctx, composition, entries, importer, reloadProblems }: Tree): RowStatus[] {
-  const fibers = [...ctx.registry.values()].flatMap((runtime) => [...runtime.fibers])
+  const fibers = allFibers(ctx)
   const failed = fibers.filter((fiber) => errorOf(fiber) !== undefined)
 
   const waiting = fibers.filter((fiber) => fiber.state === PENDING)
@@ -21,7 +21,7 @@ export function statusOf({ ctx, composition, entries, importer, reloadProblems }
     new Set(
       waiting
         .filter((fiber) => entryOf(fiber.ctx) === entry && !importer.provides(entry.row.name))
-        .flatMap(({ inject, ctx: own }) => Object.keys(inject).filter((service) => !own.reflect._getImpl(service)))
+        .flatMap(missingServices)
         .filter((service) => !idle.includes(service)),
     )
 
@@ -66,8 +66,4 @@ export function statusOf({ ctx, composition, entries, importer, reloadProblems }
       error: `The latest change was not applied. ${message}`,
     }))
   return [...composition.rows.map(describe), ...notAdded]
-}
-
-function errorOf(fiber: Fiber): unknown {
-  return Reflect.get(fiber, '_error')
 }

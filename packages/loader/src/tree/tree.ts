@@ -11,6 +11,7 @@ import type { Problem } from '../problems.ts'
 import { homePathOf } from './config.ts'
 import { diagnose, rootCauses } from './diagnose.ts'
 import { Entry, entryOf, LateConfig } from './entry.ts'
+import { allFibers, errorOf } from './fibers.ts'
 import { idleRowsNamedBy, mayWait } from './on-demand.ts'
 import { statusOf } from './status.ts'
 import { unloadEntries } from './unload.ts'
@@ -148,8 +149,7 @@ export class Tree {
   /** Resolves once no plugin is loading or unloading. Nested plugins count, since a row may wait for their services. */
   async settled(): Promise<void> {
     for (;;) {
-      const fibers = [...this.ctx.registry.values()].flatMap((runtime) => [...runtime.fibers])
-      const busy = fibers.flatMap((fiber) => fiber.inertia ?? [])
+      const busy = allFibers(this.ctx).flatMap((fiber) => fiber.inertia ?? [])
       if (busy.length === 0) return
       await Promise.all(busy)
     }
@@ -170,8 +170,7 @@ export class Tree {
     if (entry?.fiber !== fiber && entry?.fiber !== fiber.parent.fiber) return false
     if (entry?.fiber !== fiber && !entry?.row.disabled) return false
     // The kernel logs each cause of an error as well.
-    for (let error = Reflect.get(fiber, '_error'); error; error = (error as Error).cause)
-      if (error === value) return true
+    for (let error = errorOf(fiber); error; error = (error as Error).cause) if (error === value) return true
     return false
   }
 

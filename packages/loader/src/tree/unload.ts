@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { settlesWithin } from '@dsh-keel/dsh-common'
 import { entryOf, type Entry } from './entry.ts'
+import { allFibers } from './fibers.ts'
 
 /** How long each remaining row may take to unload, after a slow one has used up the time limit. */
 const GRACE_MS = 500
@@ -8,14 +9,12 @@ const GRACE_MS = 500
 /** The rows that inject a service of each row, through any of their nested plugins. */
 export function dependantsOf(root: Context): Map<Entry, Set<Entry>> {
   const dependants = new Map<Entry, Set<Entry>>()
-  for (const runtime of root.registry.values()) {
-    for (const fiber of runtime.fibers) {
-      const user = entryOf(fiber.ctx)
-      for (const { fiber: owner } of Object.values(fiber.store ?? {})) {
-        const provider = entryOf(owner.ctx)
-        if (user && provider && user !== provider)
-          dependants.set(provider, (dependants.get(provider) ?? new Set<Entry>()).add(user))
-      }
+  for (const fiber of allFibers(root)) {
+    const user = entryOf(fiber.ctx)
+    for (const { fiber: owner } of Object.values(fiber.store ?? {})) {
+      const provider = entryOf(owner.ctx)
+      if (user && provider && user !== provider)
+        dependants.set(provider, (dependants.get(provider) ?? new Set<Entry>()).add(user))
     }
   }
   return dependants
