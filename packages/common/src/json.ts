@@ -1,4 +1,4 @@
-import { HarnessError } from './errors.ts'
+import { errorMessage, HarnessError } from './errors.ts'
 
 export type JsonValue = null | boolean | number | string | JsonValue[] | { [key: string]: JsonValue }
 
@@ -19,6 +19,21 @@ const CHARS_PER_VALUE = 6
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/**
+ * Parses JSON that a person wrote. The parser's own message is withheld, since it may quote a secret.
+ * @throws HarnessError `INVALID_CONFIG`, which names `source` and the line.
+ */
+export function parseSettingsJson(text: string, source: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    const position = /position (\d+)/.exec(errorMessage(error))?.[1]
+    const line = position ? `:${text.slice(0, Number(position)).split('\n').length}` : ''
+    const message = `${source}${line} is not valid JSON. Look for a comment, a stray comma or a wrong quote.`
+    throw new HarnessError(message, 'INVALID_CONFIG')
+  }
 }
 
 /**

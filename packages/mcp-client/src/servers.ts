@@ -1,7 +1,15 @@
 // The format of `.mcp.json`, which other agents and editors read too.
 import { readFile } from 'node:fs/promises'
 import type { Context } from '@deepseek-ai/cordis'
-import { decodeSettings, didYouMean, errorCode, errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
+import {
+  decodeSettings,
+  didYouMean,
+  errorCode,
+  errorMessage,
+  HarnessError,
+  isRecord,
+  parseSettingsJson,
+} from '@dsh-keel/dsh-common'
 import { checkTransport, Config, SERVER_NAME } from './config.ts'
 import * as mcpClient from './index.ts'
 import { publicServerName } from './names.ts'
@@ -41,18 +49,7 @@ const KEYS = [
 
 /** Parses the text of a `.mcp.json`. Its other keys are kept, so that it can be written back. */
 export function parseServers(text: string, source: string): ServersFile {
-  let json: unknown
-  try {
-    json = text.trim() ? JSON.parse(text) : { mcpServers: {} }
-  } catch (error) {
-    // The parser's own message may quote a key.
-    const position = /position (\d+)/.exec(errorMessage(error))?.[1]
-    const line = position ? `:${text.slice(0, Number(position)).split('\n').length}` : ''
-    throw new HarnessError(
-      `${source}${line} is not valid JSON. Look for a comment, a stray comma or a wrong quote.`,
-      'INVALID_CONFIG',
-    )
-  }
+  const json = text.trim() ? parseSettingsJson(text, source) : { mcpServers: {} }
   if (isRecord(json) && isRecord(json.mcpServers)) return { ...json, mcpServers: json.mcpServers }
   throw new HarnessError(`${source} must have the form {"mcpServers": {"NAME": {…}}}.`, 'INVALID_CONFIG')
 }

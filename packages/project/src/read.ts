@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs'
-import { decodeSettings, errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
+import { decodeSettings, errorMessage, HarnessError, isRecord, parseSettingsJson } from '@dsh-keel/dsh-common'
 
 const MAX_FILE_BYTES = 1024 * 1024
 
@@ -25,26 +25,27 @@ export function readSetupFile(path: string): Buffer {
 /** @throws HarnessError `INVALID_CONFIG`, since going on would ignore whatever the file denies. */
 export function readPermissions(path: string): Permissions {
   const refuse = (problem: string): never => {
-    throw new HarnessError(`${path}${problem} Its deny rules cannot be kept until that is mended.`, 'INVALID_CONFIG')
+    throw new HarnessError(`${problem} Its deny rules cannot be kept until that is mended.`, 'INVALID_CONFIG')
   }
   const { text, check } = decodeSettings(readSetupFile(path), path)
   let json: unknown
   try {
-    json = text.trim() ? JSON.parse(text) : {}
+    json = text.trim() ? parseSettingsJson(text, path) : {}
   } catch (error) {
-    // The parser's own message may quote a secret.
-    const position = /position (\d+)/.exec(errorMessage(error))?.[1]
-    const line = position ? `:${text.slice(0, Number(position)).split('\n').length}` : ''
-    refuse(`${line} is not valid JSON. Look for a comment, a stray comma or a wrong quote.`)
+    refuse(errorMessage(error))
   }
-  const { permissions = {}, $schema: _schema, ...others } = isRecord(json) ? json : refuse(' must hold a JSON object.')
-  const lists = isRecord(permissions) ? permissions : refuse(': "permissions" must be an object.')
+  const {
+    permissions = {},
+    $schema: _schema,
+    ...others
+  } = isRecord(json) ? json : refuse(`${path} must hold a JSON object.`)
+  const lists = isRecord(permissions) ? permissions : refuse(`${path}: "permissions" must be an object.`)
   check(lists)
   const listOf = (key: (typeof LISTS)[number]): string[] => {
     const list: unknown[] = [lists[key] ?? []].flat()
     return list.every((each) => typeof each === 'string')
       ? list
-      : refuse(`: "permissions.${key}" must be a list of strings.`)
+      : refuse(`${path}: "permissions.${key}" must be a list of strings.`)
   }
   const otherPermissions = Object.keys(lists).filter((key) => !(LISTS as readonly string[]).includes(key))
   return {
