@@ -3,7 +3,7 @@ import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
 import { explainCall, findCalls } from '@dsh-keel/dsh-session-view/inspect'
 import { SessionView, type CallEntry } from '@dsh-keel/dsh-session-view'
 import type { Cli } from '../../cli.ts'
-import { eventsToShow } from '../sessions/show.ts'
+import { eventsToShow } from '../sessions/snapshots.ts'
 import { readSession } from '../sessions/sources.ts'
 import { callListLines, explanationLines } from './render.ts'
 

@@ -1,10 +1,9 @@
-import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import { errorMessage } from '@dsh-keel/dsh-common'
 import { deleteSession, planFork } from '@dsh-keel/dsh-conversation'
 import { Session } from '@dsh-keel/dsh-session'
-import type { StoredSession } from '@dsh-keel/dsh-session/persistence'
-import { fillSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import { adoptImages } from './images.ts'
 import type { Invocation } from './invocation.ts'
+import { asLoadable } from './snapshots.ts'
 import { openStoreContext, readSession } from './sources.ts'
 
 export async function fork(call: Invocation): Promise<number> {
@@ -33,16 +32,4 @@ export async function remove(call: Invocation): Promise<number> {
   }
   call.report({ removed }, () => removed.map((id) => `Deleted ${id}`))
   return removed.length === call.words.length ? 0 : 1
-}
-
-/** A log as it is, or a snapshot as a new session of the folder `cwd`. */
-export function asLoadable(log: LogFile, cwd: string = process.cwd()): StoredSession {
-  if (log.kind === 'log') return log
-  if (log.kind === 'abridged') {
-    const message = 'This snapshot leaves out events or fields, so it can only be shown or exported as Markdown.'
-    throw new HarnessError(message, 'SESSION_ABRIDGED')
-  }
-  const { meta, events } = fillSnapshot(log, { cwd })
-  const time = Date.now()
-  return { meta: { ...meta, createdAt: time }, events: events.map((event) => ({ ...event, time })) }
 }

@@ -4,10 +4,9 @@ import { inBase64, withImages } from '@dsh-keel/dsh-attachment/sessions'
 import { didYouMean, errorMessage, HarnessError, printable, usageError } from '@dsh-keel/dsh-common'
 import { SessionView, toMarkdown } from '@dsh-keel/dsh-session-view'
 import { encodeLog, readLogFile, toSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
-import { asLoadable } from './change.ts'
 import { readImages } from './images.ts'
 import type { Invocation } from './invocation.ts'
-import { eventsToShow } from './show.ts'
+import { asLoadable, eventsToShow } from './snapshots.ts'
 import { loadPrices, readSession } from './sources.ts'
 
 const FORMATS = ['markdown', 'snapshot', 'jsonl']

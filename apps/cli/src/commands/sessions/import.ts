@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
 import { errorCode, errorMessage, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { findLogs } from '@dsh-keel/dsh-session-persistence-jsonl/files'
-import { asLoadable } from './change.ts'
 import { adoptImages } from './images.ts'
 import type { Invocation } from './invocation.ts'
+import { asLoadable } from './snapshots.ts'
 import { pathKind, readSession } from './sources.ts'
 
 type Outcome = { source: string } & (

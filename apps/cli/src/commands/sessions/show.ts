@@ -2,9 +2,9 @@ import { resolve } from 'node:path'
 import { usageError } from '@dsh-keel/dsh-common'
 import { SessionView, type LogEvent } from '@dsh-keel/dsh-session-view'
 import { labelUsage, reportSpend } from '@dsh-keel/dsh-session-view/spend'
-import { fillSnapshot, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
 import type { Invocation } from './invocation.ts'
 import { headerLines, SessionPrinter } from './printer.ts'
+import { eventsToShow } from './snapshots.ts'
 import { loadPrices, readSession, readTarget, resolveTarget } from './sources.ts'
 
 /** A long transcript goes out in pieces of this many events, never as one string. */
@@ -26,13 +26,6 @@ export async function show(call: Invocation): Promise<number> {
   printEvents(call, printer, events)
   call.print(printer.totals())
   return 0
-}
-
-/** A snapshot keeps its placeholders, and has no times rather than times of 0. */
-export function eventsToShow(log: LogFile): readonly LogEvent[] {
-  if (log.kind === 'log') return log.events
-  const { events } = fillSnapshot(log, { cwd: '{{cwd}}', id: (kind, n) => `{{${kind}:${n}}}` })
-  return events.map((event) => ({ ...event, time: undefined }))
 }
 
 /** Goes on until it is interrupted, since a session can be resumed at any time. */
