@@ -1,6 +1,13 @@
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { HarnessError } from '@dsh-keel/dsh-common'
-import { createUserMessage, isContent, textOf, type ImageBlock, type UserMessage } from '@dsh-keel/dsh-llm'
+import {
+  createTextMessage,
+  createUserMessage,
+  isContent,
+  textOf,
+  type ImageBlock,
+  type UserMessage,
+} from '@dsh-keel/dsh-llm'
 import type { Input, QueuedMessage } from './types.ts'
 
 /** A person's message. `id` is logged with it, as `rpcId`. */
@@ -17,6 +24,13 @@ export function messageFrom(input: Input, id: string | undefined): UserMessage {
 
 /** The plugin name on the output of a command that a person ran. It is not their words, so it authorises nothing. */
 export const USER_SHELL = 'user-shell'
+
+/** The plugin name on what `run` adds to a task, under any front end. Stored logs and replay snapshots have this name. */
+export const RUN_SOURCE = 'headless'
+
+export function runNotice(text: string): UserMessage {
+  return createTextMessage(text, { kind: 'plugin', plugin: RUN_SOURCE, form: 'notice' })
+}
 
 /** Whether a person put the message in the queue, so that a cancel must leave it there. */
 export function isFromPerson(source: UserMessage['source']): boolean {

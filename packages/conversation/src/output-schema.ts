@@ -1,9 +1,10 @@
 import { dereference, Validator, type Schema, type SchemaDraft } from '@cfworker/json-schema'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { clip, didYouMean, errorMessage, HarnessError, isRecord } from '@dsh-keel/dsh-common'
-import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
+import { textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import { trackLastMessage } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-tools'
+import { runNotice } from './messages.ts'
 
 const MAX_RETRIES = 2
 const MAX_LISTED_ERRORS = 8
@@ -38,7 +39,7 @@ export class OutputSchema {
     /** Sends the rule unless the model has it, as it does until a compaction. */
     const remind = (): void => {
       if (sentRule(agent.session) || agent.inbox.nextStep.some(({ id }) => id === rule?.id)) return
-      rule = notice(text)
+      rule = runNotice(text)
       agent.inject(rule)
     }
     remind()
@@ -53,7 +54,7 @@ export class OutputSchema {
       const { problem } = this.#check(answer)
       if (!problem || retries++ >= MAX_RETRIES) return
       remind()
-      agent.steer(notice(`${problem}\nAnswer again with only the corrected JSON.`))
+      agent.steer(runNotice(`${problem}\nAnswer again with only the corrected JSON.`))
     })
     return () => {
       stopReminding()
@@ -104,8 +105,4 @@ function draftOf({ $schema = '' }: Schema): SchemaDraft {
   if ($schema.includes('draft-04')) return '4'
   if (/draft-0[67]/.test($schema)) return '7'
   return $schema.includes('2019-09') ? '2019-09' : '2020-12'
-}
-
-function notice(text: string): UserMessage {
-  return createTextMessage(text, { kind: 'plugin', plugin: 'headless', form: 'notice' })
 }

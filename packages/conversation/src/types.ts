@@ -100,7 +100,7 @@ export type PromptHandler = (
 export interface OpenRequest {
   /** The id of a stored session, or a prefix that only one id has. */
   resume?: string
-  /** The same as `resume`. */
+  /** The same as `resume`, under the name that `readFrontEndArgs` gives to `--resume`. */
   sessionId?: string
   /** The latest session of the folder. */
   continue?: boolean

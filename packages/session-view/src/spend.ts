@@ -38,7 +38,7 @@ type Reported<Each extends Spend> = Omit<Each, 'usage' | 'parts'> & {
 /** An account as other programs get it. */
 export type SpendReport = Reported<TotalSpend> & { parts: Reported<SpendPart>[] }
 
-/** Dollars for one request, as from `ctx.budget.costOf`, or undefined if its model has no price. */
+/** Dollars for one request, as from `ctx.keelBudget.costOf`, or undefined if its model has no price. */
 export type CostOf = (provider: string, model: string, usage: TokenUsage) => number | undefined
 
 interface AccountedEvent {

@@ -115,7 +115,10 @@ export const startAfresh: BuiltIn = {
   aliases: ['clear'],
   description: 'Start a new session',
   needsIdle: true,
-  run: (call) => ({ text: `New session${endedJobs(call).replace(' ', '. ')}`, next: { like: call.chat.agent.id } }),
+  run(call) {
+    const ended = endedJobs(call)
+    return { text: ended ? `New session.${ended}` : 'New session', next: { like: call.chat.agent.id } }
+  },
 }
 
 function shortTitle(text: string): string {

@@ -22,7 +22,7 @@ export interface BuiltIn extends CommandDescriptor {
   aliases?: readonly string[]
   /** A skill or command file of the same name replaces it, since projects often have their own. */
   skillWins?: true
-  /** It leaves the session, so it is refused during a turn. */
+  /** It leaves the session or restores files, so it is refused during a turn. */
   needsIdle?: true
   /** What to offer when `argument` does not yet name one thing. Where no menu can be shown, it is printed as a list. */
   menu?(call: CommandCall, argument: string): Promise<Menu | undefined>
