@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import * as codeMode from '@dsh-keel/dsh-code-mode'
 import type { StreamChunk } from '@dsh-keel/dsh-llm'
 import * as subagent from '@dsh-keel/dsh-subagent'
 import { callTool, failWith, reply, say, ScriptedModel } from '@dsh-keel/dsh-testkit'
@@ -194,4 +195,17 @@ it('hands back the terminal and ends its agent when it is unloaded', async () =>
   expect(terminal.listener).toBeUndefined()
   expect(await terminal.text()).not.toContain('❯')
   expect(app.ctx.agents.get(chat.conversation.agent.id)).toBeUndefined()
+})
+
+it("counts a program's routine calls, and shows its failures, its result and on Ctrl-O its code", async () => {
+  const code = 'for (let n = 1; n <= 200; n++) await tools.look({ name: `f${n}` }).catch(() => {})\nreturn "all seen"'
+  const look = tool('look', ({ name }) => (name === 'f99' ? Promise.reject(new Error('Gone.')) : 'seen'))
+  const model = [callTool('run_code', { code, description: 'Look around' }), say('Finished.')]
+  const { send, see, terminal } = await openChat({ model, plugins: [codeMode, look] })
+  send('look')
+  const text = await see('Finished.')
+  expect(text.match(/look f\d+/g)).toEqual([1, 2, 3, 4, 5, 99].map((n) => `look f${n}`))
+  expect(text).toMatch(/look f99 · in run_code[^]*✓ run_code Look around · 200 calls[^]*all seen/)
+  terminal.type('\x0f')
+  await see(/in full:[^]*return "all seen"[^]*look f200/)
 })

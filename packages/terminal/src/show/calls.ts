@@ -1,5 +1,5 @@
 // How a tool call looks: one line, and under it a diff or the start of an error.
-import { clip, isRecord, tailOf } from '@dsh-keel/dsh-common'
+import { clip, count, isRecord, tailOf } from '@dsh-keel/dsh-common'
 import {
   diffLines,
   formatDuration,
@@ -16,6 +16,7 @@ import { linesOf, plainText, span, type Line, type Span } from '../text/line.ts'
 import { diffStat, moreLines, renderDiff } from './diff.ts'
 import { renderTodos } from './entries.ts'
 
+const RUN_CODE = 'run_code'
 const DIFF_LINES = 40
 const ERROR_ROWS = 3
 const OUTPUT_LINES = 3
@@ -41,17 +42,27 @@ export function liveCallLine(call: CallEntry, card: CallCard, width: number, now
 }
 
 /** The latest lines of a running command, indented under it. */
-export function liveOutputRows(lines: readonly StyledLine[], count: number, width: number): Line[] {
-  return lines.slice(-count).map((line) => truncate([spaces(4), ...outputLine(line)], width))
+export function liveOutputRows(lines: readonly StyledLine[], height: number, width: number): Line[] {
+  return lines.slice(-height).map((line) => truncate([spaces(4), ...outputLine(line)], width))
 }
 
-/** A call that has ended. `whole` adds all of its output and diff. */
-export function renderCall(call: CallEntry, card: CallCard, width: number, whole = false): Line[] {
+/**
+ * A call that has ended.
+ * @param options `whole` adds all of its output and diff. `innerCalls` is how many calls its program made.
+ */
+export function renderCall(
+  call: CallEntry,
+  card: CallCard,
+  width: number,
+  { whole = false, innerCalls }: { whole?: boolean; innerCalls?: number } = {},
+): Line[] {
   const diffs = card.diffs.map((diff) => ({ diff, lines: diffLines(diff) }))
   const cancelled = call.state === 'unfinished' || call.error?.code.startsWith('ABORTED') === true
   const failed = call.state === 'failed' || Boolean(card.exitCode)
   const notes = [
     ...diffStat(diffs.flatMap(({ lines }) => lines)),
+    ...(call.parentCallId === undefined ? [] : [span(` · in ${RUN_CODE}`, 'dim')]),
+    ...(innerCalls ? [span(` · ${count(innerCalls, 'call')}`, 'dim')] : []),
     ...(cancelled ? [span(' · cancelled', 'dim')] : []),
     ...(card.exitCode ? [span(` · exit ${card.exitCode}`, 'red')] : []),
     ...timeNote(call, call.durationMs ?? 0),
@@ -83,7 +94,13 @@ export function renderCall(call: CallEntry, card: CallCard, width: number, whole
   }
   if (allowance < 0) changes.push(moreLines(-allowance))
   if (card.diagnostics) changes.push(...hang([], linesOf(card.diagnostics, 'yellow'), room))
-  return [head, ...prefixRows(changes.length > 0 ? changes : outputRows(call, card, room, whole), [spaces(4)])]
+  const body = changes.length > 0 ? changes : outputRows(call, card, room, whole)
+  return [head, ...prefixRows([...(whole ? programRows(call, room) : []), ...body], [spaces(4)])]
+}
+
+function programRows(call: CallEntry, width: number): Line[] {
+  const args = call.name === RUN_CODE && parseArguments(call.arguments)
+  return isRecord(args) && typeof args.code === 'string' ? hang([], linesOf(args.code.trimEnd()), width) : []
 }
 
 /** The texts of an edit may be a part of a file, whose place is not known. */
@@ -99,7 +116,7 @@ function finishedTodos(call: CallEntry, width: number): Line[] {
 }
 
 function outputRows(
-  { error }: CallEntry,
+  { name, error }: CallEntry,
   { output, command, exitCode }: CallCard,
   width: number,
   whole: boolean,
@@ -108,7 +125,7 @@ function outputRows(
     .filter(Boolean)
     .join('\n')
   if (!text) return []
-  if (command !== undefined && !error) {
+  if ((command !== undefined || name === RUN_CODE) && !error) {
     // A result has stderr last. After a success that is mostly progress, and the outcome is at the end of stdout.
     const ordered = whole || exitCode ? text : text.replace(/^([^]*?)\n\[stderr\]\n([^]*)$/, '$2\n$1')
     return commandRows(/^\[sandbox: /m.test(text) ? text : ordered, whole ? Infinity : OUTPUT_LINES, width)
@@ -119,12 +136,12 @@ function outputRows(
   return rows.length > ERROR_ROWS + 1 ? [...rows.slice(0, ERROR_ROWS), moreLines(rows.length - ERROR_ROWS)] : rows
 }
 
-/** The last `count` lines of a command's output, which say how it went, or with `Infinity` all of it. */
-function commandRows(text: string, count: number, width: number): Line[] {
-  if (count === Infinity) return renderOutput(text).flatMap((line) => fold(outputLine(line), width))
+/** The last `height` lines of a command's output, which say how it went, or with `Infinity` all of it. */
+function commandRows(text: string, height: number, width: number): Line[] {
+  if (height === Infinity) return renderOutput(text).flatMap((line) => fold(outputLine(line), width))
   const tail = tailOf(text, TAIL_CHARS)
   const lines = renderOutput(tail).filter((line) => !/^(\s*|\[(stderr|exit code: \d+)\])$/.test(plainText(line)))
-  const last = lines.slice(lines.length > count + 1 ? -count : 0)
+  const last = lines.slice(lines.length > height + 1 ? -height : 0)
   const hidden = lines.length - last.length + text.slice(0, -tail.length).split('\n').length - 1
   const rows = last.map((line) => truncate(outputLine(line), width))
   return hidden > 0 ? [moreLines(hidden), ...rows] : rows

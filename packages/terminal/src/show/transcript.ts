@@ -22,6 +22,8 @@ import { ReplyPrinter } from './reply.ts'
 /** How many of its last entries a resumed session shows. */
 const RECAP_ENTRIES = 150
 const LIVE_CALLS = 8
+/** A program may make a thousand calls. After this many, the routine ones are only counted. */
+const SHOWN_INNER_CALLS = 5
 /** Calls and the thoughts between them follow each other with no blank line. */
 const WORK = 'work'
 
@@ -35,6 +37,8 @@ export class Transcript {
   readonly #cards = new WeakMap<CallEntry, CallCard>()
   /** The latest lines of the commands that are running, by call id. */
   readonly output: Map<string, readonly StyledLine[]> = new Map()
+  /** How many calls each running `run_code` program has made, by its call id. */
+  readonly #innerCalls = new Map<string, number>()
   #next: number
   #unsettled: Entry[] = []
 
@@ -42,7 +46,7 @@ export class Transcript {
     this.#view = view
     this.#display = display
     this.#toolOf = toolOf
-    this.#next = Math.max(0, view.entries.length - RECAP_ENTRIES)
+    this.#next = recapStart(view.entries)
     if (this.#next > 0) {
       display.print(
         renderNote('… Earlier messages are left out. "dsh sessions show" has them all.', display.width, 'dim'),
@@ -66,7 +70,8 @@ export class Transcript {
     const candidates = [...this.#unsettled, ...entries.slice(this.#next)]
     this.#next = entries.length
     this.#unsettled = candidates.filter((entry) => !isSettled(entry))
-    for (const entry of candidates) {
+    // A program's entry comes before those of its calls, but it ends after them and is printed with their count.
+    for (const entry of innerCallsFirst(candidates)) {
       try {
         this.#print(entry)
       } catch (error) {
@@ -110,11 +115,14 @@ export class Transcript {
   unfold(): void {
     this.flush()
     const { width } = this.#display
-    const blocks = this.#view.entries
-      .slice(this.#view.turns.at(-1)?.firstEntry)
-      .slice(-RECAP_ENTRIES)
+    const turn = this.#view.entries.slice(this.#view.turns.at(-1)?.firstEntry)
+    const blocks = turn
+      .slice(recapStart(turn))
       .map((entry) => {
-        if (entry.kind === 'call' && isSettled(entry)) return renderCall(entry, this.#card(entry), width, true)
+        if (entry.kind === 'call' && isSettled(entry)) {
+          const card = this.#card(entry)
+          return renderCall(entry, card, width, { whole: !isRoutineInnerCall(entry, card) })
+        }
         if (entry.kind !== 'assistant' || !entry.reasoning.trim()) return []
         return hang([span('∴ ', 'dim')], linesOf(entry.reasoning.trim(), 'dim', 'italic'), width)
       })
@@ -132,8 +140,20 @@ export class Transcript {
       display.print(printer.takeRows(width), groupOf(entry))
       if (isSettled(entry)) this.#replies.delete(entry)
     } else if (!isSettled(entry) || this.#isReportedByCommand(entry)) return
-    else if (entry.kind === 'call') display.print(renderCall(entry, this.#card(entry), width), WORK)
+    else if (entry.kind === 'call') this.#printCall(entry)
     else display.print(renderEntry(entry, width), entry.kind === 'retry' ? 'retry' : undefined)
+  }
+
+  #printCall(call: CallEntry): void {
+    const card = this.#card(call)
+    if (call.parentCallId !== undefined) {
+      const made = (this.#innerCalls.get(call.parentCallId) ?? 0) + 1
+      this.#innerCalls.set(call.parentCallId, made)
+      if (made > SHOWN_INNER_CALLS && isRoutineInnerCall(call, card)) return
+    }
+    const innerCalls = this.#innerCalls.get(call.callId)
+    this.#innerCalls.delete(call.callId)
+    this.#display.print(renderCall(call, card, this.#display.width, { innerCalls }), WORK)
   }
 
   /** `/compact` says itself how it went. */
@@ -161,6 +181,37 @@ export class Transcript {
 
 function isSettled(entry: Entry): boolean {
   return !('state' in entry) || !UNSETTLED.includes(entry.state)
+}
+
+/** A program's call that succeeded, and that shows no change, command or approval. */
+function isRoutineInnerCall({ parentCallId, state, approvals }: CallEntry, { diffs, command }: CallCard): boolean {
+  const isPlain = diffs.length === 0 && command === undefined && approvals.length === 0
+  return parentCallId !== undefined && state === 'done' && isPlain
+}
+
+function isInnerCall(entry: Entry | undefined): boolean {
+  return entry?.kind === 'call' && entry.parentCallId !== undefined
+}
+
+/** Where the last entries start. A program's calls do not count, or one program would push out all the rest. */
+function recapStart(entries: readonly Entry[]): number {
+  let start = entries.length
+  for (let left = RECAP_ENTRIES; start > 0 && left > 0;) if (!isInnerCall(entries[--start])) left--
+  return start
+}
+
+function innerCallsFirst(entries: readonly Entry[]): readonly Entry[] {
+  if (!entries.some(isInnerCall)) return entries
+  const places = new Map<Entry, number>()
+  const calls = new Map<string, number>()
+  for (const [at, entry] of entries.entries()) {
+    if (entry.kind !== 'call') continue
+    const parentAt = entry.parentCallId === undefined ? undefined : calls.get(entry.parentCallId)
+    if (parentAt === undefined) calls.set(entry.callId, at)
+    else places.set(entry, parentAt - 0.5)
+  }
+  const placed = entries.map((entry, at) => ({ entry, place: places.get(entry) ?? at }))
+  return placed.sort((a, b) => a.place - b.place).map(({ entry }) => entry)
 }
 
 function groupOf({ index }: AssistantEntry): string {
