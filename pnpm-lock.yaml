@@ -586,6 +586,9 @@ importers:
       '@dsh-keel/dsh-session-view':
         specifier: workspace:*
         version: link:../session-view
+      '@dsh-keel/dsh-styled-text':
+        specifier: workspace:*
+        version: link:../styled-text
       '@dsh-keel/dsh-tools':
         specifier: workspace:*
         version: link:../tools

@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import type { ToolCall, ToolCallContent, ToolCallStatus, ToolKind } from '@agentclientprotocol/sdk'
 import { printable } from '@dsh-keel/dsh-common'
 import { cardOf, parseArguments, type CallEntry, type CardDiff, type Presenter } from '@dsh-keel/dsh-session-view'
+import { plainText, renderOutput } from '@dsh-keel/dsh-styled-text'
 import type { ToolCallView } from '@dsh-keel/dsh-tools'
 import { verbatim } from './content.ts'
 
@@ -29,11 +30,13 @@ export function describeCall(call: CallEntry, tool: Presenter | undefined, cwd: 
           : undefined
   const named = view && view.card !== 'terminal' ? (view.locations ?? []) : []
   const places: readonly { path: string; line?: number }[] = diffs.length > 0 ? diffs : named
+  // An editor shows this as text, so a command's colours are dropped and its progress bars are drawn.
+  const shown = command === undefined ? output : renderOutput(output).map(plainText).join('\n')
   return {
     title: printable(command ?? `${call.name} ${title}`.trim()),
     kind: kind ?? (diffs.length > 0 ? 'edit' : 'other'),
     status: STATUSES[call.state],
-    content: diffs.length > 0 ? [...diffContent(diffs, cwd), ...verbatim(diagnostics)] : verbatim(output),
+    content: diffs.length > 0 ? [...diffContent(diffs, cwd), ...verbatim(diagnostics)] : verbatim(shown),
     // The model chose these arguments, and they have not been checked yet.
     locations: places
       .filter(({ path }) => typeof path === 'string')

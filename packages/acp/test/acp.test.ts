@@ -21,6 +21,7 @@ it('shows a whole job, undoes it, and shows it again to an editor that loads the
     call('read', { file_path: 'note.txt' }),
     call('edit', { file_path: 'note.txt', old_string: 'marmalade', new_string: 'honey' }),
     call('read', { file_path: 'absent.txt' }),
+    call('bash', { command: String.raw`printf '1/2\r\033[32m2/2\033[0m'`, description: 'Count' }),
     { text: 'Changed.' },
   ])
   const { cwd } = world.files
@@ -46,7 +47,9 @@ it('shows a whole job, undoes it, and shows it again to an editor that loads the
       { kind: 'read', status: 'completed', locations: [{ path }], content: [shows('marmalade')] },
       { kind: 'edit', status: 'completed', locations: [{ path }], content: [diff] },
       { status: 'failed' },
+      { kind: 'execute', content: [{ content: { text: '```\n2/2\n```' } }] },
     ])
+    expect(JSON.stringify(shown.calls())).not.toContain('<path>')
   }
   showsTheJob(editor)
 
