@@ -4,7 +4,7 @@ import type {} from '@dsh-keel/dsh-commands'
 import { direct } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-sandbox'
 import type { SessionEvent } from '@dsh-keel/dsh-session'
-import { equipForPlanning, guardPlanning } from './tool.ts'
+import { equipForPlanning, guardPlanning, NOT_YET } from './tool.ts'
 
 export { EXIT_PLAN_MODE } from './tool.ts'
 
@@ -49,7 +49,7 @@ export class PlanModeController extends Service {
     }
 
     ctx.inject(['sandboxPolicy'], (scoped) => {
-      scoped.effect(() => scoped.sandboxPolicy.holdReadOnly?.(isPlanning) ?? (() => {}), 'plan mode')
+      scoped.effect(() => scoped.sandboxPolicy.holdReadOnly?.(isPlanning, NOT_YET) ?? (() => {}), 'plan mode')
     })
 
     // A session that never plans pays for no tool, listener or prompt text.

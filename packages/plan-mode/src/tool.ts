@@ -7,6 +7,9 @@ import { defineTool, type ToolExecution } from '@dsh-keel/dsh-tools'
 
 export const EXIT_PLAN_MODE = 'exit_plan_mode'
 
+/** What the model is told when it tries a change while it plans. */
+export const NOT_YET: string = `Plan mode is on, so nothing may be changed yet. Put this in the plan, and present it with ${EXIT_PLAN_MODE}.`
+
 const GUIDANCE =
   'Plan mode is on. Read, search and ask what you need to, and change nothing: a wider sandbox is not granted. ' +
   `When you know what to do, present the plan with ${EXIT_PLAN_MODE}: the changes, the files, and how you will check them. ` +
@@ -66,7 +69,7 @@ export function guardPlanning(ctx: Context, isPlanning: (sessionId: string) => b
   ctx.tools.guard((exec) => {
     const { sandbox_permissions: wanted } = isRecord(exec.arguments) ? exec.arguments : {}
     if (!wanted || wanted === 'network' || !applies(exec)) return undefined
-    return `Plan mode is on, so nothing may be changed yet. Put this in the plan, and present it with ${EXIT_PLAN_MODE}.`
+    return NOT_YET
   })
   ctx.on('tools/pre-execute', async (exec, next) => {
     const decision = await next()

@@ -55,6 +55,10 @@ it('changes nothing until a plan is accepted, passes on a refusal and an edit, a
       'Plan mode is off',
     ].map((text) => expect.stringContaining(text)),
   )
+  for (const denial of resultsOf(chat).slice(0, 2)) {
+    expect(denial).toContain('Put this in the plan')
+    expect(denial).not.toMatch(/escalation|--permission/)
+  }
   expect(await app.read('a')).toBe('a')
   expect(transcript(app.model.requests[1]).join()).toMatch(/Plan mode is on[^]*Sandbox: read-only/)
   const afterAccepting = transcript(app.model.requests[8]).slice(-2).join()

@@ -69,7 +69,7 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
   private readonly pathsByRoot = new Map<string, ConfiguredPaths>()
   private readonly mirrors = new Set<(paths: readonly string[]) => string[]>()
   private readonly restrictions = new Set<Restriction>()
-  private readonly readOnlyHolds = new Set<(sessionId: string) => boolean>()
+  private readonly readOnlyHolds = new Map<(sessionId: string) => boolean, string | undefined>()
 
   constructor(ctx: Context, config: SandboxPolicyConfig) {
     rejectUnknownSettings('sandbox-policy', config, SandboxPolicyService.Config)
@@ -120,8 +120,10 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
     }
     // A grant holds a real path. If a link has taken its place since, it grants nothing.
     const granted = (grants?.values(subject, 'folder') ?? []).filter((path) => realPath(path) === path)
+    const holdAdvice = session && [...this.readOnlyHolds].find(([applies]) => applies(session.id))?.[1]
     const policy = {
       mode: checkedMode(mode ?? (session && this.overrideOf(session)) ?? this.defaultMode),
+      ...(holdAdvice && { holdAdvice }),
       ...subject,
       network: settings.network === 'on' || settings.network === true ? ('on' as const) : ('off' as const),
       allowHosts: settings.allowHosts,
@@ -135,12 +137,12 @@ export class SandboxPolicyService extends Service implements SandboxPolicyResolv
   }
 
   overrideOf(session: PolicySession): SandboxMode | undefined {
-    for (const applies of this.readOnlyHolds) if (applies(session.id)) return 'read-only'
+    for (const applies of this.readOnlyHolds.keys()) if (applies(session.id)) return 'read-only'
     return session.latest('sandbox/mode')?.data.mode
   }
 
-  holdReadOnly(applies: (sessionId: string) => boolean): () => void {
-    this.readOnlyHolds.add(applies)
+  holdReadOnly(applies: (sessionId: string) => boolean, advice?: string): () => void {
+    this.readOnlyHolds.set(applies, advice)
     return () => void this.readOnlyHolds.delete(applies)
   }
 

@@ -35,6 +35,7 @@ export function escalationHintMarker(subject: string, permission?: string): stri
 export function denialForModel(denial: SandboxDenial, policy: SandboxPolicy, subject?: string): string {
   const { limit, folder } = denial
   const marker = limit === 'network' ? networkDenialMarker(policy.mode) : sandboxDenialMarker(policy.mode)
+  if (policy.holdAdvice && limit !== 'network') return `${marker}\n${explain(denial, policy)} ${policy.holdAdvice}`
   const lines = [marker, `${explain(denial, policy)} The user can ${remedy(denial)}.`]
   if (subject === 'command' && folder) {
     lines.push(

@@ -8,6 +8,8 @@ export type SandboxMode = (typeof SANDBOX_MODES)[number]
 /** What one call may do. Only the first two fields are needed: the rest default to the safe choice. */
 export interface SandboxPolicy {
   readonly mode: SandboxMode
+  /** Set while a plugin holds the session to `read-only`. A denial gives this advice, and offers no wider sandbox. */
+  readonly holdAdvice?: string
   readonly workspaceRoot: string
   /** Calls with one id share a temp folder, a loopback and a process list. */
   readonly sessionId?: string
@@ -45,8 +47,11 @@ export interface SandboxPolicyResolver {
   resolve(request?: { session?: PolicySession | undefined; mode?: SandboxMode | undefined }): SandboxPolicy
   /** The last mode that the session has logged, or `read-only` while a plugin holds it to that. */
   overrideOf(session: PolicySession): SandboxMode | undefined
-  /** Keeps each session for which `applies` is true read-only, whatever its log says, until the result is called. */
-  holdReadOnly?(applies: (sessionId: string) => boolean): () => void
+  /**
+   * Keeps each session for which `applies` is true read-only, whatever its log says, until the result is called.
+   * @param advice What a denial then tells the model to do, in place of asking for a wider sandbox.
+   */
+  holdReadOnly?(applies: (sessionId: string) => boolean, advice?: string): () => void
   /** Hides and protects in `copy` whatever is hidden and protected in `original`, until the result is called. */
   mirror?(original: string, copy: string): () => void
   /** Hides and protects more absolute paths in each workspace, until the result is called. */
