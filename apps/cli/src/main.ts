@@ -17,14 +17,19 @@ export function main(argv: readonly string[]): void {
   })
 }
 
+/** The commands that act on the folder's project or latest session, and so take `--worktree`. */
+const WORKTREE_COMMANDS = ['diff', 'undo', 'redo', 'trust', 'doctor']
+
 async function dispatch(argv: readonly string[], lifetime: Lifetime): Promise<void> {
   const output = lifetime.reporter
   output.emitsEvents = wantsJson(argv)
   let line = parseCommandLine(argv)
   const { worktree, help, version: wantsVersion } = line.flags
-  if (worktree !== undefined && !help && !wantsVersion && !COMMANDS.has(line.rest[line.firstWord] ?? '')) {
+  const first = line.rest[line.firstWord] ?? ''
+  const entersWorktree = !COMMANDS.has(first) || WORKTREE_COMMANDS.includes(first)
+  if (worktree !== undefined && !help && !wantsVersion && entersWorktree) {
     const { enterWorktree } = await import('./commands/worktree.ts')
-    line = parseCommandLine(enterWorktree(worktree, argv, (text) => output.say(text)))
+    line = parseCommandLine(enterWorktree(worktree, argv, (text) => output.say(text), !COMMANDS.has(first)))
   }
   const { flags, rest, firstWord } = line
   const word = rest[firstWord] ?? ''
@@ -46,7 +51,7 @@ async function dispatch(argv: readonly string[], lifetime: Lifetime): Promise<vo
   if (line.json) output.reserveStdout()
   await loadHomeEnv(cli.places)
   if (entry) {
-    const refused = hostFlags().find(([key, flag]) => flag.notOnCommands && flags[key])
+    const refused = hostFlags().find(([key, flag]) => flag.notOnCommands && flags[key] && !(key === 'worktree' && entersWorktree))
     if (refused) throw usageError(`${namesOf(...refused)[0]} does not apply to \`dsh ${word}\`.`)
     lifetime.onSuccess = () => launcher.saveCodeCache(word)
     return lifetime.exit(await runCommand(word, (await entry.load()).command, cli.args, cli))

@@ -6,6 +6,7 @@ import { callTool, say } from '@dsh-keel/dsh-testkit'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { start, tool } from '../../../test/app.ts'
 import { prefixOf } from '../src/grants/prefix.ts'
+import { SavedGrants } from '../src/grants/saved.ts'
 import { escalated, listener, recordingBash, rows, subagentOf } from './support.ts'
 
 const askAlways = listener('tools/pre-execute', () => ({ kind: 'ask', reason: 'house rule' }))
@@ -32,6 +33,14 @@ async function boot({ home = newHome(), answers = [], model = [], plugins = [] }
   const command = async (line) => (await app.ctx.commands.execute(app.agent, line)).result.text
   return { app, asked, subject, command, home, allowed: () => app.results().map(({ code }) => code === undefined) }
 }
+
+it("shares a project's saved grants with its worktrees, and with no other folder", async () => {
+  const saved = new SavedGrants(newHome(), expect.unreachable)
+  await saved.save('/app', { kind: 'host', value: 'a.test' })
+  await saved.save('/app/.dsh/worktrees/fix', { kind: 'host', value: 'b.test' })
+  const folders = ['/app', '/app/.dsh/worktrees/other', '/app/src', '/lib/.dsh/worktrees/fix']
+  expect(folders.map((folder) => saved.list(folder).length)).toEqual([2, 2, 0, 0])
+})
 
 describe('a wider answer', () => {
   it('covers the plain commands with that prefix and that access, in the workspace', async () => {

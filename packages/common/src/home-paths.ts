@@ -46,3 +46,11 @@ export async function canonicalizeWatchPath(path: string): Promise<string> {
     return join(await canonicalizeWatchPath(dirname(absolute)), basename(absolute))
   }
 }
+
+/**
+ * For a folder in a worktree that `dsh --worktree` made, the same folder of the main checkout: `/app/src` for
+ * `/app/.dsh/worktrees/fix/src`. Any other folder is returned as it is.
+ */
+export function inMainCheckout(folder: string): string {
+  return folder.replace(/[\\/]\.dsh[\\/]worktrees[\\/][^\\/]+/, '')
+}

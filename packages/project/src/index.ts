@@ -3,7 +3,7 @@ import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { placesOf, type Places } from '@dsh-keel/dsh-common'
 import type { Enforcer } from './enforce.ts'
-import { findSetupFiles, type SetupFile } from './layout.ts'
+import { findMainPermissions, findSetupFiles, type SetupFile } from './layout.ts'
 import type { TrustOptions } from './setup.ts'
 
 export { findSetupFiles, type SetupFile, type TrustOptions }
@@ -24,7 +24,8 @@ export async function apply(ctx: Context, options: TrustOptions): Promise<void> 
   let loading: Promise<Enforcer> | undefined
   const refresh = async (cwd: string, agent?: Agent): Promise<void> => {
     const files = findSetupFiles({ ...places, cwd })
-    if (files.length === 0 && !loading && !options.trust) return
+    const isEmpty = files.length === 0 && findMainPermissions({ ...places, cwd }).length === 0
+    if (isEmpty && !loading && !options.trust) return
     const enforcer = await (loading ??= import('./enforce.ts').then(({ Enforcer }) => new Enforcer(ctx, options)))
     const setup = enforcer.load(cwd, files, agent)
     await (agent ? enforcer.start(agent, cwd, setup) : enforcer.mountServers(ctx, setup.servers))

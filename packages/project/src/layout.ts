@@ -1,7 +1,8 @@
 // Where a project keeps its set-up. This is all that a run loads of this package when the project has none.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Places } from '@dsh-keel/dsh-common'
+import { isInside, type Places } from '@dsh-keel/dsh-common'
+import { inMainCheckout } from '@dsh-keel/dsh-common/home-paths'
 import { foldersFromRoot } from '@dsh-keel/dsh-skill/project-files'
 
 const KINDS = {
@@ -24,7 +25,18 @@ export function findSetupFiles(places: Places): SetupFile[] {
   return possibleSetupFiles(places).filter(({ path }) => existsSync(path))
 }
 
-/** The same, whether or not they exist. */
+/**
+ * In a worktree, the main checkout's permission files, each with the worktree's folder that it stands for. Git does not
+ * copy those that are uncommitted or ignored, as `settings.local.json` usually is.
+ */
+export function findMainPermissions({ cwd, ...places }: Places): SetupFile[] {
+  if (inMainCheckout(cwd) === cwd) return []
+  return possibleSetupFiles({ ...places, cwd })
+    .map((file) => ({ ...file, path: inMainCheckout(file.path) }))
+    .filter(({ kind, path, folder }) => kind === 'permissions' && !isInside(folder, path) && existsSync(path))
+}
+
+/** Where set-up files could be, whether or not they exist. */
 export function possibleSetupFiles({ cwd, home, userHome }: Places): SetupFile[] {
   return foldersFromRoot(cwd).flatMap((folder) =>
     Object.entries(KINDS).flatMap(([name, kind]) => {

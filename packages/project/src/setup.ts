@@ -2,11 +2,11 @@
 import { resolve } from 'node:path'
 import type { Rule, RuleAction } from '@dsh-keel/dsh-approval/rule'
 import { count, isInside, type Places } from '@dsh-keel/dsh-common'
-import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
+import { expandTilde, inMainCheckout } from '@dsh-keel/dsh-common/home-paths'
 import { realPath, type Grant } from '@dsh-keel/dsh-sandbox'
 import { translateRule } from './claude-rules.ts'
 import { PatternExpander } from './expand.ts'
-import type { SetupFile } from './layout.ts'
+import { findMainPermissions, type SetupFile } from './layout.ts'
 import { readPermissions } from './read.ts'
 import { guardedAmong } from './trust.ts'
 
@@ -83,12 +83,38 @@ export function readSetup(
     if (file.kind === 'servers' && trusted.has(file)) setup.servers.push(file)
     if (file.kind === 'permissions') addPermissions(setup, file, { ...places, isTrusted: trusted.has(file), expander })
   }
+  for (const file of findMainPermissions(places)) addMainLimits(setup, file, { ...places, expander })
   if (expander.isIncomplete) {
     setup.warnings.push(
       'A deny rule searches more than 50,000 folders, so commands may reach files that it names. Give it a narrower path.',
     )
   }
   return setup
+}
+
+/** Holds a worktree to the deny and ask rules of its main checkout, whose denied files are only a few folders up. */
+function addMainLimits(
+  setup: Setup,
+  { path, folder }: SetupFile,
+  { userHome, expander }: { userHome: string; expander: PatternExpander },
+): void {
+  const permissions = readPermissions(path)
+  for (const action of ['deny', 'ask'] as const) {
+    for (const entry of permissions[action]) {
+      for (const base of [folder, inMainCheckout(folder)]) {
+        const { rules = [], hidden, readOnly } = translateRule(entry, action, { folder: base, userHome }) ?? {}
+        const pattern = hidden ?? readOnly
+        const paths = pattern ? expander.expand(pattern, base) : []
+        // The worktree lies in the main checkout's `.dsh`, so a rule about that folder would lock all of it.
+        if (base !== folder && paths.some((each) => isInside(each, folder))) continue
+        setup.rules[action].push(...rules)
+        if (action === 'deny' && hidden) setup.hiddenPaths.push(...paths)
+        if (action === 'deny' && readOnly) setup.readOnlyPaths.push(...paths)
+      }
+    }
+  }
+  const kept = permissions.deny.length + permissions.ask.length
+  if (kept > 0) setup.findings.push({ path, state: 'used', note: `${count(kept, 'deny or ask rule')} of the main checkout` })
 }
 
 function addPermissions(

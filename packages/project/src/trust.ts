@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { decodeBytes, HarnessError, isInside, isRecord, withFileLock, writeFileAtomic } from '@dsh-keel/dsh-common'
+import { inMainCheckout } from '@dsh-keel/dsh-common/home-paths'
 import type { SetupFile } from './layout.ts'
 import { readPermissions, readSetupFile } from './read.ts'
 
@@ -36,7 +37,9 @@ export function guardedAmong(files: readonly SetupFile[], home: string): Guarded
     const hash = createHash('sha256').update(file.kind === 'permissions' ? text : readSetupFile(file.path))
     for (const path of code) hash.update(`\0${statSync(path).size}\0`).update(readFileSync(path))
     const digest = hash.digest('hex')
-    const answer = answers[keyOf(file)]
+    // In a worktree, the answer for the main checkout holds while the content is the same.
+    const given = [answers[keyOf(file)], answers[inMainCheckout(keyOf(file))]]
+    const answer = given.find((each) => each?.digest === digest) ?? given[0] ?? given[1]
     const state = !answer ? 'new' : answer.digest !== digest ? 'changed' : answer.trusted ? 'trusted' : 'declined'
     return { file, text, code, digest, state }
   })

@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { PassThrough, Readable } from 'node:stream'
@@ -156,6 +157,25 @@ it('offers the tools of a trusted .mcp.json, unless a rule denies them', async (
   const call = (name) => box.dsh(['--trust-project', 'tools', 'call', name, '{"n":"2"}'])
   expect(await call('mcp__s__echo')).toMatchObject({ code: 0, stdout: expect.stringContaining('{"n":2}') })
   expect(JSON.stringify(await call('mcp__s__drop'))).toContain("denied by the project's rule mcp__s__drop")
+})
+
+it("gives a worktree the main checkout's trust and deny rules, also those that git does not copy", async () => {
+  const box = scratch({ '.mcp.json': '{"mcpServers":{}}', 'a.key': 'marker', open: 'plain' })
+  const git = 'git init -q && git add . && git -c user.name=T -c user.email=t@example.test commit -qm A'
+  execSync(`${git} && git worktree add -q .dsh/worktrees/fix`, { cwd: box.cwd, env: box.env })
+  const deny = ['Read(./.env)', 'Read(./a.key)', 'Edit(.dsh/**)', 'Bash(git push:*)']
+  box.write({ '.claude/settings.local.json': JSON.stringify({ permissions: { deny } }), '.env': 'A=marker' })
+  const inWorktree = (...args) => box.dsh(args, { cwd: join(box.cwd, '.dsh/worktrees/fix') })
+  const bash = (command) => inWorktree('tools', 'call', 'bash', JSON.stringify({ command, description: 'Test' }))
+  const { stdout } = await bash('cat ../../../.env a.key open; echo made > new; cat new')
+  expect(stdout).toMatch(/^plainmade/)
+  expect(JSON.stringify(await bash('git push'))).toContain('Bash(git push:*)')
+
+  await box.dsh(['trust', 'accept'])
+  expect((await box.dsh(['trust', '--worktree', 'fix'])).stdout).toMatch(/^trusted: /)
+  box.write({ '.dsh/worktrees/fix/.mcp.json': '{"mcpServers":{"s":{"command":"true"}}}' })
+  expect((await box.dsh(['trust', '--worktree', 'fix'])).stdout).toMatch(/^changed: /)
+  expect((await box.dsh(['diff', '--worktree', 'fox'])).stderr).toContain('There is no worktree "fox"')
 })
 
 it('asks once about each file, and shows its content safely', async () => {

@@ -5,6 +5,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { decodeText, errorMessage, isRecord, writeFileAtomic } from '@dsh-keel/dsh-common'
+import { inMainCheckout } from '@dsh-keel/dsh-common/home-paths'
 import { GRANT_KINDS, type Grant } from '@dsh-keel/dsh-sandbox'
 
 export interface SavedGrant extends Grant {
@@ -14,7 +15,7 @@ export interface SavedGrant extends Grant {
 
 const FORMAT_VERSION = 1
 
-/** The grants that last, in `$DSH_HOME/grants/PROJECT/GRANT.json`. */
+/** The grants that last, in `$DSH_HOME/grants/PROJECT/GRANT.json`. A project's worktrees share its grants. */
 export class SavedGrants {
   readonly #root: string
   readonly #warn: (message: string) => void
@@ -41,7 +42,8 @@ export class SavedGrants {
       })
   }
 
-  async save(project: string, { kind, value, access, underReadOnly }: SavedGrant): Promise<void> {
+  async save(workspace: string, { kind, value, access, underReadOnly }: SavedGrant): Promise<void> {
+    const project = inMainCheckout(workspace)
     const folder = this.#folderOf(project)
     const text = `${JSON.stringify({ version: FORMAT_VERSION, project, kind, value, access, underReadOnly }, null, 2)}\n`
     const path = join(folder, `${kind}-${digest(text)}.json`)
@@ -50,7 +52,7 @@ export class SavedGrants {
   }
 
   #folderOf(project: string): string {
-    if (!this.#folders.has(project)) this.#folders.set(project, join(this.#root, digest(project)))
+    if (!this.#folders.has(project)) this.#folders.set(project, join(this.#root, digest(inMainCheckout(project))))
     return this.#folders.get(project)!
   }
 
