@@ -31,13 +31,13 @@ describe('the command line', () => {
   it('completes commands, actions, flags and values in bash', async () => {
     const { stdout: script } = await scratch().dsh(['completion', 'bash'])
     const dsh = fileURLToPath(new URL('../bin/dsh.cjs', import.meta.url))
-    const lines = ['sess', 'sessions ex', 'sessions export --fo', '--permission re'].map(
+    const lines = ['sess', 'sessions ex', 'sessions export --fo', '--permission re', '--permission = w', '--permission=a'].map(
       (typed) => `COMP_WORDS=(dsh ${typed}); COMP_CWORD=${typed.split(' ').length}; _dsh; echo "\${COMPREPLY[@]}"`,
     )
     const program = [`dsh() { "${process.execPath}" "${dsh}" "$@"; }`, script, ...lines].join('\n')
     const env = { ...process.env, DSH_HOME: scratch().home }
     expect(execFileSync('bash', ['-c', program], { encoding: 'utf8', env })).toBe(
-      'sessions\nexport\n--format\nread-only\n',
+      'sessions\nexport\n--format\nread-only\nworkspace-write\n--permission=auto\n',
     )
   })
 

@@ -12,7 +12,12 @@ complete -o default -F _dsh dsh`,
   if (( $#found )); then compadd -a found; else _files; fi
 }
 compdef _dsh dsh`,
-  fish: `complete -c dsh -a '(dsh completion words -- (commandline -opc)[2..] "$(commandline -ct)" 2>/dev/null)'`,
+  fish: `function __dsh_complete
+  set -l current (commandline -ct)
+  set -l found (dsh completion words -- (commandline -opc)[2..] "$current" 2>/dev/null)
+  if set -q found[1]; printf '%s\\n' $found; else; __fish_complete_path "$current"; end
+end
+complete -c dsh -f -a '(__dsh_complete)'`,
 }
 
 /**
@@ -23,8 +28,12 @@ export async function completions(
   typed: readonly string[],
   commands: ReadonlyMap<string, () => Promise<Command<never> | undefined>>,
 ): Promise<string[]> {
-  const [before, current = ''] = [typed.slice(0, -1), typed.at(-1)]
-  if (before.includes('--')) return []
+  const last = typed.at(-1) ?? ''
+  if (typed.slice(0, -1).includes('--')) return []
+  // zsh and fish pass `--flag=value` as one word and replace all of it. bash passes three, and replaces the value.
+  const [, flag, value = ''] = /^(--[^=]+)=(.*)$/.exec(last) ?? []
+  if (flag) return (await completions([...typed.slice(0, -1), flag, value], commands)).map((each) => `${flag}=${each}`)
+  const [before, current] = [typed.slice(0, -1).filter((word) => word !== '='), last === '=' ? '' : last]
   let flags: FlagTable = { ...HOST_FLAGS, ...FRONT_END_FLAGS }
   const at = firstWordAt(before, flags)
   let words = at < 0 ? [...commands.keys()] : []
