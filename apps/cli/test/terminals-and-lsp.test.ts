@@ -16,6 +16,9 @@ it("drives a terminal under the project's rules, and replays it", async () => {
     send('Ada'),
     send('rm name.txt'),
     ['read', { file_path: 'name.txt' }],
+    // The gap after the folder's name differs in the replay's copy.
+    send(String.raw`printf '\033[?1049h%s\033[120Gx' "$PWD"; read; printf '\033[?1049l'`),
+    send(''),
     // This screen differs in each run.
     send('echo $RANDOM$RANDOM; sleep 600', { timeoutMs: 500 }),
   ]
@@ -28,10 +31,11 @@ it("drives a terminal under the project's rules, and replays it", async () => {
   expect(results[2]).toMatch(/\nName\?\n\[terminal-1 is waiting for input\]$/)
   expect(results[4]).toContain("denied by the project's rule")
   expect(results[5]).toContain('1: Ada')
+  expect(results[6]).toMatch(/ {2}x[^]*full screen/)
 
   rmSync(join(box.cwd, 'name.txt'))
   const replay = await box.dsh(['replay', events[0].sessionId, '--patch', 'patient.yml'])
-  expect(replay.stdout).toContain('agrees (8 steps, 7 calls)')
+  expect(replay.stdout).toContain('agrees (10 steps, 9 calls)')
 })
 
 it('wakes the language server for an edit, and replays on a machine without it', async () => {

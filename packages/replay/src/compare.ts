@@ -110,9 +110,11 @@ function shown(content: readonly ContentBlock[]): string {
 function outcome(call: RecordedCall | undefined): string {
   const block = call?.result?.message.content[0]
   if (!block) return NOTHING
-  return block.isError
-    ? `[${call.result?.error?.code ?? 'TOOL_ERROR'}] ${textOf(block.content, '\n')}`
-    : shown(block.content.filter((each, index) => index === 0 || !isDiagnostics(each)))
+  if (block.isError) return `[${call.result?.error?.code ?? 'TOOL_ERROR'}] ${textOf(block.content, '\n')}`
+  const text = shown(block.content.filter((each, index) => index === 0 || !isDiagnostics(each)))
+  // A full-screen program pads its rows to the window, so the gaps in a row that names the workspace follow that path's length.
+  const { meta } = call.result!
+  return isRecord(meta) && meta.isFullScreen === true ? text.replace(/(?<=\S) {2,}/g, '  ') : text
 }
 
 /** What a language server added to the result of an edit. */

@@ -126,9 +126,10 @@ const SCREEN = {
   schema: OBJECT,
   render: (_args: unknown, value: object) => asText(renderScreen(value as ScreenValue)),
   presentationMeta: (_args: unknown, value: object) => {
-    const { sessionStatus, waitReason } = value as ScreenValue
+    const { sessionStatus, waitReason, cursor } = value as ScreenValue
     // A replay does not compare a screen that was taken at a moment which the clock chose.
-    return { ...sessionStatus, dependsOnTiming: waitReason === 'inferred_idle' || waitReason === 'timeout' }
+    const dependsOnTiming = waitReason === 'inferred_idle' || waitReason === 'timeout'
+    return { ...sessionStatus, dependsOnTiming, ...(cursor && { isFullScreen: true }) }
   },
 }
 
