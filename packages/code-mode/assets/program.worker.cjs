@@ -112,7 +112,8 @@ function compile() {
   try {
     return transform(`(async () => {${program}\n})`, { transforms: ['typescript'], disableESTransforms: true }).code
   } catch (error) {
-    return fail('exception', `SyntaxError: ${error.message}`)
+    // Its column would count the wrapper above.
+    return fail('exception', `SyntaxError: ${error.message.replace(/\((\d+):\d+\)$/, '(line $1)')}`)
   }
 }
 

@@ -29,7 +29,7 @@ it('gives a program nothing of the host', async () => {
 })
 
 it.each([
-  ['const a = 1\nconst = 2', {}, 'exception', /SyntaxError.*\(2:/],
+  ['const a = 1\nconst = 2', {}, 'exception', /SyntaxError.*\(line 2\)/],
   ['\n\nnull.x', {}, 'exception', /TypeError.*\(line 3\)/],
   ['await host.ecko()', {}, 'exception', /host.ecko does not exist. There are: echo/],
   ['const f = () => f() + 1; f()', {}, 'exception', /stack/],

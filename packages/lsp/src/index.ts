@@ -1,4 +1,4 @@
-import { delimiter, extname, resolve } from 'node:path'
+import { basename, delimiter, extname, resolve } from 'node:path'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
@@ -121,7 +121,7 @@ export class LspService extends Service {
         ? `The project and the PATH have none of: ${wanted.join(', ')}`
         : 'The user can add one under "servers" in the "lsp" row'
     throw new HarnessError(
-      `There is no language server for "${extname(filePath)}" files, so use grep. ${cause}.`,
+      `There is no language server for "${extname(filePath) || basename(filePath)}" files, so use grep. ${cause}.`,
       'LSP_UNAVAILABLE',
     )
   }
