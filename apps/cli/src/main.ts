@@ -51,7 +51,9 @@ async function dispatch(argv: readonly string[], lifetime: Lifetime): Promise<vo
   if (line.json) output.reserveStdout()
   await loadHomeEnv(cli.places)
   if (entry) {
-    const refused = hostFlags().find(([key, flag]) => flag.notOnCommands && flags[key] && !(key === 'worktree' && entersWorktree))
+    const refused = hostFlags().find(
+      ([key, flag]) => flag.notOnCommands && flags[key] && !(key === 'worktree' && entersWorktree),
+    )
     if (refused) throw usageError(`${namesOf(...refused)[0]} does not apply to \`dsh ${word}\`.`)
     lifetime.onSuccess = () => launcher.saveCodeCache(word)
     return lifetime.exit(await runCommand(word, (await entry.load()).command, cli.args, cli))

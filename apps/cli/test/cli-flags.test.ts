@@ -31,9 +31,14 @@ describe('the command line', () => {
   it('completes commands, actions, flags and values in bash', async () => {
     const { stdout: script } = await scratch().dsh(['completion', 'bash'])
     const dsh = fileURLToPath(new URL('../bin/dsh.cjs', import.meta.url))
-    const lines = ['sess', 'sessions ex', 'sessions export --fo', '--permission re', '--permission = w', '--permission=a'].map(
-      (typed) => `COMP_WORDS=(dsh ${typed}); COMP_CWORD=${typed.split(' ').length}; _dsh; echo "\${COMPREPLY[@]}"`,
-    )
+    const lines = [
+      'sess',
+      'sessions ex',
+      'sessions export --fo',
+      '--permission re',
+      '--permission = w',
+      '--permission=a',
+    ].map((typed) => `COMP_WORDS=(dsh ${typed}); COMP_CWORD=${typed.split(' ').length}; _dsh; echo "\${COMPREPLY[@]}"`)
     const program = [`dsh() { "${process.execPath}" "${dsh}" "$@"; }`, script, ...lines].join('\n')
     const env = { ...process.env, DSH_HOME: scratch().home }
     expect(execFileSync('bash', ['-c', program], { encoding: 'utf8', env })).toBe(

@@ -114,7 +114,8 @@ function addMainLimits(
     }
   }
   const kept = permissions.deny.length + permissions.ask.length
-  if (kept > 0) setup.findings.push({ path, state: 'used', note: `${count(kept, 'deny or ask rule')} of the main checkout` })
+  if (kept > 0)
+    setup.findings.push({ path, state: 'used', note: `${count(kept, 'deny or ask rule')} of the main checkout` })
 }
 
 function addPermissions(

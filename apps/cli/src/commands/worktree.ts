@@ -10,8 +10,14 @@ import { runSync } from '@dsh-keel/dsh-subprocess/process'
  * Returns `argv` with its paths made absolute, so that they still mean what they meant where they were typed.
  * @param mayCreate False for a command such as `dsh diff`, which only looks at earlier work.
  */
-export function enterWorktree(given: string, argv: readonly string[], say: (text: string) => void, mayCreate: boolean): string[] {
-  if (!given && !mayCreate) throw usageError('--worktree needs the name of a worktree here. "git worktree list" shows them.')
+export function enterWorktree(
+  given: string,
+  argv: readonly string[],
+  say: (text: string) => void,
+  mayCreate: boolean,
+): string[] {
+  if (!given && !mayCreate)
+    throw usageError('--worktree needs the name of a worktree here. "git worktree list" shows them.')
   const name = given || `dsh-${randomUUID().slice(0, 6)}`
   const here = process.cwd()
   const subfolder = git('--worktree needs a git repository with a commit', 'rev-parse', '--show-prefix', 'HEAD').split(
@@ -27,7 +33,8 @@ export function enterWorktree(given: string, argv: readonly string[], say: (text
   const home = join(known[0]![1]!, '.dsh', 'worktrees')
   const path = join(home, name.replaceAll('/', '-'))
   const isNew = !existsSync(path)
-  if (isNew && !mayCreate) throw usageError(printable(`There is no worktree "${name}". "git worktree list" shows them.`))
+  if (isNew && !mayCreate)
+    throw usageError(printable(`There is no worktree "${name}". "git worktree list" shows them.`))
   if (isNew) {
     mkdirSync(home, { recursive: true })
     // Creating it exclusively never writes through a link that came with the repository.

@@ -48,7 +48,9 @@ export function cardOf(call: Pick<CallEntry, 'name' | 'arguments' | 'result' | '
     title: withoutName(title.replace(/\s+/g, ' ').trim(), name, runs),
     command: runs ? (stringOf(fields.command) ?? stringOf(before?.title)) : undefined,
     diffs: error ? [] : (diffs.find((list) => list.length > 0) ?? []),
-    output: ((after?.card === 'generic' || after?.card === 'read') && attempt(() => displayText(after.content))) || displayText(result?.content),
+    output:
+      ((after?.card === 'generic' || after?.card === 'read') && attempt(() => displayText(after.content))) ||
+      displayText(result?.content),
     exitCode: after?.card === 'terminal' && typeof after.exitCode === 'number' ? after.exitCode : undefined,
   }
 }
