@@ -1,3 +1,4 @@
+import type { ContentBlock } from '@dsh-keel/dsh-llm'
 import type { FileDiff, ToolCallView, ToolDefinition, ToolResultView } from '@dsh-keel/dsh-tools'
 import { fieldsOf, type Fields } from './fields.ts'
 import { displayText } from './log.ts'
@@ -49,7 +50,8 @@ export function cardOf(call: Pick<CallEntry, 'name' | 'arguments' | 'result' | '
     command: runs ? (stringOf(fields.command) ?? stringOf(before?.title)) : undefined,
     diffs: error ? [] : (diffs.find((list) => list.length > 0) ?? []),
     output:
-      ((after?.card === 'generic' || after?.card === 'read') && attempt(() => displayText(after.content))) ||
+      ((after?.card === 'generic' || after?.card === 'read') &&
+        attempt(() => displayText(after.content as ContentBlock[] | undefined))) ||
       displayText(result?.content),
     exitCode: after?.card === 'terminal' && typeof after.exitCode === 'number' ? after.exitCode : undefined,
   }
