@@ -4,6 +4,7 @@ import type { Choices } from '../src/protocol.ts'
 import { post, type ApiError } from './api.ts'
 import { Changes } from './changes/changes.tsx'
 import { Chat } from './chat/chat.tsx'
+import { draftOf, useDraft } from './drafts.ts'
 import { HalvesRoot } from './halves/slot.tsx'
 import { isPluginView, PluginView } from './halves/views.tsx'
 import { Header } from './header.tsx'
@@ -113,12 +114,18 @@ function Body({ route, session, error, choices }: BodyProps): VNode {
 function Unopened({ id, error }: { id: string; error: ApiError }): VNode {
   const [isDeleting, setDeleting] = useState(false)
   const isMissing = error.code === 'SESSION_NOT_FOUND'
+  const draft = useDraft(id)
+  const { text, images } = draft.content
+  const moveDraft = (): void => {
+    draftOf().prepend(text, images)
+    draft.update({ text: '', images: [] })
+  }
   return (
     <>
       <Empty title={isMissing ? t('No such session') : t('This session cannot be opened')}>
         {error.message}
-        <a class="button" href={hrefOf({ tab: 'chat' })}>
-          {t('Start a new session')}
+        <a class="button" href={hrefOf({ tab: 'chat' })} onClick={moveDraft}>
+          {text || images.length > 0 ? t('Start a new session with what you typed') : t('Start a new session')}
         </a>
         {!isMissing && (
           <button class="button" onClick={() => setDeleting(true)}>

@@ -65,6 +65,7 @@ export const CHINESE: Record<string, string> = {
   'This view cannot be shown': '无法显示此视图',
   'No such session': '会话不存在',
   'This session cannot be opened': '无法打开此会话',
+  'Start a new session with what you typed': '带着已输入的内容新建会话',
   'Start a new session': '开始新会话',
   'Opening the session…': '正在打开会话…',
   'Loading…': '加载中…',

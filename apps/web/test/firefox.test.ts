@@ -85,6 +85,17 @@ describe.skipIf(!FIREFOX)('the page in Firefox', { timeout: 120_000 }, () => {
     expect(existsSync(join(dir.cwd, 'a.txt'))).toBe(false)
   })
 
+  it('shows the end of a terminal that is watched', async () => {
+    const { serve } = await workspace([call('terminal_open', { command: 'seq 100; cat' }), { text: 'Opened.' }])
+    const { page, send, see, press } = await openTab((await serve()).url)
+    await send('Go')
+    await press('terminal-1')
+    await see('99\n100', '.job-screen')
+    const showsEnd = (box) => box.firstChild.getBoundingClientRect().bottom <= box.getBoundingClientRect().bottom
+    expect(await page.$eval('.job-screen', showsEnd)).toBe(true)
+    expect(await page.$eval('.job-screen', (box) => box.scrollHeight > box.clientHeight)).toBe(true)
+  })
+
   it('takes answers and an approval, reverts a file and inspects a call', async () => {
     const script = [ask('One?', 'Two?'), bash('echo new > a.txt'), { text: '| a |\n|--|\n| b &mdash; c |' }]
     const patch = '- id: tool-rules\n  config: { rules: [{ action: ask, tool: bash }] }\n'

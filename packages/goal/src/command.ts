@@ -1,8 +1,10 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import type {} from '@dsh-keel/dsh-commands'
-import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
+import { clip, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import type { GoalService, GoalView } from './index.ts'
+
+const TITLE_CHARS = 120
 
 export const name = 'command-goal'
 export const inject: string[] = ['commands']
@@ -39,7 +41,13 @@ function run(goals: GoalService, agent: Agent, input: string): unknown {
   // With no goal to edit, "edit the README" is an objective.
   const [edit] = (goal && goal.phase !== 'complete' && /^edit\b/.exec(input)) || []
   if (edit) return goals.edit(agent, current(), { objective: input.slice(edit.length) })
-  return goals.create(agent, { objective: input })
+  const { session } = agent
+  // Lists would otherwise title the session by its first message, which is the preamble of a round.
+  const needsTitle = !session.latest('turn/start') && !session.latest('session/title')
+  const created = goals.create(agent, { objective: input })
+  const title = clip(input.replace(/\s+/g, ' '), TITLE_CHARS)
+  if (needsTitle) session.append('session/title', { title, messageSeqs: [], source: { kind: 'fallback' } })
+  return created
 }
 
 function describe(goal: GoalView | undefined): string {

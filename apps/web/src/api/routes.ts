@@ -129,12 +129,14 @@ function chatRoutes(services: Services): Api {
     .post('/prompts/:id', async (c) => done(c, prompts.answer(c.req.param('id'), await readJson(c, ANSWER_BODY))))
 }
 
-function draftRoutes({ drafts }: Services): Api {
+function draftRoutes({ chats, drafts }: Services): Api {
   return createApi()
     .get('/drafts/:id', async (c) => c.json(await drafts.list(c.req.param('id'))))
     .post('/drafts/:id/:tab', async (c) => {
       const { id, tab } = c.req.param()
-      return done(c, drafts.save(id, tab, (await readJson(c, DRAFT_BODY)).value))
+      const { value } = await readJson(c, DRAFT_BODY)
+      await drafts.save(id, tab, value)
+      return done(c, value && chats.keepForDraft(id))
     })
 }
 

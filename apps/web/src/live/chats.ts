@@ -12,6 +12,13 @@ import {
 } from '@dsh-keel/dsh-conversation'
 import type { NewMessage, Sent } from '../protocol.ts'
 
+declare module '@dsh-keel/dsh-session' {
+  interface SessionEventMap {
+    /** A person has begun to type for a session in which nothing has been said. */
+    'page/drafted': Record<string, never>
+  }
+}
+
 /** The conversations that the page has open. Looking at a session takes no lock; the first thing said to it does. */
 export class Chats {
   onChange: () => void = () => {}
@@ -83,6 +90,15 @@ export class Chats {
     } finally {
       if (!wasOpen && !chat.busy) await chat.close()
     }
+  }
+
+  /** A session is stored only once something is said in it. One with a draft must outlast a restart too, so it is marked. */
+  async keepForDraft(id: string): Promise<void> {
+    const session = this.#open.get(id)?.session
+    if (!session || session.header.parentSession || session.latest('turn/start') || session.latest('page/drafted'))
+      return
+    session.append('page/drafted', {})
+    await this.#ctx.sessions.flush(session)
   }
 
   /** Ends the agent, so that another process can write the session. */

@@ -113,6 +113,30 @@ it('keeps a fork at the first message, and its text, when the server is killed',
   expect(lastRequest()).not.toContain('Original words')
 })
 
+it('keeps what is typed and chosen after /new when the server is killed, and what was typed for a deleted session', async () => {
+  const { serve } = await workspace([{ text: 'Done.' }])
+  let server = await serve()
+  const { page, box, button, send, see, press, shownId } = await openPage(server.url)
+  await send('One')
+  await page.locator('.turn-end').waitFor()
+  await send('/new')
+  await see('What shall we work on?')
+  await press(/^Permission/)
+  await press(/^read-only/)
+  await button('Permission: read-only').waitFor()
+  await box.fill('A long thought')
+  await page.getByRole('link', { name: /^Untitled session/ }).waitFor()
+  const id = shownId()
+
+  server = await server.restart('SIGKILL')
+  await page.goto(`${server.url}#/chat/${id}`)
+  await button('Permission: read-only').waitFor()
+  expect(await box.inputValue()).toBe('A long thought')
+  await server.api(`sessions/${id}`, undefined, 'DELETE')
+  await page.getByRole('link', { name: 'Start a new session with what you typed' }).click()
+  await eventually(() => box.inputValue()).toBe('A long thought')
+})
+
 it('keeps an answer and a refusal’s reason through a reload, the inspector and Esc', async () => {
   const script = [ask('Which name?'), bash('git version'), { text: 'Understood.' }]
   const { page, send, see, press, visit, lastRequest } = await openDsh(script)

@@ -165,6 +165,13 @@ it('renames a session, finds it by title and id but not by a plugin’s context,
   expect(await page.getByRole('dialog').textContent()).toContain(`Release notes${shownId()}`)
 })
 
+it('titles a session that begins with /goal by its objective', async () => {
+  const { page, send } = await openDsh([silence])
+  await send('/goal Make the tests pass')
+  await page.getByRole('heading', { name: 'Make the tests pass' }).waitFor()
+  await page.getByRole('link', { name: /^Make the tests pass/ }).waitFor()
+})
+
 it('takes the Live badge off a search result when the run ends', async () => {
   const end = deferred()
   const { page, dir, env } = await openDsh([end.promise])
