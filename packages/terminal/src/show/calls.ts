@@ -38,7 +38,7 @@ export function liveCallLine(call: CallEntry, card: CallCard, width: number, now
   if (call.state === 'waiting') {
     return headline(span('? ', 'yellow'), call, card, [span(' · needs approval', 'yellow')], width)
   }
-  return headline(spinner(now), call, card, timeNote(call, now - (call.time ?? now)), width)
+  return headline(spinner(now), call, card, timeNote(now - (call.time ?? now) - (call.waitedMs ?? 0)), width)
 }
 
 /** The latest lines of a running command, indented under it. */
@@ -65,7 +65,7 @@ export function renderCall(
     ...(innerCalls ? [span(` · ${count(innerCalls, 'call')}`, 'dim')] : []),
     ...(cancelled ? [span(' · cancelled', 'dim')] : []),
     ...(card.exitCode ? [span(` · exit ${card.exitCode}`, 'red')] : []),
-    ...timeNote(call, call.durationMs ?? 0),
+    ...timeNote(call.durationMs ?? 0),
   ]
   // The user's answer stands just above, and is no failure.
   if (call.error?.code === 'PLAN_REFUSED')
@@ -152,8 +152,7 @@ function outputLine(line: StyledLine): Line {
   return fromStyled(line.map(({ text, styles }) => ({ text, styles: styles.length > 0 ? styles : ['dim'] })))
 }
 
-function timeNote({ approvals }: CallEntry, elapsedMs: number): Span[] {
-  const workedMs = approvals.reduce((left, { waitedMs = 0 }) => left - waitedMs, elapsedMs)
+function timeNote(workedMs: number): Span[] {
   return workedMs >= NOTABLE_MS ? [span(` · ${formatDuration(workedMs)}`, 'dim')] : []
 }
 
