@@ -348,6 +348,9 @@ importers:
       '@dsh-keel/dsh-attachment':
         specifier: workspace:*
         version: link:../../packages/attachment
+      '@dsh-keel/dsh-batch':
+        specifier: workspace:*
+        version: link:../../packages/batch
       '@dsh-keel/dsh-checkpoints':
         specifier: workspace:*
         version: link:../../packages/checkpoints

@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg, networkInterfaces } from 'node:os'
 import { parseArgs } from 'node:util'
 import { adapter } from './adapter.ts'
 import { checkpoints } from './checkpoints.ts'
+import { batch, crowd, faults, fleet } from './fleet.ts'
 import type { Bench } from './measure.ts'
 import { page } from './page.ts'
 import { peers } from './peers.ts'
@@ -11,9 +12,8 @@ import { list, resume, search } from './sessions.ts'
 import { postgres } from './postgres.ts'
 import { Subject } from './subject.ts'
 
-const PARTS = new Map(
-  Object.entries({ workloads, peers, startup, scale, adapter, checkpoints, resume, list, search, postgres, page }),
-)
+const USUAL = { workloads, peers, startup, scale, adapter, checkpoints, resume, list, search, postgres, page }
+const PARTS = new Map(Object.entries({ ...USUAL, batch, fleet, faults, crowd }))
 
 const USAGE = `Usage: pnpm bench [UPSTREAM_FOLDER] [options]
 
@@ -45,7 +45,7 @@ function readOptions() {
   } as const
   try {
     const { values, positionals } = parseArgs({ options, allowPositionals: true })
-    const { upstream = positionals[0], node = process.execPath, only = [...PARTS.keys()], runs, pi, codex } = values
+    const { upstream = positionals[0], node = process.execPath, only = Object.keys(USUAL), runs, pi, codex } = values
     const unknown = only.find((part) => !PARTS.has(part))
     if (unknown) throw new Error(`There is no part "${unknown}".`)
     if (runs !== undefined && !/^[1-9]\d*$/.test(runs)) throw new Error('--runs needs a positive whole number.')

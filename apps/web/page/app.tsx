@@ -2,6 +2,7 @@ import type { VNode } from 'preact'
 import { useEffect, useErrorBoundary, useState } from 'preact/hooks'
 import type { Choices } from '../src/protocol.ts'
 import { post, type ApiError } from './api.ts'
+import { Batches } from './batches/batches.tsx'
 import { Changes } from './changes/changes.tsx'
 import { Chat } from './chat/chat.tsx'
 import { draftOf, useDraft } from './drafts.ts'
@@ -96,6 +97,7 @@ interface BodyProps {
 function Body({ route, session, error, choices }: BodyProps): VNode {
   const [crash] = useErrorBoundary() as [unknown, unknown]
   if (crash) return <Empty title={t('This view cannot be shown')}>{String(crash)}</Empty>
+  if (route.batches) return <Batches ids={route.batches} />
   if (route.tab === 'plugins') return <Plugins />
   if (route.tab === 'settings') return <Settings />
   if (error && error.code !== 'OFFLINE') return <Unopened id={route.id!} error={error} />

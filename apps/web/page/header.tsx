@@ -29,7 +29,7 @@ export function Header({ route, session, onMenu }: { route: Route; session?: Ses
           <Icon name="menu" />
         </button>
         <div class="heading">
-          <h1 class="truncate">{session ? titleOf(session) : route.id ? t('Session') : t('New session')}</h1>
+          <h1 class="truncate">{session ? titleOf(session) : route.id ? t('Session') : route.batches ? t('Batches') : t('New session')}</h1>
           <small class="truncate" title={cwd}>
             {cwd?.split('/').at(-1)}
           </small>
@@ -38,7 +38,7 @@ export function Header({ route, session, onMenu }: { route: Route; session?: Ses
           {(Object.keys(TAB_NAMES) as Tab[]).map((tab) => (
             <a
               href={hrefOf({ tab, id: route.id })}
-              aria-current={tab === route.tab && !isPluginView(route) ? 'page' : undefined}
+              aria-current={tab === route.tab && !isPluginView(route) && !route.batches ? 'page' : undefined}
               title={`Alt+${TAB_KEYS[tab]}`}
             >
               {TAB_NAMES[tab]}

@@ -12,6 +12,12 @@ export interface Route {
   id?: string
   /** What to show: `step-N` or `call-N` by index, or among the changes the number of a turn. */
   item?: string
+  /** In place of a session: the list of batches, or the one or two with these ids. The address is `#/batches/id/id`. */
+  batches?: string[]
+}
+
+export function batchesHref(...ids: string[]): string {
+  return ['#/batches', ...ids].join('/')
 }
 
 export function hrefOf({ tab, id, item }: Route): string {
@@ -35,6 +41,7 @@ export function useRoute(): Route {
 
 function readRoute(): Route {
   const [, name, id, item] = location.hash.split('/')
+  if (name === 'batches') return { tab: 'chat', batches: [id, item].flatMap((each) => each || []) }
   const tab = TABS.find((known) => known === name) ?? 'chat'
   try {
     return { tab, id: id ? decodeURIComponent(id) : undefined, item }

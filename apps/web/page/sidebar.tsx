@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Activity, SessionItem, SessionList } from '../src/protocol.ts'
+import { BatchesLink } from './batches/batches.tsx'
 import { Slot } from './halves/slot.tsx'
 import { useAction, useFetched, useKeys } from './hooks.ts'
 import { focusView } from './input.ts'
@@ -134,6 +135,7 @@ export function Sidebar({ route, session, open, setOpen }: SidebarProps): VNode 
             </button>
           )}
         </div>
+        <BatchesLink route={route} />
         <Slot name="sidebar.footer.action" props={{ wide: true }} />
       </nav>
     </>

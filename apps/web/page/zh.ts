@@ -1,7 +1,9 @@
+import { BATCHES_IN_CHINESE } from './batches/zh.ts'
 import { SETTINGS_IN_CHINESE } from './settings/zh.ts'
 
 /** The page's texts in Simplified Chinese, by their English. The translation was made by a model. */
 export const CHINESE: Record<string, string> = {
+  ...BATCHES_IN_CHINESE,
   ...SETTINGS_IN_CHINESE,
   // Sidebar and sessions
   system: '跟随系统',

@@ -10,6 +10,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
   describe('in the inspector', () => import('./page/inspector.ts'))
   describe('in a day’s work', () => import('./page/work.ts'))
   describe('with terminals, programs and other tools', () => import('./page/tools.ts'))
+  describe('with batches', () => import('./page/batches.ts'))
   describe('with plugins', () => import('./page/plugins.ts'))
   describe('with providers', () => import('./page/providers.ts'))
   describe('for everyone', () => import('./page/readers.ts'))

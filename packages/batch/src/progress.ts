@@ -1,6 +1,5 @@
 import { count, printable } from '@dsh-keel/dsh-common'
 import { describeCost, formatDuration } from '@dsh-keel/dsh-session-view'
-import { noUsage } from '@dsh-keel/dsh-session-view/spend'
 import { costOfTotals, finishedCount, type BatchTotals, type TaskResult } from './results.ts'
 
 const CLEAR_LINE = '\r\x1b[K'
@@ -55,7 +54,7 @@ export function describeTotals(totals: BatchTotals, total: number): string {
     limit && `${limit} reached a limit`,
     error && count(error, 'error'),
     left && `${left} not finished`,
-    totals.knownCost && describeCost({ usage: noUsage(), ...costOfTotals(totals) }),
+    totals.knownCost && describeCost(costOfTotals(totals)),
   ]
     .filter(Boolean)
     .join(', ')

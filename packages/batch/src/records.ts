@@ -1,7 +1,8 @@
 // Finds and reads the output folders of batches, also while they are being written.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { createReadStream, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { open } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { buffer } from 'node:stream/consumers'
 import { isRecord } from '@dsh-keel/dsh-common'
 import type { BatchRecord, TaskResult } from './results.ts'
 
@@ -50,6 +51,19 @@ export async function* readResults(dir: string): AsyncGenerator<TaskResult> {
   for await (const value of readJsonLines(join(dir, RESULTS_FILE))) {
     if (typeof value.id === 'string' && STATUSES.has(value.status)) yield value as unknown as TaskResult
   }
+}
+
+/** The start of a result's diff, as text. Nothing outside the folder of diffs is read, whatever the result names. */
+export async function readDiff(
+  dir: string,
+  { diff }: TaskResult,
+  maxBytes: number,
+): Promise<{ text: string; isCut: boolean } | undefined> {
+  if (!diff || !existsSync(join(dir, diff))) return undefined
+  const file = realpathSync(join(dir, diff))
+  const stats = statSync(file)
+  if (!stats.isFile() || dirname(file) !== join(dir, 'diffs')) return undefined
+  return { text: String(await buffer(createReadStream(file, { end: maxBytes - 1 }))), isCut: stats.size > maxBytes }
 }
 
 /** The objects in a file, which need not exist. A line that a kill cut short is left out. */

@@ -5,6 +5,7 @@ import { deleteSession, listModelNames } from '@dsh-keel/dsh-conversation'
 import { imagesIn, toMarkdown } from '@dsh-keel/dsh-session-view'
 import { createApi, done, numberIn, readJson, streamLines, wholeNumber, type Api, type Call } from '../http/api.ts'
 import type { Feed } from '../live/feed.ts'
+import { batchRoutes } from './batches.ts'
 import { changeRoutes } from './changes.ts'
 import { halfRoutes } from './halves.ts'
 import { imageRoutes } from './images.ts'
@@ -58,6 +59,7 @@ export function apiRoutes(services: Services): Api {
     .route('/', chatRoutes(services))
     .route('/', inspectorRoutes(services))
     .route('/', draftRoutes(services))
+    .route('/', batchRoutes(services.ctx))
     .route('/', changeRoutes(services))
     .route('/', jobRoutes(services))
     .route('/', settingsRoutes(services.ctx))
