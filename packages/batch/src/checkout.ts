@@ -59,7 +59,7 @@ export class Checkout {
       ? ['-c', `core.excludesFile=${excludes}`]
       : []
     const copied = this.#mirror.ignored?.paths ?? []
-    await this.#git.text(this.dir, [...settings, 'add', '--all'], { env })
+    await this.#git.addAll(this.dir, settings, env)
     // A change to .gitignore must not bring a copied `.env` or `node_modules` into the diff.
     if (copied.length > 0) {
       const input = Buffer.from(copied.join('\0'))

@@ -1,11 +1,12 @@
 // Runs git outside the sandbox.
 import { devNull } from 'node:os'
-import { delimiter, isAbsolute } from 'node:path'
+import { delimiter, isAbsolute, join, resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { errorCode, HarnessError, onAbort, startTimer } from '@dsh-keel/dsh-common'
 import { spawnProcess, type Environment } from '@dsh-keel/dsh-subprocess/process'
 
 const TIMEOUT_MS = 30 * 60_000
+const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391'
 const AUTHOR = { NAME: 'dsh', EMAIL: 'dsh@localhost' }
 
 export interface GitOptions {
@@ -68,6 +69,29 @@ export class Git {
 
   async text(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
     return (await this.bytes(cwd, args, options)).toString().replace(/\n$/, '')
+  }
+
+  /**
+   * `git add --all`, which also takes the files of a new repository inside the folder, as `git init` or `git clone` leaves
+   * one. By itself git would record only that repository's commit, or fail if it has none.
+   */
+  async addAll(top: string, settings: readonly string[], env: Environment): Promise<void> {
+    for (const opened = new Set<string>(); ;) {
+      const others = await this.text(top, [...settings, 'ls-files', '-z', '--others', '--exclude-standard'], { env })
+      const nested = others.split('\0').filter((path) => path.endsWith('/') && !opened.has(path))
+      if (nested.length === 0) break
+      for (const path of nested) opened.add(path)
+      // Git enters a folder of which its index has a file. Adding then drops this one, since it does not exist.
+      const entries = nested.map((path) => `100644 ${EMPTY_BLOB}\t${path}.dsh-no-such-file\0`)
+      await this.text(top, ['update-index', '-z', '--index-info'], { env, input: Buffer.from(entries.join('')) })
+    }
+    await this.text(top, [...settings, 'add', '--all'], { env })
+  }
+
+  /** The file of patterns that the user's git ignores in every repository. It need not exist. */
+  async userExcludesFile(cwd: string, userHome: string): Promise<string> {
+    const named = await this.ask(cwd, ['config', '--path', 'core.excludesFile'], { asUser: true })
+    return resolve(cwd, named ?? join(this.#userEnv.XDG_CONFIG_HOME || join(userHome, '.config'), 'git', 'ignore'))
   }
 
   /** Like `text`, for a question that git answers with "no" by failing. */

@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { isInside, usageError } from '@dsh-keel/dsh-common'
+import { statOf } from '@dsh-keel/dsh-loader'
 import type { Git } from './git.ts'
 import { isInsideOutput } from './records.ts'
 import type { Source } from './tasks.ts'
@@ -97,10 +98,14 @@ async function copyFolder(folder: string, dir: string, { git, userHome }: Mirror
   const head = isPart ? await commitOf('HEAD', top, git) : undefined
   const parent = head && (await fetchLocal(top, head, dir, git))
   const env = { GIT_DIR: dir, GIT_WORK_TREE: top }
-  const run = (...args: string[]): Promise<string> =>
-    git.text(top, [...(isPart ? ['-c', `core.excludesFile=${resolve(folder, excludes)}`] : []), ...args], { env })
+  // Git runs without the user's settings, but what they ignore, such as a `.env`, must not be committed and sent to workers.
+  const lists = [await git.userExcludesFile(top, userHome), ...(isPart ? [resolve(folder, excludes)] : [])]
+  const patterns = lists.flatMap((file) => (statOf(file)?.isFile() ? [readFileSync(file, 'utf8')] : []))
+  writeFileSync(join(dir, 'excludes'), patterns.join('\n'))
+  const settings = ['-c', `core.excludesFile=${join(dir, 'excludes')}`]
+  const run = (...args: string[]): Promise<string> => git.text(top, [...settings, ...args], { env })
   if (parent) await run('read-tree', parent)
-  await run('add', '--all')
+  await git.addAll(top, settings, env)
   const tree = await run('write-tree')
   const isClean = parent && tree === (await run('rev-parse', `${parent}^{tree}`))
   const commit = isClean

@@ -59,6 +59,17 @@ it('runs each task in a checkout of its own, checks it under the sandbox, and re
   expect(other.stderr).toContain('holds results from another model, profile or patch')
 })
 
+it("keeps the files of a repository that the agent makes, and commits nothing that the user's git ignores", async () => {
+  const box = scratch({ 'app/readme': '', 'app/private.txt': 'mine\n' })
+  box.write({ [join(box.home, '.config/git/ignore')]: 'private.txt\n' })
+  const commit = 'git -C lib add x && git -C lib -c user.name=a -c user.email=a@b commit -qm x'
+  const task = `$ git init -q lib && git init -q lib/new && touch lib/x lib/new/y && ${commit}\n$ git ls-files; cat private.txt`
+  box.write({ 'tasks.jsonl': jsonl({ id: 'a', cwd: 'app', task }) })
+  const run = await box.dsh(['batch', 'tasks.jsonl', ...(await serveModel()).flags])
+  expect(resultsIn(box)[0]!.text, run.stderr).toBe('Done. readme\nmine')
+  expect(box.read('tasks-results/diffs/a.diff').match(/(?<=^diff --git a\/)\S+/gm)).toEqual(['lib/new/y', 'lib/x'])
+})
+
 it('goes on after kill -9 without running a finished task or a begun call again', async () => {
   const box = scratch({ 'project/readme': '' })
   const log = join(box.root, 'effects')
