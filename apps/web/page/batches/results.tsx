@@ -39,7 +39,6 @@ export function Results({ chosen, all }: Props): VNode {
           <a href={batchesHref()}>{t('All batches')}</a> / {nameOf(first, all)}
         </h2>
         <input
-          type="search"
           placeholder={t('Find a task')}
           aria-label={t('Find a task')}
           value={search}

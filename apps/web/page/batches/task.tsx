@@ -26,10 +26,8 @@ export function Task({ batch, name, id, figures }: TaskProps): VNode {
   const { sessionId, model, text, check } = result
   return (
     <div role="group" aria-label={`${name}: ${id}`}>
-      <p>
-        {sessionId && <a href={hrefOf({ tab: 'chat', id: sessionId })}>{t('Open the session')}</a>}{' '}
-        <small>{[name, model, describeSpend(result, t)].filter(Boolean).join(' · ')}</small>
-      </p>
+      <small>{[name, model, describeSpend(result, t)].filter(Boolean).join(' · ')}</small>
+      {sessionId && <a href={hrefOf({ tab: 'chat', id: sessionId })}>{t('Open the session')}</a>}
       {result.error && <p class="plain bad">{result.error.message}</p>}
       {text && <p class="plain">{text}</p>}
       {check && (
