@@ -139,7 +139,13 @@ async function withFleet(node: string, size: number, work: (fleet: Fleet) => Pro
       }
       return worker
     }
-    await work({ tasks, postgres, temporal, startWorker, submit: () => tasks.start(['batch', 'tasks.jsonl', ...address]) })
+    await work({
+      tasks,
+      postgres,
+      temporal,
+      startWorker,
+      submit: () => tasks.start(['batch', 'tasks.jsonl', ...address]),
+    })
   } finally {
     await Promise.all([postgres?.stop(), temporal?.kill()])
     await tasks.remove()

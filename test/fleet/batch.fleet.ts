@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { startPostgres, type PostgresServer } from '@dsh-keel/dsh-session-persistence-postgres/server'
-import { afterAll, beforeAll, expect, it, vi } from 'vitest'
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest'
 import { commitAll, jsonl, resultsIn, serveModel, statusesIn } from '../../packages/batch/test/support.ts'
 import { startTemporal, type TemporalServer } from '../../packages/temporal/src/server.ts'
 import { scratch, type RunningDsh } from '../support/index.ts'
@@ -132,19 +132,21 @@ it('works over TLS with a key, ends the running command at Ctrl-C, goes on, and 
   expect(readdirSync(join(box.home, 'dsh-work'))).toEqual([])
 })
 
-it('starts a fleet of its own with --local, and stops its servers', async () => {
+it.each(['SIGINT', 'SIGKILL'] as const)('starts a fleet with --local, whose servers end at %s', async (signal) => {
   const box = scratch({ 'tasks.jsonl': jsonl({ id: 'a', task: '$ echo hi > hi' }) })
   // Under root, PostgreSQL runs as a user who cannot enter the scratch folder.
-  box.env.TMPDIR = tmpdir()
+  box.env.TMPDIR = mkdtempSync(join(tmpdir(), 'dsh-local-'))
+  chmodSync(box.env.TMPDIR, 0o711)
+  onTestFinished(() => rmSync(box.env.TMPDIR!, { recursive: true, force: true, maxRetries: 5 }))
   const local = box.start(['worker', '--local', '--temporal', '127.0.0.1:0', ...(await serveModel()).flags])
   const [, file, address] = await local.waitFor(/\. (\S+)\n *dsh batch FILE --temporal (\S+)/)
   const env = { DSH_DATABASE_URL: /=(.*)/.exec(box.read(file!))![1] }
   const run = await box.dsh(['batch', 'tasks.jsonl', '--temporal', address!], { env })
   expect(run.code, run.stderr).toBe(0)
   expect(existsSync(join(box.cwd, 'tasks-results/diffs/a.diff'))).toBe(true)
-  local.child.kill('SIGINT')
+  local.child.kill(signal)
   await local.done
   for (const server of [`http://${address}`, env.DSH_DATABASE_URL!.replace(/^postgres:.*@/, 'http://')]) {
-    await expect(fetch(server)).rejects.toMatchObject({ cause: { code: 'ECONNREFUSED' } })
+    await vi.waitFor(() => expect(fetch(server)).rejects.toMatchObject({ cause: { code: 'ECONNREFUSED' } }), EVENTUALLY)
   }
 })

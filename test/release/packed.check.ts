@@ -5,6 +5,7 @@ import { formatMessage } from 'publint/utils'
 import { beforeAll, describe, expect, it } from 'vitest'
 import { listPackages, readManifest, ROOT } from '../../scripts/lib/workspace.ts'
 import {
+  attempt,
   expectSearch,
   expectTerminal,
   expectToolLoop,
@@ -88,6 +89,15 @@ describe('the CLI', () => {
       'The option "maxSteps" of createHost must be a number.',
       'true gone.yml: There is no such file.',
     ])
+  })
+
+  it("names the command that installs a fleet's package, and loads it once it is there", async () => {
+    const worker = (bin: string) =>
+      attempt(temp, [bin, 'worker'], { DSH_HOME: join(temp, 'home'), DSH_DATABASE_URL: undefined })
+    const fleet = '@dsh-keel/dsh-temporal'
+    expect((await worker(dsh)).output).toContain(`npm install --global ${fleet}@${CLI.version}`)
+    const both = await install({ [CLI.name]: CLI.name, [fleet]: fleet })
+    expect((await worker(join(both, 'node_modules/.bin/dsh'))).output).toContain('Set DSH_DATABASE_URL')
   })
 
   it('pins exact versions', () => {

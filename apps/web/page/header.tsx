@@ -29,7 +29,9 @@ export function Header({ route, session, onMenu }: { route: Route; session?: Ses
           <Icon name="menu" />
         </button>
         <div class="heading">
-          <h1 class="truncate">{session ? titleOf(session) : route.id ? t('Session') : route.batches ? t('Batches') : t('New session')}</h1>
+          <h1 class="truncate">
+            {session ? titleOf(session) : route.id ? t('Session') : route.batches ? t('Batches') : t('New session')}
+          </h1>
           <small class="truncate" title={cwd}>
             {cwd?.split('/').at(-1)}
           </small>

@@ -66,7 +66,11 @@ export class Checkout {
       const args = ['--literal-pathspecs', 'reset', '--quiet', commit, '--pathspec-from-file=-', '--pathspec-file-nul']
       await this.#git.text(this.dir, args, { env, input })
     }
-    return this.#git.bytes(this.dir, ['-c', 'core.quotePath=false', 'diff', '--cached', '--binary', '--no-renames', commit], { env })
+    return this.#git.bytes(
+      this.dir,
+      ['-c', 'core.quotePath=false', 'diff', '--cached', '--binary', '--no-renames', commit],
+      { env },
+    )
   }
 
   async remove(): Promise<void> {

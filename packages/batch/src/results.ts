@@ -62,7 +62,13 @@ export function noTotals(): BatchTotals {
 
 export function addToTotals(
   totals: BatchTotals,
-  { status, knownCost = 0, unpriced, unreported, durationMs }: Omit<Spend, 'usage'> & Pick<TaskResult, 'status' | 'durationMs'>,
+  {
+    status,
+    knownCost = 0,
+    unpriced,
+    unreported,
+    durationMs,
+  }: Omit<Spend, 'usage'> & Pick<TaskResult, 'status' | 'durationMs'>,
 ): void {
   totals[status]++
   totals.knownCost += knownCost

@@ -15,8 +15,8 @@ import { createServer, type AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { delimiter, join, resolve } from 'node:path'
 import pg from 'pg'
-import { errorMessage, HarnessError, sleep } from '@dsh-keel/dsh-common'
-import { findExecutable, outputOfSync, startChild, type ChildProcess } from '@dsh-keel/dsh-subprocess/process'
+import { errorMessage, HarnessError, randomUUID, sleep } from '@dsh-keel/dsh-common'
+import { findExecutable, outputOfSync, startChild, Watchdog, type ChildProcess } from '@dsh-keel/dsh-subprocess/process'
 
 const DEBIAN_FOLDER = '/usr/lib/postgresql'
 const START_TIMEOUT_MS = 60_000
@@ -77,10 +77,15 @@ export async function startPostgres({ dir, port, settings: extra = [] }: ServerO
   const start = async (): Promise<void> => {
     if (isRunning()) return
     let log = ''
+    // In a group of its own, it outlasts the Ctrl-C at which its clients save their work.
     child = startChild([postgres, '-D', data, ...settings.flatMap((setting) => ['-c', setting])], {
       ...options,
+      detached: true,
       stdio: ['ignore', 'ignore', 'pipe'],
     })
+    const watchdog = new Watchdog(randomUUID())
+    watchdog.watch([child.pid!])
+    child.on('exit', () => watchdog.stop())
     child.stderr!.on('data', (chunk) => (log = `${log}${chunk}`.slice(-2000)))
     for (const deadline = Date.now() + START_TIMEOUT_MS; isRunning() && Date.now() < deadline; await sleep(50)) {
       if (await run(url, 'SELECT 1').catch(() => false)) return

@@ -20,8 +20,6 @@ export async function withLocalServers(
   try {
     // Root runs PostgreSQL as a user who cannot enter the home, so its data is then thrown away at the end.
     const postgres = await startPostgres(process.getuid?.() === 0 ? {} : { dir: join(dir, 'postgres') })
-    // Uses the process: `dsh` does not wait long for a worker to stop, and the servers must not outlive it.
-    process.once('exit', () => void [server.kill(), postgres.kill()])
     try {
       Object.assign(env, { DSH_DATABASE_URL: postgres.url })
       // The URL holds the password, so it goes to a private file and not to the screen.

@@ -3,8 +3,14 @@ import { once } from 'node:events'
 import { mkdirSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
 import { join } from 'node:path'
-import { HarnessError, sleep } from '@dsh-keel/dsh-common'
-import { findExecutable, startChild, type ChildProcess, type Environment } from '@dsh-keel/dsh-subprocess/process'
+import { HarnessError, randomUUID, sleep } from '@dsh-keel/dsh-common'
+import {
+  findExecutable,
+  startChild,
+  Watchdog,
+  type ChildProcess,
+  type Environment,
+} from '@dsh-keel/dsh-subprocess/process'
 import { Connection } from '@temporalio/client'
 
 const START_TIMEOUT_MS = 90_000
@@ -51,6 +57,9 @@ export async function startTemporal(dir: string, env: Environment, port = 0): Pr
       detached: true,
       stdio: ['ignore', 'ignore', 'pipe'],
     })
+    const watchdog = new Watchdog(randomUUID())
+    watchdog.watch([child.pid!])
+    child.on('exit', () => watchdog.stop())
     child.stderr!.on('data', (chunk) => (log = `${log}${chunk}`.slice(-2000)))
     for (const deadline = Date.now() + START_TIMEOUT_MS; isRunning() && Date.now() < deadline; await sleep(200)) {
       if (await answers(address)) return

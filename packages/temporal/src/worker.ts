@@ -91,6 +91,8 @@ async function openWorkplace(
 }
 
 function hasEnded(pid: number): boolean {
+  // A container that restarts gives its worker the same pid again.
+  if (pid === process.pid) return true
   try {
     return !process.kill(pid, 0)
   } catch (error) {

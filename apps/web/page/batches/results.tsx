@@ -112,7 +112,8 @@ function Comparison({ chosen, all, count, totals, fixed, broken }: Props & NonNu
           {totals.map((each, at) => (
             <tr>
               <td class="wide">
-                <a href={batchesHref(chosen[at]!.id)}>{nameOf(chosen[at]!, all)}</a> <small>{setupOf(chosen[at]!)}</small>
+                <a href={batchesHref(chosen[at]!.id)}>{nameOf(chosen[at]!, all)}</a>{' '}
+                <small>{setupOf(chosen[at]!)}</small>
               </td>
               <td>
                 {each.passed} / {count}

@@ -36,7 +36,9 @@ it('lists batches, shows a result, and compares two task by task', { timeout: 12
   const like = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern))
 
   await page.getByRole('link', { name: 'Batches 2' }).click()
-  await rowsOf('Batches').toEqual(like(/^new-results m, dear.yml .* 2 \/ 2 \$/, /^old-results m, cheap.yml .* 2 \/ 3 \$/))
+  await rowsOf('Batches').toEqual(
+    like(/^new-results m, dear.yml .* 2 \/ 2 \$/, /^old-results m, cheap.yml .* 2 \/ 3 \$/),
+  )
   await page.getByRole('link', { name: 'old-results', exact: true }).click()
   await rowsOf('Tasks').toEqual(like(`^${MARKUP} check failed`, /^dropped passed \$/, /^same passed \$/))
 

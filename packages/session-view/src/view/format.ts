@@ -24,7 +24,10 @@ export function formatCost(dollars: number): string {
 }
 
 /** "$0.0042", or "over $0.0042" once a request is unaccounted for. Undefined if no cost is known at all. */
-export function describeCost({ cost, knownCost }: Pick<Spend, 'cost' | 'knownCost'>, t: Translate = fillIn): string | undefined {
+export function describeCost(
+  { cost, knownCost }: Pick<Spend, 'cost' | 'knownCost'>,
+  t: Translate = fillIn,
+): string | undefined {
   if (cost !== undefined) return formatCost(cost)
   return knownCost ? t('over {cost}', { cost: formatCost(knownCost) }) : undefined
 }
