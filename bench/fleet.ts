@@ -10,7 +10,6 @@ import { table, time, type Bench } from './measure.ts'
 import { ScriptedBatch, type Running } from './scripted-batch.ts'
 import { cpuMsOfChildren } from './usage.ts'
 
-const SIZES = [100, 1000]
 const WORKERS = 3
 const OUTAGE_MS = 5000
 /** Longer than the time after which a silent worker loses its tasks. */
@@ -27,9 +26,9 @@ interface Fleet {
 
 const megabytes = (...processes: Running[]): string => `${Math.round(Math.max(...processes.map((p) => p.peakMb)))} MB`
 
-export async function batch({ node }: Bench): Promise<void> {
+export async function batch({ node, batchSize }: Bench): Promise<void> {
   const row = table('A batch on one machine', 'Tasks', 'Time', 'CPU time', 'Memory', 'Load')
-  for (const size of SIZES) {
+  for (const size of [batchSize / 10, batchSize]) {
     const tasks = new ScriptedBatch(node, size)
     try {
       const flags = await tasks.agentFlags()
@@ -44,10 +43,10 @@ export async function batch({ node }: Bench): Promise<void> {
   }
 }
 
-export async function fleet({ node }: Bench): Promise<void> {
+export async function fleet({ node, batchSize }: Bench): Promise<void> {
   const columns = ['Tasks', 'Time', 'CPU time', 'Of it, Temporal', 'PostgreSQL', 'A worker', '`dsh batch`']
   const row = table('A batch on three workers', ...columns, 'Longest histories', 'Load')
-  for (const size of SIZES) {
+  for (const size of [batchSize / 10, batchSize]) {
     await withFleet(node, size, async ({ tasks, temporal, startWorker, submit }) => {
       const workers = await Promise.all(Array.from({ length: WORKERS }, () => startWorker()))
       const stop = startClock()
@@ -61,9 +60,9 @@ export async function fleet({ node }: Bench): Promise<void> {
 }
 
 /** Interrupts each part of a fleet in turn, at even distances through the batch. */
-export async function faults({ node }: Bench): Promise<void> {
+export async function faults({ node, batchSize }: Bench): Promise<void> {
   const row = table('A batch under faults', 'Tasks', 'Faults', 'Commands interrupted', 'Time', 'CPU time', 'Load')
-  await withFleet(node, SIZES.at(-1)!, async ({ tasks, postgres, temporal, startWorker, submit }) => {
+  await withFleet(node, batchSize, async ({ tasks, postgres, temporal, startWorker, submit }) => {
     const workers = await Promise.all(Array.from({ length: WORKERS }, () => startWorker()))
     const stop = startClock()
     let command = submit()

@@ -9,6 +9,8 @@ export interface Bench {
   readonly node: string
   /** Another Node to compare start-up with. */
   readonly otherNode: string | undefined
+  /** How many tasks the larger batch has. */
+  readonly batchSize: number
   /** A subject that has run once, so that its caches are warm. It is removed at the end. */
   subject(options?: Partial<SubjectOptions>): Promise<Subject>
   /** How often to repeat a measurement that is usually repeated `usual` times. */

@@ -23,6 +23,7 @@ const USAGE = `Usage: pnpm bench [UPSTREAM_FOLDER] [options]
   --node PATH        The Node that runs them all (default: this one)
   --other-node PATH  A second Node, for the start-up table
   --only PART        One of ${[...PARTS.keys()].join(', ')}; may be repeated
+  --tasks N          The size of the larger batch, a multiple of 10 (default: 1000)
   --runs N           Repeat each measurement N times`
 
 const NO_NETWORK = 'bwrap --dev-bind / / --unshare-net --cap-add ALL'
@@ -42,6 +43,7 @@ function readOptions() {
     'other-node': string,
     only: { ...string, multiple: true },
     runs: string,
+    tasks: { ...string, default: '1000' },
   } as const
   try {
     const { values, positionals } = parseArgs({ options, allowPositionals: true })
@@ -49,17 +51,28 @@ function readOptions() {
     const unknown = only.find((part) => !PARTS.has(part))
     if (unknown) throw new Error(`There is no part "${unknown}".`)
     if (runs !== undefined && !/^[1-9]\d*$/.test(runs)) throw new Error('--runs needs a positive whole number.')
+    if (!/^[1-9]\d*0$/.test(values.tasks)) throw new Error('--tasks needs a multiple of 10.')
+    const batchSize = Number(values.tasks)
     const hasNetwork = Object.values(networkInterfaces()).some((addresses) => addresses?.some((one) => !one.internal))
     if ((pi || codex) && hasNetwork) {
       throw new Error(`Other harnesses contact their makers, so put this in front of the command:\n  ${NO_NETWORK}`)
     }
-    return { upstream, pi, codex, node, otherNode: values['other-node'], only, runs: runs ? Number(runs) : undefined }
+    return {
+      batchSize,
+      upstream,
+      pi,
+      codex,
+      node,
+      otherNode: values['other-node'],
+      only,
+      runs: runs ? Number(runs) : undefined,
+    }
   } catch (error) {
     fail((error as Error).message)
   }
 }
 
-const { upstream, pi, codex, node, otherNode, only, runs } = readOptions()
+const { batchSize, upstream, pi, codex, node, otherNode, only, runs } = readOptions()
 const version = execFileSync(node, ['--version'], { encoding: 'utf8' }).trim()
 if (upstream && parseInt(version.slice(1)) < 24)
   fail(`Upstream needs Node 24, and this is ${version}. Name one with --node.`)
@@ -70,6 +83,7 @@ const bench: Bench = {
   peers: { pi, codex },
   node,
   otherNode,
+  batchSize,
   runs: (usual) => runs ?? usual,
   async subject(options) {
     const subject = new Subject({ node, ...options })

@@ -92,7 +92,7 @@ export class ScriptedBatch {
 
   async remove(): Promise<void> {
     for (const { child } of this.#started) child.kill('SIGKILL')
-    await Promise.all([...this.#started.map(({ done }) => done), (await this.#model).close()])
+    await Promise.all([...this.#started.map(({ done }) => done), this.#model.then((model) => model.close())])
     rmSync(this.root, { recursive: true, force: true, maxRetries: 3 })
   }
 
