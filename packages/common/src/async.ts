@@ -1,3 +1,5 @@
+import { setMaxListeners } from 'node:events'
+
 /** Node fires a longer timer at once. */
 export const MAX_TIMER_DELAY_MS: number = 2 ** 31 - 1
 
@@ -27,6 +29,8 @@ export function startIdleTimer(timeoutMs: number, onIdle: () => void): IdleTimer
 
 /** Calls `listener` when the signal aborts, at once if it already has. Returns a way to stop listening. */
 export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  // Parallel calls, subagents and sessions share a signal, and Node would warn of a leak at the eleventh listener.
+  if (signal instanceof AbortSignal) setMaxListeners(0, signal)
   if (signal?.aborted) listener()
   else signal?.addEventListener('abort', listener, { once: true })
   return () => signal?.removeEventListener('abort', listener)
