@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { requireProgram, scratch } from '../../../test/support/index.ts'
+import { liveCallLine, renderCall } from '../src/show/calls.ts'
 import { renderPatch } from '../src/show/diff.ts'
 import { loadHighlighter } from '../src/text/code.ts'
 import { plainText } from '../src/text/line.ts'
@@ -20,6 +21,14 @@ it('highlights a code block across its lines, and draws a patch with line number
   const patch = renderPatch(`1 file.\n${header}\n@@ -9,2 +9,2 @@\n x\n--- old\n+SELECT 1\nMore.`, 80)
   expect(patch.map(plainText)).toEqual(['1 file.', '', 'a b.sql', ' 9   x', '10 - -- old', '10 + SELECT 1', 'More.'])
   expect(patch[5]).toContainEqual({ text: 'SELECT', styles: ['magenta'] })
+})
+
+it("leaves the wait for an approval out of a call's time, once", () => {
+  const call = { name: 'bash', time: 0, waitedMs: 10_000, approvals: [{ waitedMs: 10_000 }] }
+  const card = { title: 'make', diffs: [], output: '' }
+  expect(plainText(liveCallLine({ ...call, state: 'running' }, card, 80, 15_000))).toMatch(/make · 5\.0 s$/)
+  const [ended] = renderCall({ ...call, state: 'done', durationMs: 5000 }, card, 80)
+  expect(plainText(ended)).toBe('✓ bash make · 5.0 s')
 })
 
 it('notifies only someone who has looked away', () => {
