@@ -23,7 +23,7 @@ export interface SandboxPolicy {
   readonly writableRoots?: readonly string[]
   /** Paths that stay read-only inside a writable root, besides git's hooks and config and `$DSH_HOME`. */
   readonly readOnlyPaths?: readonly string[]
-  /** Paths that cannot be read, besides the harness's own credentials. Default `DEFAULT_HIDDEN_PATHS`. */
+  /** Paths that cannot be read, besides the harness's own credentials. By default, `CREDENTIAL_STORES` of sandbox-policy. */
   readonly hiddenPaths?: readonly string[]
   /** Variables that commands inherit besides the built-in allow-list. `*` matches any text. */
   readonly allowEnv?: readonly string[]

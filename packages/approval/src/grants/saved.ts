@@ -1,10 +1,9 @@
 // Each saved grant is a file of its own, named after its content. Saving is an atomic write and revoking is a deletion,
 // so any number of processes can do both at once without a lock, and none can undo what another did.
-import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { decodeText, errorMessage, isRecord, writeFileAtomic } from '@dsh-keel/dsh-common'
+import { decodeText, errorMessage, fingerprint, isRecord, writeFileAtomic } from '@dsh-keel/dsh-common'
 import { inMainCheckout } from '@dsh-keel/dsh-common/home-paths'
 import { GRANT_KINDS, type Grant } from '@dsh-keel/dsh-sandbox'
 
@@ -80,5 +79,5 @@ function parseGrant(text: string): SavedGrant {
 }
 
 function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 24)
+  return fingerprint(text, 24)
 }
