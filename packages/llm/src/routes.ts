@@ -34,6 +34,8 @@ export class Routes {
         const message = `Provider "${name}" is already served by plugin "${taken.plugin}". Disable that row, or use another name.`
         throw new LlmError(message, 'DUPLICATE_ADAPTER')
       }
+      // An adapter that wraps another notes the policy when it is asked, and registers again until it has been.
+      if (registered && !isFallback) for (const name of names) adapter.providerRetryPolicy?.(name)
       for (const [name, other] of routes) if (other === route) routes.delete(name)
       if (registered) for (const name of names) routes.set(name, route)
       this.#changed()

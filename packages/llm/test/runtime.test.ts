@@ -44,6 +44,15 @@ it('changes the providers of a registration', async () => {
   expect(ctx.llm.listProviders().map(({ id }) => id)).toEqual(['mock'])
 })
 
+it('asks an adapter for its retry policy before it announces the adapter, and again after a replacement', async () => {
+  const { ctx } = await start([])
+  const heard = []
+  ctx.on('llm/adapters-updated', () => void heard.push('announced'))
+  const adapter = { async *stream() {}, providerRetryPolicy: (provider) => void heard.push(provider) }
+  ctx.llm.registerAdapter(['a'], adapter).replace(['b'])
+  expect(heard).toEqual(['a', 'announced', 'b', 'announced'])
+})
+
 it('retries a side request five times, and only for retryable codes', async () => {
   const recovers = await start([failWith('SERVER'), [], say('ok')])
   expect((await recovers.ctx.llm.generate(request)).content).toEqual([{ type: 'text', text: 'ok' }])
