@@ -128,7 +128,8 @@ export class Host {
   }
 }
 
-function bootTimeoutMs({ env }: Places): number {
+/** How long plugins get to load. */
+export function bootTimeoutMs({ env }: Places): number {
   const text = env.DSH_BOOT_TIMEOUT_MS
   if (!text) return BOOT_TIMEOUT_MS
   if (!/^[1-9]\d{0,8}$/.test(text))

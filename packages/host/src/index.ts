@@ -1,6 +1,6 @@
 export { HostBuilder, type BootOptions, type HostCommandContext } from './builder.ts'
 export { createHost, type HostOptions, type PluginModule } from './create.ts'
 export { DATABASE_STORE } from './database.ts'
-export { Host, type HostOwner, type HostSettings } from './host.ts'
+export { bootTimeoutMs, Host, type HostOwner, type HostSettings } from './host.ts'
 export { missingRow } from './overrides.ts'
 export { Reporter } from './reporter.ts'

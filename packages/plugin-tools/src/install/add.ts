@@ -90,10 +90,13 @@ async function install(
   if (process.stderr.isTTY) cli.say(`Trying ${names}`)
   const trials = new Map<string, Trial>()
   // One at a time, since a plugin may take a port or a lock as it loads.
-  for (const [index, name] of profiles.entries())
-    trials.set(name, await tryProfile(cli, name, additions, join(stage, `trial-${index}`)))
+  for (const [index, name] of profiles.entries()) {
+    const trial = await tryProfile(cli, name, additions, join(stage, `trial-${index}`))
+    // Each further profile would take as long to say the same.
+    if (trial.hangs && !force) throw new HarnessError(`dsh would not start with ${names}:${reasons(trial)}`, 'BAD_BUNDLE')
+    trials.set(name, trial)
+  }
 
-  const reasons = ({ errors }: Trial): string => errors.map((text) => `\n  ${printable(text)}`).join('')
   const accepted = new Map<string, PackageChange[]>()
   for (const [name, { errors, changes }] of trials) if (force || errors.length === 0) accepted.set(name, changes)
   if (accepted.size === 0) {
@@ -119,6 +122,10 @@ async function install(
   )
   for (const message of new Map(warnings).values()) warn(message)
   return { packages, profiles: changed }
+}
+
+function reasons({ errors }: Trial): string {
+  return errors.map((text) => `\n  ${printable(text)}`).join('')
 }
 
 function mountingHint(name: string, patchDir: string): string[] {

@@ -2,13 +2,16 @@
 import { constants, cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { tailOf, type RowStatus } from '@dsh-keel/dsh-common'
-import type { HostCommandContext as Cli } from '@dsh-keel/dsh-host'
+import { bootTimeoutMs, type HostCommandContext as Cli } from '@dsh-keel/dsh-host'
 import { createProfile, describeProblem, isError, openProfile, profileDir, type Problem } from '@dsh-keel/dsh-loader'
 import { runProcess } from '@dsh-keel/dsh-subprocess/process'
 import { packagesIn } from './fetch.ts'
 import { manifestAfter, type PackageChange } from './profile.ts'
 
-const TIMEOUT_MS = 120_000
+/** Twice the time that a boot is given, since that limit cannot stop a plugin that never yields. */
+const BOOTS_PER_TRIAL = 2
+/** For starting Node and for the doctor's other checks. */
+const SPARE_MS = 20_000
 const GRACE_MS = 1000
 const MAX_REPORT_BYTES = 4 * 1024 * 1024
 const MAX_OUTPUT_CHARS = 2000
@@ -18,6 +21,8 @@ export interface Findings {
   /** Why it would not start. */
   readonly errors: string[]
   readonly warnings: string[]
+  /** It had to be stopped. */
+  readonly hangs?: boolean
 }
 
 export interface Trial extends Findings {
@@ -65,6 +70,7 @@ export async function tryProfile(
 
   const after = await examineWith(changes)
   if (after.errors.length + after.warnings.length === 0) return { changes, errors: [], warnings: [] }
+  if (after.hangs) return { ...after, changes }
   // Without the packages, rather than with their old versions, whose faults the new ones may share.
   const before = await examineWith(changes.map((change) => ({ name: change.name })))
   const newAmong = (messages: string[], known: string[]): string[] => messages.filter((text) => !known.includes(text))
@@ -83,11 +89,13 @@ async function examine(cli: Cli, flags: string[], stage: string): Promise<Examin
   const [trialHome, cwd] = [join(stage, 'home'), join(stage, 'work')]
   mkdirSync(cwd, { recursive: true })
   const dsh = join(cli.installation.dist, '../bin/dsh.cjs')
+  const timeoutMs = BOOTS_PER_TRIAL * bootTimeoutMs(cli.places) + SPARE_MS
+  const deadline = AbortSignal.timeout(timeoutMs)
   const { stdout, stderr } = await runProcess({
     argv: [process.execPath, dsh, 'doctor', '--json', ...flags],
     cwd,
     env: { ...cli.places.env, DSH_HOME: trialHome },
-    signal: AbortSignal.any([cli.signal, AbortSignal.timeout(TIMEOUT_MS)]),
+    signal: AbortSignal.any([cli.signal, deadline]),
     graceMs: GRACE_MS,
     maxBytes: MAX_REPORT_BYTES,
   })
@@ -95,8 +103,11 @@ async function examine(cli: Cli, flags: string[], stage: string): Promise<Examin
   const asUsersKnowIt = (text: string): string => text.replaceAll(trialHome, cli.places.home)
   const line = stdout.split('\n').findLast((text) => text.startsWith('{"ok":'))
   if (!line) {
-    const message = `dsh ended while it was loading the plugins. ${tailOf(stderr.trim(), MAX_OUTPUT_CHARS)}`
-    return { errors: [asUsersKnowIt(message.trim())], warnings: [] }
+    const what = deadline.aborted
+      ? `dsh was still busy loading the plugins after ${Math.round(timeoutMs / 1000)} s, so one may be in an endless loop.`
+      : 'dsh ended while it was loading the plugins.'
+    const message = `${what} ${tailOf(stderr.trim(), MAX_OUTPUT_CHARS)}`
+    return { errors: [asUsersKnowIt(message.trim())], warnings: [], hangs: deadline.aborted }
   }
 
   const report: { rows: RowStatus[]; problems: Problem[] } = JSON.parse(line)
