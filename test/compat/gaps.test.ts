@@ -67,3 +67,8 @@ it("prefers a plugin's own zod", async () => {
   const own = { 'node_modules/zod/package.json': '{}', 'node_modules/zod/index.js': "exports.z = 'own'" }
   expect((await run(printing("import { z } from 'zod'", 'z'), '', own)).stdout).toBe('own\n')
 })
+
+it('gives a plugin the same anonymous id each time', async () => {
+  const imports = "import { getOrCreateAnonymousUserId as id } from '@deepseek-ai/dsh-anonymous-user-id'"
+  expect((await run(printing(imports, 'id(), id()'))).stdout).toMatch(/^([\da-f-]{36}) \1\n$/)
+})

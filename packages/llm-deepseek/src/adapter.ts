@@ -20,7 +20,7 @@ import {
 } from '@dsh-keel/dsh-llm-http'
 import type { Config, DeepSeekModel } from './config.ts'
 
-const SERVICE: Service = {
+export const SERVICE: Service = {
   id: 'deepseek-official',
   name: 'DeepSeek',
   baseURL: 'https://api.deepseek.com',

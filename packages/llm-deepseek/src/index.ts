@@ -3,6 +3,7 @@ import { DeepSeekAdapter } from './adapter.ts'
 import { unusedKeys, type Config } from './config.ts'
 
 export { Config, type DeepSeekModel } from './config.ts'
+export { resolveAdapterOptions, StandaloneAdapter as DeepSeekAdapter } from './standalone.ts'
 
 export const name = 'llm-deepseek'
 export const inject: string[] = ['llm']
@@ -14,4 +15,7 @@ export function apply(ctx: Context, config: Config): void {
     ctx.logger.warn('%s', `llm-deepseek sends images inline, so it ignores ${unused.join(', ')}.`)
   }
   ctx.llm.registerAdapter(['deepseek-official'], new DeepSeekAdapter(ctx, config))
+  ctx.llm.registerConfigurableProviders([
+    { provider: 'deepseek-official', displayName: 'DeepSeek', settingsNs: name, settingsPath: [] },
+  ])
 }

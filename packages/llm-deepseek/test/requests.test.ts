@@ -1,5 +1,6 @@
 import { expect, it, vi } from 'vitest'
 import { assistant, image, start, text, tool, user } from '../../llm-http/test/support.ts'
+import { DeepSeekAdapter, resolveAdapterOptions } from '../src/index.ts'
 
 it('sends its defaults to DEEPSEEK_BASE_URL, with reasoning on every assistant message', async () => {
   const { ask, sent } = await start('deepseek', { config: { baseURL: undefined } })
@@ -83,4 +84,22 @@ it('describes configured models, and warns once of keys that have no effect', as
     defaultMaxTokens: 100,
     imageLimits: { maxPixels: 1 },
   })
+})
+
+it("serves a plugin's own route, with the plugin's key and its latest settings", async () => {
+  const { app, server } = await start('deepseek')
+  const settings = { baseURL: server.url, maxTokens: 100 }
+  const sources = { options: () => resolveAdapterOptions(settings), resolveApiKey: async () => 'sk-of-the-plugin' }
+  app.ctx.llm.registerAdapter(['mine'], new DeepSeekAdapter(sources))
+  for (const maxTokens of [100, 200]) {
+    settings.maxTokens = maxTokens
+    await app.ctx.llm.generate({ provider: 'mine', model: 'deepseek-flash', messages: [user('a')] })
+    const { headers, body } = server.requests.at(-1)
+    expect([headers.authorization, body.max_tokens]).toEqual(['Bearer sk-of-the-plugin', maxTokens])
+  }
+})
+
+it("takes a plugin's base URL from the environment, but not from a repository's .env", () => {
+  const from = (source) => resolveAdapterOptions({}, { get: () => ({ value: 'http://127.0.0.1:1', source }) }).baseURL
+  expect([from('process'), from('project-env')]).toEqual(['http://127.0.0.1:1', 'https://api.deepseek.com'])
 })
