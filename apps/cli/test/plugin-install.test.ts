@@ -186,9 +186,14 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
     it('says that a plugin is partly working, when it is installed and in dsh doctor', async () => {
       const { box, add, dsh } = await setUp()
       const dir = writePackage(box, 'half', { name: 'half' }, `''`)
-      box.write({ 'half/index.js': "export const apply = (ctx) => void ctx.inject(['workflowEngine'], () => {})" })
+      // Waiting for a service under its former name too is no fault.
+      const waits = "['workflowEngine', 'webServer', 'httpServer'].forEach((name) => ctx.inject([name], () => {}))"
+      box.write({ 'half/index.js': `export const apply = (ctx) => ${waits}` })
       const reason = 'A part of it waits for the service "workflowEngine", which upstream has and Keel does not.'
-      expect(await add(dir)).toMatchObject({ code: 0, stderr: `warning: Plugin "half" is partly working. ${reason}\n` })
+      expect(await add(dir)).toMatchObject({
+        code: 0,
+        stderr: `dsh: warning: Plugin "half" is partly working. ${reason}\n`,
+      })
       expect((await dsh('doctor')).stdout).toContain(`Partly working\n  half: ${reason}`)
     })
 

@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import { HarnessError } from '@dsh-keel/dsh-common'
+import { ApiProxy } from './api-proxy.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -38,6 +39,7 @@ export class WebServer extends Service {
     super(ctx, 'webServer')
     ctx.provide('webRuntime', { lanAddresses: [], trustedHosts: [] })
     void new Connection(ctx)
+    void new ApiProxy(ctx)
   }
 
   register({ kind, path, handler }: WebRoute): () => void {

@@ -62,10 +62,13 @@ describe.skipIf(!CHROMIUM)('browser halves', () => {
     const page = await context.newPage()
     const requests = []
     page.on('request', (request) => requests.push(new URL(request.url()).pathname))
+    const served = []
+    page.on('response', (response) => response.ok() && served.push(new URL(response.url()).pathname))
     await page.goto(url)
     return {
       page,
       requests,
+      served,
       see: (text) => page.getByText(text).first().waitFor(),
       press: (name) => page.getByRole('button', { name, exact: true }).click(),
       visit: (name) => page.getByRole('link', { name, exact: true }).click(),
@@ -73,7 +76,8 @@ describe.skipIf(!CHROMIUM)('browser halves', () => {
   }
 
   it('reach their host half in every way, while others are broken', async () => {
-    const { page, press, see } = await open()
+    const { page, press, see, served } = await open()
+    await eventually(() => served).toContain('/notes/background')
     await press('Uptime')
     await see(/Up for \d+ s/)
     await eventually(() => page.innerText('#reached')).toBe(
@@ -95,12 +99,15 @@ describe.skipIf(!CHROMIUM)('browser halves', () => {
   })
 
   it('take part in a session', async () => {
+    const otherTab = await open()
+    await otherTab.see('0 finished')
     const { page, see, press, visit } = await open()
     await page.fill('#message', 'abc')
     await press('3 typed, 0 said')
     await see('Card: noted milk')
     await see(/0 typed, [23] said/)
-    await see('Done.')
+    await see('Echo: Done.')
+    await otherTab.see('1 finished')
     await press('Pin')
     await page.getByRole('dialog', { name: 'Pinned' }).locator('strong', { hasText: 'by command' }).waitFor()
     await page.keyboard.press('Escape')
@@ -120,6 +127,13 @@ describe.skipIf(!CHROMIUM)('browser halves', () => {
     await see('Colour blue')
     await web.api('settings/notes', { operations: [{ op: 'set', path: ['colour'], value: 'green' }] })
     await see('Colour green')
+  })
+
+  it('keep a store across a reload', async () => {
+    const { page, see } = await open()
+    await see('Visit 1, React 18')
+    await page.reload()
+    await see('Visit 2, React 18')
   })
 
   it('speak the page’s language, and can colour the page', async () => {

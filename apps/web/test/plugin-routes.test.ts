@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { request } from 'node:http'
+import { say } from '@dsh-keel/dsh-testkit'
 import { describe, expect, it } from 'vitest'
 import { scratch } from '../../../test/support/index.ts'
 import { startWeb } from './support.ts'
@@ -34,6 +35,7 @@ describe('the routes of plugins', () => {
       webServer.register({ kind: 'prefix', path: '/api/notes', handler: echo })
     })
     expect((await raw('/api/notes', { headers: {} })).status).toBe(401)
+    expect((await raw('/api/notes', { headers: { 'sec-fetch-dest': 'script' } })).status).toBe(401)
     expect((await raw('/api/notes', { headers: { referer: `${origin}/?keel-token=wrong` } })).status).toBe(401)
     expect((await raw(`/api/notes?token=${token}`, { headers: { origin: 'http://127.0.0.1:1' } })).status).toBe(403)
     for (const [query, headers] of [
@@ -89,4 +91,19 @@ describe('the routes of plugins', () => {
     })
     expect((await dir.dsh(['--profile', 'headless', '--patch', 'patch.yml', 'task'])).stdout).toBe(`${port}\n`)
   })
+})
+
+it('lets a plugin start, prompt and fork sessions, which the page then shows', async () => {
+  const { ctx, idle } = await startWeb({ model: () => say('ok') })
+  const call = async (method, payload) => (await ctx.apiProxy.sessions[method]({ rpcId: 'id', payload })).result
+  const said = async (id) => (await idle(id)).rows.flatMap((row) => (row.kind === 'user' && !row.from ? row.text : []))
+  const { sessionId } = (await call('create', {})).value
+  for (const text of ['one', 'two']) {
+    await call('prompt', { sessionId, content: [{ type: 'text', text }] })
+    await idle(sessionId)
+  }
+  const atSeq = ctx.sessions.get(sessionId).events.find(({ type }) => type === 'turn/end').seq
+  const fork = (await call('fork', { sessionId, atSeq })).value
+  expect([await said(sessionId), await said(fork.sessionId)]).toEqual([['one', 'two'], ['one']])
+  expect(await call('cancel', { sessionId: 'none' })).toMatchObject({ ok: false, error: { code: 'session-not-found' } })
 })

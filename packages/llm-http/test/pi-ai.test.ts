@@ -18,7 +18,10 @@ async function startWith(...replies) {
       yield* replies.shift()
     },
   }
-  const adapter = new PiAiAdapter({ profiles: () => new Map([['mine', { piProvider }]]), resolveApiKey: async () => 'key' })
+  const adapter = new PiAiAdapter({
+    profiles: () => new Map([['mine', { piProvider }]]),
+    resolveApiKey: async () => 'key',
+  })
   const echo = defineTool({
     name: 'echo',
     description: 'Repeats a word.',

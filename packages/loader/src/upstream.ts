@@ -43,6 +43,9 @@ export function isUpstreamOnlyRow(id: string): boolean {
 /** Services that community plugins inject and that no module of Keel provides. */
 export const UPSTREAM_ONLY_SERVICES: ReadonlySet<string> = new Set(
   words(`
-    shellEnv spillStore launchEnvironment workflowEngine apiProxy invariants
+    shellEnv spillStore launchEnvironment workflowEngine invariants
   `),
 )
+
+/** Names that services had in upstream's earliest releases. A plugin may wait for both, and use whichever comes. */
+export const RENAMED_SERVICES: ReadonlyMap<string, string> = new Map([['httpServer', 'webServer']])

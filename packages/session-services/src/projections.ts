@@ -1,6 +1,7 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import { errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
+import { addUsage, NO_TOKENS } from './token-usage.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -56,6 +57,8 @@ export class SessionProjectionRegistry extends Service {
 
   constructor(ctx: Context) {
     super(ctx, 'sessionProjections')
+    // Plugins' panels read this one without registering it.
+    this.register({ key: 'tokenUsage', stateVersion: 1, init: () => NO_TOKENS, apply: addUsage, view: (sum) => sum })
     ctx.on('session/event', (session, { seq }) => {
       for (const [key, projection] of this.projections) {
         const before = this.fold(projection, session, seq)?.state

@@ -32,6 +32,17 @@ async function store(app, sessionId, task, meta = {}) {
   await dispose()
 }
 
+it('adds up the tokens of a session', async () => {
+  const usage = { type: 'usage', usage: { inputTokens: 10, outputTokens: 2, cacheReadTokens: 30 } }
+  const chunks = [{ type: 'text-delta', index: 0, text: 'ok' }, usage, { type: 'finish', reason: { kind: 'stop' } }]
+  const app = await start({ model: () => chunks, plugins: [Projections] })
+  await app.run('one')
+  await app.run('two')
+  expect(app.ctx.sessionProjections.snapshot(app.agent.session).values).toEqual({
+    tokenUsage: { uncachedInputTokens: 20, outputTokens: 4, cacheReadTokens: 60, cacheWriteTokens: 0 },
+  })
+})
+
 it('folds each event once, in both forms of a projection, and goes on without one that throws', async () => {
   const app = await withStore(Projections)
   const { sessionProjections: projections } = app.ctx
@@ -49,8 +60,9 @@ it('folds each event once, in both forms of a projection, and goes on without on
   projections.onChanged((_session, key, value) => changes.push([key, value]))
 
   await app.run('after')
-  const snapshot = { asOfSeq: session.seq - 1, values: { old: '2', new: '20' } }
-  expect([projections.snapshot(session), changes]).toEqual([snapshot, Object.entries(snapshot.values)])
+  const snapshot = { asOfSeq: session.seq - 1, values: { tokenUsage: expect.anything(), old: '2', new: '20' } }
+  expect(projections.snapshot(session)).toEqual(snapshot)
+  expect(changes.filter(([key]) => key !== 'tokenUsage')).toEqual(Object.entries({ old: '2', new: '20' }))
   expect(folded).toEqual(session.events.map(({ seq }) => seq))
   expect(app.warnings).toEqual([expect.stringContaining('"broken"')])
 

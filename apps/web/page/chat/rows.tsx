@@ -13,6 +13,7 @@ import {
 } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import type { Row } from '../../src/protocol.ts'
+import { ReplyActions } from '../halves/views.tsx'
 import type { Action } from '../hooks.ts'
 import { Fold } from '../parts/fold.tsx'
 import { Icon } from '../parts/icon.tsx'
@@ -114,6 +115,7 @@ function Reply({ row, session }: RowProps<AssistantEntry>): VNode {
           <Markdown text={row.text} />
         </article>
       )}
+      <ReplyActions row={row} />
     </>
   )
 }

@@ -4,7 +4,7 @@ import { Component, Suspense, useMemo, type ReactNode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { report } from './faults.ts'
 import { locale } from './locale.ts'
-import { SESSION_PROPS, shownId } from './sessions.ts'
+import { SESSION_PROPS, shownId, useInput, useSession } from './sessions.ts'
 import type { Halves } from './slot.tsx'
 import { entries, entriesIn, type Entry } from './slots.ts'
 import { hookOf, type Source, type StoreInstance } from './store.ts'
@@ -43,7 +43,14 @@ function Outlet({ name, props, only }: { name: string; props: object; only?: str
 /** `scope` holds the session's id, in a slot that belongs to a session. */
 function EntryView({ entry, scope, props }: { entry: Entry; scope: (string | undefined)[]; props: object }): ReactNode {
   const own = useMemo(() => propsOf(entry, scope), [])
+  if (entry.options.name.startsWith('conversation.input.'))
+    return <InputEntry entry={entry} props={{ ...own, ...props }} />
   return <entry.Component {...own} {...props} />
+}
+
+/** Around the message box, an entry also gets the draft and the session as plain values. */
+function InputEntry({ entry, props }: { entry: Entry; props: object }): ReactNode {
+  return <entry.Component {...{ input: useInput(), session: useSession() }} {...props} />
 }
 
 function propsOf(entry: Entry, scope: (string | undefined)[]): object {

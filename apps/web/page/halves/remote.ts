@@ -1,7 +1,8 @@
 // The services by which a half reaches the server: `remote`, `connection` and `settingsScope`.
 import type { Context } from '@deepseek-ai/cordis'
-import type { Boot } from '../../src/halves/offer.ts'
+import type { Boot, News } from '../../src/halves/offer.ts'
 import { ApiError, get, post } from '../api.ts'
+import { loadList } from './sessions.ts'
 import { createSnapshotStore } from './store.ts'
 
 const POLL_MS = 2000
@@ -128,12 +129,13 @@ function scopeOf(namespace: string, on: (name: string, listener: (ns: string) =>
 async function followEvents(ctx: Context, since: number): Promise<never> {
   const emit = (name: string, ...args: unknown[]): Promise<void> =>
     ctx.parallel(name as never, ...(args as never)).catch(reportError)
+  let sessions: string | undefined
   for (let wasLost = false; ;) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS))
-    if (document.hidden) continue
-    const news = await get<{ eventCount: number; events: [string, ...unknown[]][] }>(
-      `halves/events?since=${since}`,
-    ).catch(() => undefined)
+    // A hidden tab asks too: that is when a half notifies the desktop.
+    const news = await get<News>(`halves/events?since=${since}`).catch(() => undefined)
+    if (news && news.sessions !== sessions) void loadList()
+    sessions = news?.sessions
     if (news && wasLost) void emit('connection/reset')
     wasLost = !news
     since = news?.eventCount ?? since

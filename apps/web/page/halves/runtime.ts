@@ -51,6 +51,7 @@ export async function start(onChange: () => void): Promise<Halves> {
   await ctx.plugin(Slots)
 
   const require = installModuleLoader(boot)
+  ctx.provide('modules', { import: async (name: string) => require(name) })
   // Every script comes before any half runs, since one may require another.
   void Promise.all(boot.entries.map(loadScript)).then(() => {
     for (const { id } of boot.entries) void run(ctx, id, require)

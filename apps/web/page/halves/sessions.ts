@@ -1,12 +1,13 @@
 // What halves can know of sessions: the services `sessions` and `workspaces`, and the props that every entry gets.
 import type { Context } from '@deepseek-ai/cordis'
 import { useEffect, useSyncExternalStore } from 'react'
-import type { Row, SessionList } from '../../src/protocol.ts'
+import type { HalfSession } from '../../src/halves/offer.ts'
+import type { Row } from '../../src/protocol.ts'
 import { get } from '../api.ts'
 import { draftOf } from '../drafts.ts'
 import { navigate } from '../route.ts'
 import { isLive, type Session } from '../session.ts'
-import { createSnapshotStore, hookOf, type Source } from './store.ts'
+import { createSnapshotStore, hookOf, type SelectorHook, type Source } from './store.ts'
 
 /** A streaming answer changes the session many times a second, and projections need not follow each time. */
 const PROJECTION_PAUSE_MS = 500
@@ -42,7 +43,9 @@ function nodeOf(row: Row): object[] {
   if (row.kind === 'user' && !row.from)
     return [{ kind: 'user', seq, time, content: [{ type: 'text', text: row.text }] }]
   if (row.kind !== 'assistant' || row.state === 'discarded') return []
-  return [{ kind: 'assistant', seq, time, turn, step, blocks: [{ kind: 'text', text: row.text }] }]
+  return [
+    { kind: 'assistant', messageId: String(seq), seq, time, turn, step, blocks: [{ kind: 'text', text: row.text }] },
+  ]
 }
 
 const conversation = derived(shown, (session) => {
@@ -65,17 +68,13 @@ export function showSession(id: string | undefined, session: Session | undefined
   void loadProjections()
 }
 
-async function loadList(): Promise<void> {
-  const listed = await get<SessionList>('sessions').catch(() => undefined)
-  if (!listed) return
-  const rows = listed.sessions.map(({ id, title, cwd, updatedAt, activity }) => ({
-    id,
-    title,
-    displayTitle: title,
-    cwd,
-    updatedAt,
-    running: activity !== 'idle',
-  }))
+let latestAsked = 0
+
+export async function loadList(): Promise<void> {
+  const asked = ++latestAsked
+  const rows = await get<HalfSession[]>('halves/sessions').catch(() => undefined)
+  // An answer that was overtaken would tell a half that a session went back in time.
+  if (!rows || asked !== latestAsked) return
   const byId = Object.fromEntries(rows.map((row) => [row.id, row]))
   list.set({ ids: Object.keys(byId), byId, current: shownId.getSnapshot(), phase: 'ready' })
   // The page has no list of workspaces, so each folder with a session is one.
@@ -115,14 +114,16 @@ function useProjection(key: string, select?: (value: unknown) => unknown): unkno
   return select ? select(value) : value
 }
 
-function useInput(select: (input: { draft: string }) => unknown = (input) => input): unknown {
+export const useSession: SelectorHook<object> = hookOf<object>(conversation)
+
+export function useInput(select: (input: { draft: string }) => unknown = (input) => input): unknown {
   const draft = draftOf(shownId.getSnapshot())
   const subscribe = (watcher: () => void) => (draft.watchers.add(watcher), () => void draft.watchers.delete(watcher))
   return select({ draft: useSyncExternalStore(subscribe, () => draft.content.text) })
 }
 
 export const SESSION_PROPS: object = {
-  useSession: hookOf(conversation),
+  useSession,
   useSessions: hookOf(list),
   useWorkspaces: hookOf(workspaces),
   useProjection,

@@ -47,6 +47,7 @@ export function signRequests(token: string): void {
       Element.prototype.setAttribute.call(this, name, name === 'src' ? signed(value) : value)
     }
   }
+  signStyles(signed)
   // Only a half's own links: one in a model's answer must not open a plugin's route.
   addEventListener(
     'click',
@@ -57,4 +58,27 @@ export function signRequests(token: string): void {
     },
     { capture: true },
   )
+}
+
+/** A style can be set in too many ways to wrap them all. An observer runs before the browser loads what a new style names. */
+function signStyles(signed: (address: string) => string): void {
+  const inCss = (css: string): string =>
+    css.replace(/url\(\s*(["']?)((?:\/|http:)[^"')\s]*)\1\s*\)/g, (whole, _quote, address: string) =>
+      signed(address) === address ? whole : `url("${signed(address)}")`,
+    )
+  const sign = (element: Element): void => {
+    const isSheet = element instanceof HTMLStyleElement
+    const css = (isSheet ? element.textContent : element.getAttribute('style')) ?? ''
+    const changed = css.includes('url(') ? inCss(css) : css
+    if (changed === css) return
+    if (isSheet) element.textContent = changed
+    else element.setAttribute('style', changed)
+  }
+  new MutationObserver((records) => {
+    for (const { target, addedNodes } of records) {
+      if (target instanceof Element) sign(target)
+      for (const node of addedNodes)
+        if (node instanceof Element) [node, ...node.querySelectorAll('style, [style]')].forEach(sign)
+    }
+  }).observe(document.documentElement, { subtree: true, childList: true, attributeFilter: ['style'] })
 }

@@ -12,12 +12,18 @@ export interface Store<Value> extends Source<Value> {
   update(change: (draft: Value) => void): void
 }
 
-export function createSnapshotStore<Value>(initial: Value): Store<Value> {
-  let value = initial
+interface StoreOptions {
+  /** Keeps the value in the browser under this name, so that it outlasts a reload. */
+  persist?: { name: string }
+}
+
+export function createSnapshotStore<Value>(initial: Value, { persist }: StoreOptions = {}): Store<Value> {
+  let value = (persist && (readKept(persist.name) as Value | undefined)) ?? initial
   const listeners = new Set<() => void>()
   const set = (next: Value): void => {
     if (Object.is(next, value)) return
     value = next
+    if (persist) keep(persist.name, next)
     for (const listener of Array.from(listeners)) {
       // One half's listener must not keep the others, or the page, from going on.
       try {
@@ -36,6 +42,22 @@ export function createSnapshotStore<Value>(initial: Value): Store<Value> {
       change(draft)
       set(draft)
     },
+  }
+}
+
+function readKept(name: string): unknown {
+  try {
+    return JSON.parse(localStorage.getItem(name) ?? 'null')
+  } catch {
+    return undefined
+  }
+}
+
+function keep(name: string, value: unknown): void {
+  try {
+    localStorage.setItem(name, JSON.stringify(value))
+  } catch (error) {
+    console.warn(`"${name}" could not be kept in the browser.`, error)
   }
 }
 

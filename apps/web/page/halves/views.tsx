@@ -1,5 +1,6 @@
 // The slots that need more of the page than a place: a session's extra views, a tool's own view, and faults.
 import type { RowStatus } from '@dsh-keel/dsh-common'
+import type { AssistantEntry } from '@dsh-keel/dsh-session-view'
 import type { VNode } from 'preact'
 import type { CallRow, EntryDetail } from '../../src/protocol.ts'
 import { sessionPath } from '../api.ts'
@@ -27,6 +28,12 @@ export function PluginViewLinks({ route }: { route: Route }): VNode {
 export function PluginView({ route }: { route: Route }): VNode | null {
   const view = useSlotEntries('conversation.view').find(({ id }) => VIEW + encodeURIComponent(id) === route.item)
   return view ? <Slot name="conversation.view" only={view.id} /> : null
+}
+
+/** The buttons below a finished reply. A half finds the reply among the session's nodes by its `messageId`. */
+export function ReplyActions({ row }: { row: AssistantEntry }): VNode | null {
+  if (row.state === 'streaming' || !row.text.trim()) return null
+  return <Slot name="conversation.chat.assistant-actions" props={{ messageId: String(row.index) }} />
 }
 
 /** It goes below the call's own line, which stays, so that a half cannot hide what was run. */

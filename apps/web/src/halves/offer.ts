@@ -9,6 +9,7 @@ export const SLOTS = [
   'shell.overlay',
   'conversation.view',
   'conversation.session.header.actions',
+  'conversation.chat.assistant-actions',
   'conversation.input.dock',
   'conversation.input.overlay',
   'conversation.input.left',
@@ -60,4 +61,25 @@ export interface Boot {
   cwd: string
   /** How many events the server has had for halves so far. */
   eventCount: number
+}
+
+/** What has happened on the server since a tab last asked. */
+export interface News {
+  eventCount: number
+  events: [name: string, ...args: unknown[]][]
+  /** Changes when the list of sessions should be read again. */
+  sessions: string
+}
+
+/** A row of `ctx.sessions.list`. */
+export interface HalfSession {
+  id: string
+  title: string
+  displayTitle: string
+  cwd?: string
+  updatedAt: number
+  running: boolean
+  /** What it waits for from a person. */
+  pendingInteraction?: 'approval' | 'question'
+  projectionValues?: Record<string, unknown>
 }

@@ -52,6 +52,16 @@ export class Gate {
     delete headers[PLUGIN_TOKEN]
   }
 
+  /**
+   * What a script or a style sheet loads in turn has that file as its referrer. If its address lacks a token, this is
+   * the address to send the browser to instead. Call it before `admitToPlugin` takes the tokens out.
+   */
+  signedAddressFor({ method, headers, url = '' }: IncomingMessage): string | undefined {
+    const loadsMore = method === 'GET' && ['script', 'style', 'worker'].includes(String(headers['sec-fetch-dest']))
+    if (!loadsMore || parameterOf(url, PLUGIN_TOKEN) !== undefined || !url.startsWith('/')) return undefined
+    return `http://${headers.host}${url}${url.includes('?') ? '&' : '?'}${PLUGIN_TOKEN}=${this.pluginToken}`
+  }
+
   /** A secret that can be traded for the token once. A browser's command line, which others can read, gets this. */
   issueTicket(): string {
     return (this.#ticket = secret())

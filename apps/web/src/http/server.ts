@@ -49,8 +49,10 @@ export async function serve(ctx: Context, options: ServerOptions): Promise<PageS
     const route = webServer.routeFor(pathOf(request))
     // A plugin cannot take the place of one of the page's routes, which would hand it the page's token and messages.
     if (!route || isOwn(request.method!, pathOf(request))) return answerOwn(request, response)
+    const location = gate.signedAddressFor(request)
     gate.admitToPlugin(request)
-    return answerPlugin(ctx, route, request, response)
+    const redirect: RouteHandler = () => response.writeHead(307, { location }).end()
+    return answerPlugin(ctx, location ? redirect : route, request, response)
   }
   const upgraded = new Set<Duplex>()
   const upgrade = async (request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> => {

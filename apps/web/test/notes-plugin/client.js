@@ -3,7 +3,7 @@ window.__ModuleLoader__.load({
   factory(require) {
     const { createElement: h, useEffect, useState } = require('react')
     const { Button, Menu, Modal, MarkdownText } = require('@deepseek-ai/dsh-client-ui-primitives')
-    const { defineStore } = require('@deepseek-ai/dsh-client-runtime/client')
+    const { createSnapshotStore, defineStore } = require('@deepseek-ai/dsh-client-runtime/client')
 
     function Reached({ ask }) {
       const [answers, setAnswers] = useState([window.tapped])
@@ -20,6 +20,7 @@ window.__ModuleLoader__.load({
         { style: { position: 'absolute', top: 200, left: 0, width: 200 } },
         h('p', { id: 'reached' }, answers.join(', ')),
         h('img', { src: '/notes/picture', alt: '', onLoad: () => add('by picture') }),
+        h('p', { style: { backgroundImage: 'url(/notes/background)' } }, 'On a picture'),
         h('iframe', { src: '/notes/page', hidden: true }),
       )
     }
@@ -41,10 +42,10 @@ window.__ModuleLoader__.load({
       return h('div', null, h(Button, { onClick: async () => setText(await pin()) }, 'Pin'), modal)
     }
 
-    function Dock({ useInput, useSession, inputActions }) {
+    function Dock({ input, session, useInput, useSession, inputActions }) {
       const send = () => (inputActions.setDraft('From the dock'), inputActions.submit())
       const facts = `${useInput(({ draft }) => draft.length)} typed, ${useSession(({ nodes }) => nodes.length)} said`
-      return h(Button, { onClick: send }, facts)
+      return h(Button, { onClick: send, disabled: input.draft === '' || session.running }, facts)
     }
 
     async function apply(ctx) {
@@ -81,9 +82,19 @@ window.__ModuleLoader__.load({
       put({ name: 'conversation.input.dock', id: 'dock' }, Dock)
       put({ name: 'conversation.session.header.actions', id: 'pin', inject: (id) => ({ pin: () => pin(id) }) }, Pin)
       put({ name: 'conversation.view', id: 'board', label: 'Board' }, ({ sessionId }) => `Board of ${sessionId}`)
+      put({ name: 'conversation.chat.assistant-actions', id: 'echo' }, ({ messageId, useSession }) =>
+        useSession(({ nodes }) => `Echo: ${nodes.find((node) => node.messageId === messageId)?.blocks[0].text}`),
+      )
+      put({ name: 'sidebar.footer.action', id: 'spent' }, ({ useSessions }) =>
+        useSessions(({ ids, byId }) => `${ids.filter((id) => byId[id].projectionValues?.turns > 0).length} finished`),
+      )
+      const visits = createSnapshotStore(0, { persist: { name: 'notes.visits' } })
+      visits.set(visits.getSnapshot() + 1)
+      const { version } = await ctx.modules.import('react')
+      put({ name: 'sidebar.footer.action', id: 'visits' }, () => `Visit ${visits.getSnapshot()}, React ${version}`)
       put({ name: 'tool.call.toolview', key: 'note' }, ({ block }) => `Card: ${block.content?.[0].text}`)
     }
 
-    return { inject: ['slots', 'locale', 'theme', 'remote', 'connection', 'settingsScope'], apply }
+    return { inject: ['slots', 'locale', 'theme', 'remote', 'connection', 'settingsScope', 'modules'], apply }
   },
 })

@@ -32,7 +32,11 @@ export function modalitiesOf({ input }: PiModel): ('text' | 'image')[] {
 }
 
 /** pi-ai sends reasoning back only to the model that it came from, which it tells by `provider` and `model`. */
-function replyOf({ message: { source }, blocks }: NonNullable<Exchange['assistant']>, route: string, model: PiModel): object {
+function replyOf(
+  { message: { source }, blocks }: NonNullable<Exchange['assistant']>,
+  route: string,
+  model: PiModel,
+): object {
   const isOwn = source.kind === 'model' && source.provider === route && source.model === model.id
   const kept = isOwn ? (source.replayState as ReplayState | undefined)?.signatures : undefined
   const signatures = kept?.length === blocks.length ? kept : undefined

@@ -119,7 +119,10 @@ export class PiAiAdapter extends LlmAdapter {
 
 /** Upstream's module is also a row, which serves the providers in its config. */
 export function apply(): never {
-  throw new HarnessError('Keel has no such row. Configure these providers under llm-openai or llm-anthropic.', 'INVALID_CONFIG')
+  throw new HarnessError(
+    'Keel has no such row. Configure these providers under llm-openai or llm-anthropic.',
+    'INVALID_CONFIG',
+  )
 }
 
 function describe(provider: string, model: PiModel): LlmModelInfo {

@@ -1,6 +1,6 @@
 import { errorMessage, type RowStatus } from '@dsh-keel/dsh-common'
 import type { Row } from '../config/rows.ts'
-import { UPSTREAM_ONLY_SERVICES } from '../upstream.ts'
+import { RENAMED_SERVICES, UPSTREAM_ONLY_SERVICES } from '../upstream.ts'
 import { diagnose } from './diagnose.ts'
 import { entryOf, type Entry } from './entry.ts'
 import { allFibers, errorOf, missingServices } from './fibers.ts'
@@ -22,8 +22,10 @@ export function statusOf({ ctx, composition, entries, importer, reloadProblems }
       waiting
         .filter((fiber) => entryOf(fiber.ctx) === entry && !importer.provides(entry.row.name))
         .flatMap(missingServices)
-        .filter((service) => !idle.includes(service)),
+        .filter((service) => !idle.includes(service) && !injects(entry, RENAMED_SERVICES.get(service))),
     )
+  const injects = (entry: Entry, service: string | undefined): boolean =>
+    service !== undefined && fibers.some((fiber) => service in fiber.inject && entryOf(fiber.ctx) === entry)
 
   const faultsWithin = (entry: Entry): string[] => [
     ...failed

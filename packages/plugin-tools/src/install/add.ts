@@ -93,7 +93,8 @@ async function install(
   for (const [index, name] of profiles.entries()) {
     const trial = await tryProfile(cli, name, additions, join(stage, `trial-${index}`))
     // Each further profile would take as long to say the same.
-    if (trial.hangs && !force) throw new HarnessError(`dsh would not start with ${names}:${reasons(trial)}`, 'BAD_BUNDLE')
+    if (trial.hangs && !force)
+      throw new HarnessError(`dsh would not start with ${names}:${reasons(trial)}`, 'BAD_BUNDLE')
     trials.set(name, trial)
   }
 
