@@ -72,3 +72,13 @@ it('gives a plugin the same anonymous id each time', async () => {
   const imports = "import { getOrCreateAnonymousUserId as id } from '@deepseek-ai/dsh-anonymous-user-id'"
   expect((await run(printing(imports, 'id(), id()'))).stdout).toMatch(/^([\da-f-]{36}) \1\n$/)
 })
+
+it('does not tell a plugin of the adapters that go as dsh exits', async () => {
+  const source = `export const inject = ['llm']
+    export function apply(ctx) {
+      ctx.on('llm/adapters-updated', () => console.log('heard'))
+      ctx.llm.registerAdapter(['mine'], { async *stream() {} })
+      ctx.get('appExit')(0)
+    }`
+  expect(await run(source)).toMatchObject({ code: 0, stdout: 'heard\n' })
+})

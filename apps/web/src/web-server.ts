@@ -21,8 +21,8 @@ export type ChannelHandler = (endpoint: string, payload: unknown, signal: AbortS
 type Handler = RouteHandler | UpgradeHandler | ChannelHandler
 
 export interface WebRoute {
-  /** A prefix matches whole segments: `/notes` takes `/notes/1`, and not `/notes2`. */
-  kind: 'exact' | 'prefix'
+  /** A prefix matches whole segments: `/notes` takes `/notes/1`, and not `/notes2`. It is the default. */
+  kind?: 'exact' | 'prefix'
   path: string
   handler: RouteHandler
 }
@@ -42,7 +42,7 @@ export class WebServer extends Service {
     void new ApiProxy(ctx)
   }
 
-  register({ kind, path, handler }: WebRoute): () => void {
+  register({ kind = 'prefix', path, handler }: WebRoute): () => void {
     if ((kind !== 'exact' && kind !== 'prefix') || !path?.startsWith('/'))
       throw new TypeError('A route needs the kind "exact" or "prefix", and a path that starts with "/".')
     return this.add(`${kind} route ${kind === 'prefix' ? path.replace(/\/$/, '') : path}`, handler)

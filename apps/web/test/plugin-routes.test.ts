@@ -17,7 +17,7 @@ describe('the routes of plugins', () => {
   it('match exactly, then by the longest prefix of whole segments, and end with their plugin', async () => {
     const { raw, plugin, ctx, origin } = await startWith(({ webServer }) => {
       webServer.register({ kind: 'prefix', path: '/notes', handler: saying('short') })
-      webServer.register({ kind: 'prefix', path: '/notes/old', handler: saying('long') })
+      webServer.register({ path: '/notes/old', handler: saying('long') })
       webServer.register({ kind: 'exact', path: '/notes/old/1', handler: saying('exact') })
       webServer.registerFallback(saying('fallback'))
     })

@@ -7,6 +7,7 @@ export const ANONYMOUS_USER_ID_FILE_NAME = '.anonymous-user-id'
 
 /** A random id for this home, for plugins that want one. Keel itself neither makes nor sends it. */
 export function getOrCreateAnonymousUserId({ env }: { env?: Record<string, string | undefined> } = {}): string {
+  // Uses the process: upstream's function is given no context.
   const home = resolveDshHome(undefined, env)
   const file = join(home, ANONYMOUS_USER_ID_FILE_NAME)
   const id = randomUUID()

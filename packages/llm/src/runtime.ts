@@ -79,7 +79,10 @@ export class LlmRuntime extends Service {
       .default(15 * 60_000),
   })
 
-  private readonly changed = (): void => this.events.broadcast('llm/adapters-updated')
+  /** Not while the host closes: a listener would set to work in a plugin that is half unloaded. */
+  private readonly changed = (): void => {
+    if (!this.ctx.get('keelLaunch')?.signal.aborted) this.events.broadcast('llm/adapters-updated')
+  }
   private readonly routes = new Routes(this.changed)
   private readonly directory = new ProviderDirectory(this.changed)
   private readonly wrappers = new Set<AdapterWrapper>()
