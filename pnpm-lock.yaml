@@ -701,9 +701,6 @@ importers:
       '@dsh-keel/dsh-llm':
         specifier: workspace:*
         version: link:../llm
-      '@dsh-keel/dsh-sandbox':
-        specifier: workspace:*
-        version: link:../sandbox
       '@dsh-keel/dsh-session':
         specifier: workspace:*
         version: link:../session
@@ -1626,9 +1623,6 @@ importers:
       '@deepseek-ai/cordis':
         specifier: ^4.0.1
         version: 4.0.4(@deepseek-ai/cordis-plugin-include@1.0.9)(@deepseek-ai/cordis-plugin-loader@1.0.5)
-      '@deepseek-ai/schemastery':
-        specifier: ^3.18.1
-        version: 3.18.4
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common

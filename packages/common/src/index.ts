@@ -15,6 +15,7 @@ export * from './scope/scope.ts'
 export * from './spill.ts'
 export * from './suggest.ts'
 export * from './text.ts'
+export * from './unknown-settings.ts'
 
 /** A string that the type checker keeps apart from other strings. */
 export type Branded<Name extends string> = string & { readonly __brand: Name }

@@ -1,7 +1,8 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
+import { rejectUnknownSettings } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-commands'
-import { rejectUnknownSettings, type NetworkGate } from '@dsh-keel/dsh-sandbox'
+import type { NetworkGate } from '@dsh-keel/dsh-sandbox'
 import type { Gate } from './gate.ts'
 import type { Resolver } from './route.ts'
 

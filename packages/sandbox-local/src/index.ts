@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
+import { rejectUnknownSettings } from '@dsh-keel/dsh-common'
 import {
-  rejectUnknownSettings,
   SandboxProvider,
   type ConfinedCommand,
   type SandboxBackendInfo,

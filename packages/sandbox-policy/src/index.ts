@@ -1,12 +1,11 @@
 import { basename, isAbsolute, join, relative, resolve } from 'node:path'
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { didYouMean, HarnessError, peek, placesOf } from '@dsh-keel/dsh-common'
+import { didYouMean, HarnessError, peek, placesOf, rejectUnknownSettings } from '@dsh-keel/dsh-common'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import type {} from '@dsh-keel/dsh-llm'
 import {
   isSandboxMode,
-  rejectUnknownSettings,
   SANDBOX_MODES,
   type PolicySession,
   type SandboxMode,

@@ -1,6 +1,6 @@
 import Schema from '@deepseek-ai/schemastery'
-import { didYouMean, isRecord } from '@dsh-keel/dsh-common'
-import { ESCALATION_TARGETS, rejectUnknownSettings } from '@dsh-keel/dsh-sandbox'
+import { didYouMean, isRecord, rejectUnknownSettings } from '@dsh-keel/dsh-common'
+import { ESCALATION_TARGETS } from '@dsh-keel/dsh-sandbox'
 import { invalidConfig, suggest } from '../settings.ts'
 import { kindOfArgument, type Rule, type RuleAction } from './rule.ts'
 import { scanShell } from './shell.ts'
