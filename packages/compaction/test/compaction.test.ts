@@ -54,6 +54,18 @@ it('summarises near the window, in the replacement format, and keeps the task', 
   expect(reloaded.deriveMessages()).toEqual(app.agent.session.deriveMessages())
 })
 
+it.each([
+  ['stop', 'SHORT\n</compacted-summary>'],
+  ['max-tokens', 'SHORT\n[The summary was cut off here'],
+])('asks for a shorter summary when one is cut off, which then ends with %s', async (kind, expected) => {
+  const summary = ({ system }) =>
+    system.includes('at most 4 characters')
+      ? say('SHORT', { finish: { kind } })
+      : say('TOO LONG', { finish: { kind: 'max-tokens' } })
+  const { outcome, last } = await longTask({ summary })
+  expect([outcome.text, textOf(last.messages[0].content)]).toEqual(['done', expect.stringContaining(expected)])
+})
+
 it.each([130, 400, 570, 900])(
   'never cuts between a call and its result (results of %i characters)',
   async (resultChars) => {
