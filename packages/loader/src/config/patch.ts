@@ -154,10 +154,11 @@ export class RowList {
       into[stock] = row
       return
     }
-    // A plugin may have chosen the id of a row that upstream lacks. Both run, and later patches mean the plugin.
-    const twin = allRows(this.rows).find(
-      (other) => other.id === row.id && other.skipped !== 'safe' && !isKeelOnlyRow(other),
-    )
+    // A plugin may have chosen the id of a row that upstream lacks, or of a service that runs only when needed, such as
+    // `workspace`. Both rows stay, and later patches mean the plugin.
+    const isIdFree = (other: Row): boolean =>
+      other.skipped === 'safe' || isKeelOnlyRow(other) || (other.layer.kind === 'stock' && !!other.role.onDemand)
+    const twin = allRows(this.rows).find((other) => other.id === row.id && !isIdFree(other))
     if (twin && row.id !== undefined && row.skipped !== 'safe') {
       const message = `The id "${row.id}" is already used at ${twin.origin}. Rename one of the rows, or change the first with \`- id: ${row.id}\` outside \`insert\`.`
       this.#report('error', row.origin, message)
