@@ -70,7 +70,9 @@ async function writeSummary(prompt: string, generate: SummaryRequest['generate']
   const first = await ask(INSTRUCTIONS)
   if (!first.isCut) return first.text
   const maxChars = Math.ceil(first.text.length / 2)
-  const second = await ask(`${INSTRUCTIONS}\nBegin with what remains to be done, and use at most ${maxChars} characters.`)
+  const second = await ask(
+    `${INSTRUCTIONS}\nBegin with what remains to be done, and use at most ${maxChars} characters.`,
+  )
   return second.isCut ? `${second.text}\n${CUT_NOTE}` : second.text
 }
 

@@ -52,6 +52,7 @@ const ALLOWED_FROM: Record<Exclude<GoalOperation, 'create'>, readonly Goal['phas
 /** `ctx.goals`: one objective for each session, which the agent works towards in rounds until it is met. */
 export class GoalService extends Service {
   static Config: Schema<Partial<Config>, Config> = Schema.object({
+    /** How many rounds the agent may work on a goal that sets no limit of its own. */
     defaultMaxGoalRounds: Schema.natural().min(1).default(256),
   })
 

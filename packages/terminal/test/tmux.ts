@@ -1,4 +1,5 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
 import { DSH_BIN, scratch, type Scratch } from '../../../test/support/index.ts'
@@ -32,6 +33,10 @@ const PATCH = `
 - { id: agent-default-model, config: { provider: scripted, model: test } }
 `
 
+/** A process that has ended counts as gone even if nobody has collected it. */
+const isRunning = (pid: string): boolean =>
+  /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout)
+
 export interface Pane {
   readonly files: Scratch
   tmux(...args: string[]): string
@@ -58,7 +63,12 @@ export async function openPane(script?: string, workspace: Record<string, string
     execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', join(root, 'tmux'), ...args], { env, encoding: 'utf8' })
   files.write({ [join(root, 'bashrc')]: `PS1='$ '; unset HISTFILE; dsh() { sh "$ROOT/launch" "$@"; }` })
   tmux('new-session', '-d', '-x', '80', '-y', '24', '-c', files.cwd, 'bash --noediting --rcfile "$ROOT/bashrc"')
-  onTestFinished(() => void tmux('kill-server'))
+  onTestFinished(async () => {
+    tmux('kill-server')
+    // A `dsh` that is hung up on still saves its turn, into the folder that is about to be removed.
+    const pidFile = join(root, 'pid')
+    if (existsSync(pidFile)) await vi.waitUntil(() => !isRunning(files.read(pidFile).trim()), { timeout: 30_000 })
+  })
   tmux('pipe-pane', 'cat >> "$ROOT/bytes"')
 
   const see: Pane['see'] = (expected) =>
