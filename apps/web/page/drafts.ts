@@ -22,7 +22,7 @@ const EMPTY: DraftContent = { text: '', images: [], settings: {} }
 const TAB = claimTabId()
 const drafts = new Map<string, Draft>()
 
-export class Draft {
+class Draft {
   content: DraftContent
   readonly watchers: Set<() => void> = new Set()
   readonly #id: string

@@ -24,6 +24,11 @@ export function hrefOf({ tab, id, item }: Route): string {
   return `#/${[tab, id && encodeURIComponent(id), id && item].filter(Boolean).join('/')}`
 }
 
+/** The index in an `item` such as `call-7`, if it is of that kind. */
+export function indexIn(item: string | undefined, kind: 'call' | 'step'): number | undefined {
+  return item?.startsWith(`${kind}-`) ? Number(item.slice(kind.length + 1)) : undefined
+}
+
 export function navigate(route: Route, { replace = false }: { replace?: boolean } = {}): void {
   if (replace) location.replace(hrefOf(route))
   else location.assign(hrefOf(route))

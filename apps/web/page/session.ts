@@ -1,7 +1,7 @@
 import type { ShownImage, StepView, TurnView } from '@dsh-keel/dsh-session-view'
 import { createContext, type Context } from 'preact'
 import { useEffect, useRef, useState } from 'preact/hooks'
-import type { Relatives, Row, SessionState, Update } from '../src/protocol.ts'
+import type { CallRow, Relatives, Row, SessionState, Update } from '../src/protocol.ts'
 import { asApiError, get, post, readLines, sessionPath, type ApiError } from './api.ts'
 import { draftOf } from './drafts.ts'
 import { useFetched, useVisible } from './hooks.ts'
@@ -142,6 +142,11 @@ export function titleOf({ header, status, turns }: Session): string {
 /** Enough of an id to tell sessions apart, and to find one by. */
 export function shortId(id: string): string {
   return id.replace(/^session-/, '').slice(0, 8)
+}
+
+export function callAt({ rows }: Session, index: number | undefined): CallRow | undefined {
+  const row = index === undefined ? undefined : rows[index]
+  return row?.kind === 'call' ? row : undefined
 }
 
 /** Whether a session's open turn is in anyone's hands. If not, its writer died. */

@@ -169,6 +169,7 @@ export const CHINESE: Record<string, string> = {
   'The agent changes nothing until you accept its plan': '在你接受计划之前，智能体不会做任何改动',
 
   // Approvals, questions and plans
+  'Answer only {done} of {n}': '只回答 {n} 题中的 {done} 题',
   'You accepted the plan': '你接受了此计划',
   'You did not accept the plan': '你没有接受此计划',
   'You asked for another plan: {wish}': '你要求修改计划：{wish}',

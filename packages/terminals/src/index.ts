@@ -27,8 +27,6 @@ declare module '@deepseek-ai/cordis' {
 }
 
 const READ_LINES = 200
-/** How much of the scrollback a person who watches a terminal sees above its screen. */
-const WATCHED_ROWS_ABOVE = 200
 /** Each ended terminal holds its scrollback, so the oldest are forgotten. */
 const MAX_ENDED_TERMINALS = 8
 
@@ -212,7 +210,7 @@ function hooksOf(terminal: Terminal): JobHooks {
     done: terminal.started.then(() => terminal.ended).then(() => outcomeOf(terminal.status)),
     cancel: () => void terminal.close(),
     readOutput: () => terminal.takeUnread(),
-    peek: () => terminal.screen.rows(WATCHED_ROWS_ABOVE).join('\n'),
+    peek: () => terminal.screen.glance(),
   }
 }
 

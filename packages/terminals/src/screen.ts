@@ -5,6 +5,7 @@ import type { SendResult } from './types.ts'
 const { Terminal: Emulator } = (xterm as { default?: typeof xterm }).default ?? xterm
 
 const SCROLLBACK_ROWS = 5000
+const GLANCE_ROWS_ABOVE = 200
 /** The sequences that repeat, insert, delete, scroll or tab a given number of times. The emulator would loop for any number. */
 const COUNTED_SEQUENCES = 'bLMSTIZ'
 const MAX_REPEATS = 1000
@@ -78,6 +79,13 @@ export class Screen {
       lines.push(start + row.translateToString(true))
     }
     return withoutBlankEnd(lines.map((line) => line.trimEnd()))
+  }
+
+  /** What a person who watches is shown. They have fewer rows than the screen, so an editor's empty ones are folded. */
+  glance(): string {
+    const rows = this.rows(GLANCE_ROWS_ABOVE)
+    const isFiller = (row: string, index: number): boolean => /^~?$/.test(row) && row === rows[index - 1]
+    return rows.filter((row, index) => !(this.isFullScreen && isFiller(row, index))).join('\n')
   }
 
   /** The rows of the screen, after some of those that have scrolled off it. */

@@ -57,6 +57,10 @@ it.skipIf(!requireProgram('vim'))('squashes commits with git rebase -i in vim', 
   const editor = await app.send('git rebase -i HEAD~2')
   expect(editor).toMatch(/^pick \w+ (# )?step 2\npick \w+ (# )?step 3\n/)
   expect(editor).toContain('full screen, cursor at row 1, column 1]')
+  // A person who watches gets one of the editor's empty rows.
+  const emptyRows = (text) => text.match(/^~$/gm).length
+  expect(emptyRows(editor)).toBeGreaterThan(1)
+  expect(emptyRows(app.ctx.jobs.peek('terminal-1', app.agent))).toBe(1)
   expect(await app.send('\x1b[Bcwfixup\x1b', { submit: false })).toMatch(/^pick .*\nfixup .*cursor at row 2, column 5/s)
   expect(await app.send(':wq')).toMatch(/Successfully rebased.*\n\$\n\[terminal-1 is waiting for input\]$/)
   expect((await app.bash('git log --format=%s; git ls-files')).text).toBe('step 2\nstep 1\n1.txt\n2.txt\n3.txt\n')

@@ -5,7 +5,7 @@ import { post, sessionPath } from '../api.ts'
 import { useAction, useFetched } from '../hooks.ts'
 import { FileDiffs } from '../parts/code.tsx'
 import { Fold } from '../parts/fold.tsx'
-import { Empty, Failure } from '../parts/notices.tsx'
+import { Empty, Failure, Unfetched } from '../parts/notices.tsx'
 import { navigate } from '../route.ts'
 import { isLive, type Session } from '../session.ts'
 import { t } from '../text.ts'
@@ -105,7 +105,7 @@ function FileChange({ source, path, version }: { source: string; path: string; v
     () => (value ? [{ path, oldText: value.oldText, newText: value.newText ?? '', line: 1 }] : []),
     [value],
   )
-  if (!value) return error ? <Failure message={error.message} /> : <p class="hint">{t('Loading…')}</p>
+  if (!value) return <Unfetched error={error} />
   if (value.isBinary) return <p class="hint">{t('This file is not text.')}</p>
   const unseen = describeUnseenChange(value)
   return (

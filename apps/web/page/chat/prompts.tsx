@@ -93,6 +93,7 @@ function Questions({ prompt, respond }: { prompt: QuestionPrompt; respond: Respo
   const { questions } = prompt
   const [, setTyped] = useKept<PromptAnswer>(answerKey(prompt))
   const answers = answersTo(prompt)
+  const answeredCount = answers.filter((answer) => !isBlank(answer)).length
   const submit = (event: Event): void => {
     event.preventDefault()
     respond({ answers })
@@ -120,7 +121,12 @@ function Questions({ prompt, respond }: { prompt: QuestionPrompt; respond: Respo
         <button type="button" class="button" onClick={() => respond({ answers: [] })}>
           {t('Skip')}
         </button>
-        <button class="button primary">{t('Answer')}</button>
+        <button class="button primary">
+          {/* An open question may be out of sight, below those that are answered. */}
+          {answeredCount > 0 && answeredCount < answers.length
+            ? t('Answer only {done} of {n}', { done: answeredCount, n: answers.length })
+            : t('Answer')}
+        </button>
       </div>
     </form>
   )

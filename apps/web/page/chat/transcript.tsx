@@ -5,7 +5,8 @@ import { OpenFolds } from '../parts/fold.tsx'
 import { Icon } from '../parts/icon.tsx'
 import { LongList } from '../parts/long-list.tsx'
 import { Failure } from '../parts/notices.tsx'
-import { isLive, type Session } from '../session.ts'
+import { indexIn } from '../route.ts'
+import { callAt, isLive, type Session } from '../session.ts'
 import { t } from '../text.ts'
 import { isShown, RowView } from './rows.tsx'
 
@@ -16,11 +17,10 @@ const AT_END_SLACK_PX = 24
 export function Transcript({ session, item }: { session: Session; item: string | undefined }): VNode {
   const scroller = useRef<HTMLDivElement>(null)
   const [following, setFollowing] = useFollowing(scroller)
-  const wanted = item?.startsWith('call-') ? Number(item.slice('call-'.length)) : undefined
+  const wanted = indexIn(item, 'call')
   const openFolds = useMemo(() => new Set(wanted === undefined ? [] : [`row-${wanted}`]), [])
   const rows = useMemo(() => session.rows.filter(isShown), [session.rows])
-  const wantedRow = wanted === undefined ? undefined : session.rows[wanted]
-  const mountedIndex = (wantedRow?.kind === 'call' ? wantedRow.parent : undefined) ?? wanted
+  const mountedIndex = callAt(session, wanted)?.parent ?? wanted
   const action = useAction()
   const lastSaid = rows.findLast((row) => row.kind === 'command' || (row.kind === 'user' && !row.from))?.index
 

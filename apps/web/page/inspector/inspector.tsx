@@ -10,8 +10,8 @@ import {
 import type { VNode } from 'preact'
 import { useContext, useMemo, useState } from 'preact/hooks'
 import { useNow } from '../hooks.ts'
-import { hrefOf, navigate } from '../route.ts'
-import { isLive, RelativesContext, type Session } from '../session.ts'
+import { hrefOf, indexIn, navigate } from '../route.ts'
+import { callAt, isLive, RelativesContext, type Session } from '../session.ts'
 import { language, t } from '../text.ts'
 import { CallDetail } from './call-detail.tsx'
 import { Charts } from './chart.tsx'
@@ -21,21 +21,19 @@ import { StepDetailView } from './step-detail.tsx'
 import { Timeline } from './timeline.tsx'
 
 /** For a session with at least one step. With no `item` chosen it shows the step that was last when it opened. */
-export function Inspector({ session, item = '' }: { session: Session; item: string | undefined }): VNode {
-  const { id, rows } = session
+export function Inspector({ session, item }: { session: Session; item: string | undefined }): VNode {
+  const { id } = session
   const live = isLive(session)
   const now = useNow(live)
   const relatives = useContext(RelativesContext)
   const steps = useMemo(() => factsOf(session), [session])
   const lanes = useMemo(() => lanesOf(session, steps, relatives, now), [steps, relatives, now])
   const [lastAtFirst] = useState(steps.length - 1)
-  const [kind, index] = item.split('-')
-  const row = kind === 'call' ? rows[Number(index)] : undefined
-  const call = row?.kind === 'call' ? row : undefined
+  const call = callAt(session, indexIn(item, 'call'))
   const chosen = call
     ? steps.findLast(({ step }) => step.firstEntry <= call.index)
-    : kind === 'step' && steps[Number(index)]
-  const facts = chosen || steps[lastAtFirst]!
+    : steps[indexIn(item, 'step') ?? lastAtFirst]
+  const facts = chosen ?? steps[lastAtFirst]!
   const selected = call ? `call-${call.index}` : `step-${facts.step.index}`
   const select = (next: string): void => navigate({ tab: 'inspector', id, item: next }, { replace: true })
 

@@ -13,7 +13,7 @@ import { download, sessionPath } from '../api.ts'
 import { useAction, useFetched } from '../hooks.ts'
 import { Code, Diff } from '../parts/code.tsx'
 import { Fold } from '../parts/fold.tsx'
-import { Failure } from '../parts/notices.tsx'
+import { Failure, Unfetched } from '../parts/notices.tsx'
 import { t } from '../text.ts'
 import { durationOf, Facts } from './facts.tsx'
 import type { StepFacts } from './lanes.ts'
@@ -68,7 +68,7 @@ export function StepDetailView({ id, facts: { step, retries, error } }: { id: st
 
 function Request({ path, step, whole }: { path: string; step: StepView; whole: boolean }): VNode {
   const { value, error } = useFetched<StepDetail>(path, { version: step.replyMs })
-  if (!value) return error ? <Failure message={error.message} /> : <p class="hint">{t('Rebuilding the request…')}</p>
+  if (!value) return <Unfetched error={error} label={t('Rebuilding the request…')} />
   return whole ? <Whole path={path} detail={value} /> : <Changes detail={value} isFirst={step.index === 0} />
 }
 

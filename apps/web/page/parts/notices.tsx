@@ -17,6 +17,11 @@ export function Failure({ message, onDismiss }: { message: string; onDismiss?():
   return <Notice text={message} isBad onDismiss={onDismiss} />
 }
 
+/** Stands in for something that is being fetched, or says why it could not be. */
+export function Unfetched({ error, label = t('Loading…') }: { error: Error | undefined; label?: string }): VNode {
+  return error ? <Failure message={error.message} /> : <p class="hint">{label}</p>
+}
+
 export function Notice({ text, isBad, onDismiss }: { text: string; isBad?: boolean; onDismiss?(): void }): VNode {
   return (
     <p class={isBad ? 'banner bad' : 'banner'} role={isBad ? 'alert' : 'status'}>

@@ -65,6 +65,7 @@ it('goes to the next open question with Enter, and takes an answer from the mess
   await page.getByLabel('Your own answer to: One?').fill('alpha')
   await page.keyboard.press('Enter')
   expect(await focused()).toBe('Your own answer to: Two?')
+  await see('Answer only 1 of 3')
   await send('beta')
   await eventually(() => page.getByLabel('Your own answer to: Two?').inputValue()).toBe('beta')
   await send('gamma')
