@@ -1,13 +1,15 @@
-import { afterAll, expect, onTestFinished } from 'vitest'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { launchChromium, requireChromium } from '../../../test/support/chromium.ts'
 
 export const CHROMIUM = requireChromium()
+/** A test that needs the browser. */
+export const it = test.skipIf(!CHROMIUM)
 
 let browser
 const cleanUps = [async () => (await browser)?.close()]
 afterAll(() => Promise.all(cleanUps.map((cleanUp) => cleanUp())))
 
-/** Unlike `afterAll` in a file that a `describe` imports, it waits for the tests of the later groups too. */
+/** Unlike `afterAll`, it can be called during a test. */
 export const atEndOfFile = (cleanUp) => void cleanUps.push(cleanUp)
 
 /** Asserts on a value that the page or the server is about to give. */

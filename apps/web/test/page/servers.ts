@@ -52,7 +52,7 @@ let shared
 let sharedScript
 
 /**
- * Opens the page of the one built `dsh web` that all tests share unless they stop or configure theirs. It asks before
+ * Opens the page of the one built `dsh web` that a file's tests share unless they stop or configure theirs. It asks before
  * an edit of `guarded*` and before `git version`. Each test finds it without sessions or drafts.
  */
 export async function openDsh(script, files = {}, pageOptions = {}) {

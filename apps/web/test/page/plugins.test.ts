@@ -1,5 +1,5 @@
-import { expect, it } from 'vitest'
-import { eventually, openPage } from '../browser.ts'
+import { expect } from 'vitest'
+import { eventually, it, openPage } from '../browser.ts'
 import { workspace } from './servers.ts'
 
 const patchOf = (...rows) => JSON.stringify([{ insert: rows }])

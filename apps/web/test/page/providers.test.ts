@@ -1,10 +1,10 @@
 import { replyEvents } from '@dsh-keel/dsh-testkit/strict-server'
-import { expect, it } from 'vitest'
+import { expect } from 'vitest'
 import * as cloud from '../../../../packages/llm-cloud/src/index.ts'
 import { frames, giveKeys } from '../../../../packages/llm-cloud/test/support.ts'
 import { listen, sse } from '../../../../packages/llm-http/test/support.ts'
 import { deferred } from '../../../../test/app.ts'
-import { openPage } from '../browser.ts'
+import { it, openPage } from '../browser.ts'
 import { openWeb, workspace } from './servers.ts'
 
 const KEY = 'sk-a-key-that-must-not-show'

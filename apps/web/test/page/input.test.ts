@@ -1,6 +1,6 @@
-import { expect, it } from 'vitest'
+import { expect } from 'vitest'
 import { deferred } from '../../../../test/app.ts'
-import { eventually } from '../browser.ts'
+import { eventually, it } from '../browser.ts'
 import { ask, bash, openDsh, silence } from './servers.ts'
 
 const NARROW = { viewport: { width: 420, height: 700 } }

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import axe from 'axe-core'
-import { expect, it } from 'vitest'
+import { expect } from 'vitest'
 import { CHINESE } from '../../page/zh.ts'
+import { it } from '../browser.ts'
 import { ask, bash, call, openDsh } from './servers.ts'
 
 const ROOT = join(import.meta.dirname, '../../../..')

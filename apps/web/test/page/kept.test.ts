@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { say } from '@dsh-keel/dsh-testkit'
-import { expect, it } from 'vitest'
-import { eventually, openPage } from '../browser.ts'
+import { expect } from 'vitest'
+import { eventually, it, openPage } from '../browser.ts'
 import { ask, bash, call, openDsh, openWeb, silence, workspace } from './servers.ts'
 
 /** The next request to this path arrives, and its answer does not. */

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, it } from 'vitest'
+import { expect } from 'vitest'
 import { deferred } from '../../../../test/app.ts'
-import { eventually, openPage } from '../browser.ts'
+import { eventually, it, openPage } from '../browser.ts'
 import { bash, call, openDsh, workspace } from './servers.ts'
 
 it('shows every line that a replace_all edit would change, and then who decided', async () => {

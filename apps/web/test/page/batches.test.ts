@@ -1,10 +1,10 @@
 import { rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import axe from 'axe-core'
-import { expect, it } from 'vitest'
+import { expect } from 'vitest'
 import { shellModel } from '../../../../packages/batch/test/shell-model.ts'
 import { jsonl, resultsIn } from '../../../../packages/batch/test/support.ts'
-import { eventually, openPage } from '../browser.ts'
+import { eventually, it, openPage } from '../browser.ts'
 import { workspace } from './servers.ts'
 
 const MARKUP = '<b>a/b</b> & #1'

@@ -1,8 +1,8 @@
-import { expect, it } from 'vitest'
+import { expect } from 'vitest'
 import { install } from '../../../../packages/lsp/test/support.ts'
 import { site } from '../../../../packages/network/test/servers.ts'
 import { deferred } from '../../../../test/app.ts'
-import { eventually, openPage } from '../browser.ts'
+import { eventually, it, openPage } from '../browser.ts'
 import { bash, call, openDsh, workspace } from './servers.ts'
 
 const runCode = (code) => call('run_code', { code, description: 'Look through them' })

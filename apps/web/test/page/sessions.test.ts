@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { say } from '@dsh-keel/dsh-testkit'
-import { expect, it } from 'vitest'
+import { expect } from 'vitest'
 import { deferred } from '../../../../test/app.ts'
-import { eventually, openPage } from '../browser.ts'
+import { eventually, it, openPage } from '../browser.ts'
 import { call, openDsh, openWeb, silence, workspace } from './servers.ts'
 
 it('asks before an edit, shows its diff, and resumes the session after a restart', async () => {

@@ -1,9 +1,9 @@
 import { createAssistantMessage, createTextMessage, createToolResultMessage } from '@dsh-keel/dsh-llm'
 import { Session } from '@dsh-keel/dsh-session'
 import { callTool, reply, say, toolCall } from '@dsh-keel/dsh-testkit'
-import { expect, it } from 'vitest'
+import { expect } from 'vitest'
 import { deferred, tool } from '../../../../test/app.ts'
-import { eventually, openPage } from '../browser.ts'
+import { eventually, it, openPage } from '../browser.ts'
 import { bash, call, openDsh, openWeb, workspace } from './servers.ts'
 
 it('is used with the keyboard, in a narrow, dark window', async () => {

@@ -1,8 +1,8 @@
 import { callTool, failWith, say } from '@dsh-keel/dsh-testkit'
-import { expect, it } from 'vitest'
+import { expect } from 'vitest'
 import { png } from '../../../../packages/attachment/test/support.ts'
 import { transcript } from '../../../../test/app.ts'
-import { eventually } from '../browser.ts'
+import { eventually, it } from '../browser.ts'
 import { pausedReply } from '../support.ts'
 import { openDsh, openWeb } from './servers.ts'
 
