@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import { Context } from '@deepseek-ai/cordis'
 import { launchEnvironmentOf } from '@dsh-keel/dsh-credentials/launch-environment'
 import Local from '@dsh-keel/dsh-credentials/local'
-import { expect, it } from 'vitest'
+import { startStrictServer } from '@dsh-keel/dsh-testkit/strict-server'
+import { expect, it, onTestFinished } from 'vitest'
 import { scratch } from '../../../test/support/index.ts'
 
 it('keeps keys and records in one file, and says where each value comes from', async () => {
@@ -42,4 +43,12 @@ it("gives Keel's own providers the keys of a plugin that replaces the service", 
   })
   const { keys } = JSON.parse((await box.dsh(['doctor', '--json', '--patch', 'p.yml'])).stdout)
   expect(keys).toContainEqual({ provider: 'deepseek-official', name: 'DEEPSEEK_API_KEY', source: 'vault' })
+
+  // The vault has no URL, so the environment's still holds.
+  const model = await startStrictServer({ script: () => ({ text: 'Done.' }) })
+  onTestFinished(model.close)
+  // Should the URL be ignored, the proxy keeps the request on this machine.
+  const env = { DEEPSEEK_BASE_URL: model.url, HTTPS_PROXY: model.url, NO_PROXY: '127.0.0.1' }
+  await box.dsh(['--profile', 'headless', '--patch', 'p.yml', 'task'], { env })
+  expect(model.requests.at(-1).headers.authorization).toBe('Bearer k')
 })

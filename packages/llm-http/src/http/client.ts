@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { isRecord, onAbort, startTimer, placesOf, type Places } from '@dsh-keel/dsh-common'
-import { findCredential, type Credential } from '@dsh-keel/dsh-credentials'
+import { findCredential, resolveCredential, type Credential } from '@dsh-keel/dsh-credentials'
 import { attributionHeaders, CONTEXT_WINDOW_EXCEEDED_CODE, LlmError, type StreamChunk } from '@dsh-keel/dsh-llm'
 import type { ProviderConfig } from '../config.ts'
 import { parseJson } from '../wire/json.ts'
@@ -45,7 +45,9 @@ export class ProviderClient {
   constructor(service: Service, config: ProviderConfig, ctx: Context) {
     this.service = service
     this.places = placesOf(ctx)
-    this.#findKey = (name) => findCredential(ctx, name)
+    // A plugin's store of keys may know nothing of the URL. Requests must not go to the default one because of that.
+    this.#findKey = async (name) =>
+      (await findCredential(ctx, name)) ?? (name === service.baseURLEnv ? resolveCredential(name, placesOf(ctx)) : undefined)
     ctx.on('credentials/updated', () => void (this.#endpoint = undefined))
     this.#config = config
     this.#transport = new Transport(this.places.env)
