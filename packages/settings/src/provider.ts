@@ -173,6 +173,10 @@ export abstract class SettingsProvider extends Service {
         throw new HarnessError(message, 'UNKNOWN_NAMESPACE')
       }
       if (!this.writable) throw new HarnessError('The settings are read-only here.', 'SETTINGS_READ_ONLY')
+      if (entry.isRow && !this.documentPath) {
+        const message = `"${ns}" is the config of a row, which is read before a plugin's store of settings can be. Set it in a patch.`
+        throw new HarnessError(message, 'SETTINGS_READ_ONLY')
+      }
       if (expectedRevision !== undefined && expectedRevision !== entry.revision)
         throw new SettingsConflictError(ns, expectedRevision, entry.revision)
       const saved = this.savedSection(ns) ?? {}

@@ -111,3 +111,13 @@ it('gets and sets from the command line, for a plugin and for a stock row', asyn
   expect((await settings('set', 'compaction-basic.retainRatio', '0.9')).stderr).toContain('must be below')
   expect(await settings('get', 'compaction-basic.retainRatio')).toMatchObject({ code: 0, stdout: '0.16\n' })
 })
+
+it("refuses to save a row's config in a plugin's store, where no start would find it", async () => {
+  const box = scratch({
+    'p.yml': '- { id: settings, disabled: true }\n- insert: [{ name: ./store.mjs }]',
+    'store.mjs': `import { SettingsProvider } from '@deepseek-ai/dsh-settings'
+      export default class extends SettingsProvider { writable = true; async load() { return {} } async persist() {} }`,
+  })
+  const { code, stderr } = await box.dsh(['settings', 'set', 'agent-loop.maxParallelToolCalls', '3', '--patch', 'p.yml'])
+  expect([code, stderr]).toEqual([1, expect.stringContaining('Set it in a patch')])
+})
