@@ -62,7 +62,7 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
         box,
         writePackage(box, 'helper', { name: '@deepseek-ai/dsh-community-helper', dependencies: upstream }),
       )
-      publish(writePackage(box, 'peer', { name: 'peer' }))
+      for (const name of ['peer', 'sharp']) publish(writePackage(box, name, { name }))
       const manifest = {
         name: 'deep',
         dependencies: {
@@ -73,14 +73,15 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
           aliased: 'npm:@deepseek-ai/dsh-later@1',
         },
         optionalDependencies: { '@deepseek-ai/dsh': '*' },
-        peerDependencies: { peer: '^1', '@deepseek-ai/dsh-of-a-later-release': '*' },
+        peerDependencies: { peer: '^1', sharp: '*', spare: '*', '@deepseek-ai/dsh-of-a-later-release': '*' },
+        peerDependenciesMeta: { sharp: { optional: true }, spare: { optional: true } },
       }
-      const head = `import helper from '@deepseek-ai/dsh-community-helper'; import peer from 'peer'`
+      const head = `import helper from '@deepseek-ai/dsh-community-helper'; import peer from 'peer'; import 'sharp'`
       publish(writePackage(box, 'published', manifest, '`${helper} ${peer}`', head))
 
       expect(await add('deep')).toMatchObject({ code: 0, stderr: '' })
       expect(await call('deep')).toBe('@deepseek-ai/dsh-community-helper peer')
-      expect(requests.filter((path) => !/^((deep|peer)(\.tgz)?|.*dsh-(later|unpublished))$/.test(path))).toEqual([])
+      expect(requests.filter((path) => !/^((deep|peer|sharp)(\.tgz)?|.*dsh-(later|unpublished))$/.test(path))).toEqual([])
       const installed = readdirSync(join(profile, 'node_modules'), { recursive: true })
       expect(installed.filter((path) => /@deepseek-ai\/[^/]+$/.test(path))).toEqual([
         'deep/node_modules/@deepseek-ai/dsh-community-helper',

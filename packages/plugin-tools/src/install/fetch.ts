@@ -24,6 +24,8 @@ export interface FetchOptions extends NpmOptions {
   warn(message: string): void
 }
 
+/** Upstream is installed with these, so a plugin may call one an optional peer and still count on it. */
+const UPSTREAM_LIBRARIES = ['chokidar', 'js-yaml', 'koffi', 'node-pty', 'sharp', 'turndown', 'ws']
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall']
 
 /** @param project A folder of its own to work in. */
@@ -101,7 +103,7 @@ async function addPeers(project: string, dir: string, manifest: PackageManifest,
     ([name]) =>
       isPackageName(name) &&
       !/^@(?:deepseek-ai|dsh-keel)\//.test(name) &&
-      !manifest.peerDependenciesMeta?.[name]?.optional &&
+      (!manifest.peerDependenciesMeta?.[name]?.optional || UPSTREAM_LIBRARIES.includes(name)) &&
       !isPresent(name),
   )
   for (const [name, range] of peers) {
