@@ -136,6 +136,15 @@ export class LlmRuntime extends Service {
     return this.routes.providers().map((id) => this.routes.get(id).providerInfo?.(id) ?? { id, name: id })
   }
 
+  /**
+   * What serves a provider, for a plugin that wraps its adapter.
+   * @throws LlmError `NO_ADAPTER`
+   */
+  registration(id: string): { adapter: LlmAdapter; provider: LlmProviderInfo; retryPolicy: RetryPolicy } {
+    const adapter = this.routes.get(id)
+    return { adapter, provider: adapter.providerInfo?.(id) ?? { id, name: id }, retryPolicy: this.providerRetryPolicy(id) }
+  }
+
   async listModels(provider: string): Promise<LlmModelInfo[]> {
     return [...((await this.routes.get(provider).listModels?.(provider)) ?? [])]
   }

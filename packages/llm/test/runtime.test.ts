@@ -51,6 +51,8 @@ it('asks an adapter for its retry policy before it announces the adapter, and ag
   const adapter = { async *stream() {}, providerRetryPolicy: (provider) => void heard.push(provider) }
   ctx.llm.registerAdapter(['a'], adapter).replace(['b'])
   expect(heard).toEqual(['a', 'announced', 'b', 'announced'])
+  expect(ctx.llm.registration('b')).toMatchObject({ adapter, provider: { id: 'b' }, retryPolicy: { maxRetries: 5 } })
+  expect(() => ctx.llm.registration('a')).toThrow('No adapter serves')
 })
 
 it('retries a side request five times, and only for retryable codes', async () => {

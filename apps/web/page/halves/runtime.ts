@@ -19,6 +19,7 @@ import { createSnapshotStore, defineStore } from './store.ts'
 import { provideTheme } from './theme.ts'
 
 type Factory = (require: (name: string) => unknown) => unknown
+type HandedIn = [half: string | undefined, module?: { id: string; factory: Factory }]
 
 const MODULES: Record<ModuleName, unknown> = {
   react: React,
@@ -82,28 +83,22 @@ function loadScript({ id, url }: HalfEntry): Promise<unknown> {
   return load(script)
 }
 
-/** Gives the scripts `__ModuleLoader__`, and returns the `require` that evaluates what they hand to it. */
+/** Returns the `require` that evaluates what scripts have handed to `__ModuleLoader__`, which the page's HTML defines. */
 function installModuleLoader({ entries: listed }: Boot): (name: string) => unknown {
-  const factories = new Map<string, Factory>()
+  const { handedIn } = Reflect.get(window, '__ModuleLoader__') as { handedIn: HandedIn[] }
   const modules = new Map<string, unknown>(Object.entries(MODULES))
   const require = (name: string): unknown => {
     const id = modules.has(name) ? name : name.replace(/\/client$/, '')
     if (modules.has(id)) return modules.get(id)
-    const factory = factories.get(id)
+    // A package that was renamed may still give its old id, so the script that calls says whose it is.
+    const factory = handedIn.findLast(([half, module]) => (half ?? module?.id) === id)?.[1]?.factory
     if (!factory) {
       const isHalf = listed.some((entry) => entry.id === id)
       throw new Error(isHalf ? 'Its script did not call __ModuleLoader__.load.' : describeGap('module', name))
     }
     return modules.set(id, factory(require)).get(id)
   }
-  const accept = ({ id, factory }: { id: string; factory: Factory }): void => {
-    // A package that was renamed may still give its old id, so the script that calls says whose it is.
-    factories.set(document.currentScript?.dataset.half ?? id, factory)
-  }
-  Object.assign(window, {
-    __DSH_BOOT__: { rev: listed.map(({ rev }) => rev).join(), entries: listed },
-    __ModuleLoader__: { load: accept },
-  })
+  Object.assign(window, { __DSH_BOOT__: { rev: listed.map(({ rev }) => rev).join(), entries: listed } })
   return require
 }
 

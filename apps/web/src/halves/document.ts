@@ -12,6 +12,13 @@ import { findHalves } from './packages.ts'
 
 /** The page loads the code for halves only if it finds this. */
 const MARK = '<meta name="keel-halves" />'
+/**
+ * Collects what the halves' scripts hand in, each with the id of its script. It comes before any script that a plugin
+ * puts into the HTML, since such a script may wrap `load`.
+ */
+const MODULE_LOADER = `<script>
+window.__ModuleLoader__ = { handedIn: [], load: (module) => void __ModuleLoader__.handedIn.push([document.currentScript?.dataset.half, module]) }
+</script>`
 
 export function documentRoutes(ctx: Context, gate: Gate, webServer: WebServer, index: Asset): Api {
   const plain = decodeText(index.body, 'The page')
@@ -28,7 +35,8 @@ export function documentRoutes(ctx: Context, gate: Gate, webServer: WebServer, i
   return createApi()
     .get('/', (c) => {
       const marked = findHalves(ctx).length > 0 ? plain.replace('</head>', `${MARK}</head>`) : plain
-      const html = [...webServer.taps].reduce(tapped, marked)
+      const changed = [...webServer.taps].reduce(tapped, marked)
+      const html = marked === plain ? changed : changed.replace('<head>', `<head>${MODULE_LOADER}`)
       return c.html(html, 200, html === plain ? {} : { 'content-security-policy': policyWithHalves(hashesOf(html)) })
     })
     .get('/plugins/:id{(?:@[^/]+/)?[^/]+}/client.js', async (c) => {
