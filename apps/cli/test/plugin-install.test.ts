@@ -81,7 +81,9 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
 
       expect(await add('deep')).toMatchObject({ code: 0, stderr: '' })
       expect(await call('deep')).toBe('@deepseek-ai/dsh-community-helper peer')
-      expect(requests.filter((path) => !/^((deep|peer|sharp)(\.tgz)?|.*dsh-(later|unpublished))$/.test(path))).toEqual([])
+      expect(requests.filter((path) => !/^((deep|peer|sharp)(\.tgz)?|.*dsh-(later|unpublished))$/.test(path))).toEqual(
+        [],
+      )
       const installed = readdirSync(join(profile, 'node_modules'), { recursive: true })
       expect(installed.filter((path) => /@deepseek-ai\/[^/]+$/.test(path))).toEqual([
         'deep/node_modules/@deepseek-ai/dsh-community-helper',

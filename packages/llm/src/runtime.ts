@@ -142,7 +142,11 @@ export class LlmRuntime extends Service {
    */
   registration(id: string): { adapter: LlmAdapter; provider: LlmProviderInfo; retryPolicy: RetryPolicy } {
     const adapter = this.routes.get(id)
-    return { adapter, provider: adapter.providerInfo?.(id) ?? { id, name: id }, retryPolicy: this.providerRetryPolicy(id) }
+    return {
+      adapter,
+      provider: adapter.providerInfo?.(id) ?? { id, name: id },
+      retryPolicy: this.providerRetryPolicy(id),
+    }
   }
 
   async listModels(provider: string): Promise<LlmModelInfo[]> {

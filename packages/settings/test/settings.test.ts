@@ -118,6 +118,13 @@ it("refuses to save a row's config in a plugin's store, where no start would fin
     'store.mjs': `import { SettingsProvider } from '@deepseek-ai/dsh-settings'
       export default class extends SettingsProvider { writable = true; async load() { return {} } async persist() {} }`,
   })
-  const { code, stderr } = await box.dsh(['settings', 'set', 'agent-loop.maxParallelToolCalls', '3', '--patch', 'p.yml'])
+  const { code, stderr } = await box.dsh([
+    'settings',
+    'set',
+    'agent-loop.maxParallelToolCalls',
+    '3',
+    '--patch',
+    'p.yml',
+  ])
   expect([code, stderr]).toEqual([1, expect.stringContaining('Set it in a patch')])
 })

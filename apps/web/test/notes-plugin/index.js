@@ -26,7 +26,9 @@ export function apply(ctx) {
   const handler = ({ url }, response) =>
     response.writeHead(200, { 'content-type': ANSWERS[url][0] }).end(ANSWERS[url][1])
   ctx.webServer.register({ kind: 'prefix', path: '/notes', handler })
-  ctx.webServer.tapIndex((html) => html.replace('<head>', '<head><script>window.tapped = __ModuleLoader__.load && "by tap"</script>'))
+  ctx.webServer.tapIndex((html) =>
+    html.replace('<head>', '<head><script>window.tapped = __ModuleLoader__.load && "by tap"</script>'),
+  )
   ctx.connection.rpc.handle('/notes-rpc', (endpoint, payload) => ({ ok: true, value: `${endpoint} ${payload}` }))
   ctx.settings.register('notes', Schema.object({ colour: Schema.string().default('red') }))
   ctx.commands.register({ name: 'pin', description: 'Pins', handler: () => ({ kind: 'success', text: 'by command' }) })

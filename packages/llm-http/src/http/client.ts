@@ -47,7 +47,8 @@ export class ProviderClient {
     this.places = placesOf(ctx)
     // A plugin's store of keys may know nothing of the URL. Requests must not go to the default one because of that.
     this.#findKey = async (name) =>
-      (await findCredential(ctx, name)) ?? (name === service.baseURLEnv ? resolveCredential(name, placesOf(ctx)) : undefined)
+      (await findCredential(ctx, name)) ??
+      (name === service.baseURLEnv ? resolveCredential(name, placesOf(ctx)) : undefined)
     ctx.on('credentials/updated', () => void (this.#endpoint = undefined))
     this.#config = config
     this.#transport = new Transport(this.places.env)
