@@ -12,6 +12,11 @@ import { readJsonLines } from './records.ts'
 import { resultOfError, runTask } from './run-task.ts'
 import { fileNameOf, type Task } from './tasks.ts'
 
+/** After these, every task with the same model and patches would fail alike. */
+const ACCOUNT_FAILURES = new Set(['MISSING_CREDENTIAL', 'QUOTA'])
+
+const setupOf = ({ model, patches }: Task): string => JSON.stringify([model, patches])
+
 export interface LocalOptions {
   readonly jobs: number
   /** Leaves the checkouts in place. */
@@ -40,6 +45,8 @@ class LocalRun {
   readonly #backoff: Backoff
   /** Each mirror by its folder, with the number of tasks that still need it. */
   readonly #sources = new Map<string, { users: number; mirror?: Promise<Mirror> }>()
+  /** The models and patches with which no more tasks start. */
+  readonly #unusable = new Set<string>()
   /** What kept a result from being written, such as a full disk. No more tasks start after that. */
   #failure: unknown
 
@@ -59,6 +66,7 @@ class LocalRun {
     }
     const runOne = async (task: Task): Promise<void> => {
       if (signal.aborted || this.#failure || this.#ledger.limitOnRequests()) return
+      if (this.#unusable.has(setupOf(task))) return
       progress.running++
       await this.#run(task).catch((error) => (this.#failure ??= signal.aborted ? undefined : error))
       progress.running--
@@ -115,6 +123,7 @@ class LocalRun {
       throw new HarnessError(`The result of ${task.id} could not be written: ${errorMessage(error)}`, 'OUTPUT_FAILED')
     })
     progress.finished(result)
+    if (ACCOUNT_FAILURES.has(result.error?.code ?? '')) this.#unusable.add(setupOf(task))
     // The next run goes on with a task that ended in an error.
     if (result.status === 'error') return
     rmSync(state, { recursive: true, force: true })

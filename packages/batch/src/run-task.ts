@@ -147,7 +147,11 @@ async function runCheck(
 function errorOf(reason: TurnEndReason): TaskResult['error'] {
   if (reason.kind === 'error') return { code: reason.error.code, message: reason.error.message }
   const code = reason.kind === 'limit' ? 'LIMIT_REACHED' : reason.kind.toUpperCase().replace('-', '_')
-  return { code, message: describeTurnEnd(reason) }
+  // The message names a flag, but the flags of a batch limit all its tasks together.
+  const message = describeTurnEnd(reason).replace(/--(?:timeout|max-\w+)(?= changes it)/, (flag) => {
+    return `The row's "${flag.slice(2).replace(/-(\w)/, (_, letter: string) => letter.toUpperCase())}"`
+  })
+  return { code, message }
 }
 
 /** This leaves out the time between a kill and the next attempt. */

@@ -45,6 +45,7 @@ it('runs each task in a checkout of its own, checks it under the sandbox, and re
   expect(old).toMatchObject({ status: 'passed', text: 'Done. old\na.txt\n1', commit: first })
   expect(outside).toMatchObject({ status: 'failed', check: { exitCode: 1 } })
   expect(steps).toMatchObject({ status: 'limit', error: { code: 'LIMIT_REACHED' }, diff: 'diffs/steps.diff' })
+  expect(steps!.error!.message).toContain(`The row's "maxSteps" changes it`)
   expect(readdirSync(join(box.cwd, 'tasks-results/work'))).toEqual([])
   expect(git(app, 'status', '--short')).toBe('?? draft.txt')
 
@@ -129,6 +130,13 @@ it('outlasts more 429s than one task would retry, and runs a task again after an
   ]).toEqual([1, ['error', 'passed']])
   expect((await box.dsh(args)).code).toBe(0)
   expect(statusesIn(box)).toEqual(['a passed', 'b passed'])
+})
+
+it('starts no more tasks on a model that has no key', async () => {
+  const box = scratch({ 'tasks.jsonl': jsonl(...['a', 'b', 'c'].map((id) => ({ id, task: 'Say done' }))) })
+  const { code, stdout, stderr } = await box.dsh(['batch', 'tasks.jsonl', '--jobs', '1'])
+  expect([code, stdout], stderr).toEqual([1, expect.stringContaining('0 of 3 passed, 1 error, 2 not finished')])
+  expect(stderr).toContain('No API key')
 })
 
 it('names a bad ref, model and patch before anything starts', async () => {
