@@ -14,7 +14,7 @@ const WORKERS = 3
 const OUTAGE_MS = 5000
 /** Longer than the time after which a silent worker loses its tasks. */
 const PAUSE_MS = 45_000
-const AT_ONCE = [20, 200]
+const AT_ONCE = [10, 100]
 
 interface Fleet {
   readonly tasks: ScriptedBatch

@@ -39,7 +39,9 @@ export async function inTurn<const T extends readonly (() => Promise<Partial<Sam
 }
 
 export function time(ms: number): string {
-  return ms < 1000 ? `${Number(ms.toPrecision(3))} ms` : `${(ms / 1000).toPrecision(3)} s`
+  return ms < 1000
+    ? `${Number(ms.toPrecision(3))} ms`
+    : `${(ms / 1000).toFixed(ms < 10_000 ? 2 : ms < 100_000 ? 1 : 0)} s`
 }
 
 export function timeAndMemory({ ms, peakMb }: Sample): string {
