@@ -14,13 +14,18 @@ export class Cli extends HostBuilder implements CommandContext {
   readonly signal: AbortSignal
   readonly lifetime: Lifetime
 
-  constructor({ flags, json }: CommandLine, args: readonly string[], lifetime: Lifetime) {
+  constructor({ flags, json }: Pick<CommandLine, 'flags' | 'json'>, args: readonly string[], lifetime: Lifetime) {
     super(installation, processPlaces(), flags, lifetime)
     this.args = args
     this.json = json
     this.signal = lifetime.signal
     this.lifetime = lifetime
     lifetime.mayHaveLeftovers = () => this.importer.files().length > 0
+  }
+
+  /** The same run, as if these flags had been given too. */
+  withFlags(flags: Partial<CommandLine['flags']>): Cli {
+    return new Cli({ flags: { ...this.flags, ...flags }, json: this.json }, this.args, this.lifetime)
   }
 
   print(text: string): void {

@@ -72,6 +72,18 @@ it("lists the catalogue, under the provider's answer and the user's prices", asy
   ])
 })
 
+it('gives --base-url to the provider that login or models names', async () => {
+  const { dsh } = await setUp({ apiKey: 'sk-of-the-usual-address', models: [{ id: 'claude-usual' }] })
+  const gateway = await startStrictServer({ apiKey: KEY, models: [{ id: 'claude-gateway' }] })
+  onTestFinished(gateway.close)
+  const url = ['--base-url', gateway.url]
+
+  expect((await dsh(['login', 'anthropic', ...url], KEY)).stdout).toContain('Anthropic accepted the key')
+  const refresh = ['models', 'anthropic', '--refresh', ...url]
+  expect((await dsh(refresh)).stdout).toContain('anthropic/claude-gateway')
+  expect((await dsh([...refresh, '--model', 'openai/x'])).stderr).toContain('address of openai here, not of anthropic')
+})
+
 it('names the model that may have been meant', async () => {
   const { dsh } = await setUp({ apiKey: undefined, script: () => ({ status: 404, message: 'No such model.' }) })
   const errorOf = async (model) => (await dsh(['--model', model, 'hi'])).stderr

@@ -5,7 +5,7 @@ import { didYouMean, usageError } from '@dsh-keel/dsh-common'
 import { saveKey } from '@dsh-keel/dsh-conversation/setup'
 import { changeCredential, findCredential, removeCredential } from '@dsh-keel/dsh-credentials'
 import type { Cli } from '../../cli.ts'
-import { bootProviders, defaultProvider } from '../models/providers.ts'
+import { bootProviders, defaultProvider, refuseUnusedUrl } from '../models/providers.ts'
 import { ask, readPipedKey } from './secret.ts'
 
 const INTERRUPTED = 130
@@ -15,17 +15,13 @@ export const login: Command<Cli> = defineAction({
   help: "Read a key from a hidden prompt or from stdin, check it with the provider, and save it\nWithout PROVIDER, a terminal is asked, and a pipe gives the key of the default model's provider",
   flags: { noCheck: { help: 'Save the key without asking the provider' } },
   async run(cli: Cli, { words: [named], flags }) {
-    const ctx = await bootProviders(cli)
+    const ctx = await bootProviders(cli, named)
     const isTerminal = process.stdin.isTTY
     const chosen = named ?? (isTerminal ? await askProvider(ctx) : '')
     if (chosen === undefined) return INTERRUPTED
     const { provider, name, variable } = keyedProvider(ctx, chosen)
     const isDefault = provider === defaultProvider(ctx)
-    if (cli.flags.baseUrl && !isDefault) {
-      throw usageError(
-        `--base-url alone belongs to the provider openai. To check the key at that URL, add --model ${provider}/auto.`,
-      )
-    }
+    refuseUnusedUrl(cli, ctx, provider)
 
     const key = isTerminal
       ? await ask(`Paste your ${name} key (it is not shown): `, { hidden: true })

@@ -7,7 +7,7 @@ import { refuseMistypedModel, saveDefaultModel } from '@dsh-keel/dsh-conversatio
 import { findCredential } from '@dsh-keel/dsh-credentials'
 import type { LlmModelInfo, LlmProviderInfo } from '@dsh-keel/dsh-llm'
 import type { Cli } from '../../cli.ts'
-import { bootProviders, defaultProvider } from './providers.ts'
+import { bootProviders, defaultProvider, refuseUnusedUrl } from './providers.ts'
 
 export const command: Command<Cli> = defineAction({
   words: 'FILTER',
@@ -18,12 +18,13 @@ export const command: Command<Cli> = defineAction({
     force: { help: 'With --default, take a name that looks mistyped' },
   },
   async run(cli: Cli, { words: [filter = ''], flags }) {
-    const ctx = await bootProviders(cli)
+    const ctx = await bootProviders(cli, filter)
     if (flags.default !== undefined) return setDefault(cli, ctx, flags.default, flags.force)
 
     const all = ctx.llm.listProviders()
     const ids = all.map(({ id }) => id)
     const named = all.find(({ id }) => id === providerNamed(filter, ids))
+    if (named) refuseUnusedUrl(cli, ctx, named.id)
     const refreshed = !flags.refresh || (await refresh(cli, ctx, named ? [named] : await providersInUse(ctx)))
     const listings = (named ? [named] : all).map(({ id }) =>
       ctx.llm.listModels(id).catch((error: unknown) => (cli.say(`warning: ${id}: ${errorMessage(error)}`), [])),
