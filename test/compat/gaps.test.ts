@@ -24,6 +24,8 @@ it.each([
     /"workflowEngine"\. Upstream has that service and Keel does not/,
   ],
   ['a module', "import '@deepseek-ai/dsh-workflow'", /Keel does not provide @deepseek-ai\/dsh-workflow/],
+  ['a module of Node', "import 'node:later'", /node:later\. It may need a newer Node/],
+  ['an export of Node', "import { later } from 'node:zlib'", /'later'\. It may need a newer Node/],
   ['an export', "import { renderToolsSdk } from '@deepseek-ai/dsh-tools'", /"renderToolsSdk" .* has no such export/],
 ])('names %s that is missing, and the plugin', async (_what, source, message) => {
   const { code, stderr } = await run(`${source}\nexport function apply() {}`)

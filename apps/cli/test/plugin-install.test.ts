@@ -165,7 +165,7 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
       const add = (name, head, ...flags) =>
         dsh('plugin', 'add', writePackage(box, name, { name }, `'ran'`, head), ...flags)
       const failures = [
-        ['module', "import '@deepseek-ai/dsh-workflow'", 'Keel does not provide @deepseek-ai/dsh-workflow'],
+        ['lacking', "import '@deepseek-ai/dsh-workflow'", 'Keel does not provide @deepseek-ai/dsh-workflow'],
         ['exits', 'console.error("no licence"); process.exit(2)', 'no licence'],
       ]
       for (const [name, head, reason] of failures) {

@@ -29,6 +29,8 @@ function explain(error: unknown, files: readonly string[], installation: Install
     const hint = didYouMean(name, Object.keys(installation.load(canonicalName(module))))
     return `It imports "${name}" from ${module}, and Keel's version of that module has no such export.${hint}`
   }
+  if (module?.startsWith('node:') || errorCode(error) === 'ERR_UNKNOWN_BUILTIN_MODULE')
+    return `${message}. It may need a newer Node than this one, which is ${process.versions.node}.`
   if (error instanceof SyntaxError && !module) {
     const place = findSyntaxError(files, message)
     if (place) return `Syntax error at ${place}: ${message}`
