@@ -200,6 +200,22 @@ describe.skipIf(!requireProgram('npm') || !requireProgram('git'))(
       expect((await dsh('doctor')).stdout).toContain(`Partly working\n  half: ${reason}`)
     })
 
+    it("installs a folder of a repository and not its root, and updates it from there with pnpm's options", async () => {
+      const { box, add, dsh, call } = await setUp()
+      const root = writePackage(box, 'repo', { name: 'root' })
+      writePackage(box, 'repo/packages/inner', { name: 'inner' }, `'old'`)
+      const url = gitUrl(box, root)
+      expect((await add(`${url}#path:/nowhere`)).stderr).toContain('no package in the folder /nowhere')
+      await add(`${url}#path:/packages/inner`)
+      expect(await call('inner')).toBe('old')
+
+      writePackage(box, 'repo/packages/inner', { name: 'inner' }, `'new'`)
+      gitUrl(box, root)
+      expect((await dsh('plugin', 'update', 'iner')).stderr).toContain('Did you mean "inner"?')
+      const updated = await dsh('plugin', 'update', '-w', 'inner', '--reporter=ndjson')
+      expect([updated.stdout, await call('inner')]).toEqual([expect.stringContaining('the profile "headless",'), 'new'])
+    })
+
     it('says in a line that the registry cannot be reached', async () => {
       const { add, server } = await setUp()
       server.removeAllListeners('request').on('request', ({ socket }) => socket.destroy())

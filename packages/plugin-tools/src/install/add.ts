@@ -17,10 +17,14 @@ export interface AddOptions {
   force?: boolean
 }
 
-export async function add(cli: Cli, words: string[], options: AddOptions): Promise<number> {
+export async function add(
+  cli: Cli,
+  words: string[],
+  options: AddOptions,
+  wanted: string[] = profileNames(cli),
+): Promise<number> {
   if (words.includes('')) throw usageError('dsh plugin add needs a registry name, a git URL, a tarball or a folder.')
   const { home } = cli.places
-  const wanted = profileNames(cli)
   const created = wanted.find((name) => !listProfiles(home).includes(name))
 
   const stage = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-install-')))

@@ -5,6 +5,7 @@ import { errorMessage, HarnessError, isRecord, usageError } from '@dsh-keel/dsh-
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import { compileSources } from '../author/build.ts'
 import { isBuiltByDsh, isPackageName, readPackage, type PackageManifest } from '../manifest.ts'
+import { checkOut, gitFolderOf } from './git-folder.ts'
 import { installWithoutUpstream, isUpstreamName } from './host-packages.ts'
 import type { NpmOptions } from './npm.ts'
 
@@ -30,6 +31,11 @@ const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall']
 
 /** @param project A folder of its own to work in. */
 export async function fetchPackage(spec: string, project: string, given: FetchOptions): Promise<FetchedPackage> {
+  const inGit = gitFolderOf(spec)
+  if (inGit) {
+    const folder = await checkOut(inGit, `${project}-repository`, given)
+    return { ...(await fetchPackage(folder, project, given)), source: spec }
+  }
   const options = { ...given, hostPackages: new Set(given.hostPackages) }
   const path = localPath(spec, options.userHome)
   const named = path ? undefined : /^@[^/]+\/[^@]+/.exec(spec.replace(/^.*npm:/, ''))?.[0]
