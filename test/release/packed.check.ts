@@ -16,7 +16,7 @@ import {
   writeFiles,
 } from './support.ts'
 
-const MAX_CLI_MB = 50
+const MAX_CLI_MB = 40
 const PACKAGES = listPackages(ROOT)
 const CLI = readManifest(join(ROOT, 'apps/cli'))
 const temp = tempFolder()
