@@ -1749,11 +1749,10 @@ importers:
       '@dsh-keel/dsh-subprocess':
         specifier: workspace:*
         version: link:../subprocess
-      pg:
+      '@types/pg':
         specifier: ^8.23.1
         version: 8.23.1
-    devDependencies:
-      '@types/pg':
+      pg:
         specifier: ^8.23.1
         version: 8.23.1
 

@@ -69,7 +69,9 @@ function unusedNeeds(pkg: Package, files: string[], imports: Import[], packages:
   const used = imports
     .filter(({ file }) => file.startsWith('src/') || isWorker(file))
     .map(({ specifier }) => packageOf(specifier))
-  return [...runtimeNeeds(pkg).filter((name) => !used.includes(name)), ...devNeeds(pkg).filter((n) => !isMentioned(n))]
+  // A library's types are shipped when our declaration files name them.
+  const isUsed = (name: string): boolean => used.includes(name.replace(/^@types\//, ''))
+  return [...runtimeNeeds(pkg).filter((name) => !isUsed(name)), ...devNeeds(pkg).filter((n) => !isMentioned(n))]
 }
 
 /** Manifests are enough here, because every import is declared. Cycles among files are oxlint's job. */

@@ -41,7 +41,8 @@ try {
   const date = read(`${DATA}/.manifest.json`).generatedAt.slice(0, 10)
   const count = catalog.reduce((sum, [, models]) => sum + models.length, 0)
   const summary = `${count} models, from the provider data of ${PACKAGE} ${version}, dated ${date}.`
-  writeFileSync(new URL('SOURCE.txt', ASSETS), `${summary}\nLICENSE.txt gives its licence.\n`)
+  // With a file named LICENSE anywhere in the package, pnpm would leave our own licence out of the tarball.
+  writeFileSync(new URL('SOURCE.txt', ASSETS), `${summary}\nNOTICE.txt gives its licence.\n`)
   console.log(summary)
 } finally {
   rmSync(folder, { recursive: true, force: true })
