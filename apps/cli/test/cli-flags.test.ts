@@ -85,6 +85,7 @@ describe('flags', () => {
       model: 'a/b',
       preferSessionModel: false,
       pinned: true,
+      server: 'http://127.0.0.1:1',
     })
     expect(rows).toMatchObject({
       'llm-anthropic': { baseURL: 'http://127.0.0.1:1' },

@@ -17,6 +17,8 @@ export interface DefaultModelConfig extends ModelSelection {
   preferSessionModel?: boolean
   /** This choice beats the model of an agent preset. `--model` sets it. */
   pinned?: boolean
+  /** The address that `--base-url` gave, which sessions record. To set an address, use the provider's `baseURL`. */
+  server?: string
 }
 
 const NAMESPACE = 'agent-default-model'
@@ -32,15 +34,18 @@ export class AgentDefaultModel extends Service {
     reasoningEffort: Schema.string(),
     preferSessionModel: Schema.boolean().default(false),
     pinned: Schema.boolean().default(false),
+    server: Schema.string(),
   })
 
   readonly pinned: boolean
+  readonly server: string | undefined
   private readonly config: DefaultModelConfig
 
   constructor(ctx: Context, config: DefaultModelConfig) {
     super(ctx, 'agentDefaultModel')
     this.config = { ...config }
     this.pinned = config.pinned ?? false
+    this.server = config.server
     ctx.on('settings/updated', (ns, next) => {
       if (ns !== NAMESPACE || this.pinned) return
       const { provider, model, reasoningEffort } = next as ModelSelection

@@ -7,6 +7,7 @@ import type { Session } from '@dsh-keel/dsh-session'
 import type { Entry, SessionView } from '@dsh-keel/dsh-session-view'
 import { SpendAccount, type TotalSpend } from '@dsh-keel/dsh-session-view/spend'
 import { applyChoices, choicesOf } from './choices.ts'
+import { keepServer } from './server.ts'
 import { depthBelow, followOutput, followReplies, iterate, listen } from './events.ts'
 import { asQueued, hasInlineImage, isFromPerson, messageFrom, SentIds } from './messages.ts'
 import { openAgent, type OpenAgentOptions } from './open.ts'
@@ -61,6 +62,7 @@ export async function openConversation(
   })
   try {
     await applyChoices(ctx, handle.agent, choices)
+    keepServer(ctx, handle.agent, Boolean(choices.model))
   } catch (error) {
     await handle.dispose()
     throw error

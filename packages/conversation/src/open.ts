@@ -14,7 +14,14 @@ import type {} from '@dsh-keel/dsh-subagent/presets'
 import { chooseModel, copyChoices } from './choices.ts'
 import type { OpenRequest } from './types.ts'
 
-const CHOICE_EVENTS = ['model/selected', 'permission/preset', 'sandbox/mode', 'approval/policy', 'plan/mode']
+const CHOICE_EVENTS = [
+  'model/selected',
+  'model/server',
+  'permission/preset',
+  'sandbox/mode',
+  'approval/policy',
+  'plan/mode',
+]
 
 export interface OpenAgentOptions extends Pick<CreateAgentOptions, 'agentOptions' | 'setup' | 'signal'> {
   /** The folder of a new session, and the one whose latest session is continued. By default, the host's. */

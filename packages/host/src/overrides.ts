@@ -88,7 +88,7 @@ function modelOverrides({ model: name, baseUrl: baseURL }: Flags, rows: readonly
   const choose = (provider: string | undefined, model: string): Override => ({
     source: name ? '--model' : '--base-url',
     id: 'agent-default-model',
-    config: { provider, model, preferSessionModel: false, pinned: true },
+    config: { provider, model, preferSessionModel: false, pinned: true, ...(baseURL && { server: shownUrl(baseURL) }) },
     ifAbsent: 'add',
   })
   // What `deepseek` means depends on the providers that load, so `agent-default-model` decides that, as /model does.
@@ -108,6 +108,12 @@ function modelOverrides({ model: name, baseUrl: baseURL }: Flags, rows: readonly
   // Local servers name their models as Hugging Face does, such as `Qwen/Qwen3-8B`.
   const [provider, model] = named && openAiProviders(rows).includes(named) ? [named, id] : ['openai', name ?? id]
   return [choose(provider, model), { source, id: 'llm-openai', config: { providers: { [provider]: { baseURL } } } }]
+}
+
+/** A URL without its password and query, and safe between single quotes. */
+function shownUrl(url: string): string {
+  const { origin, pathname } = new URL(url)
+  return (origin + pathname).replace(/\/$/, '').replaceAll("'", '%27')
 }
 
 function openAiProviders(rows: readonly Row[]): string[] {

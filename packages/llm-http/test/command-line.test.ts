@@ -31,6 +31,25 @@ it('asks for a key, then runs one session through DeepSeek, a local server and A
   expect(seen).toEqual(['deepseek 0', 'deepseek 1', 'openai 1', 'openai 2', 'anthropic 2', 'anthropic 3'])
 })
 
+it("never sends a session of --base-url to the provider's usual address unasked", async () => {
+  const [local, usual] = await Promise.all([1, 2].map(() => startStrictServer({ script: () => ({ text: 'done' }) })))
+  onTestFinished(local.close)
+  onTestFinished(usual.close)
+  const files = scratch()
+  const dsh = (...args) => files.dsh([...args, 'go'], { env: { OPENAI_BASE_URL: usual.url, OPENAI_API_KEY: KEY } })
+
+  expect(await dsh('--base-url', local.url, '--model', 'mine')).toEqual(done)
+  const refusal = { code: 1, stderr: expect.stringContaining(`last ran with --base-url ${local.url}`) }
+  expect(await dsh('--continue')).toMatchObject(refusal)
+  expect(await dsh('--fork', '--at-turn', '1')).toMatchObject(refusal)
+  expect(await dsh('--continue', '--base-url', local.url, '--model', 'mine')).toEqual(done)
+  expect([local.requests.length, usual.requests.length]).toEqual([2, 0])
+
+  expect(await dsh('--continue', '--model', 'openai/other')).toEqual(done)
+  expect(await dsh('--continue')).toEqual(done)
+  expect([local.requests.length, usual.requests.length]).toEqual([2, 2])
+})
+
 it.skipIf(!requireProgram('openssl'))('reaches an HTTPS server through HTTPS_PROXY, if it trusts it', async () => {
   const { dsh, cwd, read } = scratch()
   const request = 'req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test'.split(' ')

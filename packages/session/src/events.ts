@@ -75,6 +75,8 @@ export interface SessionEventMap {
   'approval/policy': { policy: 'ask' | 'never' }
   /** The model that a person chose. It holds from the next request on, and after a resume. */
   'model/selected': { provider: string; model: string; reasoningEffort?: string }
+  /** The address that `--base-url` gave a provider. It is empty once a run has gone on without the flag. */
+  'model/server': { provider?: string; url?: string }
   /** One request of a subagent, at any depth below this session. */
   'subagent/spent': { sessionId: string; task?: string; provider?: string; model?: string; usage?: TokenUsage }
   'agent/inbox/spliced': {

@@ -153,7 +153,9 @@ export class Chat implements Ui {
     if (!this.#closed.signal.aborted && this.shown) {
       const { conversation, view } = this.shown
       const stored = view.turns.length > 0 && this.ctx.get('sessionPersistence')
-      if (stored) this.print([[span('To continue this session: ', 'dim'), span(`dsh --resume ${conversation.id}`)]])
+      const flag = baseUrlFlag(this.ctx, conversation.agent)
+      if (stored)
+        this.print([[span('To continue this session: ', 'dim'), span(`dsh --resume ${conversation.id}${flag}`)]])
       this.#commands.cancel()
       this.#files.dispose()
       this.#display.close()
@@ -368,4 +370,12 @@ export class Chat implements Ui {
 
 function withTilde(path: string, home: string): string {
   return isInside(home, path) ? `~/${relative(home, path)}`.replace(/\/$/, '') : path
+}
+
+/** What a later run must repeat to reach this run's server. Alone, `--base-url` would mean the provider `openai`. */
+function baseUrlFlag(ctx: Context, { options: { provider, model } }: Conversation['agent']): string {
+  const defaults = ctx.get('agentDefaultModel')
+  if (!defaults?.server || provider !== defaults.currentSelection().provider) return ''
+  const name = `${provider}/${model}`.replaceAll("'", String.raw`'\''`)
+  return ` --base-url '${defaults.server}' --model '${name}'`
 }

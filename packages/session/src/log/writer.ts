@@ -12,6 +12,7 @@ const SET_UP_TYPES: ReadonlySet<string> = new Set([
   'sandbox/mode',
   'approval/policy',
   'model/selected',
+  'model/server',
   'plan/mode',
   'command/run',
   'command/done',
