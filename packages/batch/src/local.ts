@@ -10,6 +10,7 @@ import { Checkout, removeFolder } from './checkout.ts'
 import type { Mirror } from './mirror.ts'
 import { readJsonLines } from './records.ts'
 import { resultOfError, runTask } from './run-task.ts'
+import { StartQueue } from './start-queue.ts'
 import { fileNameOf, type Task } from './tasks.ts'
 
 /** After these, every task with the same model and patches would fail alike. */
@@ -43,6 +44,7 @@ class LocalRun {
   readonly #ledger: BatchLedger
   readonly #options: LocalOptions
   readonly #backoff: Backoff
+  readonly #starts = new StartQueue()
   /** Each mirror by its folder, with the number of tasks that still need it. */
   readonly #sources = new Map<string, { users: number; mirror?: Promise<Mirror> }>()
   /** The models and patches with which no more tasks start. */
@@ -64,18 +66,20 @@ class LocalRun {
       const dir = mirrorDirOf(this.#batch, source)
       this.#sources.set(dir, { users: (this.#sources.get(dir)?.users ?? 0) + 1 })
     }
-    const runOne = async (task: Task): Promise<void> => {
+    const runOne = async (task: Task, started: () => void): Promise<void> => {
       if (signal.aborted || this.#failure || this.#ledger.limitOnRequests()) return
       if (this.#unusable.has(setupOf(task))) return
       progress.running++
-      await this.#run(task).catch((error) => (this.#failure ??= signal.aborted ? undefined : error))
+      await this.#run(task, started).catch((error) => (this.#failure ??= signal.aborted ? undefined : error))
       progress.running--
     }
-    await pMap(tasks, runOne, { concurrency: this.#options.jobs })
+    await pMap(tasks, (task) => this.#starts.run((started) => runOne(task, started)), {
+      concurrency: this.#options.jobs,
+    })
     if (this.#failure) throw this.#failure
   }
 
-  async #run(task: Task): Promise<void> {
+  async #run(task: Task, started: () => void): Promise<void> {
     const { cli, output, progress, git, signal } = this.#batch
     const name = fileNameOf(task.id)
     const state = join(output.stateDir, 'tasks', name)
@@ -110,6 +114,7 @@ class LocalRun {
         ledger: this.#ledger,
         backoff: this.#backoff,
         signal,
+        prepare: started,
         beforeCheck,
       })
       if (!ran) return

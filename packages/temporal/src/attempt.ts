@@ -10,6 +10,7 @@ import {
   type Backoff,
   type Git,
   type Mirror,
+  type StartQueue,
   type TaskResult,
 } from '@dsh-keel/dsh-batch'
 import { errorCode, errorMessage, HarnessError, onAbort, randomUUID } from '@dsh-keel/dsh-common'
@@ -35,6 +36,7 @@ export interface Workplace {
   readonly database: Database
   readonly mirrors: Mirrors
   readonly backoff: Backoff
+  readonly starts: StartQueue
   readonly git: Git
   /** Holds the checkouts, each at a path that is the same on every worker. */
   readonly workDir: string
@@ -60,7 +62,9 @@ export async function attemptTask(
   if (budget.ledger.limitOnRequests()) return 'stopped'
 
   const result = await place.mirrors
-    .use(round.batch, task.source, (mirror) => new Attempt(place, claim, mirror).run(budget, signal))
+    .use(round.batch, task.source, (mirror) =>
+      place.starts.run((started) => new Attempt(place, claim, mirror).run(budget, signal, started)),
+    )
     .catch((error) => {
       signal.throwIfAborted()
       if (PASSING_FAILURES.test(errorCode(error) ?? '')) throw error
@@ -94,7 +98,8 @@ class Attempt {
     this.#checkout = new Checkout(mirror, join(place.workDir, claim.sessionId), `${this.#own}.index`, place.git)
   }
 
-  async run(budget: FleetLedger, cancelled: AbortSignal): Promise<TaskResult | undefined> {
+  async run(budget: FleetLedger, cancelled: AbortSignal, started: () => void): Promise<TaskResult | undefined> {
+    cancelled.throwIfAborted()
     const { task, sessionId, earlierFolder } = this.#claim
     const { signal } = this.#stopping
     const stopListening = onAbort(cancelled, () => this.#stopping.abort(cancelled.reason))
@@ -108,7 +113,7 @@ class Attempt {
         ledger: budget.ledger,
         backoff: this.#place.backoff,
         signal,
-        prepare: (ctx) => (budget.attach(ctx), this.#guardCalls(ctx)),
+        prepare: (ctx) => (started(), budget.attach(ctx), this.#guardCalls(ctx)),
         beforeCheck: () => this.#save(true),
       })
       if (!this.#claim.areChangesFinal) await this.#save(false)

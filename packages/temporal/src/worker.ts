@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, realpathSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { Backoff, Git, removeFolder, type WorkerOptions } from '@dsh-keel/dsh-batch'
+import { Backoff, Git, removeFolder, StartQueue, type WorkerOptions } from '@dsh-keel/dsh-batch'
 import { count, errorCode, errorMessage, onAbort, usageError } from '@dsh-keel/dsh-common'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import type { HostCommandContext } from '@dsh-keel/dsh-host'
@@ -87,7 +87,17 @@ async function openWorkplace(
   const git = new Git(env, new AbortController().signal)
   const mirrors = new Mirrors(database, ownDir, { git, userHome, warn: (message) => cli.say(`warning: ${message}`) })
   const backoff = new Backoff((message) => cli.say(message))
-  return { cli, database, mirrors, backoff, git, workDir, ownDir, revoke: (id) => store.revoke(id) }
+  return {
+    cli,
+    database,
+    mirrors,
+    backoff,
+    starts: new StartQueue(),
+    git,
+    workDir,
+    ownDir,
+    revoke: (id) => store.revoke(id),
+  }
 }
 
 function hasEnded(pid: number): boolean {
