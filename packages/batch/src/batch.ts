@@ -44,6 +44,15 @@ export function checkSources(batch: Batch): Promise<RowProblem[]> {
   )
 }
 
+/** The model of the rows that name none, as flags, settings and patches choose it. A server's own model goes by the server. */
+export async function defaultModelOf(cli: HostCommandContext, cwd: string): Promise<string | undefined> {
+  const { host, ctx } = await bootTaskHost(cli, { id: 'batch', patches: [], limits: {} }, cwd)
+  const chosen = ctx.get('agentDefaultModel')?.currentSelection()
+  await host.close()
+  const server = chosen?.model === 'auto' && cli.flags.baseUrl ? ` at ${URL.parse(cli.flags.baseUrl)?.host}` : ''
+  return chosen && `${chosen.provider}/${chosen.model}${server}`
+}
+
 /** Boots each combination of model and patches once. */
 export function checkSetups(batch: Batch): Promise<RowProblem[]> {
   async function check(task: Task): Promise<void> {

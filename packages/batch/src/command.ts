@@ -13,7 +13,7 @@ import {
   withFileLock,
 } from '@dsh-keel/dsh-common'
 import type { HostCommandContext as Cli } from '@dsh-keel/dsh-host'
-import { checkSetups, checkSources, type Batch } from './batch.ts'
+import { checkSetups, checkSources, defaultModelOf, type Batch } from './batch.ts'
 import { FLEET_FLAGS, loadFleet } from './fleet.ts'
 import { Git } from './git.ts'
 import { runLocally } from './local.ts'
@@ -122,7 +122,9 @@ async function runBatch(
   { file, tasks, dir, isFleet }: { file: string; tasks: Task[]; dir: string; isFleet: boolean },
   run: Runner,
 ): Promise<number> {
-  const { model, patches, profile, config, maxTokens = 0, maxCost = 0, timeoutMs = 0 } = absoluteFlags(cli)
+  const { patches, profile, config, maxTokens = 0, maxCost = 0, timeoutMs = 0 } = absoluteFlags(cli)
+  const usesDefault = !isFleet && tasks.some((task) => !task.model)
+  const model = usesDefault ? await defaultModelOf(cli, join(dir, STATE_FOLDER)) : cli.flags.model
   const identity = { file: resolve(cli.places.cwd, file), setup: { model, patches, profile, config }, fleet: isFleet }
   const output = await Output.read(dir, identity, tasks)
   const stopping = new AbortController()

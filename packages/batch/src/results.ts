@@ -40,7 +40,7 @@ export interface BatchRecord {
   id: string
   /** The file of tasks. */
   file: string
-  /** The flags that decide what the results mean. */
+  /** What decides the meaning of the results. */
   setup: { model?: string; patches?: string[]; profile?: string; config?: string }
   /** Whether it runs on Temporal. */
   fleet: boolean

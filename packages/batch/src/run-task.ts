@@ -59,13 +59,15 @@ export async function runTask(cli: HostCommandContext, task: Task, run: TaskRun)
     signal.throwIfAborted()
     if (isOutOfBudget && reason.kind !== 'completed') return undefined
 
+    // A model that is called "auto" has a name once it has answered.
+    const answered = session.latest('assistant/message')?.data.message.source
     const { parts: _parts, ...spend } = chat.spend
     const result: TaskResult = {
       id: task.id,
       status: 'passed',
       sessionId: chat.id,
       text,
-      model,
+      model: answered ? `${answered.provider}/${answered.model}` : model,
       ...spend,
       durationMs: timeInTurns(session),
       rowHash: task.rowHash,

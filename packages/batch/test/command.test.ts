@@ -132,6 +132,13 @@ it('outlasts more 429s than one task would retry, and runs a task again after an
   expect(statusesIn(box)).toEqual(['a passed', 'b passed'])
 })
 
+it('names the model that a server chose, and does not go on with another default', async () => {
+  const box = scratch({ 'tasks.jsonl': jsonl({ id: 'a', task: 'Say done' }) })
+  await box.dsh(['batch', 'tasks.jsonl', '--base-url', `${(await serveModel()).url}/v1`])
+  expect(resultsIn(box)).toMatchObject([{ status: 'passed', model: 'openai/test-model' }])
+  expect((await box.dsh(['batch', 'tasks.jsonl'])).stderr).toContain('holds results from another model')
+})
+
 it('starts no more tasks on a model that has no key', async () => {
   const box = scratch({ 'tasks.jsonl': jsonl(...['a', 'b', 'c'].map((id) => ({ id, task: 'Say done' }))) })
   const { code, stdout, stderr } = await box.dsh(['batch', 'tasks.jsonl', '--jobs', '1'])
