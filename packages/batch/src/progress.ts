@@ -28,7 +28,9 @@ export class Progress {
     const figures = [formatDuration(durationMs), describeCost(result)].filter(Boolean).join(', ')
     const failure = check?.timedOut ? 'the check timed out' : `the check exited with ${check?.exitCode ?? 'a signal'}`
     const why = error ? `: ${error.message}` : status === 'failed' ? `: ${failure}` : ''
-    this.say(`[${finishedCount(this.#totals)}/${this.#total}] ${id} ${status === 'limit' ? 'reached a limit' : status} (${figures})${why}`)
+    this.say(
+      `[${finishedCount(this.#totals)}/${this.#total}] ${id} ${status === 'limit' ? 'reached a limit' : status} (${figures})${why}`,
+    )
   }
 
   stop(): void {

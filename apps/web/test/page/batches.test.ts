@@ -37,7 +37,7 @@ it('lists batches, shows a result, and compares two task by task', { timeout: 12
 
   await page.getByRole('link', { name: 'Batches 2' }).click()
   await rowsOf('Batches').toEqual(
-    like(/^new-results m, dear.yml .* 2 \/ 2 \$/, /^old-results m, cheap.yml .* 2 \/ 3 \$/),
+    like(/^new-results \S+\/m, dear.yml .* 2 \/ 2 \$/, /^old-results \S+\/m, cheap.yml .* 2 \/ 3 \$/),
   )
   await page.getByRole('link', { name: 'old-results', exact: true }).click()
   await rowsOf('Tasks').toEqual(like(`^${MARKUP} check failed`, /^dropped passed \$/, /^same passed \$/))
