@@ -39,7 +39,7 @@ const MAX_STOPS = 16
 
 const EFFORTS = ['off', 'low', 'high', 'max']
 
-export class DeepSeekAdapter extends HttpAdapter<Config> {
+export class DeepSeekHttpAdapter extends HttpAdapter<Config> {
   constructor(ctx: Context, config: Config) {
     super(ctx, SERVICE, config)
   }

@@ -9,7 +9,7 @@ import {
   type RetryPolicy,
   type StreamChunk,
 } from '@dsh-keel/dsh-llm'
-import { DeepSeekAdapter, SERVICE } from './adapter.ts'
+import { DeepSeekHttpAdapter, SERVICE } from './adapter.ts'
 import { Config } from './config.ts'
 
 export type AdapterOptions = Config & { apiKeyEnv: string; baseURL: string }
@@ -34,9 +34,9 @@ export function resolveAdapterOptions(config: Config = {}, environment?: Environ
   return { ...checked, baseURL, apiKeyEnv: checked.apiKeyEnv ?? SERVICE.apiKeyEnv! }
 }
 
-export class StandaloneAdapter extends LlmAdapter {
+export class DeepSeekAdapter extends LlmAdapter {
   private readonly sources: AdapterSources
-  private latest: { settings: string; adapter: DeepSeekAdapter } | undefined
+  private latest: { settings: string; adapter: DeepSeekHttpAdapter } | undefined
 
   constructor(sources: AdapterSources) {
     super()
@@ -64,14 +64,14 @@ export class StandaloneAdapter extends LlmAdapter {
   }
 
   /** Keel's adapter takes its key from `ctx.credentials`, so it gets a context in which that asks the plugin. */
-  private current(): DeepSeekAdapter {
+  private current(): DeepSeekHttpAdapter {
     const options = this.sources.options()
     const settings = JSON.stringify(options)
     if (this.latest?.settings !== settings) {
       const ctx = new Context()
       const resolve = async (): Promise<object> => ({ value: await this.sources.resolveApiKey(options), source: 'env' })
       ctx.provide('credentials', { resolve } as never)
-      this.latest = { settings, adapter: new DeepSeekAdapter(ctx, options) }
+      this.latest = { settings, adapter: new DeepSeekHttpAdapter(ctx, options) }
     }
     return this.latest.adapter
   }
