@@ -314,9 +314,12 @@ export class GitCopy {
     if (copy === '') {
       // Hooks and settings go only together with their whole submodule or worktree.
       const gitDir = hook ? from.slice(0, from.lastIndexOf('/hooks')) : dirname(from)
-      if (controls && real !== FOLDER && exists(join(gitDir, 'HEAD')) && !/(?:^|\/)refs\//.test(path)) {
+      // The repository's own always stay, even if `rm -rf` has taken HEAD since this sync began.
+      const stays = gitDir === this.#folder.files || exists(join(gitDir, 'HEAD'))
+      if (controls && real !== FOLDER && stays && !/(?:^|\/)refs\//.test(path)) {
         return undo("git's hooks and settings cannot be removed")
       }
+      if (path === 'HEAD') return undo('git needs it')
       transfer.removeEntry(to, real)
       return this.#agree(path, '', '')
     }
