@@ -1,6 +1,8 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import type { GenerateOptions, SendRequest, StreamChunk } from '@dsh-keel/dsh-llm'
+import { peek } from '@dsh-keel/dsh-common'
+import { isAgentLoopRequest, type GenerateOptions, type SendRequest, type StreamChunk } from '@dsh-keel/dsh-llm'
+import type {} from '@dsh-keel/dsh-session'
 import { ImageFinder } from './finder.ts'
 import {
   AttachmentStore,
@@ -81,7 +83,9 @@ function sendImages(ctx: Context, store: AttachmentStore): void {
     yield* (await sender).send(options, indexes, send)
   }
   ctx.llm.wrapAdapters((options, send) => {
-    const indexes = finder.find(options.messages)
+    // Only the loop's own request is sure to hold the session's history as it is.
+    const session = isAgentLoopRequest(options) ? peek(ctx, 'sessions')?.get(options.sessionId!) : undefined
+    const indexes = finder.find(options.messages, session?.surface.replaceGeneration)
     return indexes.length === 0 ? send(options) : withImages(options, indexes, send)
   })
 }
