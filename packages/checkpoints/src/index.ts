@@ -111,7 +111,16 @@ export class Checkpoints extends Service {
 
   private settings(writable: readonly string[]): Settings {
     const { home, env } = placesOf(this.ctx)
-    return { ...this.config, root: this.root, home, searchPath: trustedSearchPath(env.PATH, writable) }
+    let searchPath: string | undefined
+    return {
+      ...this.config,
+      root: this.root,
+      home,
+      // This follows every link on the PATH, and a turn that changes nothing runs no git.
+      get searchPath() {
+        return (searchPath ??= trustedSearchPath(env.PATH, writable))
+      },
+    }
   }
 
   private mayWrite({ name, agent, arguments: args }: ToolExecution): boolean {

@@ -21,8 +21,8 @@ export interface Settings extends Config {
   readonly searchPath: string
 }
 
-export function storeOf({ root, searchPath }: Settings, folder: string): Store {
-  return new Store(root, folder, searchPath)
+export function storeOf(settings: Settings, folder: string): Store {
+  return new Store(settings.root, folder, () => settings.searchPath)
 }
 
 /** Runs `work` with the stores of these folders locked. They are locked in one order, so that no two callers deadlock. */

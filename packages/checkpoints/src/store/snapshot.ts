@@ -185,7 +185,7 @@ async function trackedByUser({ folder, searchPath }: Store): Promise<Set<string>
   if (!repositoryOf(folder)) return new Set()
   // This only reads the index. The file monitor is the one setting that could make it run a program.
   const args = ['-c', 'core.fsmonitor=false', '-c', 'safe.directory=*', 'ls-files', '-z']
-  return new Set(await runGit(args, { cwd: folder, searchPath }).then(fieldsOf, () => []))
+  return new Set(await runGit(args, { cwd: folder, searchPath: searchPath() }).then(fieldsOf, () => []))
 }
 
 async function updateIndex(

@@ -61,10 +61,10 @@ export function indexLine(path: string, version: Version | null): string {
 export class Store {
   readonly folder: string
   readonly dir: string
-  readonly searchPath: string
+  readonly searchPath: () => string
 
   /** @param root The folder that holds all checkpoints. */
-  constructor(root: string, folder: string, searchPath: string) {
+  constructor(root: string, folder: string, searchPath: () => string) {
     this.folder = folder
     this.dir = join(root, 'stores', fingerprint(folder, 20))
     this.searchPath = searchPath
@@ -79,7 +79,7 @@ export class Store {
     const { dir, searchPath } = this
     // The saved versions can still be read when the folder itself is gone.
     const cwd = existsSync(this.folder) ? this.folder : dir
-    return runGit(args, { cwd, searchPath, input, env: { GIT_DIR: dir, GIT_WORK_TREE: cwd, ...env } })
+    return runGit(args, { cwd, searchPath: searchPath(), input, env: { GIT_DIR: dir, GIT_WORK_TREE: cwd, ...env } })
   }
 
   /** Runs a git command that prints one id. */
