@@ -8,6 +8,7 @@ export default defineConfig({
     include: ['{packages,apps}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: '100%',
+    // Many tests mostly wait for a process or a browser.
+    maxWorkers: '150%',
   },
 })
