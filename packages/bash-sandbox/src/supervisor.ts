@@ -87,12 +87,13 @@ export class Supervisor {
   ): Promise<Child> {
     const { commands, mark, env } = this.#begin(launch)
     const { argv, cwd, stdin } = launch
-    const started = await start({ argv, cwd, env, ports, hasStdin: stdin !== 'ignore' })
-    feed(started.stdin, stdin)
-    if (!launch.isolated && !this.#disposed) {
-      commands.tags.add(started.tag)
-      this.#watchdog.addTag(started.tag)
+    const onTag = (tag: number): void => {
+      if (launch.isolated || this.#disposed) return
+      commands.tags.add(tag)
+      this.#watchdog.addTag(tag)
     }
+    const started = await start({ argv, cwd, env, ports, hasStdin: stdin !== 'ignore', onTag })
+    feed(started.stdin, stdin)
     const groups = started.pid === undefined ? [] : [started.pid]
     const tree = { mark, groups, tags: new Set([started.tag]), isolated: false }
     const drains = [readStream(started.stdout, launch.onStdout), readStream(started.stderr, launch.onStderr)]
@@ -110,6 +111,8 @@ export class Supervisor {
     if (this.#disposed) throw startFailure('the shell plugin has been unloaded.')
     const commands = this.#commandsOf(launch.sessionId)
     const mark = `${commands.mark}${this.#serial++}/`
+    // The watchdog must be there before the command is, since this process can be killed in between.
+    if (!launch.isolated) this.#watch(commands, [])
     return { commands, mark, env: { ...launch.env, [MARK_VARIABLE]: mark } }
   }
 

@@ -88,6 +88,7 @@ export class Launcher {
     const [stdin, stdout, stderr] = slot.streams as [Socket, Socket, Socket]
     const { argv, cwd, env, hasStdin } = request
     const variables = Buffer.from(Object.entries(env).reduce((text, [name, value]) => `${text}${name}=${value}\0`, ''))
+    request.onTag?.(slot.tag)
     const more = moreFields?.(slot.tag)
     const next = this.#retired || this.#spare ? undefined : (this.#spare = this.#newSlot()).tag
     const fields = Buffer.from(encodeFields({ argv, cwd, path: env.PATH, stdin: hasStdin, next, ...more }))

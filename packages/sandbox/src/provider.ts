@@ -78,6 +78,8 @@ export interface SandboxSpawnRequest {
   readonly hasStdin: boolean
   /** Where there is no private loopback: the host's loopback ports that the program may connect to. */
   readonly ports: readonly number[]
+  /** Gets the tag of the program's processes before it runs. */
+  onTag?(tag: number): void
 }
 
 /** A program that a session's sandbox has started. */
