@@ -101,8 +101,10 @@ it('keeps a fork at the first message, and its text, when the server is killed',
   const { page, box, send, see, shownId } = await openPage(server.url)
   await send('Original words')
   await see('First answer.')
+  const original = shownId()
   await page.getByLabel('Edit this message in a fork').click()
-  await see('Fork of')
+  // The list may show the fork before it is saved. The page goes to it only afterwards.
+  await page.waitForURL((url) => !url.hash.includes(original))
   const id = shownId()
 
   await page.goto(`${(await server.restart('SIGKILL')).url}#/chat/${id}`)
