@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 // The `keel-source` export condition makes in-process tests run on the sources.
@@ -9,6 +10,6 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Many tests mostly wait for a process or a browser.
-    maxWorkers: '150%',
+    maxWorkers: availableParallelism() + 1,
   },
 })
