@@ -63,6 +63,8 @@ export async function openConversation(
   try {
     await applyChoices(ctx, handle.agent, choices)
     keepServer(ctx, handle.agent, Boolean(choices.model))
+    // Whoever is given a fork's id must find it again after a crash.
+    if (request.fork) await ctx.get('sessions')?.flush(handle.agent.session)
   } catch (error) {
     await handle.dispose()
     throw error
