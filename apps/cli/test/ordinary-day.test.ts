@@ -90,8 +90,8 @@ describe.runIf(await available('bubblewrap'))('ordinary work', { timeout: 240_00
       const day = async (branch) => {
         const work = workOn(project, docs.url, branch)
         const { asked, results } = await session(work.map(([call]) => call))
-        expect(results).toEqual(work.map(([, text]) => expect.stringContaining(text)))
         expect(results.filter((text) => /\[exit code|\[sandbox|\[timed out|^Error/.test(text))).toEqual([])
+        expect(results).toEqual(work.map(([, text]) => expect.stringContaining(text)))
         expect(sh(`git -C ../app.git show ${branch}:notes.txt; git rev-parse --abbrev-ref @{u}`)).toBe(
           `${branch}\norigin/${branch}\n`,
         )

@@ -40,11 +40,9 @@ export class Endpoint implements Callers {
 
   async open({ policy, call, signal }: CommandNetworkRequest): Promise<CommandNetwork> {
     this.#leftBehind = new Access(this.#settings, policy, undefined, this.#disposed.signal)
-    this.#listener ??= this.#listen().catch((error) => {
-      this.#listener = undefined
-      throw error
-    })
-    const [{ port }] = await Promise.all([this.#listener, this.#bridge && this.#forwardHostPorts(this.#bridge)])
+    await Promise.all([this.#proxyListener(), this.#bridge && this.#forwardHostPorts(this.#bridge)])
+    // Asked again, since the proxy may have had to give up its port.
+    const { port } = await this.#proxyListener()
 
     const token = this.#secret + randomUUID().slice(-12)
     const ended = new AbortController()
@@ -90,6 +88,13 @@ export class Endpoint implements Callers {
     return [...this.#running.values()].at(-1) ?? this.#leftBehind
   }
 
+  #proxyListener(): Promise<Listener> {
+    return (this.#listener ??= this.#listen().catch((error) => {
+      this.#listener = undefined
+      throw error
+    }))
+  }
+
   async #listen(): Promise<Listener> {
     const accept = (connection: Duplex): void => this.#hand(connection, (server) => server.serve(connection))
     if (this.#bridge) {
@@ -109,6 +114,12 @@ export class Endpoint implements Callers {
   async #forwardHostPorts(bridge: LoopbackBridge): Promise<void> {
     const ports = await this.#hostPorts.list()
     const update = async (): Promise<void> => {
+      // The proxy takes a port that is free in the sandbox. If the host uses that number, the host's server comes first.
+      const proxy = await this.#listener?.catch(() => undefined)
+      if (proxy && ports.has(proxy.port)) {
+        proxy.close()
+        this.#listener = undefined
+      }
       for (const [port, listener] of this.#forwarded) {
         if (ports.has(port)) continue
         listener?.close()

@@ -25,6 +25,8 @@ export interface RequestOptions {
 }
 
 const CONNECT_TIMEOUT_MS = 30_000
+/** After this, Node drops an address for the next one. Its own 250 ms are too few for a far host or a busy machine. */
+const ADDRESS_TIMEOUT_MS = 2000
 
 /** A stream of bytes to the destination. */
 export async function openTunnel(route: Route): Promise<Socket> {
@@ -34,7 +36,8 @@ export async function openTunnel(route: Route): Promise<Socket> {
     const lookup: LookupFunction = (_name, _options, done) => done(null, entries)
     // Node skips the lookup for a host that is an address, so it is given a name that stands for all of them.
     const name = isIP(host) ? 'destination' : host
-    return ready(connect({ host: name, port, lookup, autoSelectFamily: true, allowHalfOpen: true }), 'connect')
+    const inTurn = { autoSelectFamily: true, autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS }
+    return ready(connect({ host: name, port, lookup, ...inTurn, allowHalfOpen: true }), 'connect')
   }
 
   const socket = await connectToProxy(proxy)

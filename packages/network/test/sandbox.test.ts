@@ -1,7 +1,9 @@
 // The proxy together with the real sandbox and the bash tool.
+import { once } from 'node:events'
+import { createServer as createHttpServer } from 'node:http'
 import { createServer } from 'node:net'
 import * as network from '@dsh-keel/dsh-network'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished } from 'vitest'
 import { aborted, deferred } from '../../../test/app.ts'
 import { available } from '../../bash-sandbox/test/support.ts'
 import { start } from '../../tool-fs/test/support.ts'
@@ -42,6 +44,23 @@ describe.runIf(await available('bubblewrap'))('in bubblewrap', () => {
     const { signal } = await shown.promise
     app.agent.cancel({ kind: 'user' })
     expect([(await result).code, signal.aborted]).toEqual(['ABORTED', true])
+  })
+
+  it("reaches a server of the host that has the same port as the sandbox's proxy", async () => {
+    const server = createHttpServer((_request, response) => response.end('from the host'))
+    onTestFinished(() => void server.close())
+    let app
+    // The proxy's port is free in the sandbox, but another program may have it on the host.
+    do {
+      ;({ app } = await sandboxed((request) => request.allow('session')))
+      const port = Number((await app.bash('echo ${HTTPS_PROXY##*:}')).text)
+      await once(server.listen(port, '127.0.0.1'), 'listening').catch(() => {})
+    } while (!server.listening)
+    const { port } = server.address()
+    await expect
+      .poll(() => app.bash(`curl -s 127.0.0.1:${port}`), { timeout: 20_000 })
+      .toEqual({ text: 'from the host' })
+    expect((await app.bash('curl -s $HTTP_PROXY')).text).toContain('must name an HTTP URL')
   })
 
   it('tells Maven of both its cache and the proxy', async () => {
