@@ -2,7 +2,6 @@ import {
   closeSync,
   constants,
   fsync,
-  fdatasync,
   ftruncateSync,
   futimesSync,
   openSync,
@@ -20,6 +19,7 @@ import type { Tail } from '../format/records.ts'
 import { encodeEvent, encodeHeader } from '@dsh-keel/dsh-session/log'
 import { LOG_NAME, TITLE_NAME } from './layout.ts'
 import type { WriterLock } from './lock.ts'
+import { Syncer } from './sync.ts'
 
 export const DRAFT_NAME: string = `${LOG_NAME}.draft`
 
@@ -34,6 +34,7 @@ export class LogAppender {
   readonly #path: string
   readonly #fd: number
   readonly #lock: WriterLock
+  readonly #syncer: Syncer
   #durableBytes: number
   /** Set once the state of the file is unknown. */
   #fatal: HarnessError | undefined
@@ -42,6 +43,7 @@ export class LogAppender {
     this.#path = path
     this.#fd = fd
     this.#lock = lock
+    this.#syncer = new Syncer(fd)
     this.#durableBytes = durableBytes
   }
 
@@ -66,6 +68,7 @@ export class LogAppender {
       await syncDir(dir)
       return appender
     } catch (error) {
+      appender.#syncer.release()
       closeSync(fd)
       rmSync(draft, { force: true })
       throw error
@@ -91,6 +94,7 @@ export class LogAppender {
 
   /** Also releases the lock. */
   close(): void {
+    this.#syncer.release()
     try {
       closeSync(this.#fd)
     } finally {
@@ -119,7 +123,7 @@ export class LogAppender {
     }
 
     try {
-      await new Promise<void>((resolve, reject) => fdatasync(this.#fd, (error) => (error ? reject(error) : resolve())))
+      await this.#syncer.sync()
     } catch (failure) {
       // The kernel reports a lost page once and then calls it clean, so a second sync would succeed and mean nothing.
       this.#fatal = cannotSave(this.#path, failure, RESTART)
