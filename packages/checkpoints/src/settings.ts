@@ -17,12 +17,12 @@ export interface Settings extends Config {
   /** The folder that holds all checkpoints. */
   readonly root: string
   readonly home: string
-  /** Where to look for git. */
-  readonly searchPath: string
+  /** Where to look for git. Finding that out follows every link on the PATH, and many turns run no git. */
+  searchPath(): string
 }
 
 export function storeOf(settings: Settings, folder: string): Store {
-  return new Store(settings.root, folder, () => settings.searchPath)
+  return new Store(settings.root, folder, settings.searchPath)
 }
 
 /** Runs `work` with the stores of these folders locked. They are locked in one order, so that no two callers deadlock. */

@@ -16,12 +16,18 @@ export interface GitOptions {
 }
 
 /** Resolves to what git printed. @throws HarnessError `GIT_MISSING` or `GIT_FAILED` */
-export async function runGit(
-  args: readonly string[],
-  { cwd, searchPath, env, input = '' }: GitOptions,
-): Promise<Buffer> {
+export function runGit(args: readonly string[], options: GitOptions): Promise<Buffer> {
+  return run(['git', ...args], options)
+}
+
+/** The same for a shell script of git commands. A shell starts each for a fraction of what that costs this process. */
+export function runGitScript(script: string, options: GitOptions): Promise<Buffer> {
+  return run(['/bin/sh', '-c', script], options)
+}
+
+async function run(argv: string[], { cwd, searchPath, env, input = '' }: GitOptions): Promise<Buffer> {
   const git = spawnProcess({
-    argv: ['git', ...args],
+    argv,
     cwd,
     env: { PATH: searchPath, LC_ALL: 'C', GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: devNull, ...env },
     stdio: { stdin: { data: input }, stdout: 'pipe', stderr: { maxBytes: MAX_ERROR_BYTES } },

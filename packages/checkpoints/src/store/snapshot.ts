@@ -9,9 +9,6 @@ import { hashListing } from './listing.ts'
 import { pathAndFolders, statsInside } from './paths.ts'
 import { FILE_MODE, indexLine, type Store } from './store.ts'
 
-/** Adding more files than this writes one pack, which is much quicker than a file for each. */
-const PACK_THRESHOLD = 500
-
 export type SkipReason = 'ignored' | 'too large' | 'unreadable'
 
 /** What a snapshot knows besides its files. It is the commit's message. */
@@ -81,12 +78,12 @@ export async function takeSnapshot(store: Store, options: SnapshotOptions): Prom
   const entered = new Set<string>()
   while (await enterRepositories(store, status, entered)) status = await readStatus(store)
 
-  const { notes, newBytes, hasChanges } = await updateIndex(store, status, state.notes, options)
+  const { notes, added, newBytes, hasChanges } = await prepareIndex(store, status, state.notes, options)
   const ignored = status.ignored.filter((path) => path !== `${ownFolder}/`)
   const message = { ...notes, skipped: [...ignored.map((path) => [path, 'ignored'] as const), ...notes.skipped] }
   let { commit } = state
   if (!commit || hasChanges || status.isStaged || JSON.stringify(message) !== JSON.stringify(state.notes)) {
-    commit = await store.gitId(['commit-tree', await store.gitId(['write-tree'])], JSON.stringify(message))
+    commit = await store.commit(added, JSON.stringify(message))
     writeFileAtomicSync(join(store.dir, 'HEAD'), `${commit}\n`)
   }
   // The listing passed over the folders that were skipped last time, so it holds only if those are still the same.
@@ -188,12 +185,13 @@ async function trackedByUser({ folder, searchPath }: Store): Promise<Set<string>
   return new Set(await runGit(args, { cwd: folder, searchPath: searchPath() }).then(fieldsOf, () => []))
 }
 
-async function updateIndex(
+/** Takes what is gone or cannot be saved out of the index. The files in `added` are left for the commit to put in. */
+async function prepareIndex(
   store: Store,
   { changed }: Status,
   previous: SnapshotNotes,
   { maxFileBytes, maxNewBytes, maxNewFiles }: SnapshotOptions,
-): Promise<{ notes: SnapshotNotes; newBytes: number; hasChanges: boolean }> {
+): Promise<{ notes: SnapshotNotes; added: string[]; newBytes: number; hasChanges: boolean }> {
   if (changed.length > maxNewFiles) throw tooLarge(`${maxNewFiles} files`)
   const skippedBefore = new Map(previous.skipped)
   const ownerOnly = new Set(previous.private)
@@ -220,11 +218,7 @@ async function updateIndex(
     store,
     removed.map((path) => indexLine(path, null)),
   )
-  if (added.length > 0) {
-    const packing = added.length > PACK_THRESHOLD ? ['-c', 'core.bigFileThreshold=1'] : []
-    await store.git([...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'], asInput(added))
-  }
-  return { notes: { skipped, private: [...ownerOnly] }, newBytes, hasChanges: added.length + removed.length > 0 }
+  return { notes: { skipped, private: [...ownerOnly] }, added, newBytes, hasChanges: added.length + removed.length > 0 }
 }
 
 /** A file or link that can be saved, or why it cannot, or undefined if there is none at this path. */

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fingerprint, HarnessError, withFileLock } from '@dsh-keel/dsh-common'
-import { asInput, fieldsOf, runGit } from './git.ts'
+import { asInput, fieldsOf, runGit, runGitScript, type GitOptions } from './git.ts'
 
 const CONFIG = `[core]
 repositoryformatversion = 0
@@ -24,6 +24,8 @@ const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !diff !merge\n
 /** The first snapshot of a very large folder holds the lock for minutes. */
 const LOCK_WAIT_MS = 10 * 60_000
 const BLOBS_PER_READ = 200
+/** Adding more files than this writes one pack, which is much quicker than a file for each. */
+const PACK_THRESHOLD = 500
 
 export const FILE_MODE = '100644'
 export const EXECUTABLE_MODE = '100755'
@@ -76,10 +78,16 @@ export class Store {
   }
 
   git(args: readonly string[], input?: string | Uint8Array, env?: Record<string, string>): Promise<Buffer> {
-    const { dir, searchPath } = this
-    // The saved versions can still be read when the folder itself is gone.
-    const cwd = existsSync(this.folder) ? this.folder : dir
-    return runGit(args, { cwd, searchPath: searchPath(), input, env: { GIT_DIR: dir, GIT_WORK_TREE: cwd, ...env } })
+    return runGit(args, this.#gitOptions(input, env))
+  }
+
+  /** Adds files of the folder to the index, and saves the index as a commit without parents. Resolves to its id. */
+  async commit(paths: readonly string[], message: string): Promise<string> {
+    writeFileSync(join(this.dir, 'message'), message)
+    const packing = paths.length > PACK_THRESHOLD ? '-c core.bigFileThreshold=1' : ''
+    const script = `git ${packing} update-index --add --remove --replace -z --stdin &&
+      tree=$(git write-tree) && git commit-tree "$tree" < "$GIT_DIR/message"`
+    return (await runGitScript(script, this.#gitOptions(asInput(paths)))).toString().trim()
   }
 
   /** Runs a git command that prints one id. */
@@ -140,6 +148,13 @@ export class Store {
       const trees = await Promise.all([treeOf('from'), treeOf('to')])
       return this.git(['diff-tree', '--patch', '--find-renames', ...(binary ? ['--binary'] : []), ...trees])
     })
+  }
+
+  #gitOptions(input?: string | Uint8Array, env?: Record<string, string>): GitOptions {
+    const { dir } = this
+    // The saved versions can still be read when the folder itself is gone.
+    const cwd = existsSync(this.folder) ? this.folder : dir
+    return { cwd, searchPath: this.searchPath(), input, env: { GIT_DIR: dir, GIT_WORK_TREE: cwd, ...env } }
   }
 
   async #withScratchFolder<T>(work: (scratch: string) => Promise<T>): Promise<T> {
