@@ -23,7 +23,11 @@ export const Config: Schema<Config> = Schema.object({
 
 /** Serves `anthropic`, `minimax` and the providers that the config adds. */
 export function apply(ctx: Context, config: Config): void {
-  serveProviders(ctx, config, [...SERVICES.keys()], (provider, own) => {
-    return new AnthropicAdapter(ctx, SERVICES.get(provider) ?? customService(provider), own)
-  })
+  serveProviders(
+    ctx,
+    config,
+    [...SERVICES.keys()],
+    (provider) => SERVICES.get(provider) ?? customService(provider),
+    (service, own) => new AnthropicAdapter(ctx, service, own),
+  )
 }

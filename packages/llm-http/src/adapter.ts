@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { didYouMean } from '@dsh-keel/dsh-common'
+import { didYouMean, peek, type Places } from '@dsh-keel/dsh-common'
 import {
   LlmAdapter,
   LlmError,
@@ -35,6 +35,18 @@ export function choosesTemperature({ temperature, tools }: GenerateOptions): boo
   return temperature !== undefined && (temperature !== 0 || Boolean(tools?.length))
 }
 
+/** A provider's name and the variable that holds its key. */
+export function describeProvider(
+  id: string,
+  service: Service,
+  config: ProviderConfig,
+  env: Places['env'],
+): LlmProviderInfo {
+  const apiKeyEnv = requiredKey(service, config, env)
+  const key = apiKeyEnv ? { apiKeyEnv } : service.apiKeyEnv && { optionalKeyEnv: service.apiKeyEnv }
+  return { id, name: service.name, ...key }
+}
+
 /** The part of an adapter that is the same for every HTTP provider. An instance serves one provider. */
 export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdapter {
   protected readonly config: Config
@@ -65,10 +77,7 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
   }
 
   override providerInfo(provider: string): LlmProviderInfo {
-    const { service, places } = this.client
-    const apiKeyEnv = requiredKey(service, this.config, places.env)
-    const key = apiKeyEnv ? { apiKeyEnv } : service.apiKeyEnv && { optionalKeyEnv: service.apiKeyEnv }
-    return { id: provider, name: service.name, ...key }
+    return describeProvider(provider, this.client.service, this.config, this.client.places.env)
   }
 
   override providerRetryPolicy(): RetryPolicy {
@@ -137,7 +146,7 @@ export abstract class HttpAdapter<Config extends ProviderConfig> extends LlmAdap
       id,
       // A model of which nothing is known is offered images, if `ctx.attachments` is there to recover from a refusal.
       inputModalities:
-        own?.inputModalities ?? known.inputModalities ?? (this.#ctx.get('attachments') ? undefined : ['text']),
+        own?.inputModalities ?? known.inputModalities ?? (peek(this.#ctx, 'attachments') ? undefined : ['text']),
       maxOutputTokens,
       maxTokens: wanted && Math.min(wanted, maxOutputTokens ?? Infinity),
       contextWindow: window === Infinity ? undefined : window,

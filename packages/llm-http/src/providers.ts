@@ -1,8 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { didYouMean, HarnessError } from '@dsh-keel/dsh-common'
+import { didYouMean, HarnessError, placesOf } from '@dsh-keel/dsh-common'
 import type { LlmAdapter } from '@dsh-keel/dsh-llm'
-import type { HttpAdapter } from './adapter.ts'
+import { describeProvider, type HttpAdapter } from './adapter.ts'
 import type { ProviderConfig } from './config.ts'
+import type { Service } from './http/endpoint.ts'
 
 type AnyAdapter = HttpAdapter<ProviderConfig>
 
@@ -28,16 +29,17 @@ function configOf<Own extends ProviderConfig>(config: RowConfig<Own>, provider: 
  * set up at once, so that a mistake stops the load. The others cost nothing until they are used, and give way to any
  * plugin that serves the same name.
  */
-export function serveProviders<Own extends ProviderConfig>(
+export function serveProviders<Own extends ProviderConfig, Served extends Service>(
   ctx: Context,
   config: RowConfig<Own>,
   builtIn: readonly string[],
-  createAdapter: (provider: string, own: Own) => AnyAdapter,
+  serviceOf: (provider: string) => Served,
+  createAdapter: (service: Served, own: Own) => AnyAdapter,
 ): void {
   const main = builtIn[0]!
   const create = (provider: string): AnyAdapter => {
     const own = configOf(config, provider, main)
-    if (builtIn.includes(provider) || own.baseURL) return createAdapter(provider, own)
+    if (builtIn.includes(provider) || own.baseURL) return createAdapter(serviceOf(provider), own)
     const hint = didYouMean(provider, builtIn)
     throw new HarnessError(`providers.${provider} is not built in, so it needs a baseURL.${hint}`, 'INVALID_CONFIG')
   }
@@ -47,9 +49,10 @@ export function serveProviders<Own extends ProviderConfig>(
     if (!adapters.has(provider)) adapters.set(provider, create(provider))
     return adapters.get(provider)!
   }
+  const { env } = placesOf(ctx)
   const adapter: LlmAdapter = {
     stream: (options) => of(options.provider).stream(options),
-    providerInfo: (provider) => of(provider).providerInfo(provider),
+    providerInfo: (provider) => describeProvider(provider, serviceOf(provider), configOf(config, provider, main), env),
     providerRetryPolicy: (provider) => of(provider).providerRetryPolicy(),
     listModels: (provider) => of(provider).listModels(provider),
     resolveModel: (provider, model, signal) => of(provider).resolveModel(provider, model, signal),

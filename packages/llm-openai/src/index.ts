@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { serveProviders } from '@dsh-keel/dsh-llm-http'
 import { OpenAiAdapter } from './adapter.ts'
 import type { Config, ServerConfig } from './config.ts'
-import { customServer, SERVERS } from './servers.ts'
+import { customServer, SERVERS, type Server } from './servers.ts'
 
 export { Config, type OpenAiModel, type ServerConfig } from './config.ts'
 
@@ -14,8 +14,9 @@ export const BUILT_IN_PROVIDERS: readonly string[] = [...SERVERS.keys()]
 
 /** Serves the built-in OpenAI-compatible providers, and those that the config adds. */
 export function apply(ctx: Context, config: Config): void {
-  serveProviders<ServerConfig>(ctx, config, BUILT_IN_PROVIDERS, (provider, own) => {
+  const serverOf = (provider: string): Server => SERVERS.get(provider) ?? customServer(provider)
+  serveProviders<ServerConfig, Server>(ctx, config, BUILT_IN_PROVIDERS, serverOf, (server, own) => {
     const extraBody = { ...config.extraBody, ...own.extraBody }
-    return new OpenAiAdapter(ctx, SERVERS.get(provider) ?? customServer(provider), { ...own, extraBody })
+    return new OpenAiAdapter(ctx, server, { ...own, extraBody })
   })
 }

@@ -57,7 +57,9 @@ const serviceTables = new WeakMap<Context, { keys: Record<string, symbol>; store
  * The same as `direct(ctx.get(name))`, for code that runs in every step. Each `ctx.get` or `ctx.name` captures a stack
  * trace and makes proxies, which came to a seventh of the benchmark's `steps 2000`.
  */
-export function peek<Name extends string & keyof Context>(ctx: Context, name: Name): Context[Name] | undefined {
+export function peek<Name extends string & keyof Context>(ctx: Context, name: Name): Context[Name] | undefined
+export function peek(ctx: Context, name: string): unknown
+export function peek(ctx: Context, name: string): unknown {
   let table = serviceTables.get(ctx)
   if (!table) serviceTables.set(ctx, (table = { keys: ctx[Context.isolate], store: direct(ctx.reflect).store }))
   const provided = table.store[table.keys[name]!]

@@ -121,7 +121,7 @@ export class Transport {
     // HTTPS is tunnelled. Plain HTTP is handed to the proxy, since many tunnel only to port 443.
     const tunnel = url.protocol === 'https:' ? proxy : undefined
     const first = proxy && !tunnel ? proxy : url
-    const http = first.protocol === 'https:' ? await import('node:https') : await import('node:http')
+    const http = process.getBuiltinModule(first.protocol === 'https:' ? 'node:https' : 'node:http')
 
     const key = tunnel?.href ?? first.protocol
     if (!this.#agents.has(key))
