@@ -2,7 +2,7 @@ import { userInfo } from 'node:os'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { errorMessage, HarnessError, peek, startTimer } from '@dsh-keel/dsh-common'
+import { direct, errorMessage, HarnessError, peek, startTimer } from '@dsh-keel/dsh-common'
 import type { SandboxMode, SandboxPolicyResolver } from '@dsh-keel/dsh-sandbox'
 import {
   ShellExecutor,
@@ -52,9 +52,9 @@ export class SandboxBashExecutor extends ShellExecutor {
     const supervisor = new Supervisor()
     let shell: string | undefined
     this.settings = config
-    this.policies = ctx.sandboxPolicy
+    this.policies = direct(ctx.sandboxPolicy)
     this.host = {
-      sandbox: ctx.sandbox,
+      sandbox: direct(ctx.sandbox),
       supervisor,
       loginShell: () => (shell ??= loginShell()),
       network: () => peek(ctx, 'keelNetwork'),

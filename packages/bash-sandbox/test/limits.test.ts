@@ -38,6 +38,27 @@ for (const backend of ['bubblewrap', 'landlock'] as const) {
       for (const path of ['a', '../extra/a']) expect(await limitOn('write', path)).toBeUndefined()
     })
 
+    it('hides a credential store that the user creates between two commands', async () => {
+      const { workspace, write } = scratch()
+      write('home/.config/other', 'x')
+      const { limitOn } = await confined(workspace, {
+        sandbox: { backend },
+        policy: { hiddenPaths: ['~/My Keys', '~/Work'] },
+      })
+      expect(await limitOn('read', '../home/.config/other')).toBeUndefined()
+      for (const name of ['.netrc', '.aws/credentials', '.config/gh/hosts.yml', 'My Keys/a', 'Work/a']) {
+        write(`home/${name}`, 'x')
+        expect(await limitOn('read', `../home/${name}`)).toBe('hidden')
+      }
+    })
+
+    it("makes the session's temp folder again if it is deleted between two commands", async () => {
+      const { workspace, host } = scratch()
+      const { run } = await confined(workspace, { sandbox: { backend } })
+      host(`rm -r ${(await run('echo $TMPDIR')).stdout.text}`)
+      expect((await run('echo kept > $TMPDIR/a && cat $TMPDIR/a')).stdout.text).toBe('kept\n')
+    })
+
     it('hides credential stores, and shows one that the user lists', async () => {
       const { workspace, write, host } = scratch()
       for (const name of ['.ssh/id', '.dsh/.credentials.yaml', '.dsh/.env', '.npmrc', 'mine/key', 'notes'])

@@ -150,17 +150,22 @@ function proxyVariables(port: number, token: string): Record<string, string> {
   const proxy = `http://dsh:${token}@127.0.0.1:${port}`
   // The loopback is reached directly, since most servers there are the sandbox's own.
   const direct = 'localhost,.localhost,127.0.0.1,::1,0.0.0.0'
-  const common = { http_proxy: proxy, https_proxy: proxy, all_proxy: proxy, no_proxy: direct }
   return {
-    ...common,
-    ...Object.fromEntries(Object.entries(common).map(([name, value]) => [name.toUpperCase(), value])),
+    http_proxy: proxy,
+    https_proxy: proxy,
+    all_proxy: proxy,
+    no_proxy: direct,
+    HTTP_PROXY: proxy,
+    HTTPS_PROXY: proxy,
+    ALL_PROXY: proxy,
+    NO_PROXY: direct,
     // A proxy in the user's .npmrc would beat the variables above, and cannot be reached from the sandbox.
     npm_config_proxy: proxy,
     npm_config_https_proxy: proxy,
     YARN_HTTPS_PROXY: proxy,
     NODE_USE_ENV_PROXY: '1',
     MAVEN_OPTS: [
-      ...['http', 'https'].flatMap((scheme) => [`-D${scheme}.proxyHost=127.0.0.1`, `-D${scheme}.proxyPort=${port}`]),
+      `-Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort=${port} -Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort=${port}`,
       // Without these, Maven 3.9 and 4 ignore Java's own proxy settings.
       '-Daether.connector.http.useSystemProperties=true',
       '-Daether.transport.apache.useSystemProperties=true',

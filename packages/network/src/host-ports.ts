@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { readFile } from 'node:fs'
 
 /** Reading the kernel's tables takes about 4 ms each, which is too much to pay for every command. */
 const MAX_AGE_MS = 1000
@@ -26,7 +26,9 @@ export class HostPorts {
 }
 
 async function listeningPorts(table: string): Promise<number[]> {
-  const text = await readFile(`/proc/net/${table}`, 'latin1').catch(() => '')
+  const text = await new Promise<string>((resolve) =>
+    readFile(`/proc/net/${table}`, 'latin1', (_, read) => resolve(read ?? '')),
+  )
   return [...text.matchAll(/^ *\d+: (\w+):(\w+) \w+:\w+ (\w+) /gm)].flatMap(([, address = '', port = '', state]) =>
     state === LISTENING && REACHED_BY_LOOPBACK.test(address) ? Number.parseInt(port, 16) : [],
   )

@@ -70,8 +70,8 @@ export class Sandboxes {
     const backend = this.#backendFor(policy)
     const layout = backend.mounts ? mountedLayout(policy) : sandboxLayout(policy)
     const limits = this.#unaccepted(backend, policy, layout)
-    const grants = this.#ctx.get('keelGrants')
-    if (limits.length === 0 || !grants) return this.#enterUnasked(policy, layout, text, true)
+    const grants = limits.length > 0 && this.#ctx.get('keelGrants')
+    if (!grants) return this.#enterUnasked(backend, policy, layout, text, true)
     this.#enforcement(backend)
     const reason = explainUnheld(backend, limits, this.#skipped)
     const asked = limits.map((value) => ({ kind: 'limit' as const, value }))
@@ -91,11 +91,17 @@ export class Sandboxes {
    * `settleLayout`, which a plugin that confines its own command does not call.
    */
   confine(argv: readonly string[], policy: SandboxPolicy): ConfinedCommand {
-    return this.#enterUnasked(policy, sandboxLayout(policy), argv.join(' '), false).wrap(argv, [])
+    const backend = this.#backendFor(policy)
+    return this.#enterUnasked(backend, policy, sandboxLayout(policy), argv.join(' '), false).wrap(argv, [])
   }
 
-  #enterUnasked(policy: SandboxPolicy, layout: SandboxLayout, text: string, willSpawn: boolean): SandboxEntry {
-    const backend = this.#backendFor(policy)
+  #enterUnasked(
+    backend: Backend,
+    policy: SandboxPolicy,
+    layout: SandboxLayout,
+    text: string,
+    willSpawn: boolean,
+  ): SandboxEntry {
     const enforcement = this.#enforcement(backend)
     const limits = this.#unaccepted(backend, policy, layout)
     if (limits.length > 0) {

@@ -5,7 +5,7 @@ import { covers, entriesOf, entryAt, exists, lineage, linkTarget, realPath } fro
 import { GitProtection } from './git/protection.ts'
 import { findRepository } from './git/repository.ts'
 import { storeGitWrapper } from './git/wrapper.ts'
-import type { CachedLayout, HostState } from './host-state.ts'
+import type { BuiltLayout, HostState } from './host-state.ts'
 import { pluginPaths } from './plugin-files.ts'
 import { gitConfigWithoutSecrets } from './secrets/formats.ts'
 import { isMixedName, projectMixedFile, usersMixedFiles, type MixedFile } from './secrets/mixed-files.ts'
@@ -39,7 +39,7 @@ export function topMixedFiles({ policy, host }: LayoutRequest): string[] {
 }
 
 /** Reads the disk, and works out what a policy means there now. */
-export function buildLayout(request: LayoutRequest): Omit<CachedLayout, 'state'> {
+export function buildLayout(request: LayoutRequest): BuiltLayout {
   const { policy, host, roots, tempDir, workspace, mounts } = request
   const { home, userHome, env } = host.facts.places()
   const inputs = new Map<string, boolean>()

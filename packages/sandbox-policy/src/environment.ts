@@ -67,26 +67,29 @@ export function withheldVariables(policy: SandboxPolicy): string[] {
   return Object.keys(facts.places().env).filter((name) => !unoffered.has(name))
 }
 
-const BUILT_IN = matcher(ALWAYS)
-const IS_REGISTRY_SETTING = matcher(REGISTRY_SETTINGS)
+const isBuiltIn = matcher(ALWAYS)
+const isRegistrySetting = matcher(REGISTRY_SETTINGS)
 
 function inherited(policy: SandboxPolicy, keyNames: readonly string[]): Record<string, string> {
   const { facts } = stateOf(policy)
   const { allowEnv = [] } = policy
-  const allowed = matcher([...(policy.mode === 'danger-full-access' ? WITH_FULL_ACCESS : []), ...allowEnv])
+  const isAllowed = matcher([...(policy.mode === 'danger-full-access' ? WITH_FULL_ACCESS : []), ...allowEnv])
   const env: Record<string, string> = {}
   for (const [name, value] of Object.entries(facts.places().env)) {
     // Only its exact name passes one of Keel's own keys, never a pattern.
     if (value === undefined || (keyNames.includes(name) && !allowEnv.includes(name))) continue
     // A proxy's address may hold a password.
     const openProxy = allowsNetwork(policy) && PROXIES.includes(name) && !value.includes('@')
-    if (openProxy || BUILT_IN.test(name) || allowed.test(name)) env[name] = value
-    else if (IS_REGISTRY_SETTING.test(name)) env[name] = withoutUrlSecrets(value)
+    if (openProxy || isBuiltIn(name) || isAllowed(name)) env[name] = value
+    else if (isRegistrySetting(name)) env[name] = withoutUrlSecrets(value)
   }
   return env
 }
 
-function matcher(patterns: readonly string[]): RegExp {
-  const sources = patterns.map((pattern) => pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*'))
-  return new RegExp(`^(?:${sources.join('|')})$`)
+function matcher(patterns: readonly string[]): (name: string) => boolean {
+  const names = new Set(patterns)
+  const wildcards = patterns
+    .filter((pattern) => pattern.includes('*'))
+    .map((pattern) => new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`))
+  return (name) => names.has(name) || wildcards.some((wildcard) => wildcard.test(name))
 }

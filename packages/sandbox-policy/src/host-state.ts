@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { processPlaces, randomUUID, sessionTempDir, type Places } from '@dsh-keel/dsh-common'
 import type { SandboxLayout, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
-import { realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { entryAt, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import { PROVIDER_KEYS } from './secrets/stores.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -17,8 +17,7 @@ export interface HostFacts {
   warn(message: string): void
 }
 
-/** A layout, and how to tell that it still holds. */
-export interface CachedLayout {
+export interface BuiltLayout {
   readonly layout: SandboxLayout
   /** The paths that the file tools may not write although they do not exist. */
   readonly secrets: readonly string[]
@@ -26,10 +25,16 @@ export interface CachedLayout {
   readonly environment: Readonly<Record<string, string>>
   /** The paths that it was made from, each with whether its content matters. */
   readonly inputs: ReadonlyMap<string, boolean>
-  /** The state of the inputs when it was made. */
-  state: string
   /** Equal for two layouts that one sandbox can serve. */
   readonly identity: string
+}
+
+/** A layout, and how to tell that it still holds. */
+export interface CachedLayout extends Omit<BuiltLayout, 'inputs'> {
+  /** Looks at the paths that it was made from. */
+  inputState(): string
+  /** The state of all that it was made from, at the time. */
+  readonly state: string
 }
 
 /** What one host remembers between commands. */
@@ -42,6 +47,7 @@ export class HostState {
   /** What `facts.keyNames()` said when a layout was last taken. */
   keyNames: readonly string[] | undefined
   readonly #realRoots = new Map<string, string>()
+  #lastTempDir: { sessionId: string; path: string; inode: number | undefined } | undefined
   #privateFolder: string | undefined
   #sessionlessId: string | undefined
 
@@ -54,6 +60,16 @@ export class HostState {
     const real = this.#realRoots.get(path) ?? realPath(path)
     this.#realRoots.set(path, real).set(real, real)
     return real
+  }
+
+  /** A session's temp folder. It is made and checked again only if it is no longer the one that was last returned. */
+  tempDir(sessionId: string): string {
+    const last = this.#lastTempDir
+    const stats = last?.sessionId === sessionId ? entryAt(last.path) : undefined
+    if (last && stats?.isDirectory() && stats.ino === last.inode && stats.uid === process.getuid?.()) return last.path
+    const path = sessionTempDir(sessionId)
+    this.#lastTempDir = { sessionId, path, inode: entryAt(path)?.ino }
+    return path
   }
 
   /** A folder that no command can read, and that goes with the host. */

@@ -1,11 +1,11 @@
 import { basename } from 'node:path'
 import type { Places } from '@dsh-keel/dsh-common'
 import type { RefusedChange, SandboxDenial, SandboxLayout, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
-import { covers, entryAt, isFolder, lineage, readSmallFile, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { covers, isFolder, lineage, readSmallFile, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import { buildLayout, topMixedFiles, type LayoutRequest } from './build-layout.ts'
-import { stampOf } from './entries.ts'
 import { findRepository } from './git/repository.ts'
 import { stateOf, type CachedLayout } from './host-state.ts'
+import { watchInputs } from './input-state.ts'
 import { gitConfigWithoutSecrets } from './secrets/formats.ts'
 import { isMixedName, projectMixedFile } from './secrets/mixed-files.ts'
 import { cleanText } from './secrets/substitutes.ts'
@@ -81,18 +81,18 @@ function cachedLayout(policy: SandboxPolicy, mounts: boolean): CachedLayout {
   const request: LayoutRequest = { policy, host, roots, workspace, mounts, tempDir: tempDirOf(policy) }
   const key = keyOf(policy, mounts)
   host.keyNames = host.facts.keyNames()
-  const stateOfInputs = (inputs: CachedLayout['inputs']): string => {
-    const { home, userHome } = host.facts.places()
-    const stamps = [...inputs].map(([path, content]) => (content ? stampOf(entryAt(path)) : entryAt(path)?.ino))
+  const { home, userHome } = host.facts.places()
+  const stateWith = (inputState: string): string => {
     const facts = [roots, request.tempDir, home, userHome, host.keyNames, host.facts.loadedFiles()]
-    return [workspace?.revision, ...facts, topMixedFiles(request), stamps].join('\n')
+    return [workspace?.revision, ...facts, topMixedFiles(request), inputState].join('\n')
   }
 
   let cached = host.layouts.get(key)
-  if (!cached || cached.state !== stateOfInputs(cached.inputs)) {
-    const built = buildLayout(request)
+  if (!cached || cached.state !== stateWith(cached.inputState())) {
+    const { inputs, ...built } = buildLayout(request)
     const layout = cached?.identity === built.identity ? cached.layout : built.layout
-    cached = { ...built, layout, state: stateOfInputs(built.inputs) }
+    const inputState = watchInputs(inputs, userHome)
+    cached = { ...built, layout, inputState, state: stateWith(inputState()) }
   }
   host.layouts.delete(key)
   host.layouts.set(key, cached)

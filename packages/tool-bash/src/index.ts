@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { HarnessError, placesOf } from '@dsh-keel/dsh-common'
+import { direct, Dispatcher, HarnessError, placesOf } from '@dsh-keel/dsh-common'
 import { expandTilde } from '@dsh-keel/dsh-common/home-paths'
 import type { JobHooks, JobRegistry } from '@dsh-keel/dsh-jobs'
 import { textOf } from '@dsh-keel/dsh-llm'
@@ -10,7 +10,7 @@ import type {} from '@dsh-keel/dsh-system-prompt'
 import { defineTool, ToolArgsError, type InferArgs, type ToolExecution } from '@dsh-keel/dsh-tools'
 import { policyFor } from './access.ts'
 import { startCommand } from './command.ts'
-import { keepCancelledOutput, runInForeground } from './foreground.ts'
+import { keepCancelledOutput, runInForeground, type Runner } from './foreground.ts'
 import { policyText } from './policy-context.ts'
 import { renderResult, RESULT, terminalView, type BashResult } from './result.ts'
 
@@ -60,6 +60,7 @@ const GUIDANCE =
 
 /** Registers `bash`, and tells the model which sandbox it is in. */
 export function apply(ctx: Context, config: Config): void {
+  const runner: Runner = { shell: direct(ctx.shell), events: new Dispatcher(ctx) }
   ctx.tools.register(
     defineTool({
       name: 'bash',
@@ -70,7 +71,7 @@ export function apply(ctx: Context, config: Config): void {
       output: { schema: RESULT, render: (_args, result) => [{ type: 'text', text: renderResult(result) }] },
       // The shell has its own deadline, and an escalation waits for a person.
       timeoutMs: Infinity,
-      execute: (args, exec) => execute(ctx, config, args, exec),
+      execute: (args, exec) => execute(ctx, config, runner, args, exec),
       finalizeContent: keepCancelledOutput,
       presentCall: ({ command, description, workdir }) => ({
         card: 'terminal',
@@ -86,16 +87,22 @@ export function apply(ctx: Context, config: Config): void {
   ctx.systemPrompt.context({ name: 'sandbox:policy', order: 100, text: policyText(ctx) })
 }
 
-async function execute(ctx: Context, config: Config, args: Args, exec: ToolExecution): Promise<BashResult> {
+async function execute(
+  ctx: Context,
+  config: Config,
+  runner: Runner,
+  args: Args,
+  exec: ToolExecution,
+): Promise<BashResult> {
   if (!args.command.trim()) throw new ToolArgsError(['command is empty'])
   if (args.command.includes('\0')) throw new ToolArgsError(['command cannot hold a NUL character'])
   if (args.timeoutMs !== undefined && args.timeoutMs <= 0) throw new ToolArgsError(['timeoutMs must be above 0'])
   const jobs = args.run_in_background ? jobsOf(ctx, config) : undefined
 
   const request = await requestOf(ctx, args, exec)
-  if (!jobs) return runInForeground(ctx, request, exec)
+  if (!jobs) return runInForeground(runner, request, exec)
   // A job gets no signal, since it outlives the call and the turn.
-  const run = (): JobHooks => startCommand(ctx.shell, ctx.shell.resolve(request))
+  const run = (): JobHooks => startCommand(runner.shell, runner.shell.resolve(request))
   return { kind: 'background', jobId: jobs.start({ kind: 'bash', label: args.command, owner: exec.agent, run }) }
 }
 
