@@ -8,6 +8,8 @@ import { fingerprint, FINGERPRINT_LENGTH } from '@dsh-keel/dsh-common/ids'
 
 const STAMP_BYTES = 2 * FINGERPRINT_LENGTH
 const SAMPLE_STRIDE = 256
+/** V8 first copies data that does not start at a multiple of this. The stamp's length is one. */
+const ALIGNMENT = 8
 
 /** An entry holds a stamp, a line naming the kinds of work that it covers, and V8's data. */
 interface Entry {
@@ -62,7 +64,9 @@ export class CachedScript {
   }
 
   #write(path: string, kinds: readonly string[], isPrivate: boolean): void {
-    const body = Buffer.concat([Buffer.from(`${JSON.stringify(kinds)}\n`), this.script.createCachedData()])
+    const line = JSON.stringify(kinds)
+    const padded = line.padEnd(Math.ceil((line.length + 1) / ALIGNMENT) * ALIGNMENT - 1)
+    const body = Buffer.concat([Buffer.from(`${padded}\n`), this.script.createCachedData()])
     const modes = isPrivate ? { mode: 0o600, dirMode: 0o700 } : { mode: 0o644, dirMode: 0o755 }
     writeFileAtomicSync(path, Buffer.concat([this.#stampOf(body), body]), modes)
   }

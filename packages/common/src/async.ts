@@ -17,14 +17,8 @@ export interface IdleTimer {
 
 /** Calls `onIdle` once `touch` has not been called for `timeoutMs`. */
 export function startIdleTimer(timeoutMs: number, onIdle: () => void): IdleTimer {
-  let touchedAt = performance.now()
-  const check = (): void => {
-    const remainingMs = touchedAt + timeoutMs - performance.now()
-    if (remainingMs > 0) cancel = startTimer(remainingMs, check)
-    else onIdle()
-  }
-  let cancel = startTimer(timeoutMs, check)
-  return { touch: () => void (touchedAt = performance.now()), cancel: () => cancel() }
+  const timer = setTimeout(onIdle, Math.min(timeoutMs, MAX_TIMER_DELAY_MS))
+  return { touch: () => void timer.refresh(), cancel: () => clearTimeout(timer) }
 }
 
 /** Calls `listener` when the signal aborts, at once if it already has. Returns a way to stop listening. */

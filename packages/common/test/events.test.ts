@@ -1,6 +1,6 @@
 import { Context } from '@deepseek-ai/cordis'
 import { expect, it } from 'vitest'
-import { Dispatcher, ScopedRegistry, withPluginName, withScope } from '../src/index.ts'
+import { Dispatcher, onEveryStep, ScopedRegistry, withPluginName, withScope } from '../src/index.ts'
 
 it('lets a scoped listener hear only its own scope', () => {
   const ctx = new Context()
@@ -12,6 +12,20 @@ it('lets a scoped listener hear only its own scope', () => {
   events.emit(b, 'ping', 2)
   events.emit(undefined, 'ping', 3)
   expect(heard).toEqual(['global 1', 'a 1', 'global 2', 'global 3'])
+})
+
+it("treats a listener of every step like any other, under Cordis's own emit too", () => {
+  const ctx = new Context()
+  const [scope, heard] = [{}, []]
+  ctx.on('ping', (n) => heard.push(`plain ${n}`))
+  const stop = onEveryStep(withScope(ctx, scope), 'ping', (n) => heard.push(`bare ${n}`), { prepend: true })
+  const events = new Dispatcher(ctx)
+  events.emit(scope, 'ping', 1)
+  events.emit(undefined, 'ping', 2)
+  ctx.emit('ping', 3)
+  stop()
+  events.emit(scope, 'ping', 4)
+  expect(heard).toEqual(['bare 1', 'plain 1', 'plain 2', 'bare 3', 'plain 3', 'plain 4'])
 })
 
 it('reports what each waterfall listener did', async () => {

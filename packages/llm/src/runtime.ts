@@ -1,6 +1,6 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { Dispatcher, sleep, type Scope } from '@dsh-keel/dsh-common'
+import { Dispatcher, peek, sleep, type Scope } from '@dsh-keel/dsh-common'
 import type { LlmAdapter } from './adapter.ts'
 import { isAgentLoopRequest, markAgentLoopRequest, withModelDefaults, type PreparedLlmCall } from './call.ts'
 import {
@@ -81,7 +81,7 @@ export class LlmRuntime extends Service {
 
   /** Not while the host closes: a listener would set to work in a plugin that is half unloaded. */
   private readonly changed = (): void => {
-    if (!this.ctx.get('keelLaunch')?.signal.aborted) this.events.broadcast('llm/adapters-updated')
+    if (!peek(this.ctx, 'keelLaunch')?.signal.aborted) this.events.broadcast('llm/adapters-updated')
   }
   private readonly routes = new Routes(this.changed)
   private readonly directory = new ProviderDirectory(this.changed)

@@ -50,7 +50,7 @@ export function apply(ctx: Context, config: Config): void {
 
   const search = searchTool((agent) => onDemandAmong(tools.schemas(agent), agent), tokensOf)
   let isRegistered = false
-  ctx.systemPrompt.selectTools((schemas, { agent }) => {
+  const select = (schemas: readonly ToolSchema[], agent: Agent | undefined): readonly ToolSchema[] => {
     const onDemand = onDemandAmong(schemas, agent)
     if (onDemand.length > 0 && !isRegistered && !tools.get(SEARCH_TOOL)) {
       // Until some tool needs them, neither the search nor the translation exists.
@@ -65,5 +65,18 @@ export function apply(ctx: Context, config: Config): void {
     const waiting = new Set(onDemand.filter(({ name }) => !loaded?.includes(name)))
     const listed = schemas.filter((schema) => schema.name !== SEARCH_TOOL && !waiting.has(schema))
     return waiting.size === 0 ? listed : [...listed, searchSchema([...waiting]), ...(loaded ? [CALL_SCHEMA] : [])]
+  }
+
+  // From one step to the next the tools seldom change. An unchanged tool is the same object, and so is what is loaded.
+  const lastChoices = new WeakMap<Agent, { inputs: readonly unknown[]; chosen: readonly ToolSchema[] }>()
+  ctx.systemPrompt.selectTools((schemas, { agent }) => {
+    if (!agent) return select(schemas, agent)
+    const inputs = [loadedTools(agent), ...schemas]
+    const last = lastChoices.get(agent)
+    if (last?.inputs.length === inputs.length && last.inputs.every((input, at) => input === inputs[at]))
+      return last.chosen
+    const chosen = select(schemas, agent)
+    lastChoices.set(agent, { inputs, chosen })
+    return chosen
   })
 }

@@ -44,39 +44,42 @@ export function describeValue(value: unknown): string {
 
 /** One sentence for each way in which `value` breaks the schema; empty if it fits. `path` names the value. */
 export function validateJsonSchemaValue(schema: JsonSchema, value: unknown, path = 'value'): string[] {
-  const subject = `"${path || 'arguments'}"`
-  if (schema.oneOf) {
-    const failures = schema.oneOf.map((branch) => validateJsonSchemaValue(branch, value, path))
-    const matches = failures.filter((failure) => failure.length === 0).length
-    if (matches === 1) return []
-    const why = matches === 0 ? `none (${failures.map(([first]) => first).join(', or ')})` : matches
-    return [`${subject} must match exactly one of its alternatives, but matches ${why}`]
-  }
-  const must = (expected: string): string[] => [`${subject} must be ${expected}, not ${describeValue(value)}`]
-  if (!hasType(schema.type, value)) {
-    return must(schema.type === 'null' ? 'null' : `${/^[aio]/.test(schema.type!) ? 'an' : 'a'} ${schema.type}`)
-  }
-  if (schema.const !== undefined && value !== schema.const) return must(JSON.stringify(schema.const))
-  if (schema.enum && !schema.enum.includes(value)) return must(`one of ${JSON.stringify(schema.enum)}`)
-
-  const { items } = schema
-  if (items && Array.isArray(value)) {
-    return value.flatMap((item, index) => validateJsonSchemaValue(items, item, `${path}[${index}]`))
-  }
-  return isRecord(value) ? validateProperties(schema, value, path) : []
+  return [...violations(schema, value, path)]
 }
 
-function validateProperties(schema: JsonSchema, value: Record<string, unknown>, path: string): string[] {
+/** A generator, since of an alternative that does not fit, only the first sentence is wanted. */
+function* violations(schema: JsonSchema, value: unknown, path: string): Generator<string, undefined> {
+  const subject = `"${path || 'arguments'}"`
+  const must = (expected: string): string => `${subject} must be ${expected}, not ${describeValue(value)}`
+  const { type, items, oneOf } = schema
+  if (oneOf) {
+    const failures = oneOf.map((branch) => violations(branch, value, path).next().value)
+    const matches = failures.filter((failure) => failure === undefined).length
+    const why = matches === 0 ? `none (${failures.join(', or ')})` : matches
+    if (matches !== 1) yield `${subject} must match exactly one of its alternatives, but matches ${why}`
+  } else if (!hasType(type, value)) {
+    yield must(type === 'null' ? 'null' : `${/^[aio]/.test(type!) ? 'an' : 'a'} ${type}`)
+  } else if (schema.const !== undefined && value !== schema.const) {
+    yield must(JSON.stringify(schema.const))
+  } else if (schema.enum && !schema.enum.includes(value)) {
+    yield must(`one of ${JSON.stringify(schema.enum)}`)
+  } else if (items && Array.isArray(value)) {
+    for (const [index, item] of value.entries()) yield* violations(items, item, `${path}[${index}]`)
+  } else if (isRecord(value)) {
+    yield* propertyViolations(schema, value, path)
+  }
+}
+
+function* propertyViolations(schema: JsonSchema, value: Record<string, unknown>, path: string): Generator<string> {
   const { properties = {}, required = [] } = schema
   const at = (key: string): string => (path ? `${path}.${key}` : key)
-  const missing = required
-    .filter((key) => !Object.hasOwn(value, key) || value[key] === undefined)
-    .map((key) => `missing required property "${at(key)}"`)
-  const wrong = Object.entries(value).flatMap(([key, item]) => {
-    if (item === undefined) return []
-    if (Object.hasOwn(properties, key)) return validateJsonSchemaValue(properties[key]!, item, at(key))
-    if (schema.additionalProperties !== false) return []
-    return [`"${at(key)}" is not a declared property.${didYouMean(key, Object.keys(properties))}`.replace(/\.$/, '')]
-  })
-  return [...missing, ...wrong]
+  for (const key of required) {
+    if (!Object.hasOwn(value, key) || value[key] === undefined) yield `missing required property "${at(key)}"`
+  }
+  for (const key of Object.keys(value)) {
+    if (value[key] === undefined) continue
+    if (Object.hasOwn(properties, key)) yield* violations(properties[key]!, value[key], at(key))
+    else if (schema.additionalProperties === false)
+      yield `"${at(key)}" is not a declared property.${didYouMean(key, Object.keys(properties))}`.replace(/\.$/, '')
+  }
 }

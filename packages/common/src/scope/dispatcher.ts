@@ -1,4 +1,4 @@
-import type { Context, Events, Hook } from '@deepseek-ai/cordis'
+import type { Context, EventOptions, Events, Hook } from '@deepseek-ai/cordis'
 import { settlesWithin } from '../async.ts'
 import { errorMessage, HarnessError } from '../errors.ts'
 import { pluginNameOf, scopeOf, type Scope } from './scope.ts'
@@ -27,6 +27,26 @@ export interface WaterfallOptions<T> {
 
 /** A context's scope never changes, and reading it goes through a proxy. */
 const hookScopes = new WeakMap<Hook, Scope | undefined>()
+
+/** The key under which a hook keeps its listener as it was written. */
+const BARE_LISTENER = Symbol.for('dsh.bareListener')
+
+/**
+ * `ctx.on`, for a listener that runs in every step and gets no service or context as an argument. Cordis wraps a
+ * listener in a proxy that looks for those, at 6% of the benchmark's `steps 2000`. A `Dispatcher` calls this one bare.
+ */
+export function onEveryStep<K extends keyof Events>(
+  ctx: Context,
+  name: K,
+  listener: Events[K],
+  options?: EventOptions,
+): () => boolean {
+  return ctx.on(name, listener, { ...options, [BARE_LISTENER]: listener } as EventOptions)
+}
+
+function callbackOf(hook: Hook & { [BARE_LISTENER]?: Hook['callback'] }): Hook['callback'] {
+  return hook[BARE_LISTENER] ?? hook.callback
+}
 
 /**
  * Dispatches Cordis events for a service. It differs from `ctx.emit` and its kin in three ways:
@@ -65,7 +85,7 @@ export class Dispatcher {
 
   /** Awaits each listener in turn. The first failure rejects. */
   async serial<K extends keyof Events>(scope: Scope | undefined, name: K, ...args: Args<K>): Promise<void> {
-    for (const hook of this.#listeners(scope, name)) await hook.callback(...args)
+    for (const hook of this.#listeners(scope, name)) await callbackOf(hook)(...args)
   }
 
   /** Like `serial`, but a listener that takes longer than `patienceMs` is named, and left to finish by itself. */
@@ -76,7 +96,7 @@ export class Dispatcher {
     ...args: Args<K>
   ): Promise<void> {
     for (const hook of this.#listeners(scope, name)) {
-      const returned: unknown = hook.callback(...args)
+      const returned: unknown = callbackOf(hook)(...args)
       if (!(returned instanceof Promise)) continue
       if (await settlesWithin(returned, patienceMs)) {
         await returned
@@ -90,7 +110,9 @@ export class Dispatcher {
 
   /** Awaits all listeners at once, then rejects with the first failure, if any. */
   async parallel<K extends keyof Events>(scope: Scope | undefined, name: K, ...args: Args<K>): Promise<void> {
-    const outcomes = await Promise.allSettled(this.#listeners(scope, name).map(async (hook) => hook.callback(...args)))
+    const outcomes = await Promise.allSettled(
+      this.#listeners(scope, name).map(async (hook) => callbackOf(hook)(...args)),
+    )
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason
   }
 
@@ -105,7 +127,7 @@ export class Dispatcher {
     const run = (index: number): Result<K> => {
       const hook = hooks[index]
       if (!hook) return last()
-      const value = hook.callback(...args, () => run(index + 1))
+      const value = callbackOf(hook)(...args, () => run(index + 1))
       if (value === undefined) throw forgotNext(hook, name)
       return value
     }
@@ -149,7 +171,7 @@ export class Dispatcher {
 
       let value: Value
       try {
-        value = await hook.callback(...args, next)
+        value = await callbackOf(hook)(...args, next)
         if (value === undefined && inner && !optional) value = await inner
       } catch (error) {
         tell(inner && error === innerOutcome ? 'passed' : 'threw')
@@ -176,7 +198,7 @@ export class Dispatcher {
   #tell(hooks: readonly Hook[], name: string, args: unknown[]): void {
     for (const hook of hooks) {
       try {
-        const returned: unknown = hook.callback(...args)
+        const returned: unknown = callbackOf(hook)(...args)
         if (returned instanceof Promise) returned.catch((error) => this.#warn(hook, name, error))
       } catch (error) {
         this.#warn(hook, name, error)

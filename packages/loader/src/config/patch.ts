@@ -142,11 +142,10 @@ export class RowList {
     const module = canonicalName(row.name)
     const sameId = (other: Row): boolean =>
       row.id !== undefined && (other.id === row.id || other.id === ID_ALIASES.get(row.id))
-    const stock = into.findIndex(
-      (other) =>
-        other.layer.kind === 'stock' && (sameId(other) || row.role.single) && canonicalName(other.name) === module,
-    )
-    if (stock >= 0 && row.layer.kind !== 'stock') {
+    const isReplaced = (other: Row): boolean =>
+      other.layer.kind === 'stock' && (sameId(other) || !!row.role.single) && canonicalName(other.name) === module
+    const stock = row.layer.kind === 'stock' ? -1 : into.findIndex(isReplaced)
+    if (stock >= 0) {
       if (row.skipped) return
       row.id ??= into[stock]!.id
       keepAdditiveLists(into[stock]!)

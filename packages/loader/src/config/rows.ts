@@ -57,6 +57,8 @@ export interface Row extends RowSettings {
 
 /** Every row, each group before its children. */
 export function allRows(rows: readonly Row[]): Row[] {
+  // Most lists have no groups, and `flatMap` is slow enough to show in the start-up time.
+  if (!rows.some(({ children }) => children)) return [...rows]
   return rows.flatMap((row) => (row.children ? [row, ...allRows(row.children)] : row))
 }
 
