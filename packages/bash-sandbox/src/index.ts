@@ -84,13 +84,13 @@ export class SandboxBashExecutor extends ShellExecutor {
   async run(request: ShellSpec): Promise<ShellResult> {
     // JavaScript plugins pass bare requests too.
     const spec = this.resolve(request)
-    const execution = new Execution(spec, this.host)
     let timedOut = false
-    const cancelTimer = this.startDeadline(spec, () => {
+    const onTimeout = (): void => {
       timedOut = !execution.killed
       execution.kill()
-    })
-    const outcome = await execution.outcome.finally(cancelTimer)
+    }
+    const execution = new Execution(spec, this.host, { whileRunning: () => this.startDeadline(spec, onTimeout) })
+    const outcome = await execution.outcome
     return {
       ...outcome,
       timedOut,
@@ -154,8 +154,10 @@ export class SandboxBashExecutor extends ShellExecutor {
       const before = waitedMs()
       cancel = startTimer(delayMs, () => {
         const owedMs = waitedMs() - before
-        if (owedMs > 0) arm(owedMs)
-        else onTimeout()
+        if (owedMs > 0) return arm(owedMs)
+        // If this process was busy, the news that the command has ended in time may be waiting to be read.
+        const immediate = setImmediate(onTimeout)
+        cancel = () => clearImmediate(immediate)
       })
     }
     arm(timeoutMs)

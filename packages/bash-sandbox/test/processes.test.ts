@@ -210,3 +210,16 @@ describe('any mode', () => {
     expect(stdout.text).toBe('|||d|C|e\n')
   })
 })
+
+it.runIf(await available('bubblewrap'))(
+  "a time-out counts the command's time, and not the time that dsh is busy",
+  async () => {
+    const { run } = await mountShell(scratch().workspace)
+    const timeoutMs = 2000
+    // This is what setting up many other sessions does: before the command has started, and again as it ends.
+    const stayBusy = () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, timeoutMs + 100)
+    const result = run('echo ok', { timeoutMs, onOutput: stayBusy })
+    stayBusy()
+    expect(await result).toMatchObject({ exitCode: 0, timedOut: false, stdout: { text: 'ok\n' } })
+  },
+)
