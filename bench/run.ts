@@ -11,8 +11,22 @@ import { scale, startup, workloads } from './processes.ts'
 import { list, resume, search } from './sessions.ts'
 import { postgres } from './postgres.ts'
 import { Subject } from './subject.ts'
+import { submodules } from './submodules.ts'
 
-const USUAL = { workloads, peers, startup, scale, adapter, checkpoints, resume, list, search, postgres, page }
+const USUAL = {
+  workloads,
+  peers,
+  startup,
+  scale,
+  adapter,
+  submodules,
+  checkpoints,
+  resume,
+  list,
+  search,
+  postgres,
+  page,
+}
 const PARTS = new Map(Object.entries({ ...USUAL, batch, fleet, faults, crowd }))
 
 const USAGE = `Usage: pnpm bench [UPSTREAM_FOLDER] [options]
