@@ -1,7 +1,7 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs'
+import { cpSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { scratch } from '../../../test/support/index.ts'
+import { isRunning, scratch } from '../../../test/support/index.ts'
 
 const ROOT = join(import.meta.dirname, '../../..')
 
@@ -48,13 +48,6 @@ it('finds each kind of leak once, at its line, and ends the leaked process', asy
       /^timer p.ts:9 A setTimeout/,
     ),
   )
-  const isRunning = (pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').startsWith('sleep')
-    } catch {
-      return false
-    }
-  }
   await expect
     .poll(() => box.read('pids').trim().split(' ').map(isRunning), { timeout: 30_000 })
     .toEqual([false, false])

@@ -1,6 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
@@ -13,7 +12,7 @@ import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { start, tool } from '../../../test/app.ts'
-import { scratch } from '../../../test/support/index.ts'
+import { isRunning, scratch } from '../../../test/support/index.ts'
 import { listen } from '../../llm-http/test/support.ts'
 import * as mcp from '../src/index.ts'
 import { mountServers, parseServers } from '../src/servers.ts'
@@ -28,15 +27,6 @@ const AWKWARD = join(import.meta.dirname, 'awkward-server.mjs')
 const MODERN = join(import.meta.dirname, 'modern-server.mjs')
 const awkward = (config) => row([AWKWARD], config)
 const text = async (app, name, args) => textOf((await app.call(`mcp__s__${name}`, args)).content)
-const isAlive = (pid) => {
-  try {
-    process.kill(Number(pid), 0)
-    // In a container, nobody may reap an orphan.
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${Number(pid)}/stat`, 'utf8'))
-  } catch {
-    return false
-  }
-}
 
 it('uses server-everything over stdio, and passes it only the configured variables', async () => {
   vi.stubEnv('HOST_SECRET', 'hidden')
@@ -136,7 +126,7 @@ it('mounts the entries of a .mcp.json for one agent, and leaves out only those t
   ])
   const pid = textOf((await app.ctx.tools.execute({ callId: 'c', name: 'mcp__my_server__pid', agent })).content)
   await dispose()
-  await vi.waitUntil(() => !isAlive(pid), 20_000)
+  await vi.waitUntil(() => !isRunning(pid), 20_000)
   expect(() => parseServers('{\n"mcpServers": {},\n}', 'f')).toThrow('f:3 is not valid JSON')
 })
 
@@ -190,7 +180,7 @@ it('fails only the call that times out, follows a changed list, and restarts a c
   // On a busy machine the restart can outlast a call's deadline.
   const restarted = await vi.waitUntil(async () => Number(await text(app, 'pid')), 40_000)
   await app.dispose()
-  expect([restarted === Number(pid), isAlive(restarted)]).toEqual([false, false])
+  expect([restarted === Number(pid), isRunning(restarted)]).toEqual([false, false])
 })
 
 it('warns about a missing server and goes on, unless told to fail', async () => {
@@ -228,15 +218,15 @@ it('stops the server behind a wrapper such as npx', async () => {
     plugins: (cwd) => [row(['-c', script, process.execPath, AWKWARD], { command: 'sh', cwd })],
   })
   const pid = await app.read('pid')
-  expect(isAlive(pid)).toBe(true)
+  expect(isRunning(pid)).toBe(true)
   await app.dispose()
-  await vi.waitUntil(() => !isAlive(pid), 20_000)
+  await vi.waitUntil(() => !isRunning(pid), 20_000)
 })
 
 it('stops a server that never answers and ignores SIGTERM', async () => {
   const script = 'trap "" TERM; echo $$ > pid; exec sleep 60'
   const app = await start({ plugins: (cwd) => [row(['-c', script], { command: 'sh', cwd, startupTimeoutMs: 500 })] })
-  expect([app.warnings[0].includes('no answer within 500 ms'), isAlive(await app.read('pid'))]).toEqual([true, false])
+  expect([app.warnings[0].includes('no answer within 500 ms'), isRunning(await app.read('pid'))]).toEqual([true, false])
 })
 
 it('gives the status of an HTTP refusal, and only the start of its page', async () => {
@@ -253,7 +243,7 @@ it('leaves quietly on Ctrl-C while a server is starting', async () => {
   const run = box.start(['--patch', 'p.yml', 'go'])
   await vi.waitFor(() => expect(box.read('pid')).toContain('\n'), 30_000)
   run.child.kill('SIGINT')
-  expect([await run.done, isAlive(box.read('pid'))]).toEqual([{ code: 130, stdout: '', stderr: '' }, false])
+  expect([await run.done, isRunning(box.read('pid'))]).toEqual([{ code: 130, stdout: '', stderr: '' }, false])
 })
 
 it('stops a server that outlives its input when dsh is killed', async () => {
@@ -262,7 +252,7 @@ it('stops a server that outlives its input when dsh is killed', async () => {
   const run = box.start(['--patch', 'p.yml', 'go'])
   await vi.waitFor(() => expect(box.read('pid')).toContain('\n'), 30_000)
   run.child.kill('SIGKILL')
-  await vi.waitUntil(() => !isAlive(box.read('pid')), 20_000)
+  await vi.waitUntil(() => !isRunning(box.read('pid')), 20_000)
 })
 
 it('uses server-everything over the old SSE transport', async () => {

@@ -1,8 +1,8 @@
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
-import { DSH_BIN, scratch, type Scratch } from '../../../test/support/index.ts'
+import { DSH_BIN, isRunning, scratch, type Scratch } from '../../../test/support/index.ts'
 
 /** Runs `dsh`, then reports its exit code and whether the terminal's settings are as they were. */
 const LAUNCHER = `#!/bin/sh
@@ -32,10 +32,6 @@ const PATCH = `
 - insert: [{ id: model, name: ./model.js }]
 - { id: agent-default-model, config: { provider: scripted, model: test } }
 `
-
-/** A process that has ended counts as gone even if nobody has collected it. */
-const isRunning = (pid: string): boolean =>
-  /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout)
 
 export interface Pane {
   readonly files: Scratch
