@@ -35,7 +35,7 @@ export interface ExecutionOptions {
   /** A stream for stdin. The output then goes to `attach`, and none of it is saved to a file. */
   readonly input?: Readable
   /** Called when the program has started. The function that it returns is called when the program has ended. */
-  whileRunning?(): () => void
+  whileRunning?(child: Child): () => void
 }
 
 export interface Outcome extends ProcessExit {
@@ -260,7 +260,7 @@ export class Execution {
   #wait(child: Child): Promise<ProcessExit> {
     this.#child = child
     if (this.killed) child.kill()
-    return child.exited.finally(this.#options.whileRunning?.())
+    return child.exited.finally(this.#options.whileRunning?.(child))
   }
 
   #note(text: string): void {

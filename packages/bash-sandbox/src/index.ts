@@ -16,7 +16,7 @@ import {
 } from '@dsh-keel/dsh-sandbox/shell'
 import type {} from '@dsh-keel/dsh-session'
 import { Execution, type ExecutionHost, type Outcome } from './execution.ts'
-import { Supervisor } from './supervisor.ts'
+import { Supervisor, type Child } from './supervisor.ts'
 
 export interface BashSandboxConfig {
   /** Where commands start. By default that is the workspace. */
@@ -89,7 +89,8 @@ export class SandboxBashExecutor extends ShellExecutor {
       timedOut = !execution.killed
       execution.kill()
     }
-    const execution = new Execution(spec, this.host, { whileRunning: () => this.startDeadline(spec, onTimeout) })
+    const whileRunning = (child: Child): (() => void) => this.startDeadline(spec, child, onTimeout)
+    const execution = new Execution(spec, this.host, { whileRunning })
     const outcome = await execution.outcome
     return {
       ...outcome,
@@ -147,7 +148,7 @@ export class SandboxBashExecutor extends ShellExecutor {
   }
 
   /** Time that the session spends waiting for a person's answer does not count. Returns the function that cancels it. */
-  private startDeadline({ timeoutMs, sandboxPolicy }: ShellSpec, onTimeout: () => void): () => void {
+  private startDeadline({ timeoutMs, sandboxPolicy }: ShellSpec, child: Child, onTimeout: () => void): () => void {
     const waitedMs = (): number => peek(this.ctx, 'keelGrants')?.waitedMs(sandboxPolicy) ?? 0
     let cancel: () => void
     const arm = (delayMs: number): void => {
@@ -156,8 +157,9 @@ export class SandboxBashExecutor extends ShellExecutor {
         const owedMs = waitedMs() - before
         if (owedMs > 0) return arm(owedMs)
         // If this process was busy, the news that the command has ended in time may be waiting to be read.
-        const immediate = setImmediate(onTimeout)
-        cancel = () => clearImmediate(immediate)
+        let hasEnded = false
+        cancel = () => (hasEnded = true)
+        void child.catchUp().then(() => hasEnded || onTimeout())
       })
     }
     arm(timeoutMs)

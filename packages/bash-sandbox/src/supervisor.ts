@@ -30,6 +30,8 @@ export interface Launch {
 export interface Child {
   /** Settles when the first process has exited and its output is in. After `kill`, also when the rest have gone. */
   readonly exited: Promise<Exit>
+  /** If the process has ended but we were too busy to notice, `exited` settles before this resolves. */
+  catchUp(): Promise<void>
   kill(): void
 }
 
@@ -76,7 +78,7 @@ export class Supervisor {
     })
     const tree = { mark, groups: child.pid === undefined ? [] : [child.pid], isolated: launch.isolated }
     const drains = [readPipe(stdout, launch.onStdout), readPipe(stderr, launch.onStderr)]
-    return this.#follow(commands, launch, tree, exit, drains)
+    return this.#follow(commands, launch, tree, { exit, catchUp: () => new Promise(setImmediate) }, drains)
   }
 
   /** Has the session's sandbox start the process. If this or `exited` rejects, the program has not run. */
@@ -101,7 +103,8 @@ export class Supervisor {
       if (lost) child.kill()
       return status
     })
-    const child = this.#follow(commands, launch, tree, exit, [...drains, () => started.stdin.destroy()])
+    const ending = { exit, catchUp: () => started.catchUp() }
+    const child = this.#follow(commands, launch, tree, ending, [...drains, () => started.stdin.destroy()])
     // The session may have ended while the process was being started.
     if (this.#sessions.get(launch.sessionId) !== commands) child.kill()
     return child
@@ -121,7 +124,7 @@ export class Supervisor {
     commands: SessionCommands,
     { isolated }: Launch,
     tree: ProcessTree,
-    exit: Promise<Exit>,
+    { exit, catchUp }: { exit: Promise<Exit>; catchUp: Child['catchUp'] },
     drains: (() => void)[],
   ): Child {
     if (!isolated) this.#watch(commands, tree.groups)
@@ -135,6 +138,7 @@ export class Supervisor {
         commands.running.delete(handle)
         if (!isolated) this.#watch(commands, [])
       }),
+      catchUp,
       kill() {
         // A process stuck in the kernel survives even SIGKILL, and must not hold up the caller.
         killing ??= killTree(tree).finally(() => void setTimeout(abandon, ABANDON_MS).unref())

@@ -100,7 +100,8 @@ export class Launcher {
     // What is written to stdin could not be given to another attempt.
     if (hasStdin) await Promise.race([slot.started.promise, slot.exit.promise])
     const pid = this.#options.sharesProcessList ? slot.pid : undefined
-    return { pid, tag: slot.tag, stdin, stdout, stderr, exited: slot.exit.promise }
+    const catchUp = (): Promise<void> => this.#helper.catchUp()
+    return { pid, tag: slot.tag, stdin, stdout, stderr, exited: slot.exit.promise, catchUp }
   }
 
   /** Takes no more commands. Those that are running go on, and still report how they end. */

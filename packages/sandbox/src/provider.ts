@@ -93,6 +93,8 @@ export interface SandboxProcess {
   readonly stderr: Socket
   /** Rejects if the program could not be started. It has then not run, and `wrap` can still be tried. */
   readonly exited: Promise<SandboxProcessExit>
+  /** Resolves once all that the sandbox has reported so far has been read, which may include this program's end. */
+  catchUp(): Promise<void>
 }
 
 /** A port on which a server of the session listens, and the port of the host's loopback that leads to it. */
