@@ -2,12 +2,10 @@ import { once, setMaxListeners } from 'node:events'
 import { createServer, type AddressInfo } from 'node:net'
 import type { Duplex } from 'node:stream'
 import { HarnessError, onAbort, randomUUID } from '@dsh-keel/dsh-common'
-import type { CommandNetwork, CommandNetworkRequest, LoopbackBridge } from '@dsh-keel/dsh-sandbox'
+import type { CommandNetwork, CommandNetworkRequest, LoopbackBridge, LoopbackListener } from '@dsh-keel/dsh-sandbox'
 import { Access, type AccessSettings } from './access.ts'
 import type { HostPorts } from './host-ports.ts'
 import type { Callers, ProxyServer } from './proxy.ts'
-
-type Listener = NonNullable<Awaited<ReturnType<LoopbackBridge['listen']>>>
 
 /** Shared, since the default reason of an abort captures a stack trace, and every command ends with one. */
 const COMMAND_ENDED = new DOMException('The command has ended.', 'AbortError')
@@ -21,12 +19,12 @@ export class Endpoint implements Callers {
   /** The commands that are running, by token, the oldest first. */
   readonly #running = new Map<string, Access>()
   /** The host's ports on which the sandbox has a listener of ours. Undefined stands for one that it could not have. */
-  readonly #forwarded = new Map<number, Listener | undefined>()
+  readonly #forwarded = new Map<number, LoopbackListener | undefined>()
   readonly #connections = new Set<Duplex>()
   readonly #disposed = new AbortController()
   /** For a process that outlives its command. It is renewed with each command, so that refusals do not last. */
   #leftBehind!: Access
-  #listener: Promise<Listener> | undefined
+  #listener: Promise<LoopbackListener> | undefined
   #server: Promise<ProxyServer> | undefined
   #forwarding: { ports?: Set<number>; done: Promise<unknown> } = { done: Promise.resolve() }
 
@@ -40,9 +38,11 @@ export class Endpoint implements Callers {
 
   async open({ policy, call, signal }: CommandNetworkRequest): Promise<CommandNetwork> {
     this.#leftBehind = new Access(this.#settings, policy, undefined, this.#disposed.signal)
-    await Promise.all([this.#proxyListener(), this.#bridge && this.#forwardHostPorts(this.#bridge)])
-    // Asked again, since the proxy may have had to give up its port.
-    const { port } = await this.#proxyListener()
+    this.#listener ??= this.#listen().catch((error) => {
+      this.#listener = undefined
+      throw error
+    })
+    const [{ host, port }] = await Promise.all([this.#listener, this.#bridge && this.#forwardHostPorts(this.#bridge)])
 
     const token = this.#secret + randomUUID().slice(-12)
     const ended = new AbortController()
@@ -52,8 +52,8 @@ export class Endpoint implements Callers {
     return {
       env: {
         // With the whole network open, only git comes here, for the user's credentials.
-        ...(policy.network !== 'on' && proxyVariables(port, token)),
-        DSH_GIT_GATEWAY: `http://127.0.0.1:${port}/git/${token}`,
+        ...(policy.network !== 'on' && proxyVariables(host, port, token)),
+        DSH_GIT_GATEWAY: `http://${host}:${port}/git/${token}`,
       },
       ports: this.#bridge ? [] : [port, ...access.allowedPorts()],
       close: async (failed) => {
@@ -88,23 +88,18 @@ export class Endpoint implements Callers {
     return [...this.#running.values()].at(-1) ?? this.#leftBehind
   }
 
-  #proxyListener(): Promise<Listener> {
-    return (this.#listener ??= this.#listen().catch((error) => {
-      this.#listener = undefined
-      throw error
-    }))
-  }
-
-  async #listen(): Promise<Listener> {
+  async #listen(): Promise<LoopbackListener> {
     const accept = (connection: Duplex): void => this.#hand(connection, (server) => server.serve(connection))
     if (this.#bridge) {
-      const listener = await this.#bridge.listen(0, accept)
+      // A port that is free in the sandbox may be in use on the host, now or later, and must then lead there.
+      const listener = await this.#bridge.listenApart(accept)
       if (listener) return listener
       throw new HarnessError('The proxy could not listen inside the sandbox.', 'SANDBOX_UNAVAILABLE')
     }
     const server = createServer({ allowHalfOpen: true, noDelay: true }, accept).unref()
     await once(server.listen(0, '127.0.0.1'), 'listening')
-    return { port: (server.address() as AddressInfo).port, close: () => void server.close() }
+    const { address: host, port } = server.address() as AddressInfo
+    return { host, port, close: () => void server.close() }
   }
 
   /**
@@ -114,12 +109,6 @@ export class Endpoint implements Callers {
   async #forwardHostPorts(bridge: LoopbackBridge): Promise<void> {
     const ports = await this.#hostPorts.list()
     const update = async (): Promise<void> => {
-      // The proxy takes a port that is free in the sandbox. If the host uses that number, the host's server comes first.
-      const proxy = await this.#listener?.catch(() => undefined)
-      if (proxy && ports.has(proxy.port)) {
-        proxy.close()
-        this.#listener = undefined
-      }
       for (const [port, listener] of this.#forwarded) {
         if (ports.has(port)) continue
         listener?.close()
@@ -146,10 +135,10 @@ export class Endpoint implements Callers {
   }
 }
 
-function proxyVariables(port: number, token: string): Record<string, string> {
-  const proxy = `http://dsh:${token}@127.0.0.1:${port}`
+function proxyVariables(host: string, port: number, token: string): Record<string, string> {
+  const proxy = `http://dsh:${token}@${host}:${port}`
   // The loopback is reached directly, since most servers there are the sandbox's own.
-  const direct = 'localhost,.localhost,127.0.0.1,::1,0.0.0.0'
+  const direct = [...new Set(['localhost', '.localhost', '127.0.0.1', '::1', '0.0.0.0', host])].join()
   return {
     http_proxy: proxy,
     https_proxy: proxy,
@@ -165,7 +154,7 @@ function proxyVariables(port: number, token: string): Record<string, string> {
     YARN_HTTPS_PROXY: proxy,
     NODE_USE_ENV_PROXY: '1',
     MAVEN_OPTS: [
-      `-Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort=${port} -Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort=${port}`,
+      `-Dhttp.proxyHost=${host} -Dhttp.proxyPort=${port} -Dhttps.proxyHost=${host} -Dhttps.proxyPort=${port}`,
       // Without these, Maven 3.9 and 4 ignore Java's own proxy settings.
       '-Daether.connector.http.useSystemProperties=true',
       '-Daether.transport.apache.useSystemProperties=true',

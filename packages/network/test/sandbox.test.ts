@@ -49,18 +49,19 @@ describe.runIf(await available('bubblewrap'))('in bubblewrap', () => {
   it("reaches a server of the host that has the same port as the sandbox's proxy", async () => {
     const server = createHttpServer((_request, response) => response.end('from the host'))
     onTestFinished(() => void server.close())
-    let app
+    const docs = await site()
+    let app, proxy
     // The proxy's port is free in the sandbox, but another program may have it on the host.
     do {
       ;({ app } = await sandboxed((request) => request.allow('session')))
-      const port = Number((await app.bash('echo ${HTTPS_PROXY##*:}')).text)
-      await once(server.listen(port, '127.0.0.1'), 'listening').catch(() => {})
+      proxy = new URL((await app.bash('echo $HTTP_PROXY')).text)
+      await once(server.listen(Number(proxy.port), '127.0.0.1'), 'listening').catch(() => {})
     } while (!server.listening)
-    const { port } = server.address()
     await expect
-      .poll(() => app.bash(`curl -s 127.0.0.1:${port}`), { timeout: 20_000 })
+      .poll(() => app.bash(`curl -s 127.0.0.1:${proxy.port}`), { timeout: 20_000 })
       .toEqual({ text: 'from the host' })
-    expect((await app.bash('curl -s $HTTP_PROXY')).text).toContain('must name an HTTP URL')
+    // A job that started earlier still finds the proxy where it was.
+    expect(await app.bash(`curl -s --noproxy '' -x ${proxy.href} ${docs.url}/guide`)).toEqual({ text: 'page /guide' })
   })
 
   it('tells Maven of both its cache and the proxy', async () => {

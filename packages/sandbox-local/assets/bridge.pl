@@ -1,14 +1,14 @@
 # Runs in a session's network namespace, out of the sight of its commands, and makes sockets there for dsh.
 # A socket stays in the namespace in which it was made, so no byte passes through this process.
-# A request is `ID listen|connect 4|6 PORT`.
+# A request is `ID listen|connect ADDRESS PORT`, where the address is ::1 or one of IPv4.
 sub bridge {
   while ( !$stdin_ended ) {
     for ( next_requests() ) {
-      my ( $id, $action, $version, $port ) = split;
+      my ( $id, $action, $host, $port ) = split;
       my $address =
-        $version == 4
-        ? pack( 'S n C4 x8', $AF_INET, $port, 127, 0, 0, 1 )
-        : pack( 'S n x19 C x4', $AF_INET6, $port, 1 );
+        $host eq '::1'
+        ? pack( 'S n x19 C x4', $AF_INET6, $port, 1 )
+        : pack( 'S n C4 x8', $AF_INET, $port, split /\./, $host );
       my $is_made = socket my $socket, unpack( 'S', $address ), $SOCK_STREAM, 0;
       if ( $action eq 'listen' ) {
         $is_made &&= setsockopt( $socket, 1, 2, 1 ) && bind( $socket, $address ) && listen( $socket, 511 );

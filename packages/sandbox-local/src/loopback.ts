@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import type { AddressInfo, Server, Socket } from 'node:net'
 import type { Duplex } from 'node:stream'
-import type { LoopbackBridge, PublishedPort } from '@dsh-keel/dsh-sandbox'
+import type { LoopbackBridge, LoopbackListener, PublishedPort } from '@dsh-keel/dsh-sandbox'
 import { HelperProcess } from './helper-process.ts'
 
 /** The supervisor reports a `listen` just before it happens. */
@@ -9,8 +9,12 @@ const FIRST_LOOK_MS = 30
 const LOOK_AGAIN_MS = 500
 const MAX_PUBLISHED = 64
 
-/** A row of /proc/net/tcp in the listening state. */
-const LISTENER = /^ *\d+: \w+:(\w{4}) \S+ 0A /gm
+const IPV4 = '127.0.0.1'
+const IPV6 = '::1'
+const APART = '127.0.0.2'
+
+/** A row of /proc/net/tcp in the listening state, unless its address is `APART`, which the table spells backwards. */
+const LISTENER = /^ *\d+: (?!0200007F:)\w+:(\w{4}) \S+ 0A /gm
 
 /**
  * The two ways across a session's private loopback: servers of ours that listen inside it, and ports of the host's
@@ -21,6 +25,7 @@ export class SessionLoopback implements LoopbackBridge {
   readonly #pidInside: number
   readonly #answers = new Map<number, (handle: unknown) => void>()
   readonly #inside = new Map<number, Server[]>()
+  readonly #apart: Server[] = []
   readonly #published = new Map<number, Server>()
   readonly #connections = new Set<Socket>()
   readonly #unreported = new Set<object>()
@@ -39,21 +44,27 @@ export class SessionLoopback implements LoopbackBridge {
     this.#pidInside = pidInside
   }
 
-  async listen(port: number, accept: (connection: Duplex) => void): ReturnType<LoopbackBridge['listen']> {
+  async listen(port: number, accept: (connection: Duplex) => void): Promise<LoopbackListener | undefined> {
     if (this.#published.has(port)) return undefined
-    const first = await this.#ask<Server>('listen', 4, port)
+    const first = await this.#ask<Server>('listen', IPV4, port)
     if (!first) return undefined
-    const bound = portOf(first)
     const servers = [this.#serve(first, accept)]
-    this.#inside.set(bound, servers)
-    // `localhost` may mean either address. The proxy, which takes any free port, is named by number.
-    const second = port === 0 ? undefined : await this.#ask<Server>('listen', 6, port)
+    this.#inside.set(port, servers)
+    // `localhost` may mean either address.
+    const second = await this.#ask<Server>('listen', IPV6, port)
     if (second) servers.push(this.#serve(second, accept))
     const close = (): void => {
-      if (this.#inside.get(bound) === servers) this.#inside.delete(bound)
+      if (this.#inside.get(port) === servers) this.#inside.delete(port)
       for (const server of servers) server.close()
     }
-    return { port: bound, close }
+    return { host: IPV4, port, close }
+  }
+
+  async listenApart(accept: (connection: Duplex) => void): Promise<LoopbackListener | undefined> {
+    const server = await this.#ask<Server>('listen', APART, 0)
+    if (!server) return undefined
+    this.#apart.push(this.#serve(server, accept))
+    return { host: APART, port: portOf(server), close: () => void server.close() }
   }
 
   /** Call when a process of the session begins to listen. */
@@ -79,7 +90,7 @@ export class SessionLoopback implements LoopbackBridge {
     this.#closed = true
     clearTimeout(this.#timer)
     this.#helper?.close()
-    for (const server of [...this.#published.values(), ...[...this.#inside.values()].flat()]) server.close()
+    for (const server of [...this.#published.values(), ...this.#inside.values(), this.#apart].flat()) server.close()
     for (const connection of this.#connections) connection.destroy()
     this.#published.clear()
   }
@@ -127,7 +138,7 @@ export class SessionLoopback implements LoopbackBridge {
   }
 
   async #forward(visitor: Socket, port: number): Promise<void> {
-    const server = (await this.#ask<Socket>('connect', 4, port)) ?? (await this.#ask<Socket>('connect', 6, port))
+    const server = (await this.#ask<Socket>('connect', IPV4, port)) ?? (await this.#ask<Socket>('connect', IPV6, port))
     if (server) this.#track(server)
     if (!server || visitor.destroyed) return void (visitor.destroy(), server?.destroy())
     visitor.on('error', () => server.destroy()).pipe(server)
@@ -151,11 +162,11 @@ export class SessionLoopback implements LoopbackBridge {
   }
 
   /** Has the bridge make a socket inside the namespace. Resolves to nothing if it cannot. */
-  #ask<Handle>(action: 'listen' | 'connect', version: 4 | 6, port: number): Promise<Handle | undefined> {
+  #ask<Handle>(action: 'listen' | 'connect', host: string, port: number): Promise<Handle | undefined> {
     if (this.#closed) return Promise.resolve(undefined)
     const helper = (this.#helper ??= this.#startBridge())
     const id = this.#serial++
-    helper.send(`${id} ${action} ${version} ${port}`)
+    helper.send(`${id} ${action} ${host} ${port}`)
     helper.keepAlive(true)
     return new Promise((resolve) => {
       this.#answers.set(id, (handle) => {

@@ -8,9 +8,17 @@ import type { SandboxPolicy } from './policy.ts'
 export interface LoopbackBridge {
   /**
    * Listens on 127.0.0.1 inside the sandbox, and hands each connection over. The streams allow half-open use.
-   * Port 0 is any free port. Resolves to undefined if a server of the sandbox has the port.
+   * Resolves to undefined if a server of the sandbox has the port.
    */
-  listen(port: number, accept: (connection: Duplex) => void): Promise<{ port: number; close(): void } | undefined>
+  listen(port: number, accept: (connection: Duplex) => void): Promise<LoopbackListener | undefined>
+  /** The same on a free port of another loopback address, so that it takes no port of `localhost` from a server. */
+  listenApart(accept: (connection: Duplex) => void): Promise<LoopbackListener | undefined>
+}
+
+export interface LoopbackListener {
+  readonly host: string
+  readonly port: number
+  close(): void
 }
 
 export interface CommandNetworkRequest {
