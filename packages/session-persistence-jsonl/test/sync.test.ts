@@ -17,9 +17,12 @@ function openLog() {
     vi.restoreAllMocks()
     syncBuiltinESMExports()
   })
-  const blocks = async (takesMs) => {
+  let now = 0
+  const blocks = async (takesMs, afterPauseMs = 0) => {
+    const startedAt = now + afterPauseMs
+    now = startedAt + takesMs
     blocking.mockClear()
-    const clock = vi.spyOn(performance, 'now').mockReturnValue(takesMs).mockReturnValueOnce(0)
+    const clock = vi.spyOn(performance, 'now').mockReturnValue(now).mockReturnValueOnce(startedAt)
     await syncer.sync()
     clock.mockRestore()
     return blocking.mock.calls.length > 0
@@ -32,6 +35,12 @@ it('holds up the process for a sync only after a quick one', async () => {
   const seen = []
   for (const takesMs of [1, 1, 50, 50, 1, 1]) seen.push(await blocks(takesMs))
   expect(seen).toEqual([false, true, true, false, false, true])
+})
+
+it('does not count on the disk being quick after a pause', async () => {
+  const { blocks } = openLog()
+  await blocks(1)
+  expect([await blocks(1, 250), await blocks(1, 5)]).toEqual([false, true])
 })
 
 it('never makes one session wait for the sync of another', async () => {
