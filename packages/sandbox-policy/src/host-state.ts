@@ -1,9 +1,12 @@
-import { rmSync } from 'node:fs'
+import { constants, rmSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { processPlaces, randomUUID, sessionTempDir, type Places } from '@dsh-keel/dsh-common'
 import type { SandboxLayout, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
 import { entryAt, realPath } from '@dsh-keel/dsh-sandbox/paths'
 import { PROVIDER_KEYS } from './secrets/stores.ts'
 import type { Workspace } from './workspace.ts'
+
+const PRIVATE_FOLDER = constants.S_IFDIR | 0o700
 
 /** What the policy service knows about its host. Each is asked again whenever it is needed. */
 export interface HostFacts {
@@ -62,11 +65,12 @@ export class HostState {
     return real
   }
 
-  /** A session's temp folder. It is made and checked again only if it is no longer the one that was last returned. */
+  /** A session's temp folder. It is made and checked again unless it is the one last returned, and still private. */
   tempDir(sessionId: string): string {
     const last = this.#lastTempDir
     const stats = last?.sessionId === sessionId ? entryAt(last.path) : undefined
-    if (last && stats?.isDirectory() && stats.ino === last.inode && stats.uid === process.getuid?.()) return last.path
+    const isSame = last && stats?.isDirectory() && stats.ino === last.inode && stats.uid === process.getuid?.()
+    if (isSame && entryAt(dirname(last.path))?.mode === PRIVATE_FOLDER) return last.path
     const path = sessionTempDir(sessionId)
     this.#lastTempDir = { sessionId, path, inode: entryAt(path)?.ino }
     return path

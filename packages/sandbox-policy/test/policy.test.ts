@@ -1,7 +1,11 @@
+import { chmodSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { Context } from '@deepseek-ai/cordis'
 import SandboxPolicyService, { setSandboxMode } from '@dsh-keel/dsh-sandbox-policy'
+import { tempDirOf } from '@dsh-keel/dsh-sandbox-policy/layout'
 import SessionStore from '@dsh-keel/dsh-session'
-import { expect, it } from 'vitest'
+import { expect, it, onTestFinished, vi } from 'vitest'
+import { scratch } from '../../../test/support/index.ts'
 
 async function mount(config: object): Promise<Context> {
   const ctx = new Context()
@@ -53,4 +57,16 @@ it.each([
   [{ readablePaths: ['~/.shh'] }, /Did you mean "~\/.ssh"/],
 ])('stops the load on %j', async (config, message) => {
   await expect(mount(config)).rejects.toThrow(message)
+})
+
+it('notices that the folder of all temp folders was opened up between two commands', async () => {
+  vi.stubEnv('TMPDIR', scratch().env.TMPDIR)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const policy = (await mount({})).sandboxPolicy.resolve()
+  const root = dirname(tempDirOf(policy))
+  chmodSync(root, 0o755)
+  tempDirOf(policy)
+  expect(statSync(root).mode & 0o777).toBe(0o700)
+  chmodSync(root, 0o777)
+  expect(() => tempDirOf(policy)).toThrow('not a private folder')
 })
