@@ -8,7 +8,7 @@ import { fingerprint, FINGERPRINT_LENGTH } from '@dsh-keel/dsh-common/ids'
 
 const STAMP_BYTES = 2 * FINGERPRINT_LENGTH
 const SAMPLE_STRIDE = 256
-/** V8 first copies data that does not start at a multiple of this. The stamp's length is one. */
+/** V8 first copies data that does not start at a multiple of this. The stamp's length is already such a multiple. */
 const ALIGNMENT = 8
 
 /** An entry holds a stamp, a line naming the kinds of work that it covers, and V8's data. */

@@ -1,7 +1,7 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { HarnessError, onEveryStep, rejectUnknownSettings } from '@dsh-keel/dsh-common'
+import { HarnessError, onUnwrapped, rejectUnknownSettings } from '@dsh-keel/dsh-common'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 import { ApprovalDecider, type ApprovalConfig } from './decider.ts'
 import { grantsCommand } from './grants/command.ts'
@@ -42,7 +42,7 @@ export class ApprovalService extends Service {
     ctx.inject(['commands'], (scoped) => void scoped.commands.register(grantsCommand(store)))
 
     // A log made under `auto` records full access. Without the presets row, it would resume with no reviewer.
-    onEveryStep(ctx, 'agent/pre-step', ({ agent }, next) => {
+    onUnwrapped(ctx, 'agent/pre-step', ({ agent }, next) => {
       const isAuto = agent.session.latest('permission/preset')?.data.preset === AUTO_PRESET
       if (isAuto && !ctx.get('permissionPresets')) throw missingPreset(AUTO_PRESET, [])
       return next()

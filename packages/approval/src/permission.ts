@@ -1,6 +1,6 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
-import { HarnessError, onEveryStep, rejectUnknownSettings } from '@dsh-keel/dsh-common'
+import { HarnessError, onUnwrapped, rejectUnknownSettings } from '@dsh-keel/dsh-common'
 import { SANDBOX_MODES } from '@dsh-keel/dsh-sandbox'
 import type { Session, SessionEvent } from '@dsh-keel/dsh-session'
 import { permissionCommand } from './permission/command.ts'
@@ -54,7 +54,7 @@ export class PermissionPresetService extends Service {
 
     ctx.on('session/created', (session) => permissions.confineFork(session))
     ctx.on('agent/created', ({ agent }) => permissions.open(agent.session), { prepend: true })
-    onEveryStep(ctx, 'session/event', (session, { type }) => {
+    onUnwrapped(ctx, 'session/event', (session, { type }) => {
       // Every change of preset logs a mode, so this event covers both.
       if (type === 'sandbox/mode') permissions.confineChildren(session)
     })

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { count, HarnessError, onEveryStep } from '@dsh-keel/dsh-common'
+import { count, HarnessError, onUnwrapped } from '@dsh-keel/dsh-common'
 import { RUN_CODE_NAME } from '@dsh-keel/dsh-tools'
 
 const AUTO_REVIEW_DENIED = 'AUTO_REVIEW_DENIED'
@@ -23,7 +23,7 @@ export interface DenialLimits {
 /** Ends a turn in which the reviewer keeps saying no. It acts on results, so the last denial is logged as one. */
 export function limitDenials(ctx: Context, { maxDenialsInARow, maxDenialsPerTurn }: DenialLimits): void {
   const tallies = new WeakMap<Agent, { turn: number; inARow: number; total: number }>()
-  onEveryStep(ctx, 'tools/result', ({ agent, name }, result) => {
+  onUnwrapped(ctx, 'tools/result', ({ agent, name }, result) => {
     const turn = agent?.session.openTurn
     // `run_code` itself is not reviewed, so its success does not reset the count of denials in a row.
     if (!agent || turn === undefined || name === RUN_CODE_NAME) return

@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { AUTO_PRESET } from '@dsh-keel/dsh-approval/permission'
-import { HarnessError, onEveryStep, rejectUnknownSettings } from '@dsh-keel/dsh-common'
+import { HarnessError, onUnwrapped, rejectUnknownSettings } from '@dsh-keel/dsh-common'
 import type { Session } from '@dsh-keel/dsh-session'
 import { limitDenials, type DenialLimits } from './denials.ts'
 import { isUnderReview, reviewCalls, reviewEscalations } from './gate.ts'
@@ -54,7 +54,7 @@ export function apply(ctx: Context, config: Config): void {
     reviewCalls(ctx, reviewer)
   }
   ctx.on('session/created', gate)
-  onEveryStep(ctx, 'session/event', (session, { type }) => type === 'permission/preset' && gate(session))
+  onUnwrapped(ctx, 'session/event', (session, { type }) => type === 'permission/preset' && gate(session))
   ctx.sessions.list().forEach(gate)
 
   ctx.permissionPresets.register({

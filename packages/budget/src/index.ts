@@ -1,7 +1,7 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { direct, onEveryStep, peek } from '@dsh-keel/dsh-common'
+import { direct, onUnwrapped, peek } from '@dsh-keel/dsh-common'
 import { costAt, type Price, type TokenUsage } from '@dsh-keel/dsh-llm'
 import type { LimitReached } from '@dsh-keel/dsh-session'
 import { Accounts } from './accounts.ts'
@@ -95,7 +95,7 @@ export class Budget extends Service {
 export default Budget
 
 function limitSteps(ctx: Context, accounts: Accounts): void {
-  onEveryStep(
+  onUnwrapped(
     ctx,
     'agent/pre-step',
     ({ agent }, next) => {
@@ -116,7 +116,7 @@ function limitSteps(ctx: Context, accounts: Accounts): void {
 /** A call is logged before it is admitted, so halting here keeps it from running. */
 function limitCalls(ctx: Context, accounts: Accounts): void {
   const agents = direct(ctx.agents)
-  onEveryStep(ctx, 'session/event', (session, { type }) => {
+  onUnwrapped(ctx, 'session/event', (session, { type }) => {
     const isInner = type === 'tool/ptc-dispatch-start'
     const ledger = (isInner || type === 'tool/call') && accounts.ledgerOf(agents.get(session.id))
     if (!ledger) return

@@ -1,12 +1,12 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { onEveryStep, sameJson } from '@dsh-keel/dsh-common'
+import { onUnwrapped, sameJson } from '@dsh-keel/dsh-common'
 import { createTextMessage } from '@dsh-keel/dsh-llm'
 
 /** Tells a model each time it has made the same call `threshold` more times in a row. */
 export function remindOfRepeats(ctx: Context, threshold: number): void {
   const streaks = new WeakMap<Agent, { name: string; args: unknown; turn: number; length: number }>()
-  onEveryStep(ctx, 'tools/result', ({ agent, name, arguments: args, parent }) => {
+  onUnwrapped(ctx, 'tools/result', ({ agent, name, arguments: args, parent }) => {
     const turn = agent?.session.openTurn
     if (!agent || parent || turn === undefined) return
     const last = streaks.get(agent)

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { direct, onEveryStep } from '@dsh-keel/dsh-common'
+import { direct, onUnwrapped } from '@dsh-keel/dsh-common'
 import {
   costAt,
   isAgentLoopRequest,
@@ -57,7 +57,7 @@ export function limitRequests(
     }
   }
 
-  onEveryStep(ctx, 'llm/stream', (request, next) => {
+  onUnwrapped(ctx, 'llm/stream', (request, next) => {
     const { provider, model, sessionId, signal } = request
     const ledger = accounts.ledgerOf(sessionId === undefined ? undefined : agents.get(sessionId))
     if (!ledger) return next()

@@ -4,7 +4,7 @@ import { Service, type Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
 import { rootOf } from '@dsh-keel/dsh-approval'
-import { errorMessage, isInside, onEveryStep, peek, placesOf } from '@dsh-keel/dsh-common'
+import { errorMessage, isInside, onUnwrapped, peek, placesOf } from '@dsh-keel/dsh-common'
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import type {} from '@dsh-keel/dsh-sandbox'
 import { trustedSearchPath } from '@dsh-keel/dsh-sandbox/paths'
@@ -54,7 +54,7 @@ export class Checkpoints extends Service {
     super(ctx, 'keelCheckpoints')
     this.config = config
 
-    onEveryStep(ctx, 'tools/execute', (exec, next) => {
+    onUnwrapped(ctx, 'tools/execute', (exec, next) => {
       const session = exec.agent && this.mayWrite(exec) ? (exec.agent as Agent).session : undefined
       const root = session && rootOf(ctx, session)
       return root ? this.recorderOf(root).during(this.foldersOf(session), next) : next()
@@ -69,9 +69,9 @@ export class Checkpoints extends Service {
       return outcome
     })
     // A turn is not over for its front end until the log is flushed, so a person's next edit comes after the snapshot.
-    onEveryStep(ctx, 'session/flush', (session) => (session.openTurn === undefined ? this.settle(session) : undefined))
+    onUnwrapped(ctx, 'session/flush', (session) => (session.openTurn === undefined ? this.settle(session) : undefined))
     ctx.on('session/disposed', (session) => void this.recorders.delete(session))
-    onEveryStep(ctx, 'agent/pre-step', async ({ agent, step }, next) => {
+    onUnwrapped(ctx, 'agent/pre-step', async ({ agent, step }, next) => {
       const decision = await next()
       if (step !== 1 || decision.kind !== 'enter') return decision
       const notice = await this.catchUp(agent.session).catch((error) => this.warn(error))

@@ -1,6 +1,6 @@
 import { Context } from '@deepseek-ai/cordis'
 import { expect, it } from 'vitest'
-import { Dispatcher, onEveryStep, ScopedRegistry, withPluginName, withScope } from '../src/index.ts'
+import { Dispatcher, onUnwrapped, ScopedRegistry, withPluginName, withScope } from '../src/index.ts'
 
 it('lets a scoped listener hear only its own scope', () => {
   const ctx = new Context()
@@ -18,7 +18,7 @@ it("treats a listener of every step like any other, under Cordis's own emit too"
   const ctx = new Context()
   const [scope, heard] = [{}, []]
   ctx.on('ping', (n) => heard.push(`plain ${n}`))
-  const stop = onEveryStep(withScope(ctx, scope), 'ping', (n) => heard.push(`bare ${n}`), { prepend: true })
+  const stop = onUnwrapped(withScope(ctx, scope), 'ping', (n) => heard.push(`bare ${n}`), { prepend: true })
   const events = new Dispatcher(ctx)
   events.emit(scope, 'ping', 1)
   events.emit(undefined, 'ping', 2)

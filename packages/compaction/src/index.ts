@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { errorMessage, HarnessError, onEveryStep } from '@dsh-keel/dsh-common'
+import { errorMessage, HarnessError, onUnwrapped } from '@dsh-keel/dsh-common'
 import { CONTEXT_WINDOW_EXCEEDED_CODE, type UserMessage } from '@dsh-keel/dsh-llm'
 import { Compactor, type CompactionConfig } from './compactor.ts'
 import { CompactionEngine, ManualCompactionError, type CompactionResult, type CompactionTrigger } from './engine.ts'
@@ -74,7 +74,7 @@ export class BasicCompactionEngine extends CompactionEngine {
       if (!signal.aborted) ctx.logger.warn('Could not summarise the history, so it stays: %s', errorMessage(error))
     }
     // Before `next()`, so that listeners which resend what the history lacks see it compacted.
-    onEveryStep(ctx, 'agent/pre-step', async ({ agent, messages, signal }, next) => {
+    onUnwrapped(ctx, 'agent/pre-step', async ({ agent, messages, signal }, next) => {
       await this.compactIfNeeded(agent, 'pressure', signal, messages).catch((error) => warn(error, signal))
       return next()
     })

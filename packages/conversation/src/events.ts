@@ -1,7 +1,7 @@
 import { EventEmitter, on } from 'node:events'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { errorMessage, onAbort, onEveryStep, startTimer } from '@dsh-keel/dsh-common'
+import { errorMessage, onAbort, onUnwrapped, startTimer } from '@dsh-keel/dsh-common'
 import type { Session } from '@dsh-keel/dsh-session'
 import type { OutputTail } from '@dsh-keel/dsh-styled-text'
 import type { ToolExecution } from '@dsh-keel/dsh-tools'
@@ -14,7 +14,7 @@ type Listener = (event: ConversationEvent) => void
 export function listen(ctx: Context, chat: { agent: Agent; busy: boolean }, emit: Listener): () => void {
   const { agent } = chat
   const stops = [
-    onEveryStep(ctx, 'session/event', (session, event) => {
+    onUnwrapped(ctx, 'session/event', (session, event) => {
       if (session === agent.session) return emit({ type: 'log', event })
       const depth = depthBelow(ctx, agent.id, session)
       if (depth > 0) emit({ type: 'subagent', sessionId: session.id, depth, event })
@@ -32,7 +32,7 @@ export function listen(ctx: Context, chat: { agent: Agent; busy: boolean }, emit
 
 /** Emits the model's reply as it arrives, and returns a function that stops doing so. */
 export function followReplies(agent: Agent, emit: Listener): () => void {
-  return onEveryStep(agent.ctx, 'agent/assistant-stream', ({ frame }) => {
+  return onUnwrapped(agent.ctx, 'agent/assistant-stream', ({ frame }) => {
     emit({ type: 'stream', frame })
     const chunk = frame.type === 'chunk' ? frame.chunk : undefined
     if (chunk?.type === 'text-delta' && chunk.text) emit({ type: 'text', text: chunk.text })
@@ -71,7 +71,7 @@ export function followOutput(ctx: Context, sessionId: string, emit: Listener): (
         })
       })
     }),
-    onEveryStep(ctx, 'tools/result', forget),
+    onUnwrapped(ctx, 'tools/result', forget),
     () => [...running.keys()].forEach(forget),
   ]
   return () => stops.forEach((stop) => stop())

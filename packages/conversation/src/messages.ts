@@ -1,5 +1,5 @@
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { HarnessError, onEveryStep } from '@dsh-keel/dsh-common'
+import { HarnessError, onUnwrapped } from '@dsh-keel/dsh-common'
 import {
   createTextMessage,
   createUserMessage,
@@ -49,7 +49,7 @@ export function onReturned({ ctx, session }: Agent, listener: (messages: UserMes
   const taken: UserMessage[] = []
   const stops = [
     ctx.on('agent/inbox/claimed', ({ message }) => void (message.source.kind === 'user' && taken.push(message))),
-    onEveryStep(ctx, 'session/event', (source, event) => {
+    onUnwrapped(ctx, 'session/event', (source, event) => {
       if (source !== session || (event.type !== 'step/start' && event.type !== 'turn/end')) return
       const messages = taken.splice(0)
       const failed = event.type === 'turn/end' && ['blocked', 'error'].includes(event.data.reason.kind)

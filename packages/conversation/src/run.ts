@@ -1,5 +1,5 @@
 import { outcomeSince, type Agent, type TaskOutcome } from '@dsh-keel/dsh-agent'
-import { boundText, didYouMean, HarnessError, onAbort, onEveryStep, usageError } from '@dsh-keel/dsh-common'
+import { boundText, didYouMean, HarnessError, onAbort, onUnwrapped, usageError } from '@dsh-keel/dsh-common'
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import { reportSpend, SpendAccount, type CostOf, type SpendReport } from '@dsh-keel/dsh-session-view/spend'
 import { idOf, messageFrom, RUN_SOURCE, runNotice } from './messages.ts'
@@ -58,7 +58,7 @@ export async function runToEnd(agent: Agent, input: Input, options: RunOptions, 
 
   const account = new SpendAccount(parts.costOf)
   account.apply(session.latest('request/context') ?? { type: '' })
-  const stops: (() => unknown)[] = [onEveryStep(agent.ctx, 'session/event', (_session, event) => account.apply(event))]
+  const stops: (() => unknown)[] = [onUnwrapped(agent.ctx, 'session/event', (_session, event) => account.apply(event))]
   try {
     let firstSeq = session.seq
     const command =

@@ -2,7 +2,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { onEveryStep, placesOf } from '@dsh-keel/dsh-common'
+import { onUnwrapped, placesOf } from '@dsh-keel/dsh-common'
 import { defineTool } from '@dsh-keel/dsh-tools'
 import { findServer, STOCK_SERVERS } from './catalog.ts'
 import type { FileChange } from './types.ts'
@@ -57,7 +57,7 @@ export function apply(ctx: Context, { checkEdits, editWaitMs }: Config): void {
   if (!checkEdits) return
 
   let checker: Promise<import('./after-edit.ts').EditChecker> | undefined
-  onEveryStep(ctx, 'tools/post-execute', (exec, result, next) => {
+  onUnwrapped(ctx, 'tools/post-execute', (exec, result, next) => {
     // The model never sees the result of a call that a program made.
     if ((exec.name !== 'edit' && exec.name !== 'write') || exec.parent || result.isError) return next()
     const change = result.value as Partial<FileChange> | null

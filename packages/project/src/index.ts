@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { onEveryStep, placesOf, type Places } from '@dsh-keel/dsh-common'
+import { onUnwrapped, placesOf, type Places } from '@dsh-keel/dsh-common'
 import type { Enforcer } from './enforce.ts'
 import { findMainPermissions, findSetupFiles, type SetupFile } from './layout.ts'
 import type { TrustOptions } from './setup.ts'
@@ -36,7 +36,7 @@ export async function apply(ctx: Context, options: TrustOptions): Promise<void> 
     if (cwd !== places.cwd) await refresh(cwd, agent)
   })
   // This comes before the other listeners, which read files for the model.
-  onEveryStep(
+  onUnwrapped(
     ctx,
     'agent/pre-step',
     async ({ agent, step }, next) => {

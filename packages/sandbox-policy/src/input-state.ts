@@ -7,7 +7,7 @@ import { stampOf } from './entries.ts'
  * Returns a function whose text differs whenever one of the paths appears, goes or is replaced.
  * @param inputs Each path, with whether a change of its content counts too.
  */
-export function watchInputs(inputs: ReadonlyMap<string, boolean>, userHome: string): () => string {
+export function inputStateReader(inputs: ReadonlyMap<string, boolean>, userHome: string): () => string {
   const paths = [...inputs].map(([path, byContent]) => ({ path, byContent, nameInHome: firstNameIn(userHome, path) }))
   return () => {
     // One listing rules out dozens of paths, each of which would cost a system call.
@@ -21,7 +21,7 @@ export function watchInputs(inputs: ReadonlyMap<string, boolean>, userHome: stri
   }
 }
 
-/** Only a plain name is returned: a disk may match others by rules of its own, and so does not list them as written. */
+/** Only an ASCII name is returned. A disk may list others in another form, as macOS does with the accent in "café". */
 function firstNameIn(folder: string, path: string): string | undefined {
   if (!path.startsWith(`${folder}/`)) return undefined
   return /^[\w.-]*\w(?=\/|$)/.exec(path.slice(folder.length + 1))?.[0].toLowerCase()

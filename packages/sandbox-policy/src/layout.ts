@@ -5,7 +5,7 @@ import { covers, isFolder, lineage, readSmallFile, realPath } from '@dsh-keel/ds
 import { buildLayout, topMixedFiles, type LayoutRequest } from './build-layout.ts'
 import { findRepository } from './git/repository.ts'
 import { stateOf, type CachedLayout } from './host-state.ts'
-import { watchInputs } from './input-state.ts'
+import { inputStateReader } from './input-state.ts'
 import { gitConfigWithoutSecrets } from './secrets/formats.ts'
 import { isMixedName, projectMixedFile } from './secrets/mixed-files.ts'
 import { cleanText } from './secrets/substitutes.ts'
@@ -82,16 +82,16 @@ function cachedLayout(policy: SandboxPolicy, mounts: boolean): CachedLayout {
   const key = keyOf(policy, mounts)
   host.keyNames = host.facts.keyNames()
   const { home, userHome } = host.facts.places()
-  const stateWith = (inputState: string): string => {
+  const stateWith = (stateOfInputs: string): string => {
     const facts = [roots, request.tempDir, home, userHome, host.keyNames, host.facts.loadedFiles()]
-    return [workspace?.revision, ...facts, topMixedFiles(request), inputState].join('\n')
+    return [workspace?.revision, ...facts, topMixedFiles(request), stateOfInputs].join('\n')
   }
 
   let cached = host.layouts.get(key)
   if (!cached || cached.state !== stateWith(cached.inputState())) {
     const { inputs, ...built } = buildLayout(request)
     const layout = cached?.identity === built.identity ? cached.layout : built.layout
-    const inputState = watchInputs(inputs, userHome)
+    const inputState = inputStateReader(inputs, userHome)
     cached = { ...built, layout, inputState, state: stateWith(inputState()) }
   }
   host.layouts.delete(key)

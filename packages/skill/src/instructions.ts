@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { isInside, isRecord, onEveryStep, placesOf } from '@dsh-keel/dsh-common'
+import { isInside, isRecord, onUnwrapped, placesOf } from '@dsh-keel/dsh-common'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import { trackLastMessage } from '@dsh-keel/dsh-session'
 import type {} from '@dsh-keel/dsh-tools'
@@ -92,7 +92,7 @@ export function apply(ctx: Context, { maxBytes }: Config): void {
     }
   }
 
-  onEveryStep(ctx, 'agent/pre-step', async ({ agent, step }, next) => {
+  onUnwrapped(ctx, 'agent/pre-step', async ({ agent, step }, next) => {
     const decision = await next()
     if (decision.kind !== 'enter') return decision
     const briefing = briefings.get(agent) ?? { notices: new Map(), visited: new Map(), seen: new Set() }
@@ -102,7 +102,7 @@ export function apply(ctx: Context, { maxBytes }: Config): void {
     return messages.length === 0 ? decision : { kind: 'enter', messages: [...messages, ...decision.messages] }
   })
 
-  onEveryStep(ctx, 'tools/result', ({ agent, arguments: args }, result) => {
+  onUnwrapped(ctx, 'tools/result', ({ agent, arguments: args }, result) => {
     const visited = agent && briefings.get(agent as Agent)?.visited
     if (!visited || result.isError || !isRecord(args)) return
     const cwd = cwdOf(agent as Agent)

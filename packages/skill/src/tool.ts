@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { clip, didYouMean, direct, HarnessError, onEveryStep, placesOf, sameJson } from '@dsh-keel/dsh-common'
+import { clip, didYouMean, direct, HarnessError, onUnwrapped, placesOf, sameJson } from '@dsh-keel/dsh-common'
 import { createTextMessage, textOf, type UserMessage } from '@dsh-keel/dsh-llm'
 import { trackLastMessage } from '@dsh-keel/dsh-session'
 import { defineTool, type ToolDefinition } from '@dsh-keel/dsh-tools'
@@ -33,7 +33,7 @@ const lastCatalog = trackLastMessage(({ source }) => source.kind === 'skill-cata
 export function apply(ctx: Context): void {
   const [skills, tools] = [direct(ctx.skills), direct(ctx.tools)]
   ctx.tools.register(skillTool(ctx, skills))
-  onEveryStep(ctx, 'agent/pre-step', async ({ agent, signal }, next) => {
+  onUnwrapped(ctx, 'agent/pre-step', async ({ agent, signal }, next) => {
     const decision = await next()
     if (decision.kind !== 'enter') return decision
     const lookup = lookupFor(ctx, agent, signal)

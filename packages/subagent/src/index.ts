@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import type { Agent } from '@dsh-keel/dsh-agent'
-import { HarnessError, onEveryStep, serviceOnDemand } from '@dsh-keel/dsh-common'
+import { HarnessError, onUnwrapped, serviceOnDemand } from '@dsh-keel/dsh-common'
 import { textOf } from '@dsh-keel/dsh-llm'
 import type {} from '@dsh-keel/dsh-system-prompt'
 import { defineTool, type ToolDefinition } from '@dsh-keel/dsh-tools'
@@ -32,7 +32,7 @@ export function apply(ctx: Context, { maxDepth, maxBackground }: Config): void {
   ctx.on('agent/disposed', ({ agent }) => void backgrounds.delete(agent))
   ctx.effect(() => () => backgrounds.forEach((children) => children.cancelAll()), 'background subagents')
 
-  onEveryStep(ctx, 'agent/pre-step', async ({ agent, step }, next) => {
+  onUnwrapped(ctx, 'agent/pre-step', async ({ agent, step }, next) => {
     const decision = await next()
     if (step > 1 || decision?.kind !== 'enter') return decision
     return { kind: 'enter', messages: [...missingReports(agent.session, decision.messages), ...decision.messages] }

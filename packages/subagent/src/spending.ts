@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@dsh-keel/dsh-agent'
-import { clip, onEveryStep } from '@dsh-keel/dsh-common'
+import { clip, onUnwrapped } from '@dsh-keel/dsh-common'
 import { textOf } from '@dsh-keel/dsh-llm'
 import { paidRequestOf, type Session, type SessionEvent } from '@dsh-keel/dsh-session'
 
@@ -15,7 +15,7 @@ const reported = new WeakSet<SessionEvent>()
  * That one log then holds everything that was spent on it, even after a crash or an export.
  */
 export function reportSpending(ctx: Context): void {
-  onEveryStep(ctx, 'session/event', (session, event) => {
+  onUnwrapped(ctx, 'session/event', (session, event) => {
     const { origin, parentSession } = session.header
     if (origin !== 'subagent' || parentSession === undefined || parentSession === session.id) return
     if (event.type === 'agent/inbox/spliced' && event.data.target === 'next-turn' && event.data.inserted[0]) {

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { errorMessage, onEveryStep, peek, placesOf } from '@dsh-keel/dsh-common'
+import { errorMessage, onUnwrapped, peek, placesOf } from '@dsh-keel/dsh-common'
 import { realPath, type Grant, type GrantScope, type GrantSubject } from '@dsh-keel/dsh-sandbox'
 import type { Session } from '@dsh-keel/dsh-session'
 import { rootOf } from '../sessions.ts'
@@ -37,7 +37,7 @@ export class GrantStore {
   constructor(ctx: Context) {
     this.#ctx = ctx
     this.#saved = new SavedGrants(placesOf(ctx).home, (message) => ctx.logger.warn('%s', message))
-    onEveryStep(ctx, 'session/event', (session, { type }) => {
+    onUnwrapped(ctx, 'session/event', (session, { type }) => {
       const given = type === 'sandbox/mode' && isReadOnly(session) ? this.#bySession.get(session) : undefined
       for (const grant of given ?? []) if (changesThings(grant)) given?.delete(grant)
     })

@@ -29,23 +29,24 @@ export interface WaterfallOptions<T> {
 const hookScopes = new WeakMap<Hook, Scope | undefined>()
 
 /** The key under which a hook keeps its listener as it was written. */
-const BARE_LISTENER = Symbol.for('dsh.bareListener')
+const UNWRAPPED = Symbol.for('dsh.unwrappedListener')
 
 /**
- * `ctx.on`, for a listener that runs in every step and gets no service or context as an argument. Cordis wraps a
- * listener in a proxy that looks for those, at 6% of the benchmark's `steps 2000`. A `Dispatcher` calls this one bare.
+ * `ctx.on`, for a listener that runs often and gets no service or context as an argument. Cordis wraps each listener in
+ * a proxy that looks for such arguments, which takes 6% of the benchmark's `steps 2000`. A `Dispatcher` skips that proxy
+ * for a listener that was added here.
  */
-export function onEveryStep<K extends keyof Events>(
+export function onUnwrapped<K extends keyof Events>(
   ctx: Context,
   name: K,
   listener: Events[K],
   options?: EventOptions,
 ): () => boolean {
-  return ctx.on(name, listener, { ...options, [BARE_LISTENER]: listener } as EventOptions)
+  return ctx.on(name, listener, { ...options, [UNWRAPPED]: listener } as EventOptions)
 }
 
-function callbackOf(hook: Hook & { [BARE_LISTENER]?: Hook['callback'] }): Hook['callback'] {
-  return hook[BARE_LISTENER] ?? hook.callback
+function callbackOf(hook: Hook & { [UNWRAPPED]?: Hook['callback'] }): Hook['callback'] {
+  return hook[UNWRAPPED] ?? hook.callback
 }
 
 /**

@@ -1,6 +1,6 @@
 // The part of a session store that does not depend on where the logs are kept.
 import type { Context } from '@deepseek-ai/cordis'
-import { errorMessage, HarnessError, onEveryStep, snapshotJson } from '@dsh-keel/dsh-common'
+import { errorMessage, HarnessError, onUnwrapped, snapshotJson } from '@dsh-keel/dsh-common'
 import { isCoreEventType, SESSION_FORMAT_VERSION, type SessionEvent, type SessionHeader } from '../events.ts'
 import { SessionPersistence, type StoredSession } from '../persistence.ts'
 import { crashRepairEvents } from '../repair.ts'
@@ -36,8 +36,8 @@ export abstract class LogPersistence<Backend extends LogBackend> extends Session
     }
     for (const session of ctx.sessions.list()) track(session)
     ctx.on('session/created', track)
-    onEveryStep(ctx, 'session/event', (session) => writers.get(session)?.flushSoon())
-    onEveryStep(ctx, 'session/flush', (session) => writers.get(session)?.flush())
+    onUnwrapped(ctx, 'session/event', (session) => writers.get(session)?.flushSoon())
+    onUnwrapped(ctx, 'session/flush', (session) => writers.get(session)?.flush())
     ctx.on('session/disposed', release)
     ctx.effect(() => async () => void (await Promise.all([...writers.keys()].map(release))), 'session logs')
   }
