@@ -761,6 +761,9 @@ importers:
       '@dsh-keel/dsh-loader':
         specifier: workspace:*
         version: link:../loader
+      '@dsh-keel/dsh-network':
+        specifier: workspace:*
+        version: link:../network
       '@dsh-keel/dsh-sandbox':
         specifier: workspace:*
         version: link:../sandbox

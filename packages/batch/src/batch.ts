@@ -30,9 +30,12 @@ export function mirrorDirOf({ output }: Batch, source: Source): string {
 }
 
 export function mirrorOf(batch: Batch, source: Source): Promise<Mirror> {
-  const { git, cli, progress } = batch
-  const warn = (message: string): void => progress.say(`dsh: warning: ${message}`)
-  return openMirror(source, mirrorDirOf(batch, source), { git, userHome: cli.places.userHome, warn })
+  const { git, cli } = batch
+  return openMirror(source, mirrorDirOf(batch, source), {
+    git,
+    userHome: cli.places.userHome,
+    allowHosts: cli.flags.allowHost ?? [],
+  })
 }
 
 /** Mirrors the folders and repositories of this machine as they are now, and asks the others whether they exist. */

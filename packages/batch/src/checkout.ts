@@ -2,7 +2,7 @@ import { constants, copyFileSync, lstatSync, mkdirSync, rmSync } from 'node:fs'
 import { chmod, cp, readdir, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Git } from './git.ts'
-import type { Mirror } from './mirror.ts'
+import { MIRROR_BRANCH, type Mirror } from './mirror.ts'
 import { isOutput } from './records.ts'
 
 /** One task's own copy of its source. */
@@ -49,8 +49,7 @@ export class Checkout {
    * is the agent's to write, so git is run on the mirror instead. Two calls must not overlap.
    */
   async diff(): Promise<Buffer> {
-    const { dir, commit } = this.#mirror
-    const env = { GIT_DIR: dir, GIT_WORK_TREE: this.dir, GIT_INDEX_FILE: this.#index }
+    const env = { GIT_DIR: this.#mirror.dir, GIT_WORK_TREE: this.dir, GIT_INDEX_FILE: this.#index }
     // Only a git that was killed can have left this.
     rmSync(`${this.#index}.lock`, { force: true })
     // The sandbox lists its stand-in files there.
@@ -63,12 +62,19 @@ export class Checkout {
     // A change to .gitignore must not bring a copied `.env` or `node_modules` into the diff.
     if (copied.length > 0) {
       const input = Buffer.from(copied.join('\0'))
-      const args = ['--literal-pathspecs', 'reset', '--quiet', commit, '--pathspec-from-file=-', '--pathspec-file-nul']
+      const args = [
+        '--literal-pathspecs',
+        'reset',
+        '--quiet',
+        MIRROR_BRANCH,
+        '--pathspec-from-file=-',
+        '--pathspec-file-nul',
+      ]
       await this.#git.text(this.dir, args, { env, input })
     }
     return this.#git.bytes(
       this.dir,
-      ['-c', 'core.quotePath=false', 'diff', '--cached', '--binary', '--no-renames', commit],
+      ['-c', 'core.quotePath=false', 'diff', '--cached', '--binary', '--no-renames', MIRROR_BRANCH, '--'],
       { env },
     )
   }

@@ -6,10 +6,12 @@ import { isInside, usageError } from '@dsh-keel/dsh-common'
 import { statOf } from '@dsh-keel/dsh-loader'
 import type { Git } from './git.ts'
 import { isInsideOutput } from './records.ts'
+import { withSubmodules, type SubmoduleOptions } from './submodules.ts'
 import type { Source } from './tasks.ts'
 
 export interface Mirror {
   readonly dir: string
+  /** The source's commit. On `main`, one with the files of its submodules may follow. */
   readonly commit: string
   /** The folder below the top of the repository in which tasks work. */
   readonly subfolder: string
@@ -17,36 +19,31 @@ export interface Mirror {
   readonly ignored?: { readonly top: string; readonly paths: readonly string[] }
 }
 
-export interface MirrorOptions {
-  readonly git: Git
+export interface MirrorOptions extends SubmoduleOptions {
   readonly userHome: string
-  warn(message: string): void
 }
 
 type Contents = Omit<Mirror, 'dir'>
+
+export const MIRROR_BRANCH = 'refs/heads/main'
 
 const AS_USER = { asUser: true }
 const MAY_BE_COMMIT = /^[\da-f]{4,64}$/i
 
 /** Makes the mirror in `dir`, unless an earlier run has. */
 export async function openMirror(source: Source, dir: string, options: MirrorOptions): Promise<Mirror> {
-  const { git, warn } = options
+  const { git } = options
   const file = join(dir, 'source.json')
   if (!existsSync(file)) {
     const draft = `${dir}.new`
     for (const stale of [dir, draft]) rmSync(stale, { recursive: true, force: true })
     mkdirSync(draft, { recursive: true, mode: 0o700 })
     await git.text(draft, ['init', '--bare', '--template=', '--initial-branch=main'])
-    const contents =
+    const { tip, ...contents } =
       source.kind === 'folder'
         ? await copyFolder(source.location, draft, options)
-        : await copyRepository(source, draft, git)
-    await git.text(draft, ['update-ref', 'refs/heads/main', contents.commit])
-    const nested = /^160000 commit \w+\t(.*)/m.exec(await git.text(draft, ['ls-tree', '-r', 'main']))
-    if (nested)
-      warn(
-        `${nested[1]} in ${withoutPassword(source.location)} is a repository of its own, so it is empty in the checkouts.`,
-      )
+        : await copyRepository(source, draft, options)
+    await git.text(draft, ['update-ref', MIRROR_BRANCH, tip])
     writeFileSync(join(draft, 'source.json'), JSON.stringify(contents))
     renameSync(draft, dir)
   }
@@ -60,12 +57,23 @@ export async function checkRemote({ location, ref = 'HEAD' }: Source, git: Git):
     throw usageError(`${withoutPassword(location)} has no branch or tag "${ref}".`)
 }
 
-async function copyRepository({ kind, location, ref = 'HEAD' }: Source, dir: string, git: Git): Promise<Contents> {
+async function copyRepository(
+  source: Source,
+  dir: string,
+  options: MirrorOptions,
+): Promise<Contents & { tip: string }> {
+  const { kind, location, ref = 'HEAD' } = source
+  const { git } = options
   if (kind === 'local') {
     const subfolder = await git.text(location, ['rev-parse', '--show-prefix'], AS_USER)
     const commit = await commitOf(ref, location, git)
     if (!commit) throw usageError(`${location} has no branch, tag or commit "${ref}".`)
-    return { commit: await fetchLocal(location, commit, dir, git), subfolder }
+    const fetched = await fetchLocal(location, commit, dir, git)
+    const origin = {
+      folder: await git.ask(location, ['rev-parse', '--show-toplevel'], AS_USER),
+      url: (await git.ask(location, ['config', 'remote.origin.url'], AS_USER)) ?? location,
+    }
+    return { commit: fetched, tip: await withSubmodules(dir, fetched, origin, options), subfolder }
   }
   // A server is asked for a commit by its whole name, so a short one has to be looked up among all that it has.
   const isShort = MAY_BE_COMMIT.test(ref) && ref.length < 40
@@ -74,11 +82,12 @@ async function copyRepository({ kind, location, ref = 'HEAD' }: Source, dir: str
   const commit =
     (await commitOf(isShort ? ref : 'refs/wanted', dir, git)) ?? (await commitOf(`origin/${ref}`, dir, git))
   if (!commit) throw usageError(`${withoutPassword(location)} has no commit "${ref}".`)
-  return { commit, subfolder: '' }
+  return { commit, tip: await withSubmodules(dir, commit, { url: location }, options), subfolder: '' }
 }
 
 /** The folder's history, if it has one, and on top of it a commit with whatever is not committed. */
-async function copyFolder(folder: string, dir: string, { git, userHome }: MirrorOptions): Promise<Contents> {
+async function copyFolder(folder: string, dir: string, options: MirrorOptions): Promise<Contents & { tip: string }> {
+  const { git, userHome } = options
   const found = await git.ask(
     folder,
     ['rev-parse', '--show-toplevel', '--show-prefix', '--git-path', 'info/exclude'],
@@ -96,7 +105,8 @@ async function copyFolder(folder: string, dir: string, { git, userHome }: Mirror
     )
   }
   const head = isPart ? await commitOf('HEAD', top, git) : undefined
-  const parent = head && (await fetchLocal(top, head, dir, git))
+  const fetched = head && (await fetchLocal(top, head, dir, git))
+  const parent = fetched && (await withSubmodules(dir, fetched, { folder: top }, options))
   const env = { GIT_DIR: dir, GIT_WORK_TREE: top }
   // Git runs without the user's settings, but what they ignore, such as a `.env`, must not be committed and sent to workers.
   const lists = [await git.userExcludesFile(top, userHome), ...(isPart ? [resolve(folder, excludes)] : [])]
@@ -108,14 +118,14 @@ async function copyFolder(folder: string, dir: string, { git, userHome }: Mirror
   await git.addAll(top, settings, env)
   const tree = await run('write-tree')
   const isClean = parent && tree === (await run('rev-parse', `${parent}^{tree}`))
-  const commit = isClean
+  const tip = isClean
     ? parent
     : await run('commit-tree', tree, ...(parent ? ['-p', parent] : []), '-m', 'The folder as the batch found it')
   const listed = await run('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory')
   const paths = listed.split('\0').filter((path) => path && !isInsideOutput(join(top, path)))
   const all = new Set(paths)
   const outermost = paths.filter((path) => !all.has(`${dirname(path)}/`))
-  return { commit, subfolder: isPart ? prefix : '', ignored: { top, paths: outermost } }
+  return { commit: isClean ? fetched : tip, tip, subfolder: isPart ? prefix : '', ignored: { top, paths: outermost } }
 }
 
 /** Fetches a commit with its past and nothing later, so that an agent cannot look up how the work was done. */

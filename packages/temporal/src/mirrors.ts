@@ -59,7 +59,7 @@ export class Mirrors {
       const mirror = await openMirror({ kind: 'remote', location: file, ref: 'main' }, dir, this.#options).finally(() =>
         rmSync(file),
       )
-      return { ...mirror, subfolder: known.subfolder }
+      return { ...mirror, commit: known.commit, subfolder: known.subfolder }
     }
     const mirror = await openMirror({ ...source, ref: known?.commit ?? source.ref }, dir, this.#options)
     if (known) return mirror

@@ -85,7 +85,7 @@ async function openWorkplace(
 
   // A task that is being stopped still saves its changes with this git.
   const git = new Git(env, new AbortController().signal)
-  const mirrors = new Mirrors(database, ownDir, { git, userHome, warn: (message) => cli.say(`warning: ${message}`) })
+  const mirrors = new Mirrors(database, ownDir, { git, userHome, allowHosts: cli.flags.allowHost ?? [] })
   const backoff = new Backoff((message) => cli.say(message))
   return {
     cli,
