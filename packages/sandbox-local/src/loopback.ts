@@ -11,10 +11,11 @@ const MAX_PUBLISHED = 64
 
 const IPV4 = '127.0.0.1'
 const IPV6 = '::1'
-const APART = '127.0.0.2'
+/** A loopback address that nobody gives to a server. Its last three numbers spell "dsh". */
+const APART = '127.100.115.104'
 
 /** A row of /proc/net/tcp in the listening state, unless its address is `APART`, which the table spells backwards. */
-const LISTENER = /^ *\d+: (?!0200007F:)\w+:(\w{4}) \S+ 0A /gm
+const LISTENER = /^ *\d+: (?!6873647F:)\w+:(\w{4}) \S+ 0A /gm
 
 /**
  * The two ways across a session's private loopback: servers of ours that listen inside it, and ports of the host's
