@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { startPostgres, type PostgresServer } from '@dsh-keel/dsh-session-persistence-postgres/server'
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest'
-import { commitAll, jsonl, resultsIn, serveModel, statusesIn } from '../../packages/batch/test/support.ts'
+import { commitAll, git, jsonl, resultsIn, serveModel, statusesIn } from '../../packages/batch/test/support.ts'
 import { startTemporal, type TemporalServer } from '../../packages/temporal/src/server.ts'
 import { scratch, type RunningDsh } from '../support/index.ts'
 import { startTlsGate } from './tls-gate.ts'
@@ -97,6 +97,23 @@ it('hands a task on from a killed worker and from a paused one, with its files, 
     expect(payloads).toContain('takeoverMs')
     expect(history + payloads).not.toMatch(new RegExp(`private-words|moved|${new URL(postgres.url).password}`))
   }
+})
+
+it('brings the submodules of a folder to a worker, and their changes back', async () => {
+  const { box, worker, batch } = await fleet('submodules')
+  const app = join(box.cwd, 'app')
+  box.write({ 'lib/code': 'old\n' })
+  commitAll(join(box.cwd, 'lib'))
+  for (const path of ['lib', 'unused'])
+    git(app, '-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', '../lib', path)
+  const commit = commitAll(app)
+  git(app, 'submodule', '-q', 'deinit', 'unused')
+  box.write({ 'tasks.jsonl': jsonl({ id: 'a', cwd: 'app', task: '$ echo new >> lib/code' }) })
+  await worker()
+  const { stderr } = await batch().done
+  expect(resultsIn(box), stderr).toMatchObject([{ status: 'passed', commit }])
+  git(app, 'apply', '../tasks-results/diffs/a.diff')
+  expect(box.read('app/lib/code')).toBe('old\nnew\n')
 })
 
 it('works over TLS with a key, ends the running command at Ctrl-C, goes on, and keeps to one budget', async () => {

@@ -9,6 +9,11 @@ const TIMEOUT_MS = 30 * 60_000
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391'
 const AUTHOR = { NAME: 'dsh', EMAIL: 'dsh@localhost' }
 
+/** Keeps the bytes of a file's name, whatever its encoding. */
+const RAW = 'latin1'
+const split = (listing: Buffer): string[] => listing.toString(RAW).split('\0').slice(0, -1)
+const joined = (entries: readonly string[]): Buffer => Buffer.from(entries.map((entry) => `${entry}\0`).join(''), RAW)
+
 export interface GitOptions {
   /** Applies the user's own settings and credentials. Never set it for a folder that an agent has written in. */
   readonly asUser?: boolean
@@ -71,21 +76,43 @@ export class Git {
     return (await this.bytes(cwd, args, options)).toString().replace(/\n$/, '')
   }
 
+  /** Takes the submodules out of an index. Git would otherwise run inside each, with the settings that it finds there. */
+  async dropSubmodules(top: string, env: Environment): Promise<void> {
+    const entries = split(await this.bytes(top, ['ls-files', '--stage', '-z'], { env }))
+    const removals = entries.filter((entry) => entry.startsWith('160000 ')).map((entry) => entry.replace('160000', '0'))
+    if (removals.length > 0)
+      await this.text(top, ['update-index', '-z', '--index-info'], { env, input: joined(removals) })
+  }
+
   /**
    * `git add --all`, which also takes the files of a new repository inside the folder, as `git init` or `git clone` leaves
    * one. By itself git would record only that repository's commit, or fail if it has none.
+   * @param leftOut Files that are not to be added, and folders, whose names end with a slash.
    */
-  async addAll(top: string, settings: readonly string[], env: Environment): Promise<void> {
-    for (const opened = new Set<string>(); ;) {
-      const others = await this.text(top, [...settings, 'ls-files', '-z', '--others', '--exclude-standard'], { env })
-      const nested = others.split('\0').filter((path) => path.endsWith('/') && !opened.has(path))
+  async addAll(top: string, settings: readonly string[], env: Environment, leftOut: Iterable<string>): Promise<void> {
+    const skipped = new Set([...leftOut].map((path) => Buffer.from(path).toString(RAW)))
+    const isWanted = (path: string): boolean =>
+      !skipped.has(path) && ![...path.matchAll(/\//g)].some(({ index }) => skipped.has(path.slice(0, index + 1)))
+    const listNew = async (): Promise<string[]> =>
+      split(await this.bytes(top, [...settings, 'ls-files', '-z', '--others', '--exclude-standard'], { env })).filter(
+        isWanted,
+      )
+
+    let added = await listNew()
+    for (const opened = new Set<string>(); ; added = await listNew()) {
+      const nested = added.filter((path) => path.endsWith('/') && !opened.has(path))
       if (nested.length === 0) break
       for (const path of nested) opened.add(path)
-      // Git enters a folder of which its index has a file. Adding then drops this one, since it does not exist.
-      const entries = nested.map((path) => `100644 ${EMPTY_BLOB}\t${path}.dsh-no-such-file\0`)
-      await this.text(top, ['update-index', '-z', '--index-info'], { env, input: Buffer.from(entries.join('')) })
+      // Git enters a folder of which its index has a file. Updating then drops this one, since it does not exist.
+      const input = joined(nested.map((path) => `100644 ${EMPTY_BLOB}\t${path}.dsh-no-such-file`))
+      await this.text(top, ['update-index', '-z', '--index-info'], { env, input })
     }
-    await this.text(top, [...settings, 'add', '--all'], { env })
+    await this.text(top, ['add', '--update'], { env })
+    if (added.length > 0)
+      await this.text(top, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
+        env,
+        input: joined(added),
+      })
   }
 
   /** The file of patterns that the user's git ignores in every repository. It need not exist. */

@@ -7,7 +7,7 @@ import { Backoff } from './backoff.ts'
 import { mirrorDirOf, mirrorOf, type Batch } from './batch.ts'
 import { BatchLedger, type Payment } from './budget.ts'
 import { Checkout, removeFolder } from './checkout.ts'
-import type { Mirror } from './mirror.ts'
+import type { Mirror } from './sources/mirror.ts'
 import { readJsonLines } from './records.ts'
 import { resultOfError, runTask } from './run-task.ts'
 import { StartQueue } from './start-queue.ts'
@@ -92,7 +92,7 @@ class LocalRun {
     let changes: Buffer | undefined
     try {
       const mirror = await (source.mirror ??= mirrorOf(this.#batch, task.source))
-      checkout = new Checkout(mirror, workDir, join(state, 'index'), git)
+      checkout = new Checkout(mirror, workDir, join(state, 'indexes'), git)
       const identity = { rowHash: task.rowHash, commit: mirror.commit, setup: JSON.stringify(output.record.setup) }
       const earlier =
         existsSync(startFile) && existsSync(workDir) ? JSON.parse(readFileSync(startFile, 'utf8')) : undefined

@@ -7,6 +7,8 @@ import { commitAll, git, jsonl, resultsIn, serveModel, statusesIn } from './supp
 const FROM_DISK = ['-c', 'protocol.file.allow=always']
 const READ = '$ cat vendor/lib/*.log vendor/lib/deep/d.txt; git status --short'
 
+const changedIn = (box, id) => box.read(`tasks-results/diffs/${id}.diff`).match(/(?<=^diff --git a\/)\S+/gm)
+
 /** `app` has `lib` as a submodule, which has `deep`. `app` ignores a file that `lib` tracks, and is a commit behind it. */
 async function repositories() {
   const box = scratch({ 'deep/d.txt': 'deep\n', 'lib/lé.log': 'pinned\n', 'app/.gitignore': '*.log\n' })
@@ -76,17 +78,67 @@ it('follows no address of a submodule to another host or to this disk, unless th
   expect(resultsIn(box)[2].text).toBe('Done. pinned\ndeep')
 })
 
-it('takes a folder whose submodules are shallow, or are not checked out', async () => {
-  const { box, run } = await repositories()
-  const url = `file://${box.cwd}/app`
-  git(box.cwd, ...FROM_DISK, 'clone', '-q', '--depth=1', '--recurse-submodules', '--shallow-submodules', url, 'shallow')
-  git(box.cwd, 'clone', '-q', url, 'plain')
+it('takes clones that are shallow or partial, or whose submodules are not checked out', async () => {
+  const { box, app, run } = await repositories()
+  const clone = (name, ...flags) => git(box.cwd, ...FROM_DISK, 'clone', '-q', ...flags, `file://${app}`, name)
+  for (const name of ['app', 'lib', 'deep']) git(join(box.cwd, name), 'config', 'uploadpack.allowFilter', 'true')
+  clone('shallow', '--recurse-submodules', '--depth=1', '--shallow-submodules')
+  clone('partial', '--recurse-submodules', '--filter=blob:none', '--also-filter-submodules')
+  clone('plain')
   box.write({
-    'tasks.jsonl': jsonl({ id: 'a', cwd: 'shallow', task: READ }, { id: 'b', cwd: 'plain', task: '$ find vendor' }),
+    'tasks.jsonl': jsonl(
+      { id: 'a', cwd: 'shallow', task: READ },
+      { id: 'b', repo: 'shallow', task: READ },
+      { id: 'c', cwd: 'partial', task: READ },
+      { id: 'd', cwd: 'plain', task: '$ find vendor' },
+    ),
   })
   const { stderr } = await run()
-  expect(
-    resultsIn(box).map(({ text }) => text),
-    stderr,
-  ).toEqual(['Done. pinned\ndeep', 'Done. vendor\nvendor/lib'])
+  const texts = resultsIn(box).map(({ text }) => text)
+  expect(texts, stderr).toEqual([...Array(3).fill('Done. pinned\ndeep'), 'Done. vendor\nvendor/lib'])
+})
+
+it('holds a submodule to its own rules for ignored files and line endings, and not to those of its parent', async () => {
+  const { box, app, run } = await repositories()
+  box.write({
+    'app/.gitignore': '/vendor/\n',
+    'app/.gitattributes': '* text eol=lf\n',
+    'app/vendor/lib/run.bat': 'a\r\n',
+    'app/vendor/lib/.env': 'secret\n',
+    'app/.git/modules/vendor/lib/info/exclude': '.env\n',
+  })
+  const task = '$ cd vendor/lib; touch run.bat new.c; cat .env; wc -c < run.bat; git ls-files "*env"'
+  box.write({ 'tasks.jsonl': jsonl({ id: 'a', cwd: 'app', task }) })
+  commitAll(app)
+  const { stderr } = await run()
+  expect(resultsIn(box)[0].text, stderr).toBe('Done. secret\n3')
+  expect(changedIn(box, 'a')).toEqual(['vendor/lib/new.c'])
+})
+
+it('keeps what a task writes in a submodule that was empty', async () => {
+  const { box, run } = await repositories()
+  git(box.cwd, 'clone', '-q', 'app', 'plain')
+  box.write({ 'tasks.jsonl': jsonl({ id: 'a', cwd: 'plain', task: '$ cd vendor/lib; git init -q; touch new.c' }) })
+  const { stderr } = await run()
+  expect(changedIn(box, 'a'), stderr).toEqual(['vendor/lib/new.c'])
+})
+
+it('follows no link that has taken the place of a submodule', async () => {
+  const { box, run } = await repositories()
+  const task = `$ rm -rf vendor/lib/deep; ln -s ${box.root}/private vendor/lib/deep`
+  box.write({ '../private/key': 'secret\n', 'tasks.jsonl': jsonl({ id: 'a', cwd: 'app', task }) })
+  const { stderr } = await run('--permission', 'danger-full-access')
+  expect(changedIn(box, 'a'), stderr).toContain('vendor/lib/deep/d.txt')
+  expect(box.read('tasks-results/diffs/a.diff')).not.toContain('secret')
+})
+
+it('fetches a submodule from a server that gives out no commit by its name', async () => {
+  const { box, run } = await repositories()
+  const serve = gitHandler(box.cwd, '', () => false)
+  const old = await site((request, response) => (delete request.headers['git-protocol'], serve(request, response)))
+  git(box.cwd, 'clone', '-q', '--origin=upstream', 'app', 'plain')
+  git(join(box.cwd, 'plain'), 'remote', 'set-url', 'upstream', `${old.url}/app`)
+  box.write({ 'tasks.jsonl': jsonl({ id: 'a', repo: 'plain', task: READ }) })
+  const { stderr } = await run()
+  expect(resultsIn(box)[0].text, stderr).toBe('Done. pinned\ndeep')
 })

@@ -1,5 +1,5 @@
 // One worker's attempt at one task, from wherever an earlier attempt left it.
-import { closeSync, existsSync, fstatSync, openSync, renameSync, rmSync, statSync } from 'node:fs'
+import { closeSync, existsSync, fstatSync, openSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import {
@@ -95,7 +95,7 @@ class Attempt {
     this.#claim = claim
     this.#mirror = mirror
     this.#own = join(place.ownDir, randomUUID())
-    this.#checkout = new Checkout(mirror, join(place.workDir, claim.sessionId), `${this.#own}.index`, place.git)
+    this.#checkout = new Checkout(mirror, join(place.workDir, claim.sessionId), `${this.#own}.indexes`, place.git)
   }
 
   async run(budget: FleetLedger, cancelled: AbortSignal, started: () => void): Promise<TaskResult | undefined> {
@@ -134,7 +134,7 @@ class Attempt {
         'OTHER_WORK_DIR',
       )
     }
-    const draft = new Checkout(this.#mirror, `${this.#own}.new`, `${this.#own}.index`, this.#place.git)
+    const draft = new Checkout(this.#mirror, `${this.#own}.new`, `${this.#own}.indexes`, this.#place.git)
     await draft.create(changes)
     await this.#claim.saveFolder(dir)
     // A paused worker of this machine may still have a command running there, which goes with the old folder.
@@ -182,7 +182,6 @@ class Attempt {
     // It is moved first, since the next attempt may want the path before it has been emptied.
     if (this.#isFolderOurs()) renameSync(this.#checkout.dir, `${this.#own}.done`)
     if (this.#folder !== undefined) closeSync(this.#folder)
-    rmSync(`${this.#own}.index`, { force: true })
-    for (const ending of ['new', 'old', 'done']) await removeFolder(`${this.#own}.${ending}`)
+    for (const ending of ['new', 'old', 'done', 'indexes']) await removeFolder(`${this.#own}.${ending}`)
   }
 }

@@ -1,7 +1,14 @@
 // A worker's copies of the sources that its tasks are checked out from.
-import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { hashOf, openMirror, removeFolder, type Mirror, type MirrorOptions, type Source } from '@dsh-keel/dsh-batch'
+import {
+  hashOf,
+  openBundle,
+  openMirror,
+  removeFolder,
+  type Mirror,
+  type MirrorOptions,
+  type Source,
+} from '@dsh-keel/dsh-batch'
 import { randomUUID } from '@dsh-keel/dsh-common'
 import type { Database } from '@dsh-keel/dsh-session-persistence-postgres'
 
@@ -53,14 +60,7 @@ export class Mirrors {
       'SELECT commit, subfolder, bundle FROM dsh.batch_sources WHERE batch = $1 AND key = $2',
       ids,
     )
-    if (known?.bundle) {
-      const file = `${dir}.bundle`
-      writeFileSync(file, known.bundle)
-      const mirror = await openMirror({ kind: 'remote', location: file, ref: 'main' }, dir, this.#options).finally(() =>
-        rmSync(file),
-      )
-      return { ...mirror, commit: known.commit, subfolder: known.subfolder }
-    }
+    if (known?.bundle) return openBundle({ ...known, bundle: known.bundle }, dir, this.#options.git)
     const mirror = await openMirror({ ...source, ref: known?.commit ?? source.ref }, dir, this.#options)
     if (known) return mirror
     // The first worker to fetch a branch settles its commit for all, however the branch moves later.

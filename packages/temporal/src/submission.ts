@@ -1,6 +1,7 @@
 // The side of a fleet's tables that `dsh batch` writes and reads.
 import {
   absoluteFlags,
+  bundleOf,
   hashOf,
   mirrorOf,
   type Batch,
@@ -109,8 +110,8 @@ export class Submission {
     const { query } = this.#database
     if (source.kind === 'remote') return
     if ((await query('SELECT 1 FROM dsh.batch_sources WHERE batch = $1 AND key = $2', [this.#id, key])).rowCount) return
-    const { dir, commit, subfolder } = await mirrorOf(this.#batch, source)
-    const bundle = await this.#batch.git.bytes(dir, ['bundle', 'create', '--quiet', '-', 'main'])
+    const mirror = await mirrorOf(this.#batch, source)
+    const bundle = await bundleOf(mirror, this.#batch.git)
     if (bundle.length > MAX_BLOB_BYTES) {
       throw usageError(
         `${source.location} is too large to send to the workers (over 200 MiB with its history). Push it, and give its URL as "repo".`,
@@ -119,8 +120,8 @@ export class Submission {
     await query('INSERT INTO dsh.batch_sources VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING', [
       this.#id,
       key,
-      commit,
-      subfolder,
+      mirror.commit,
+      mirror.subfolder,
       bundle,
     ])
   }
