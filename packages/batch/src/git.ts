@@ -7,6 +7,7 @@ import { spawnProcess, type Environment } from '@dsh-keel/dsh-subprocess/process
 
 const TIMEOUT_MS = 30 * 60_000
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391'
+const NO_SUCH_FILE = '.dsh-no-such-file'
 const AUTHOR = { NAME: 'dsh', EMAIL: 'dsh@localhost' }
 
 /** Keeps the bytes of a file's name, whatever its encoding. */
@@ -86,10 +87,15 @@ export class Git {
 
   /**
    * `git add --all`, which also takes the files of a new repository inside the folder, as `git init` or `git clone` leaves
-   * one. By itself git would record only that repository's commit, or fail if it has none.
+   * one. By itself git would record only that repository's commit, or fail if it has none. Resolves to those repositories.
    * @param leftOut Files that are not to be added, and folders, whose names end with a slash.
    */
-  async addAll(top: string, settings: readonly string[], env: Environment, leftOut: Iterable<string>): Promise<void> {
+  async addAll(
+    top: string,
+    settings: readonly string[],
+    env: Environment,
+    leftOut: Iterable<string>,
+  ): Promise<string[]> {
     const skipped = new Set([...leftOut].map((path) => Buffer.from(path).toString(RAW)))
     const isWanted = (path: string): boolean =>
       !skipped.has(path) && ![...path.matchAll(/\//g)].some(({ index }) => skipped.has(path.slice(0, index + 1)))
@@ -98,21 +104,22 @@ export class Git {
         isWanted,
       )
 
-    let added = await listNew()
-    for (const opened = new Set<string>(); ; added = await listNew()) {
-      const nested = added.filter((path) => path.endsWith('/') && !opened.has(path))
-      if (nested.length === 0) break
-      for (const path of nested) opened.add(path)
-      // Git enters a folder of which its index has a file. Updating then drops this one, since it does not exist.
-      const input = joined(nested.map((path) => `100644 ${EMPTY_BLOB}\t${path}.dsh-no-such-file`))
-      await this.text(top, ['update-index', '-z', '--index-info'], { env, input })
-    }
     await this.text(top, ['add', '--update'], { env })
-    if (added.length > 0)
-      await this.text(top, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
-        env,
-        input: joined(added),
-      })
+    // That has made a submodule of any file in whose place there is now a repository.
+    await this.dropSubmodules(top, env)
+    const opened = new Set<string>()
+    let added = await listNew()
+    for (let nested; (nested = added.filter((path) => path.endsWith('/') && !opened.has(path))).length > 0;) {
+      for (const path of nested) opened.add(path)
+      // Git enters a folder of which its index has a file. This one is removed below, since it does not exist.
+      const input = joined(nested.map((path) => `100644 ${EMPTY_BLOB}\t${path}${NO_SUCH_FILE}`))
+      await this.text(top, ['update-index', '-z', '--index-info'], { env, input })
+      added = await listNew()
+    }
+    const input = joined([...added, ...[...opened].map((path) => path + NO_SUCH_FILE)])
+    if (input.length > 0)
+      await this.text(top, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { env, input })
+    return [...opened].map((path) => Buffer.from(path, RAW).toString())
   }
 
   /** The file of patterns that the user's git ignores in every repository. It need not exist. */

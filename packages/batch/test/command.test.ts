@@ -71,6 +71,23 @@ it("keeps the files of a repository that the agent makes, and commits nothing th
   expect(box.read('tasks-results/diffs/a.diff').match(/(?<=^diff --git a\/)\S+/gm)).toEqual(['lib/new/y', 'lib/x'])
 })
 
+it('keeps new files beside ignored ones, and in a repository that takes the place of a file', async () => {
+  const box = scratch({ 'app/.gitignore': '.env\n', 'app/config/deep/.env': 'mine\n', 'app/was-a-file': '' })
+  const app = join(box.cwd, 'app')
+  commitAll(app)
+  git(app, 'init', '-q', 'nested')
+  box.write({ 'app/nested/.git/info/exclude': 'key\n', 'app/nested/key': 'ours\n', 'app/nested/code': '' })
+  const task = [
+    '$ touch config/a config/deep/b; rm was-a-file; git init -q was-a-file; touch was-a-file/c',
+    '$ cat config/deep/.env nested/key; git ls-files nested',
+  ].join('\n')
+  box.write({ 'tasks.jsonl': jsonl({ id: 'a', cwd: 'app', task }) })
+  const run = await box.dsh(['batch', 'tasks.jsonl', ...(await serveModel()).flags])
+  expect(resultsIn(box)[0]!.text, run.stderr).toBe('Done. mine\nours\nnested/code')
+  const changed = box.read('tasks-results/diffs/a.diff').match(/(?<=^diff --git a\/)\S+/gm)
+  expect(changed).toEqual(['config/a', 'config/deep/b', 'was-a-file', 'was-a-file/c'])
+})
+
 it('goes on after kill -9 without running a finished task or a begun call again', async () => {
   const box = scratch({ 'project/readme': '' })
   const log = join(box.root, 'effects')

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { isInside, usageError } from '@dsh-keel/dsh-common'
 import { statOf } from '@dsh-keel/dsh-loader'
+import type { Git, GitOptions } from '../git.ts'
 import { isInsideOutput } from '../records.ts'
 import { AS_USER, submodulesIn, type Store, type Submodule } from './store.ts'
 
@@ -45,14 +46,14 @@ async function copyTop(top: string, isRepository: boolean, store: Store, userHom
   const tracked = isRepository ? await git.bytes(top, ['ls-files', '--stage', '-z'], AS_USER) : Buffer.alloc(0)
 
   const submodules: Submodule[] = []
-  const ignored: string[] = []
+  const ignored = new Set<string>()
   for (const { path, commit } of submodulesIn(tracked)) {
     const folder = join(top, path)
     if (existsSync(join(folder, '.git'))) {
       const copy = await copyTop(folder, true, store, userHome)
       await store.keepSubmodule(copy.tip)
       submodules.push({ path, commit: copy.tip })
-      for (const inner of copy.ignored) ignored.push(`${path}/${inner}`)
+      for (const inner of copy.ignored) ignored.add(`${path}/${inner}`)
     } else if (statOf(folder)?.isDirectory() && readdirSync(folder).length === 0) submodules.push({ path, commit })
   }
 
@@ -60,18 +61,36 @@ async function copyTop(top: string, isRepository: boolean, store: Store, userHom
   const settings = ['-c', `core.excludesFile=${await gatherExcludes(top, isRepository, store, userHome)}`]
   await git.text(top, ['update-index', '-z', '--index-info'], { env, input: tracked })
   await git.dropSubmodules(top, env)
-  await git.addAll(
-    top,
-    settings,
-    env,
-    submodules.map(({ path }) => `${path}/`),
-  )
+  const leftOut = submodules.map(({ path }) => `${path}/`)
+  const nested = await git.addAll(top, settings, env, leftOut)
+  // A repository that is no submodule was added as plain files, without regard to its own list of files to ignore.
+  for (const folder of nested) {
+    const paths = (await ignoredIn(join(top, folder), git, [], AS_USER)).map((path) => folder + path)
+    if (paths.length === 0) continue
+    const remove = [
+      '--literal-pathspecs',
+      'rm',
+      '-qrf',
+      '--cached',
+      '--ignore-unmatch',
+      '--pathspec-from-file=-',
+      '--pathspec-file-nul',
+    ]
+    await git.text(top, remove, { env, input: Buffer.from(paths.join('\0')) })
+    for (const path of paths) ignored.add(path)
+  }
   const tip = await store.commitIndex(submodules, parent)
-  const listArgs = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']
-  const listed = await git.text(top, [...settings, ...listArgs], { env })
-  const paths = new Set(listed.split('\0').filter((path) => path && !isInsideOutput(join(top, path))))
-  for (const path of paths) if (!paths.has(`${dirname(path)}/`)) ignored.push(path)
-  return { commit: tip === parent ? head! : tip, tip, ignored }
+  for (const path of await ignoredIn(top, git, settings, { env })) ignored.add(path)
+  return { commit: tip === parent ? head! : tip, tip, ignored: [...ignored] }
+}
+
+/** The files and folders that a pattern ignores. */
+async function ignoredIn(top: string, git: Git, settings: readonly string[], options: GitOptions): Promise<string[]> {
+  const args = [...settings, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']
+  const paths = (await git.text(top, args, options)).split('\0').filter(Boolean)
+  // Git also lists a folder that merely holds nothing else, together with what it holds. A task may add files there.
+  const parents = new Set(paths.map((path) => `${dirname(path)}/`))
+  return paths.filter((path) => !parents.has(path) && !isInsideOutput(join(top, path)))
 }
 
 /** Git runs without the user's settings, but what they ignore, such as a `.env`, must not be committed and sent to workers. */
