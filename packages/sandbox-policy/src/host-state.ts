@@ -1,12 +1,9 @@
-import { constants, rmSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { rmSync } from 'node:fs'
 import { processPlaces, randomUUID, sessionTempDir, type Places } from '@dsh-keel/dsh-common'
 import type { SandboxLayout, SandboxPolicy } from '@dsh-keel/dsh-sandbox'
-import { entryAt, realPath } from '@dsh-keel/dsh-sandbox/paths'
+import { realPath } from '@dsh-keel/dsh-sandbox/paths'
 import { PROVIDER_KEYS } from './secrets/stores.ts'
 import type { Workspace } from './workspace.ts'
-
-const PRIVATE_FOLDER = constants.S_IFDIR | 0o700
 
 /** What the policy service knows about its host. Each is asked again whenever it is needed. */
 export interface HostFacts {
@@ -50,7 +47,6 @@ export class HostState {
   /** What `facts.keyNames()` said when a layout was last taken. */
   keyNames: readonly string[] | undefined
   readonly #realRoots = new Map<string, string>()
-  #lastTempDir: { sessionId: string; path: string; inode: number | undefined } | undefined
   #privateFolder: string | undefined
   #sessionlessId: string | undefined
 
@@ -63,17 +59,6 @@ export class HostState {
     const real = this.#realRoots.get(path) ?? realPath(path)
     this.#realRoots.set(path, real).set(real, real)
     return real
-  }
-
-  /** A session's temp folder. It is made and checked again unless it is the one last returned, and still private. */
-  tempDir(sessionId: string): string {
-    const last = this.#lastTempDir
-    const stats = last?.sessionId === sessionId ? entryAt(last.path) : undefined
-    const isSame = last && stats?.isDirectory() && stats.ino === last.inode && stats.uid === process.getuid?.()
-    if (isSame && entryAt(dirname(last.path))?.mode === PRIVATE_FOLDER) return last.path
-    const path = sessionTempDir(sessionId)
-    this.#lastTempDir = { sessionId, path, inode: entryAt(path)?.ino }
-    return path
   }
 
   /** A folder that no command can read, and that goes with the host. */
