@@ -2,6 +2,7 @@ import { constants, copyFileSync, lstatSync, mkdirSync, realpathSync, rmSync } f
 import { chmod, cp, readdir, rm } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { statOf } from '@dsh-keel/dsh-loader'
+import { isFolder } from '@dsh-keel/dsh-sandbox/paths'
 import type { Git } from './git.ts'
 import { isOutput } from './records.ts'
 import type { Mirror, MirroredRepository } from './sources/mirror.ts'
@@ -113,7 +114,7 @@ export class Checkout {
 /** Whether `path` is a folder in `top`, and no link that could lead out of the checkout. */
 function isRealFolder(top: string, path: string): boolean {
   const folder = join(top, path)
-  return !!statOf(folder)?.isDirectory() && realpathSync(folder) === resolve(realpathSync(top), path)
+  return isFolder(folder) && realpathSync(folder) === resolve(realpathSync(top), path)
 }
 
 /** Also removes the read-only folders that tools such as Go make. */

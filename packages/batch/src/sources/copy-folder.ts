@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { isInside, usageError } from '@dsh-keel/dsh-common'
 import { statOf } from '@dsh-keel/dsh-loader'
+import { isFolder } from '@dsh-keel/dsh-sandbox/paths'
 import type { Git, GitOptions } from '../git.ts'
 import { isInsideOutput } from '../records.ts'
 import { AS_USER, submodulesIn, type Store, type Submodule } from './store.ts'
@@ -54,7 +55,7 @@ async function copyTop(top: string, isRepository: boolean, store: Store, userHom
       await store.keepSubmodule(copy.tip)
       submodules.push({ path, commit: copy.tip })
       for (const inner of copy.ignored) ignored.add(`${path}/${inner}`)
-    } else if (statOf(folder)?.isDirectory() && readdirSync(folder).length === 0) submodules.push({ path, commit })
+    } else if (isFolder(folder) && readdirSync(folder).length === 0) submodules.push({ path, commit })
   }
 
   const env = { ...store.newIndex(), GIT_WORK_TREE: top }

@@ -5,7 +5,7 @@ import { errorMessage, usageError } from '@dsh-keel/dsh-common'
 import type { Git } from '../git.ts'
 import type { Source } from '../tasks.ts'
 import { AS_USER, type Store, type Submodule } from './store.ts'
-import { checkHost, submoduleUrl } from './submodule-address.ts'
+import { checkHost, submoduleUrls } from './submodule-address.ts'
 
 export interface RepositoryCopy {
   readonly commit: string
@@ -69,9 +69,12 @@ async function fetchRef(location: string, ref: string, store: Store): Promise<st
 /** Adds the submodules of a commit that has been fetched. Resolves to the commit that checkouts are to get. */
 async function complete(commit: string, origin: Origin, store: Store, allowHosts: readonly string[]): Promise<string> {
   const whole = await store.withWholeHistory(commit)
+  const submodules = await store.submodulesOf(commit)
+  if (submodules.length === 0) return whole
+  const urls = await submoduleUrls(store, commit, origin.url)
   const replaced: Submodule[] = []
-  for (const submodule of await store.submodulesOf(commit)) {
-    const url = await submoduleUrl(store, commit, submodule.path, origin.url)
+  for (const submodule of submodules) {
+    const url = urls.get(submodule.path)
     if (!url) continue
     const folder = origin.folder && join(origin.folder, submodule.path)
     const isHere = folder && existsSync(join(folder, '.git')) && (await store.commitOf(submodule.commit, folder))

@@ -5,18 +5,21 @@ import type { Store } from './store.ts'
 
 const USUAL_PORTS: Readonly<Record<string, number>> = { http: 80, https: 443, git: 9418, ssh: 22 }
 
-/** The address that a commit's `.gitmodules` gives for a path. Undefined for one that git too would leave empty. */
-export async function submoduleUrl(
+/** The addresses in a commit's `.gitmodules`, by path. One that git too would leave empty has none. */
+export async function submoduleUrls(
   { git, dir }: Store,
   commit: string,
-  path: string,
   parentUrl: string,
-): Promise<string | undefined> {
+): Promise<Map<string, string | undefined>> {
   const listed = await git.ask(dir, ['config', '-z', '--list', `--blob=${commit}:.gitmodules`])
   const settings = new Map(listed?.split('\0').map((setting) => setting.split('\n') as [string, string]))
-  const [key] = [...settings].find(([key, value]) => key.endsWith('.path') && value === path) ?? []
-  const [url, update] = ['url', 'update'].map((name) => key && settings.get(key.replace(/path$/, name)))
-  return url && update !== 'none' ? resolveUrl(url, parentUrl) : undefined
+  const urls = new Map<string, string | undefined>()
+  for (const [key, path] of settings) {
+    if (!key.endsWith('.path') || urls.has(path)) continue
+    const [url, update] = ['url', 'update'].map((name) => settings.get(key.replace(/path$/, name)))
+    urls.set(path, url && update !== 'none' ? resolveUrl(url, parentUrl) : undefined)
+  }
+  return urls
 }
 
 /** The address comes from the repository, and is asked with the user's credentials, so another host must be allowed. */
