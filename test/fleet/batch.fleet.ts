@@ -4,7 +4,15 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { startPostgres, type PostgresServer } from '@dsh-keel/dsh-session-persistence-postgres/server'
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest'
-import { commitAll, git, jsonl, resultsIn, serveModel, statusesIn } from '../../packages/batch/test/support.ts'
+import {
+  changedIn,
+  commitAll,
+  git,
+  jsonl,
+  resultsIn,
+  serveModel,
+  statusesIn,
+} from '../../packages/batch/test/support.ts'
 import { startTemporal, type TemporalServer } from '../../packages/temporal/src/server.ts'
 import { scratch, type RunningDsh } from '../support/index.ts'
 import { startTlsGate } from './tls-gate.ts'
@@ -74,7 +82,7 @@ it('hands a task on from a killed worker and from a paused one, with its files, 
   expect(code, stderr).toBe(0)
   const [result] = resultsIn(box)
   expect(result!.text).toBe('Done. private-words\nkept\nreadme')
-  expect(box.read('tasks-results/diffs/moved.diff').match(/(?<=^diff --git a\/)\S+/gm)).toEqual(['kept'])
+  expect(changedIn(box, 'moved')).toEqual(['kept'])
 
   const exportLog = async (): Promise<string> =>
     (await box.dsh(['sessions', 'export', result!.sessionId!, '--format', 'jsonl'])).stdout

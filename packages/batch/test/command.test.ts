@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, vi } from 'vitest'
 import { scratch } from '../../../test/support/index.ts'
-import { commitAll, git, jsonl, resultsIn, serveModel, statusesIn } from './support.ts'
+import { changedIn, commitAll, git, jsonl, resultsIn, serveModel, statusesIn } from './support.ts'
 
 const EVENTUALLY = { timeout: 50_000 }
 
@@ -49,7 +49,7 @@ it('runs each task in a checkout of its own, checks it under the sandbox, and re
   expect(readdirSync(join(box.cwd, 'tasks-results/work'))).toEqual([])
   expect(git(app, 'status', '--short')).toBe('?? draft.txt')
 
-  expect(box.read('tasks-results/diffs/folder.diff').match(/(?<=^diff --git a\/)\S+/gm)).toEqual(['.gitignore', 'seen'])
+  expect(changedIn(box, 'folder')).toEqual(['.gitignore', 'seen'])
   git(app, 'apply', '../tasks-results/diffs/folder.diff')
   expect(box.read('app/seen')).toBe('new\nnot committed\ninstalled\n')
 
@@ -68,7 +68,7 @@ it("keeps the files of a repository that the agent makes, and commits nothing th
   box.write({ 'tasks.jsonl': jsonl({ id: 'a', cwd: 'app', task }) })
   const run = await box.dsh(['batch', 'tasks.jsonl', ...(await serveModel()).flags])
   expect(resultsIn(box)[0]!.text, run.stderr).toBe('Done. readme\nmine')
-  expect(box.read('tasks-results/diffs/a.diff').match(/(?<=^diff --git a\/)\S+/gm)).toEqual(['lib/new/y', 'lib/x'])
+  expect(changedIn(box, 'a')).toEqual(['lib/new/y', 'lib/x'])
 })
 
 it('keeps new files beside ignored ones, and in a repository that takes the place of a file', async () => {
@@ -84,8 +84,7 @@ it('keeps new files beside ignored ones, and in a repository that takes the plac
   box.write({ 'tasks.jsonl': jsonl({ id: 'a', cwd: 'app', task }) })
   const run = await box.dsh(['batch', 'tasks.jsonl', ...(await serveModel()).flags])
   expect(resultsIn(box)[0]!.text, run.stderr).toBe('Done. mine\nours\nnested/code')
-  const changed = box.read('tasks-results/diffs/a.diff').match(/(?<=^diff --git a\/)\S+/gm)
-  expect(changed).toEqual(['config/a', 'config/deep/b', 'was-a-file', 'was-a-file/c'])
+  expect(changedIn(box, 'a')).toEqual(['config/a', 'config/deep/b', 'was-a-file', 'was-a-file/c'])
 })
 
 it('goes on after kill -9 without running a finished task or a begun call again', async () => {

@@ -2,12 +2,10 @@ import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { scratch } from '../../../test/support/index.ts'
 import { gitHandler, site } from '../../network/test/servers.ts'
-import { commitAll, git, jsonl, resultsIn, serveModel, statusesIn } from './support.ts'
+import { changedIn, commitAll, git, jsonl, resultsIn, serveModel, statusesIn } from './support.ts'
 
 const FROM_DISK = ['-c', 'protocol.file.allow=always']
 const READ = '$ cat vendor/lib/*.log vendor/lib/deep/d.txt; git status --short'
-
-const changedIn = (box, id) => box.read(`tasks-results/diffs/${id}.diff`).match(/(?<=^diff --git a\/)\S+/gm)
 
 /** `app` has `lib` as a submodule, which has `deep`. `app` ignores a file that `lib` tracks, and is a commit behind it. */
 async function repositories() {

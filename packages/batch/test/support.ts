@@ -39,3 +39,7 @@ export function resultsIn(box: Scratch, dir = 'tasks-results'): TaskResult[] {
 
 export const statusesIn = (box: Scratch, dir?: string): string[] =>
   resultsIn(box, dir).map(({ id, status }) => `${id} ${status}`)
+
+/** The files that a task's diff names. */
+export const changedIn = (box: Scratch, id: string): string[] | null =>
+  box.read(`tasks-results/diffs/${id}.diff`).match(/(?<=^diff --git a\/)\S+/gm)
