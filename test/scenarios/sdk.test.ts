@@ -20,7 +20,6 @@ runScenarios({
     return {
       async send(line, id) {
         if (chat.session.openTurn !== undefined) return chat.submit(line, { id })
-        await chat.agent.whenIdle()
         const running = chat.run(line, { id, commands: true }).then(async ({ text, reason, next }) => {
           shown += text + JSON.stringify(reason)
           if (next) chat = await host.open(next)

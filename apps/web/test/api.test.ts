@@ -1,8 +1,9 @@
+import * as checkpoints from '@dsh-keel/dsh-checkpoints'
 import * as fsLocal from '@dsh-keel/dsh-fs/local'
 import { Session } from '@dsh-keel/dsh-session'
 import { callTool, say, ScriptedModel } from '@dsh-keel/dsh-testkit'
 import { describe, expect, it } from 'vitest'
-import { aborted, tool, transcript } from '../../../test/app.ts'
+import { aborted, deferred, tool, transcript } from '../../../test/app.ts'
 import { askFirst, pausedReply, startWeb } from './support.ts'
 
 const said = ({ rows }) =>
@@ -197,4 +198,18 @@ describe('a fork', () => {
     const fork = await api(`sessions/${id}/fork`, { atTurn: 0 })
     expect((await idle(fork.id)).settings).toEqual(settings)
   })
+})
+
+it('restores files once a turn that has ended is saved, and does not refuse meanwhile', async () => {
+  const [reached, saved] = [deferred(), deferred()]
+  const slowDisk = (ctx) =>
+    void ctx.on('session/flush', (session) => session.latest('turn/end') && (reached.resolve(), saved.promise))
+  const { api } = await startWeb({ model: [say('ok')], plugins: [slowDisk, checkpoints] })
+  const { id } = await api('sessions', { text: '/help' })
+  const sent = api(`sessions/${id}/messages`, { text: 'go' })
+  await reached.promise
+  const undone = api(`sessions/${id}/undo`, {})
+  await api(`sessions/${id}/relatives`)
+  saved.resolve()
+  expect([await sent, await undone]).toEqual([{ id }, { direction: 'undo', restored: [], leftAlone: [] }])
 })

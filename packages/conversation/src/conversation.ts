@@ -13,6 +13,7 @@ import { asQueued, hasInlineImage, isFromPerson, messageFrom, SentIds } from './
 import { openAgent, type OpenAgentOptions } from './open.ts'
 import { answerPrompts } from './prompts.ts'
 import { runToEnd, type RunOptions, type RunResult } from './run.ts'
+import { untilTurnSaved } from './saving.ts'
 import type {
   Choices,
   CommandOutcome,
@@ -216,6 +217,7 @@ export class Conversation {
 
   /** The choices to offer for a line such as `/model`, in a front end that can show a menu. */
   async menu(line: string, signal: AbortSignal = this.closed): Promise<Menu | undefined> {
+    await untilTurnSaved(this.agent, signal)
     return (await loadCommands()).menuFor({ ctx: this.#ctx, chat: this, signal }, line)
   }
 
@@ -231,6 +233,7 @@ export class Conversation {
     const unlink = onAbort(signal, () => running.abort())
     this.#runningCommands.add(running)
     try {
+      await untilTurnSaved(this.agent, running.signal)
       const call = { ctx: this.#ctx, chat: this, signal: running.signal }
       const outcome = await (await loadCommands()).runCommand(call, line, id === undefined ? undefined : CommandId(id))
       if (!outcome || outcome.next) this.#sent.forget(id)

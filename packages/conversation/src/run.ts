@@ -3,6 +3,7 @@ import { boundText, didYouMean, HarnessError, onAbort, onUnwrapped, usageError }
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import { reportSpend, SpendAccount, type CostOf, type SpendReport } from '@dsh-keel/dsh-session-view/spend'
 import { idOf, messageFrom, RUN_SOURCE, runNotice } from './messages.ts'
+import { untilTurnSaved } from './saving.ts'
 import type { CommandOutcome, Input, OpenRequest } from './types.ts'
 
 const MAX_DATA_CHARS = 200_000
@@ -48,6 +49,7 @@ export async function runToEnd(agent: Agent, input: Input, options: RunOptions, 
   const schema =
     options.schema === undefined ? undefined : new (await import('./output-schema.ts')).OutputSchema(options.schema)
   const data = options.data?.trim() ? await dataMessage(options.data, agent.id) : undefined
+  await untilTurnSaved(agent, signal)
   signal?.throwIfAborted()
   if (agent.status === 'running') {
     throw new HarnessError(

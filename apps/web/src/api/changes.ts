@@ -2,6 +2,7 @@ import { relative } from 'node:path'
 import Schema from '@deepseek-ai/schemastery'
 import type { History, LeftAlone, Restored } from '@dsh-keel/dsh-checkpoints'
 import { HarnessError, isInside } from '@dsh-keel/dsh-common'
+import { untilTurnSaved } from '@dsh-keel/dsh-conversation'
 import { createApi, numberIn, readJson, type Api, type Call } from '../http/api.ts'
 import type { Changes, Restoration } from '../protocol.ts'
 import type { Services } from './services.ts'
@@ -23,6 +24,8 @@ export function changeRoutes(services: Services): Api {
     async (c: Call<'/:id'>): Promise<Response> => {
       const id = c.req.param('id')
       const { turn, file } = await readJson(c, RESTORE_BODY)
+      const agent = services.ctx.agents.get(id)
+      if (agent) await untilTurnSaved(agent)
       if (activityOf(services, id, (await services.feeds.get(id)).holder) !== 'idle') {
         throw new HarnessError('Files cannot be restored during a turn. Wait, or cancel it.', 'AGENT_BUSY')
       }

@@ -116,6 +116,7 @@ export async function runCommand(call: CommandCall, line: string, id?: CommandId
 }
 
 async function perform(call: CommandCall, command: BuiltIn, argument: string): Promise<Reply> {
+  call.signal.throwIfAborted()
   if (argument && !command.input) throw usageError(`/${command.name} takes no argument.`)
   if (command.needsIdle && isWorking(call)) {
     throw new HarnessError(`/${command.name} cannot run during a turn. Wait, or cancel it.`, 'AGENT_BUSY')

@@ -1,0 +1,65 @@
+// A turn's end is shown before its log and its checkpoint are saved. What a person asks for in between must work.
+import * as compaction from '@dsh-keel/dsh-compaction'
+import { say } from '@dsh-keel/dsh-testkit'
+import { expect, it } from 'vitest'
+import { deferred } from '../../../test/app.ts'
+import { startWorkspace } from './workspace.ts'
+
+/** A conversation whose first turn has ended, and is saved only once `save` is called. */
+async function whileSaving(model = [say('One.'), say('Two.')]) {
+  const [reached, saved] = [deferred(), deferred()]
+  const slowDisk = (ctx) =>
+    void ctx.on('session/flush', (session) => {
+      if (!session.latest('turn/end')) return undefined
+      reached.resolve()
+      return saved.promise
+    })
+  const chat = await (await startWorkspace({ model, plugins: [slowDisk, compaction] })).open()
+  // Loaded now, so that a command gets as far as it can while the disk is held.
+  await chat.isCommand('/fork')
+  void chat.submit('one')
+  await reached.promise
+  const save = async (asked) => {
+    await new Promise(setImmediate)
+    saved.resolve()
+    return asked
+  }
+  return { chat, save }
+}
+
+it.each([
+  ['/fork', 'Forked'],
+  ['/new', 'New session'],
+  ['/rewind 1', 'Rewound to before turn 1'],
+  ['/compact', /compact|summar/i],
+])('runs %s once the turn is saved', async (line, text) => {
+  const { chat, save } = await whileSaving()
+  expect(await save(chat.command(line))).toMatchObject({ kind: 'success', text: expect.stringMatching(text) })
+})
+
+it('offers the menu of a command that needs an idle agent', async () => {
+  const { chat, save } = await whileSaving()
+  expect((await save(chat.menu('/rewind'))).options).toHaveLength(1)
+})
+
+it('starts a run', async () => {
+  const { chat, save } = await whileSaving()
+  expect((await save(chat.run('two'))).text).toBe('Two.')
+})
+
+it('refuses the command if a queued message starts another turn', async () => {
+  const { chat, save } = await whileSaving([say('One.'), () => deferred().promise])
+  void chat.submit('two')
+  expect(await save(chat.command('/fork'))).toEqual({ kind: 'error', text: expect.stringMatching('during a turn') })
+})
+
+it('does not run a command that is cancelled while it waits', async () => {
+  const { chat, save } = await whileSaving()
+  const asked = chat.command('/effort max')
+  await new Promise(setImmediate)
+  chat.cancel()
+  expect([(await save(asked)).text, chat.session.latest('model/selected')]).toEqual([
+    '/effort was cancelled.',
+    undefined,
+  ])
+})
