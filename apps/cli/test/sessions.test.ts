@@ -89,6 +89,28 @@ it('stops before the tool when the log cannot grow, and goes on later', async ()
 })
 
 describe('dsh sessions', () => {
+  it('searches with the plugin that replaces the stock engine', async () => {
+    const box = workspace()
+    for (const task of ['first', 'second']) await box.dsh([...RUN, task])
+    const [second, first] = (await json(box, 'list')).map(({ id }) => id)
+    box.write({
+      'engine.mjs': `export const apply = (ctx) => void ctx.provide('sessionQuery', {
+        async searchSessions({ query, cursor = '0' }) {
+          const id = ${JSON.stringify(['deleted', first, second])}[cursor]
+          const bestMatch = { sessionId: id, seq: 3, type: 'user/message', snippet: 'like ' + query }
+          return { items: [{ header: { id }, bestMatch }], ...(cursor < 2 && { nextCursor: String(Number(cursor) + 1) }) }
+        },
+      })`,
+      'off.yml': '- { id: session-query-sqlite, disabled: true }',
+      'engine.yml': '- insert: [{ name: ./engine.mjs }]',
+    })
+    const replaced = ['--patch', 'off.yml', '--patch', 'engine.yml']
+    expect(await json(box, 'search', 'this', ...replaced)).toMatchObject([{ id: first }, { id: second }])
+    const { stdout } = await box.dsh(['sessions', 'search', 'this', '--limit', '1', ...replaced])
+    expect(stdout).toMatch(/^\S+ .* first\n {2}user\/message: like this\n$/)
+    expect(await json(box, 'search', 'second', '--patch', 'off.yml')).toMatchObject([{ id: second }])
+  })
+
   it('shows, searches, forks, exports and deletes a session', async () => {
     const box = workspace()
     await box.dsh([...RUN, 'tidy the 仓库'])

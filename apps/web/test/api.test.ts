@@ -213,3 +213,20 @@ it('restores files once a turn that has ended is saved, and does not refuse mean
   saved.resolve()
   expect([await sent, await undone]).toEqual([{ id }, { direction: 'undo', restored: [], leftAlone: [] }])
 })
+
+it("searches with a plugin's engine, and leaves out the subagents that it finds", async () => {
+  const requests = []
+  const engine = (ctx) =>
+    void ctx.provide('sessionQuery', {
+      async searchSessions(request) {
+        requests.push(request)
+        return { items: ['child', 'root'].map((id) => ({ header: { id }, bestMatch: { snippet: `in ${id}` } })) }
+      },
+    })
+  const { api, ctx, cwd } = await startWeb({ plugins: [engine] })
+  await ctx.sessionPersistence.create(Session.create('root', { meta: { cwd } }).header)
+  const meta = { cwd, origin: 'subagent', parentSession: 'root' }
+  await ctx.sessionPersistence.create(Session.create('child', { meta }).header)
+  expect((await api('sessions?q=any')).sessions).toMatchObject([{ id: 'root', excerpt: 'in root' }])
+  expect(requests).toEqual([{ query: 'any', limit: 100 }])
+})

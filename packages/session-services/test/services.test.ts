@@ -114,7 +114,7 @@ it('lists, traces and searches open and stored sessions', async () => {
   const first = await query.searchSessions({ query: 'needle (', limit: 1 })
   const second = await query.searchSessions({ query: 'needle (', limit: 1, cursor: first.nextCursor })
   expect([ids([...first.items, ...second.items]).sort(), second.nextCursor]).toEqual([['a', 'b'], undefined])
-  const roots = await query.searchSessions({ query: 'needle', sessionFilters: [{ kind: 'origin', values: [null] }] })
+  const roots = await query.searchSessions({ query: 'needle', sessionFilters: [{ kind: 'parent', values: [null] }] })
   expect(roots.items).toMatchObject([{ bestMatch: { sessionId: 'a', snippet: 'the Needle (1)' } }])
 })
 

@@ -29,7 +29,6 @@ export function sessionTest(filters: readonly SessionResultFilter[]): (record: S
     switch (filter?.kind) {
       case 'id':
       case 'cwd':
-      case 'origin':
       case 'parent': {
         const field = filter.kind === 'parent' ? 'parentSession' : filter.kind
         return oneOf(filter.values, ({ header }) => header[field] ?? null)

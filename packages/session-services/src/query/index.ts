@@ -1,7 +1,7 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
 import { errorCode } from '@dsh-keel/dsh-common'
 import { Session, type SessionEvent, type SessionHeader } from '@dsh-keel/dsh-session'
-import { findText, type SearchHit } from '@dsh-keel/dsh-session/persistence'
+import { findText, type SearchHit, type SessionFilter } from '@dsh-keel/dsh-session/persistence'
 import { foldSessionTitle, type SessionTitle } from '../title.ts'
 import { eventRecordsOf, eventTest, extractSessionEventText, sessionTest } from './filters.ts'
 import {
@@ -19,6 +19,7 @@ import {
 } from './types.ts'
 
 export { extractSessionEventText } from './filters.ts'
+export { findSessions, type FoundSession } from './find.ts'
 export * from './types.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -190,10 +191,13 @@ export class SessionQueryEngine extends Service {
     }
   }
 
-  /** The stored sessions that hold the text, the most recently changed first. The store does the searching. */
+  /**
+   * The stored sessions that hold the text, the most recently changed first. The store does the searching.
+   * @param options.onePage Asks for the hits that pass this filter of the store, in one page. Another engine may ignore it.
+   */
   async searchSessions(
     request: SearchRequest & { sessionFilters?: readonly SessionResultFilter[] },
-    { signal }: { signal?: AbortSignal } = {},
+    { signal, onePage }: { signal?: AbortSignal; onePage?: SessionFilter } = {},
   ): Promise<Page<SessionHit>> {
     const { query, sessionFilters: filters = [] } = request
     const [test, { start, end }] = [sessionTest(filters), pageBounds(request)]
@@ -201,14 +205,11 @@ export class SessionQueryEngine extends Service {
     if (!store)
       throw new SessionQueryError('Sessions are not stored, so none can be searched.', 'SESSION_QUERY_SEARCH_DISABLED')
 
-    // The store can stop early only if it applies every filter itself.
-    const isRootsFilter = (filter: SessionResultFilter): boolean =>
-      filter.kind === 'origin' && filter.values.every((value) => value === null)
-    const rootsOnly = filters.some(isRootsFilter)
-    const limit = filters.every(isRootsFilter) ? end + 1 : undefined
-    const hits = await store.search(query, { rootsOnly, limit, signal }).finally(() => checkSignal(signal))
+    // The store can stop early only if no filter is applied afterwards.
+    const scope = onePage ?? { limit: filters.length === 0 ? end + 1 : undefined }
+    const hits = await store.search(query, { ...scope, signal }).finally(() => checkSignal(signal))
     const items = hits.flatMap((hit) => this.sessionHitOf(hit) ?? []).filter(test)
-    return pageOf(items, start, end)
+    return onePage ? { items } : pageOf(items, start, end)
   }
 
   async searchEvents(

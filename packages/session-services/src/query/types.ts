@@ -35,7 +35,7 @@ export interface Range {
 
 /** A session must pass every filter, and passes a list if it has one of the values. */
 export type SessionResultFilter =
-  | { kind: 'id' | 'cwd' | 'parent' | 'origin'; values: readonly (string | null)[] }
+  | { kind: 'id' | 'cwd' | 'parent'; values: readonly (string | null)[] }
   | { kind: 'availability'; values: readonly ('live' | 'persisted')[] }
   | ({ kind: 'created-at' } & Range)
 

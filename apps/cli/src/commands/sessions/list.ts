@@ -4,6 +4,7 @@ import { isFork } from '@dsh-keel/dsh-session'
 import type { SessionFilter, SessionSummary } from '@dsh-keel/dsh-session/persistence'
 import type { Invocation } from './invocation.ts'
 import { formatTime } from './printer.ts'
+import { searchSessions } from './sources.ts'
 
 const TITLE_CHARS = 60
 const MAX_PADDING = 46
@@ -22,10 +23,10 @@ export async function list(call: Invocation): Promise<number> {
 
 export async function search(call: Invocation): Promise<number> {
   const query = call.words.join(' ')
-  const hits = await (await call.store()).search(query, { ...filterOf(call), signal: call.cli.signal })
+  const hits = await searchSessions(call.cli, query, { ...filterOf(call), signal: call.cli.signal })
   const lines = hits.flatMap(({ session, matches }) => [
     rowOf(session).join('  '),
-    ...matches.map(({ turn, type, excerpt }) => `  turn ${turn}, ${type}: ${excerpt}`),
+    ...matches.map(({ turn, type, excerpt }) => `  ${turn === undefined ? '' : `turn ${turn}, `}${type}: ${excerpt}`),
   ])
   call.report(
     hits.map(({ session, matches }) => ({ ...asJson(session), matches })),

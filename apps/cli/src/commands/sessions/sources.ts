@@ -3,9 +3,10 @@ import type { Context } from '@deepseek-ai/cordis'
 import { errorMessage, HarnessError, usageError } from '@dsh-keel/dsh-common'
 import { costOf } from '@dsh-keel/dsh-conversation'
 import { DATABASE_STORE } from '@dsh-keel/dsh-host'
-import { canonicalName } from '@dsh-keel/dsh-loader'
-import type { SessionPersistence } from '@dsh-keel/dsh-session/persistence'
+import { allRows, canonicalName, type Row } from '@dsh-keel/dsh-loader'
+import type { SessionFilter, SessionPersistence } from '@dsh-keel/dsh-session/persistence'
 import { findLogs, readLogFile, type LogFile } from '@dsh-keel/dsh-session-persistence-jsonl/files'
+import type { FoundSession } from '@dsh-keel/dsh-session-services/query'
 import type { ViewOptions } from '@dsh-keel/dsh-session-view'
 import type { Cli } from '../../cli.ts'
 
@@ -13,6 +14,8 @@ import type { Cli } from '../../cli.ts'
 export type Target = { id: string; path?: undefined } | { path: string; id?: undefined }
 
 const STOCK_ROWS = ['@dsh-keel/dsh-session', '@dsh-keel/dsh-session-persistence-jsonl', DATABASE_STORE]
+
+const STOCK_SEARCH = '@dsh-keel/dsh-session-services/query'
 
 const PRICE_ROWS = ['@dsh-keel/dsh-agent', '@dsh-keel/dsh-budget', '@dsh-keel/dsh-llm']
 
@@ -38,6 +41,22 @@ async function bootStore(cli: Cli): Promise<Context> {
   if (app.ctx.get('sessionPersistence')) return app.ctx
   const message = 'This configuration stores no sessions. Add the row @deepseek-ai/dsh-session-persistence-jsonl.'
   throw new HarnessError(message, 'NO_PERSISTENCE')
+}
+
+/** The stock engine only asks the store, so the user's plugins are started only if its row is off or gone. */
+export async function searchSessions(
+  cli: Cli,
+  query: string,
+  options: SessionFilter & { signal: AbortSignal },
+): Promise<FoundSession[]> {
+  const isStock = (row: Row): boolean => canonicalName(row.name) === STOCK_SEARCH && !row.disabled
+  const { rows, profile } = await cli.compose()
+  // A flat wiring lists no row for a service that it does not use.
+  if (profile === undefined || allRows(rows).some(isStock)) return (await openStore(cli)).search(query, options)
+  const { ctx } = await cli.boot()
+  const [engine, store] = [ctx.get('sessionQuery'), ctx.get('sessionPersistence') ?? (await openStore(cli))]
+  if (!engine) return store.search(query, options)
+  return (await import('@dsh-keel/dsh-session-services/query')).findSessions(engine, store, query, options)
 }
 
 /** The prices that a run would use. Only the rows that know prices are started, and if one is broken none is known. */
