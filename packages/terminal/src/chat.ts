@@ -283,7 +283,7 @@ export class Chat implements Ui {
     const hasDraft = this.#composer.editor.text !== ''
     this.#exitArmed = false
     if (this.dialogs.handle(input)) return
-    if (name === 'ctrl+d' && !hasDraft && !this.conversation.busy && !this.#commands.running) return this.exit()
+    if (name === 'ctrl+d' && !hasDraft && !this.#isAtWork() && !this.#commands.running) return this.exit()
     const { queued } = this.conversation
     if (name === 'up' && !hasDraft && queued.length > 0) return this.#takeBack(queued.slice(-1))
     if (this.#composer.handle(input)) return
@@ -305,9 +305,16 @@ export class Chat implements Ui {
   /** Cancels the running command, or else the turn. False means that there was neither. */
   #interrupt(): boolean {
     if (this.#commands.running) this.#commands.cancel()
-    else if (this.conversation.busy) this.cancelTurn()
+    else if (this.#isAtWork()) this.cancelTurn()
     else return false
     return true
+  }
+
+  /** A turn that has ended and is only being saved does not count. Nothing of it can be cancelled, and an exit waits for it. */
+  #isAtWork(): boolean {
+    const { busy, session, subagents, agent } = this.conversation
+    const waiting = agent.inbox.nextStep.length + agent.inbox.nextTurn.length
+    return busy && (session.openTurn !== undefined || waiting > 0 || subagents.length > 0)
   }
 
   async #editDraft(): Promise<void> {

@@ -110,6 +110,21 @@ it.each([ESC, CTRL_C])('cancels with %j, hands back what was queued, and keeps t
   expect(exits).toEqual([])
 })
 
+it.each([
+  ['Ctrl-D', ['\x04']],
+  ['Ctrl-C twice', [CTRL_C, CTRL_C]],
+])('exits on %s while a turn that has ended is still being saved', async (_name, keys) => {
+  const [reached, saved] = [deferred(), deferred()]
+  const slowDisk = (ctx) =>
+    void ctx.on('session/flush', (session) => session.latest('turn/end') && (reached.resolve(), saved.promise))
+  const { terminal, send, exits } = await openChat({ model: [say('Done.')], plugins: [slowDisk] })
+  send('go')
+  await reached.promise
+  terminal.type(...keys)
+  saved.resolve()
+  expect(exits).toEqual([0])
+})
+
 it('clears a draft with Ctrl-C, and exits only on two more', async () => {
   const { terminal, see, exits } = await openChat()
   terminal.type('draft', CTRL_C, CTRL_C)
