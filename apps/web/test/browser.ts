@@ -48,12 +48,16 @@ export async function openPage(url, options = {}) {
 function controlsOf(page) {
   const box = page.locator('#message')
   const button = (name) => page.getByRole('button', { name, exact: typeof name === 'string' })
+  // The page may show what a message led to before its reply has come. Until then the text stays, and Enter does nothing.
+  const sent = () => page.locator('.composer [aria-busy=true]').waitFor({ state: 'detached' })
   return {
     page,
     box,
+    sent,
     button,
     chat: page.getByRole('region', { name: 'Conversation' }),
     async send(text) {
+      await sent()
       await box.fill(text)
       await box.press('Enter')
     },

@@ -30,7 +30,12 @@ async function openTab(url) {
     textsOf,
     see: (text, selector = 'body') => eventually(async () => (await textsOf(selector)).join('\n')).toContain(text),
     press: (text) => page.locator(`::-p-xpath(//*[self::button or self::a][starts-with(., "${text}")])`).click(),
-    send: (text) => type('#message', text).then(() => page.keyboard.press('Enter')),
+    async send(text) {
+      await type('#message', text)
+      await page.keyboard.press('Enter')
+      // The text stays in the box until the server has answered.
+      await eventually(() => textsOf('#message')).toEqual([''])
+    },
     focusedId: () => page.evaluate(() => document.activeElement.id),
   }
 }

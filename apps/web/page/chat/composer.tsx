@@ -169,6 +169,7 @@ export function Composer({ id, session, choices }: ComposerProps): VNode {
             class="icon-button round primary"
             aria-label={t('Send')}
             title={`${t('Send')} (Enter)`}
+            aria-busy={sending.busy}
             disabled={sending.busy || (!text.trim() && images.length === 0)}
             onClick={() => sending.run(send)}
           >

@@ -63,11 +63,12 @@ it('streams an answer through a reload, and is steered meanwhile', async () => {
 })
 
 it('cancels with Esc, keeps the text so far and hands back what was queued', async () => {
-  const { chat, box, send, see, model } = await openWeb({ model: [pausedReply('So far'), say('Again.')] })
+  const { chat, box, send, sent, see, model } = await openWeb({ model: [pausedReply('So far'), say('Again.')] })
   await send('Start')
   await see('So far', chat)
   await send('Not yet seen')
   await see('Queued')
+  await sent()
   await box.press('Escape')
   await see('Cancelled', chat)
   await eventually(() => box.inputValue()).toBe('Not yet seen')

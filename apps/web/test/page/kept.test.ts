@@ -173,12 +173,13 @@ it('moves a half-typed answer to the message box when its turn is cancelled, and
 
 it('lets a queued message be edited or removed after a cancel whose reply is lost, and after a stop', async () => {
   const script = [silence, silence, { text: 'Done.' }]
-  const { page, box, chat, send, see, press, lastRequest, requestCount } = await openDsh(script)
+  const { page, box, chat, send, sent, see, press, lastRequest, requestCount } = await openDsh(script)
   const queued = page.locator('.queued')
   await send('Start')
   await see('Working…')
   await send('Queued first')
   await queued.waitFor()
+  await sent()
   await loseReply(page, '**/cancel')
   await press('Cancel')
   await see('Cancelled', chat)
@@ -192,6 +193,7 @@ it('lets a queued message be edited or removed after a cancel whose reply is los
   await eventually(requestCount).toBe(2)
   await send('Queued second')
   await queued.waitFor()
+  await sent()
   await press('Session actions')
   await press('Stop and unlock')
   await see('Goes with your next message')
