@@ -1,4 +1,6 @@
-import { expect, it, vi } from 'vitest'
+import Shell from '@dsh-keel/dsh-bash-sandbox'
+import { expect, it, onTestFinished, vi } from 'vitest'
+import { deferred } from '../../../test/app.ts'
 import { bash, resultsOf, startWorkspace } from './workspace.ts'
 
 it('renders a running command for those who ask, and logs what a cancelled one printed', async () => {
@@ -21,4 +23,25 @@ it('renders a running command for those who ask, and logs what a cancelled one p
   await chat.agent.whenIdle()
   expect(resultsOf(chat)).toEqual([expect.stringMatching(/cancelled while it ran.*It had printed:\none\n.*100%/s)])
   expect(chat.session.latest('tool/result').data.error.code).toBe('ABORTED')
+})
+
+it.each([
+  ['little', 'echo one; echo last', /It had printed:\none\nlast\n$/],
+  ['much', 'seq 100000; echo last', /It had printed:\n\[output truncated.*\n[\d\n]{26900,27000}last\n$/],
+])('keeps the output of a cancelled command that printed %s and is slow to end', async (_amount, command, expected) => {
+  const ended = deferred()
+  const app = await startWorkspace({ model: [bash(`${command}; sleep 600`)] })
+  const { run } = Shell.prototype
+  const slow = vi.spyOn(Shell.prototype, 'run').mockImplementation(function (spec) {
+    return run.call(this, spec).finally(() => ended.promise)
+  })
+  onTestFinished(() => (ended.resolve(), slow.mockRestore()))
+  let printed = ''
+  app.ctx.on('keel/tool-output', (_exec, chunk) => void (printed += Buffer.from(chunk)))
+  const chat = await app.open()
+  await chat.submit('go')
+  await vi.waitUntil(() => printed.endsWith('last\n'), 20_000)
+  chat.cancel()
+  await chat.agent.whenIdle()
+  expect(resultsOf(chat)).toEqual([expect.stringMatching(expected)])
 })

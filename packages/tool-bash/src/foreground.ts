@@ -1,9 +1,9 @@
-import type { Dispatcher } from '@dsh-keel/dsh-common'
+import { tailOf, type Dispatcher } from '@dsh-keel/dsh-common'
 import type { ContentBlock } from '@dsh-keel/dsh-llm'
 import type { ShellExecutor, ShellRequest } from '@dsh-keel/dsh-sandbox/shell'
 import { TOOL_ABORTED, type ToolExecution, type ToolResult } from '@dsh-keel/dsh-tools'
 import { runCommand } from './command.ts'
-import { joinLines } from './output.ts'
+import { joinLines, MAX_TAIL_CHARS, truncationMarker } from './output.ts'
 import type { BashResult } from './result.ts'
 
 /** What runs a command and announces its output. It is looked up once, since reading from a context is slow. */
@@ -12,7 +12,29 @@ export interface Runner {
   readonly events: Dispatcher
 }
 
-const printedBeforeCancel = new WeakMap<ToolExecution, string>()
+/** The end of what a command has printed so far. The pipeline does not wait for a cancelled one that is slow to end. */
+class LatestOutput {
+  readonly #chunks: Uint8Array[] = []
+  #bytes = 0
+  #isCut = false
+
+  push(chunk: Uint8Array): void {
+    this.#chunks.push(chunk)
+    this.#bytes += chunk.length
+    while (this.#bytes - this.#chunks[0]!.length >= MAX_TAIL_CHARS) {
+      this.#bytes -= this.#chunks.shift()!.length
+      this.#isCut = true
+    }
+  }
+
+  toString(): string {
+    const text = Buffer.concat(this.#chunks).toString()
+    const isCut = this.#isCut || text.length > MAX_TAIL_CHARS
+    return joinLines(isCut && truncationMarker(undefined), tailOf(text, MAX_TAIL_CHARS))
+  }
+}
+
+const printedBeforeCancel = new WeakMap<ToolExecution, LatestOutput | string>()
 
 /** Runs a call's command to its end, and passes on its output as it comes. */
 export async function runInForeground(
@@ -21,7 +43,12 @@ export async function runInForeground(
   exec: ToolExecution,
 ): Promise<BashResult> {
   const { signal } = exec
-  const onOutput = (chunk: Uint8Array): void => events.broadcast('keel/tool-output', exec, chunk)
+  const latest = new LatestOutput()
+  printedBeforeCancel.set(exec, latest)
+  const onOutput = (chunk: Uint8Array): void => {
+    latest.push(chunk)
+    events.broadcast('keel/tool-output', exec, chunk)
+  }
   const result = await runCommand(shell, shell.resolve({ ...request, signal, onOutput }), exec.agent)
   if (signal.aborted && result.kind === 'foreground') {
     const { stdout, stderr } = result
@@ -32,7 +59,7 @@ export async function runInForeground(
 
 /** The pipeline replaces a cancelled call's result with an error. This adds what the command had printed to it. */
 export function keepCancelledOutput(exec: ToolExecution, result: ToolResult): ContentBlock[] | undefined {
-  const printed = printedBeforeCancel.get(exec)
-  if (!printed || !result.isError || result.error.info?.code !== TOOL_ABORTED) return undefined
-  return [{ type: 'text', text: `Error: ${result.error.message}. It had printed:\n${printed}` }]
+  if (!result.isError || result.error.info?.code !== TOOL_ABORTED) return undefined
+  const printed = printedBeforeCancel.get(exec)?.toString()
+  return printed ? [{ type: 'text', text: `Error: ${result.error.message}. It had printed:\n${printed}` }] : undefined
 }

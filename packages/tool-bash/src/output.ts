@@ -5,7 +5,7 @@ import type { ShellOutput } from '@dsh-keel/dsh-sandbox/shell'
 /** Two streams of this size and their markers stay under the registry's cap, which would cut a result blindly. */
 const MAX_STREAM_CHARS = 45_000
 const MAX_HEAD_CHARS = 9000
-const MAX_TAIL_CHARS = 27_000
+export const MAX_TAIL_CHARS = 27_000
 
 /** Puts each part that has text on a line of its own, and leaves the end of the last as it is. */
 export function joinLines(...parts: (string | false | null | undefined)[]): string {
