@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import axe from 'axe-core'
 import { expect } from 'vitest'
+import { deferred } from '../../../../test/app.ts'
 import { CHINESE } from '../../page/zh.ts'
 import { it } from '../browser.ts'
 import { ask, bash, call, openDsh } from './servers.ts'
@@ -47,8 +48,9 @@ it('is in Chinese for a browser that prefers it', async () => {
 })
 
 it('passes axe in each view, in both themes', { timeout: 180_000 }, async () => {
+  const firstReply = deferred()
   const script = [
-    call('todo_write', { todos: [{ content: 'Check it', status: 'in_progress' }] }),
+    firstReply.promise,
     { reasoning: 'Thinking it over', ...call('write', { file_path: 'axe.js', content: 'const a = "b" // c\n' }) },
     bash(String.raw`for n in 1 2 3 4 5 6; do printf "\033[3%smcolour\033[0m\n" $n; done; exit 1`),
     call('terminal_open', { command: 'echo Ready; cat' }),
@@ -78,6 +80,9 @@ it('passes axe in each view, in both themes', { timeout: 180_000 }, async () => 
   await page.getByRole('listbox').waitFor()
   await check('commands')
   await send('Go')
+  await page.locator('.activity.running').waitFor()
+  await check('working')
+  firstReply.resolve(call('todo_write', { todos: [{ content: 'Check it', status: 'in_progress' }] }))
   await button('Allow once').waitFor()
   await press(/^terminal-/)
   await see('Ready', page.locator('.job-screen'))
