@@ -116,7 +116,7 @@ export function Composer({ id, session, choices }: ComposerProps): VNode {
 
   return (
     <>
-      {session && <Queue session={session} run={changing.run} />}
+      {session && <Queue session={session} action={changing} />}
       {lastSent?.notice && <Notice text={lastSent.notice} onDismiss={() => setLastSent(undefined)} />}
       {lastSent?.menu && (
         <CommandMenu

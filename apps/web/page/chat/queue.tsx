@@ -16,7 +16,7 @@ export interface Queued {
 const copied = new Set<string>()
 
 /** The messages that the model has not been given. */
-export function Queue({ session, run }: { session: Session; run: Action['run'] }): VNode {
+export function Queue({ session, action: { run, busy } }: { session: Session; action: Action }): VNode {
   const { queued, queuedIds } = session.status
   const messages = queued.map((text, place) => ({ id: queuedIds[place]!, text }))
   return (
@@ -31,10 +31,10 @@ export function Queue({ session, run }: { session: Session; run: Action['run'] }
           <span class="truncate" title={message.text}>
             {message.text}
           </span>
-          <button class="chip" onClick={() => run(() => takeBack(session.id, [message]))}>
+          <button class="chip" aria-disabled={busy} onClick={() => run(() => takeBack(session.id, [message]))}>
             {t('Take back')}
           </button>
-          <button class="chip" onClick={() => run(() => unqueue(session.id, message))}>
+          <button class="chip" aria-disabled={busy} onClick={() => run(() => unqueue(session.id, message))}>
             {t('Remove')}
           </button>
         </p>

@@ -184,7 +184,10 @@ it('lets a queued message be edited or removed after a cancel whose reply is los
   await press('Cancel')
   await see('Cancelled', chat)
   await page.route('**/queue/*', (route) => route.abort(), { times: 1 })
-  await Promise.all([page.waitForEvent('requestfailed'), press('Take back')])
+  await Promise.all([
+    page.waitForEvent('requestfailed', (request) => request.method() === 'DELETE'),
+    press('Take back'),
+  ])
   await press('Take back')
   await queued.waitFor({ state: 'detached' })
   expect(await box.inputValue()).toBe('Queued first')
