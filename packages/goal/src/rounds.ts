@@ -38,7 +38,12 @@ export function apply(ctx: Context): void {
   })
 
   // A round that a cancel, a limit or a crash left in the inbox must not run unasked.
-  ctx.on('agent/status', ({ agent, status }) => void (status === 'idle' && dropQueuedRound(agent)))
+  ctx.on('agent/status', ({ agent, status }) => {
+    if (status !== 'idle') return
+    dropQueuedRound(agent)
+    // A cancel between two rounds ends no turn, and must stop the goal all the same.
+    ctx.goals.disarm(agent)
+  })
   ctx.on('agent/created', ({ agent }) => dropQueuedRound(agent))
 }
 
