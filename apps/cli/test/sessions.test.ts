@@ -107,7 +107,7 @@ describe('dsh sessions', () => {
     const replaced = ['--patch', 'off.yml', '--patch', 'engine.yml']
     expect(await json(box, 'search', 'this', ...replaced)).toMatchObject([{ id: first }, { id: second }])
     const { stdout } = await box.dsh(['sessions', 'search', 'this', '--limit', '1', ...replaced])
-    expect(stdout).toMatch(/^\S+ .* first\n {2}user\/message: like this\n$/)
+    expect(stdout).toMatch(/^\S+ .* first\n {2}like this\n$/)
     expect(await json(box, 'search', 'second', '--patch', 'off.yml')).toMatchObject([{ id: second }])
   })
 

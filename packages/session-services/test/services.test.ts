@@ -10,7 +10,7 @@ import { say } from '@dsh-keel/dsh-testkit'
 import { expect, it } from 'vitest'
 import { deferred, start } from '../../../test/app.ts'
 import Projections from '../src/projections.ts'
-import Query from '../src/query/index.ts'
+import Query, { findSessions } from '../src/query/index.ts'
 import Titles from '../src/title.ts'
 import Workspaces from '../src/workspaces.ts'
 
@@ -163,4 +163,17 @@ it('sorts sessions into workspaces, those made while it was not loaded too, and 
   await app.use(Workspaces)
   expect(app.ctx.workspaceRegistry.list().map(({ title }) => title)).toEqual(['Main'])
   expect([app.ctx.workspaceRegistry.archivedSessionIds, app.warnings]).toEqual([['later'], []])
+})
+
+it("reads each page of a plugin's search once, and names a result of the wrong shape", async () => {
+  const app = await withStore()
+  await store(app, 'a', 'hi')
+  const find = (page) => findSessions({ searchSessions: async () => page }, app.ctx.sessionPersistence, 'any', {})
+  const items = [{ header: { id: 'a' }, bestMatch: { snippet: 'two\nlines' } }]
+  for (const nextCursor of [null, 'always the same'])
+    expect(await find({ items, nextCursor })).toMatchObject([
+      { session: { id: 'a' }, matches: [{ excerpt: 'two lines' }] },
+    ])
+  for (const page of [undefined, items, { items: [{ id: 'a' }] }])
+    await expect(find(page)).rejects.toThrow('The plugin that provides sessionQuery must return')
 })

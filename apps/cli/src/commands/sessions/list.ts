@@ -26,7 +26,7 @@ export async function search(call: Invocation): Promise<number> {
   const hits = await searchSessions(call.cli, query, { ...filterOf(call), signal: call.cli.signal })
   const lines = hits.flatMap(({ session, matches }) => [
     rowOf(session).join('  '),
-    ...matches.map(({ turn, type, excerpt }) => `  ${turn === undefined ? '' : `turn ${turn}, `}${type}: ${excerpt}`),
+    ...matches.map(({ turn, type, excerpt }) => `  ${turn === undefined ? '' : `turn ${turn}, ${type}: `}${excerpt}`),
   ])
   call.report(
     hits.map(({ session, matches }) => ({ ...asJson(session), matches })),
