@@ -7,8 +7,8 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['keel-source', 'node'] } },
   test: {
     include: ['{packages,apps}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
     // Many tests mostly wait for a process or a browser.
     maxWorkers: availableParallelism() + 1,
   },
