@@ -1,4 +1,5 @@
 export * from './helpers.ts'
 export * from './registry.ts'
 export { AgentRegistry as default } from './registry.ts'
+export * from './saving.ts'
 export * from './types.ts'

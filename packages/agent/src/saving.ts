@@ -1,5 +1,5 @@
-import type { Agent } from '@dsh-keel/dsh-agent'
 import { onAbort } from '@dsh-keel/dsh-common'
+import type { Agent } from './types.ts'
 
 /**
  * An agent counts as running until its last turn's log and checkpoint are saved, though the turn is shown as ended.

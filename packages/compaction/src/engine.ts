@@ -1,5 +1,5 @@
 import { Service, type Context } from '@deepseek-ai/cordis'
-import type { Agent } from '@dsh-keel/dsh-agent'
+import { untilTurnSaved, type Agent } from '@dsh-keel/dsh-agent'
 import type { CommandInvocation, CommandResult } from '@dsh-keel/dsh-commands'
 import { errorCode, errorMessage, HarnessError } from '@dsh-keel/dsh-common'
 import type { ContentBlock, MessageSource } from '@dsh-keel/dsh-llm'
@@ -80,6 +80,8 @@ async function runCommand(
 ): Promise<CommandResult> {
   const before = requestSize(ctx, agent.session)
   try {
+    await untilTurnSaved(agent, signal)
+    signal.throwIfAborted()
     if (!(await engine.compactNow(agent, signal, commandId)))
       return { kind: 'success', text: 'There is nothing to compact yet.' }
     return { kind: 'success', text: `Compacted from about ${before} to ${requestSize(ctx, agent.session)} tokens.` }

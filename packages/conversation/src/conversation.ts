@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Agent, AgentHandle } from '@dsh-keel/dsh-agent'
+import { untilTurnSaved, type Agent, type AgentHandle } from '@dsh-keel/dsh-agent'
 import { CommandId, parseCommand, type CommandDescriptor } from '@dsh-keel/dsh-commands'
 import { errorMessage, HarnessError, onAbort, placesOf } from '@dsh-keel/dsh-common'
 import type { ImageBlock, UserMessage } from '@dsh-keel/dsh-llm'
@@ -13,7 +13,6 @@ import { asQueued, hasInlineImage, isFromPerson, messageFrom, SentIds } from './
 import { openAgent, type OpenAgentOptions } from './open.ts'
 import { answerPrompts } from './prompts.ts'
 import { runToEnd, type RunOptions, type RunResult } from './run.ts'
-import { untilTurnSaved } from './saving.ts'
 import type {
   Choices,
   CommandOutcome,
@@ -82,7 +81,7 @@ export class Conversation {
   readonly #handle: AgentHandle
   readonly #forkOptions: OpenOptions
   readonly #sent: SentIds
-  readonly #runningCommands = new Set<AbortController>()
+  readonly #outsideTurns = new Set<AbortController>()
   readonly #listeners = new Map<(event: ConversationEvent) => void, ListenOptions>()
   readonly #closed = new AbortController()
   readonly #account: SpendAccount
@@ -111,7 +110,7 @@ export class Conversation {
 
   /** Whether the agent, one of its subagents or a command is at work. */
   get busy(): boolean {
-    return this.agent.status === 'running' || this.#runningCommands.size > 0 || this.subagents.length > 0
+    return this.agent.status === 'running' || this.#outsideTurns.size > 0 || this.subagents.length > 0
   }
 
   /** The subagents that are at work, at any depth. */
@@ -168,6 +167,8 @@ export class Conversation {
     const input = hasInlineImage(given) ? await (await loadImages()).storeInline(this.#ctx, given) : given
     return runToEnd(this.agent, input, options, {
       costOf: costOf(this.#ctx),
+      untilSaved: () =>
+        this.#cancellable(options.signal, (signal) => untilTurnSaved(this.agent, signal).then(() => !signal.aborted)),
       sendOnce: (send) => this.#sent.once(options.id, send),
       command: (line) => this.command(line, options),
     })
@@ -182,7 +183,7 @@ export class Conversation {
   /** Stops the turn, its subagents and any command. A person's queued messages stay until they are taken back. */
   cancel(): void {
     const { agent } = this
-    for (const command of this.#runningCommands) command.abort()
+    for (const work of this.#outsideTurns) work.abort()
     agent.cancel({ kind: 'user' }, { keepInbox: true })
     for (const { id, source } of this.#waiting()) if (!isFromPerson(source)) agent.inbox.remove(id)
     for (const child of this.subagents) child.cancel({ kind: 'parent' })
@@ -217,7 +218,6 @@ export class Conversation {
 
   /** The choices to offer for a line such as `/model`, in a front end that can show a menu. */
   async menu(line: string, signal: AbortSignal = this.closed): Promise<Menu | undefined> {
-    await untilTurnSaved(this.agent, signal)
     return (await loadCommands()).menuFor({ ctx: this.#ctx, chat: this, signal }, line)
   }
 
@@ -229,20 +229,12 @@ export class Conversation {
     if (!parseCommand(line)) return undefined
     this.#assertOpen()
     if (!this.#sent.once(id, () => {})) return { kind: 'success' }
-    const running = new AbortController()
-    const unlink = onAbort(signal, () => running.abort())
-    this.#runningCommands.add(running)
-    try {
-      await untilTurnSaved(this.agent, running.signal)
-      const call = { ctx: this.#ctx, chat: this, signal: running.signal }
+    return this.#cancellable(signal, async (running) => {
+      const call = { ctx: this.#ctx, chat: this, signal: running }
       const outcome = await (await loadCommands()).runCommand(call, line, id === undefined ? undefined : CommandId(id))
       if (!outcome || outcome.next) this.#sent.forget(id)
       return outcome
-    } finally {
-      unlink()
-      this.#runningCommands.delete(running)
-      this.#emit({ type: 'status', busy: this.busy })
-    }
+    })
   }
 
   /** Calls `listener` for each event from now on, and returns a function that stops it. */
@@ -284,8 +276,22 @@ export class Conversation {
 
   /** Stops all work and releases the session. It rejects if the log could not be saved. */
   close(): Promise<void> {
-    for (const command of this.#runningCommands) command.abort()
+    for (const work of this.#outsideTurns) work.abort()
     return this.#handle.dispose()
+  }
+
+  /** Does work outside a turn. Its signal aborts with `signal`, a cancel or a close. */
+  async #cancellable<T>(signal: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const running = new AbortController()
+    const unlink = onAbort(signal, () => running.abort())
+    this.#outsideTurns.add(running)
+    try {
+      return await work(running.signal)
+    } finally {
+      unlink()
+      this.#outsideTurns.delete(running)
+      this.#emit({ type: 'status', busy: this.busy })
+    }
   }
 
   #waiting(): UserMessage[] {
@@ -312,7 +318,7 @@ export class Conversation {
   }
 
   #end(): void {
-    for (const command of this.#runningCommands) command.abort()
+    for (const work of this.#outsideTurns) work.abort()
     this.#stopListening?.()
     this.#stopFollowingReplies?.()
     this.#stopFollowingOutput?.()

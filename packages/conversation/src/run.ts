@@ -3,7 +3,6 @@ import { boundText, didYouMean, HarnessError, onAbort, onUnwrapped, usageError }
 import { createTextMessage, type UserMessage } from '@dsh-keel/dsh-llm'
 import { reportSpend, SpendAccount, type CostOf, type SpendReport } from '@dsh-keel/dsh-session-view/spend'
 import { idOf, messageFrom, RUN_SOURCE, runNotice } from './messages.ts'
-import { untilTurnSaved } from './saving.ts'
 import type { CommandOutcome, Input, OpenRequest } from './types.ts'
 
 const MAX_DATA_CHARS = 200_000
@@ -35,6 +34,8 @@ export interface RunResult extends TaskOutcome, SpendReport {
 
 interface RunParts {
   costOf: CostOf
+  /** Waits if the last turn is still being saved. False means that the run was cancelled meanwhile. */
+  untilSaved(): Promise<boolean>
   sendOnce(send: () => void): boolean
   command(line: string): Promise<CommandOutcome | undefined>
 }
@@ -49,8 +50,10 @@ export async function runToEnd(agent: Agent, input: Input, options: RunOptions, 
   const schema =
     options.schema === undefined ? undefined : new (await import('./output-schema.ts')).OutputSchema(options.schema)
   const data = options.data?.trim() ? await dataMessage(options.data, agent.id) : undefined
-  await untilTurnSaved(agent, signal)
   signal?.throwIfAborted()
+  const account = new SpendAccount(parts.costOf)
+  if (agent.status === 'running' && !(await parts.untilSaved()))
+    return { text: '', reason: { kind: 'aborted', reason: { kind: 'user' } }, ...reportSpend(account.total) }
   if (agent.status === 'running') {
     throw new HarnessError(
       'This session is in a turn. Wait for it, steer it with submit(), or open another session.',
@@ -58,7 +61,6 @@ export async function runToEnd(agent: Agent, input: Input, options: RunOptions, 
     )
   }
 
-  const account = new SpendAccount(parts.costOf)
   account.apply(session.latest('request/context') ?? { type: '' })
   const stops: (() => unknown)[] = [onUnwrapped(agent.ctx, 'session/event', (_session, event) => account.apply(event))]
   try {

@@ -1,12 +1,15 @@
 // A turn's end is shown before its log and its checkpoint are saved. What a person asks for in between must work.
 import * as compaction from '@dsh-keel/dsh-compaction'
+import Goals from '@dsh-keel/dsh-goal'
+import * as goalCommand from '@dsh-keel/dsh-goal/command'
+import * as goalRounds from '@dsh-keel/dsh-goal/rounds'
 import { say } from '@dsh-keel/dsh-testkit'
 import { expect, it } from 'vitest'
 import { deferred } from '../../../test/app.ts'
 import { startWorkspace } from './workspace.ts'
 
 /** A conversation whose first turn has ended, and is saved only once `save` is called. */
-async function whileSaving(model = [say('One.'), say('Two.')]) {
+async function whileSaving(model = [say('One.'), say('Two.')], begin = (chat) => chat.submit('one')) {
   const [reached, saved] = [deferred(), deferred()]
   const slowDisk = (ctx) =>
     void ctx.on('session/flush', (session) => {
@@ -14,10 +17,12 @@ async function whileSaving(model = [say('One.'), say('Two.')]) {
       reached.resolve()
       return saved.promise
     })
-  const chat = await (await startWorkspace({ model, plugins: [slowDisk, compaction] })).open()
+  const chat = await (
+    await startWorkspace({ model, plugins: [slowDisk, compaction, Goals, goalCommand, goalRounds] })
+  ).open()
   // Loaded now, so that a command gets as far as it can while the disk is held.
   await chat.isCommand('/fork')
-  void chat.submit('one')
+  void begin(chat)
   await reached.promise
   const save = async (asked) => {
     await new Promise(setImmediate)
@@ -55,11 +60,37 @@ it('refuses the command if a queued message starts another turn', async () => {
 
 it('does not run a command that is cancelled while it waits', async () => {
   const { chat, save } = await whileSaving()
-  const asked = chat.command('/effort max')
+  const asked = chat.command('/fork')
   await new Promise(setImmediate)
   chat.cancel()
-  expect([(await save(asked)).text, chat.session.latest('model/selected')]).toEqual([
-    '/effort was cancelled.',
-    undefined,
-  ])
+  expect(await save(asked)).toEqual({ kind: 'error', text: '/fork was cancelled.' })
+})
+
+it.each([
+  ['a cancel', (chat) => chat.cancel()],
+  ['its signal', (_chat, controller) => controller.abort()],
+  ['a close', (chat) => void chat.close()],
+])('aborts a run that waits, on %s', async (_name, stop) => {
+  const { chat, save } = await whileSaving()
+  const controller = new AbortController()
+  const running = chat.run('two', { signal: controller.signal })
+  await new Promise(setImmediate)
+  stop(chat, controller)
+  expect((await save(running)).reason.kind).toBe('aborted')
+  await chat.agent.whenIdle()
+  expect([chat.session.eventsOfType('turn/start').length, chat.queued]).toEqual([1, []])
+})
+
+it.each([
+  ['/goal pause', (chat) => void chat.command('/goal pause'), 'paused'],
+  ['a cancel', (chat) => chat.cancel(), 'stopped'],
+])('starts no other round of a goal after %s, not even with the next message', async (_name, stop, state) => {
+  const { chat, save } = await whileSaving(
+    () => say('More to do.'),
+    (opened) => opened.command('/goal Tidy up'),
+  )
+  stop(chat)
+  await save(chat.agent.whenIdle())
+  await chat.run('Something else')
+  expect((await chat.command('/goal')).text).toContain(`It is ${state}, after 1 of`)
 })

@@ -25,7 +25,7 @@ import { API_KEY, History } from './input/history.ts'
 import { ShownSession } from './session.ts'
 import { LIVE_OUTPUT_LINES, liveOutputRows, SPINNER_FRAME_MS } from './show/calls.ts'
 import { renderError, renderNote } from './show/entries.ts'
-import { activityOf, progressRows, statusRows } from './show/status.ts'
+import { activityOf, isAtWork, progressRows, statusRows } from './show/status.ts'
 import { loadHighlighter } from './text/code.ts'
 import { hang } from './text/layout.ts'
 import { BLANK, linesOf, span, type Line } from './text/line.ts'
@@ -283,7 +283,7 @@ export class Chat implements Ui {
     const hasDraft = this.#composer.editor.text !== ''
     this.#exitArmed = false
     if (this.dialogs.handle(input)) return
-    if (name === 'ctrl+d' && !hasDraft && !this.#isAtWork() && !this.#commands.running) return this.exit()
+    if (name === 'ctrl+d' && !hasDraft && !isAtWork(this.conversation) && !this.#commands.running) return this.exit()
     const { queued } = this.conversation
     if (name === 'up' && !hasDraft && queued.length > 0) return this.#takeBack(queued.slice(-1))
     if (this.#composer.handle(input)) return
@@ -305,16 +305,9 @@ export class Chat implements Ui {
   /** Cancels the running command, or else the turn. False means that there was neither. */
   #interrupt(): boolean {
     if (this.#commands.running) this.#commands.cancel()
-    else if (this.#isAtWork()) this.cancelTurn()
+    else if (isAtWork(this.conversation)) this.cancelTurn()
     else return false
     return true
-  }
-
-  /** A turn that has ended and is only being saved does not count. Nothing of it can be cancelled, and an exit waits for it. */
-  #isAtWork(): boolean {
-    const { busy, session, subagents, agent } = this.conversation
-    const waiting = agent.inbox.nextStep.length + agent.inbox.nextTurn.length
-    return busy && (session.openTurn !== undefined || waiting > 0 || subagents.length > 0)
   }
 
   async #editDraft(): Promise<void> {
@@ -340,7 +333,7 @@ export class Chat implements Ui {
       this.#stopSpinner = startTimer(SPINNER_FRAME_MS, () => this.#display.update())
     }
     const above = [...this.#sessionRows(activity, now), BLANK]
-    const placeholder = activity && !command ? 'Type to steer' : 'Message, /command or @file'
+    const placeholder = activity && !command && isAtWork(conversation) ? 'Type to steer' : 'Message, /command or @file'
     const { rows, cursor } =
       active?.render(width, height - 1) ?? this.#composer.render(placeholder, this.#footer(), width, height - 1)
     return { rows: [...above, ...rows], cursor: cursor && { ...cursor, row: cursor.row + above.length } }

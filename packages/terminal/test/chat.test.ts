@@ -117,9 +117,10 @@ it.each([
   const [reached, saved] = [deferred(), deferred()]
   const slowDisk = (ctx) =>
     void ctx.on('session/flush', (session) => session.latest('turn/end') && (reached.resolve(), saved.promise))
-  const { terminal, send, exits } = await openChat({ model: [say('Done.')], plugins: [slowDisk] })
+  const { terminal, send, see, exits } = await openChat({ model: [say('Done.')], plugins: [slowDisk] })
   send('go')
   await reached.promise
+  expect(await see('Saving')).not.toContain('Esc cancels')
   terminal.type(...keys)
   saved.resolve()
   expect(exits).toEqual([0])

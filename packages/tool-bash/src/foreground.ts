@@ -12,7 +12,7 @@ export interface Runner {
   readonly events: Dispatcher
 }
 
-/** The end of what a command has printed so far. The pipeline does not wait for a cancelled one that is slow to end. */
+/** A cancelled command may end too late for its result to be used. This holds the end of its output for that case. */
 class LatestOutput {
   readonly #chunks: Uint8Array[] = []
   #bytes = 0
@@ -21,6 +21,7 @@ class LatestOutput {
   push(chunk: Uint8Array): void {
     this.#chunks.push(chunk)
     this.#bytes += chunk.length
+    // Bytes stand in for characters here, so fewer are kept of text that is not ASCII.
     while (this.#bytes - this.#chunks[0]!.length >= MAX_TAIL_CHARS) {
       this.#bytes -= this.#chunks.shift()!.length
       this.#isCut = true

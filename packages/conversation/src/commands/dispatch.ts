@@ -1,7 +1,7 @@
 // Finds the command that a line names, among the plugins' and the built-in ones, and runs it.
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
-import type { Agent } from '@dsh-keel/dsh-agent'
+import { untilTurnSaved, type Agent } from '@dsh-keel/dsh-agent'
 import { parseCommand, type CommandDescriptor, type CommandId } from '@dsh-keel/dsh-commands'
 import { didYouMean, errorMessage, HarnessError, untilAborted, usageError } from '@dsh-keel/dsh-common'
 import type {} from '@dsh-keel/dsh-skill'
@@ -85,7 +85,7 @@ export async function menuFor(call: CommandCall, line: string): Promise<Menu | u
   if (line.trim() === '/permission') return permissionMenu(call)
   const { name = '', rawInput = '' } = parseCommand(line) ?? {}
   const command = await builtIn(call.ctx, call.chat.agent, name)
-  return command?.needsIdle && isWorking(call) ? undefined : command?.menu?.(call, rawInput.trim())
+  return command?.needsIdle && (await isWorking(call)) ? undefined : command?.menu?.(call, rawInput.trim())
 }
 
 export async function runCommand(call: CommandCall, line: string, id?: CommandId): Promise<CommandOutcome | undefined> {
@@ -116,11 +116,11 @@ export async function runCommand(call: CommandCall, line: string, id?: CommandId
 }
 
 async function perform(call: CommandCall, command: BuiltIn, argument: string): Promise<Reply> {
-  call.signal.throwIfAborted()
   if (argument && !command.input) throw usageError(`/${command.name} takes no argument.`)
-  if (command.needsIdle && isWorking(call)) {
+  if (command.needsIdle && (await isWorking(call))) {
     throw new HarnessError(`/${command.name} cannot run during a turn. Wait, or cancel it.`, 'AGENT_BUSY')
   }
+  call.signal.throwIfAborted()
   const menu = await command.menu?.(call, argument)
   if (!menu) return command.run(call, argument)
   const rows = menu.options.map(({ line, label, detail, current }) => {
@@ -141,6 +141,7 @@ async function builtIn(ctx: Context, agent: Agent, name: string): Promise<BuiltI
   return found?.skillWins && (await isSkill(ctx, agent, name)) ? undefined : found
 }
 
-function isWorking({ chat }: CommandCall): boolean {
+async function isWorking({ chat, signal }: CommandCall): Promise<boolean> {
+  await untilTurnSaved(chat.agent, signal)
   return chat.agent.status === 'running' || chat.subagents.length > 0
 }

@@ -36,12 +36,24 @@ export function statusRows(
   return row ? [row] : [[names[1]!], [span('  '), ...facts.slice(1)]].map((part) => truncate(part, width))
 }
 
+const SAVING = 'Saving'
+
+/**
+ * Whether there is work to cancel: a turn, a subagent, or a queued message or round of a goal that is about to start one.
+ * Saving the turn that has ended is not such work. It cannot be cancelled, and an exit waits for it.
+ */
+export function isAtWork({ busy, session, subagents, agent: { inbox } }: ShownSession['conversation']): boolean {
+  const queued = inbox.nextStep.length + inbox.nextTurn.length
+  return busy && (session.openTurn !== undefined || queued > 0 || subagents.length > 0)
+}
+
 /** What the agent is doing and for how long, or undefined if it is idle. */
 export function activityOf(
   { conversation, view, transcript, cancelling }: ShownSession,
   now: number,
 ): string | undefined {
   if (conversation.agent.status !== 'running') return undefined
+  if (!isAtWork(conversation)) return SAVING
   if (cancelling) return 'Cancelling'
   const { thought, preparing } = transcript.reply ?? {}
   const verb = preparing ? `Preparing ${clip(preparing, 60)}` : thought ? 'Thinking' : 'Working'
@@ -61,7 +73,9 @@ export function progressRows(
   const queued = [...shown.view.status.queued, ...untaken]
   const thought = shown.transcript.reply?.thought
   const rows: Line[] = [
-    ...(activity ? [[spinner(Date.now()), span(activity), span(' · Esc cancels', 'dim')]] : []),
+    ...(activity
+      ? [[spinner(Date.now()), span(activity), span(activity === SAVING ? '' : ' · Esc cancels', 'dim')]]
+      : []),
     ...(activity && thought ? [[span(`  ${thought}`, 'dim', 'italic')]] : []),
     ...(todos.some(({ status }) => status !== 'completed') ? renderTodos(todos, width, TODO_ROWS) : []),
     ...queued.slice(0, QUEUED_ROWS).map((text) => [span('  Queued: ', 'yellow'), span(clip(text, 500))]),
