@@ -1593,6 +1593,9 @@ importers:
       '@dsh-keel/dsh-auto-review':
         specifier: workspace:*
         version: link:../auto-review
+      '@dsh-keel/dsh-checkpoints':
+        specifier: workspace:*
+        version: link:../checkpoints
       '@dsh-keel/dsh-common':
         specifier: workspace:*
         version: link:../common

@@ -95,14 +95,14 @@ export class History {
   }
 
   /** The files that were undone or redone after `time`, which the model has yet to hear of. */
-  restoredSince(time: number): { turn: number; direction: 'undo' | 'redo'; files: string[] }[] {
+  restoredSince(time: number): { turn: number; direction: 'undo' | 'redo'; isWhole: boolean; files: string[] }[] {
     return this.#turns
       .flatMap(({ number, record }) => record.entries().map((entry) => ({ number, entry })))
       .flatMap(({ number, entry }) => (entry.type === 'restore' && entry.time >= time ? [{ number, ...entry }] : []))
       .filter(({ edits }) => edits.length > 0)
       .sort((a, b) => a.time - b.time)
-      .map(({ number, direction, edits }) => {
-        return { turn: number, direction, files: edits.map(({ folder, path }) => join(folder, path)) }
+      .map(({ number, direction, isWhole, edits }) => {
+        return { turn: number, direction, isWhole, files: edits.map(({ folder, path }) => join(folder, path)) }
       })
   }
 

@@ -30,6 +30,13 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
+/** An undo or a redo, as the source of the model's notice lists it for a replay. Without `files` it is of the whole turn. */
+export interface LoggedRestore {
+  turn: number
+  direction: 'undo' | 'redo'
+  files?: string[]
+}
+
 const PRUNE_INTERVAL_MS = 3_600_000
 const READING_KINDS = new Set<string | undefined>(['read', 'search', 'fetch'])
 
@@ -105,7 +112,7 @@ export class Checkpoints extends Service {
       .catch((error) => this.warn(error)))
   }
 
-  private get root(): string {
+  protected get root(): string {
     return join(placesOf(this.ctx).home, 'checkpoints')
   }
 
@@ -198,8 +205,11 @@ export class Checkpoints extends Service {
     if (!wasKilled && !mayBeRestored) return undefined
     const history = await this.history(session)
     if (wasKilled) await history.diff(lastEnd.data.turn)
-    const text = (await import('./describe.ts')).noticeForModel(session.header.cwd ?? '', history.restoredSince(since))
-    return text ? createTextMessage(text, { kind: 'plugin', plugin: 'checkpoints', form: 'notice' }) : undefined
+    const restored = history.restoredSince(since)
+    if (restored.length === 0) return undefined
+    const text = (await import('./describe.ts')).noticeForModel(session.header.cwd ?? '', restored)
+    const restores = restored.map(({ isWhole, files, ...rest }): LoggedRestore => (isWhole ? rest : { ...rest, files }))
+    return createTextMessage(text, { kind: 'plugin', plugin: 'checkpoints', form: 'notice', restores })
   }
 
   private warn(error: unknown): undefined {

@@ -99,3 +99,23 @@ it('finishes an undo that was killed halfway, goes no further back, and can redo
   await s.dsh(['redo'])
   expect(treeOf(s.cwd)).toEqual(after)
 })
+
+it('replays a session with undos and redos, and leaves no checkpoints of the replay', async () => {
+  const s = project({ a: 'old\n', b: 'old\n' })
+  const look = ['--continue', task(bash(`cat a b; cat ${s.dshHome}/checkpoints/replay-*/stores/*/HEAD 2>/dev/null`))]
+  await s.dsh([task(bash('echo new | tee a b'))])
+  const seen = []
+  for (const restore of [['undo'], ['--continue', '/redo b'], ['redo'], ['--continue', '/undo 1 a']]) {
+    await s.dsh(restore)
+    seen.push((await s.dsh(look)).stdout.split('\n').slice(0, 2).join())
+  }
+  expect(seen).toEqual(['old,old', 'old,new', 'new,new', 'old,new'])
+
+  await s.dsh(['sessions', 'export', '--format', 'snapshot', '--output', '../run.jsonl'])
+  s.write({ '../run.fixture/a': 'old\n', '../run.fixture/b': 'old\n' })
+  const stored = () => readdirSync(join(s.dshHome, 'checkpoints'), { recursive: true })
+  const before = stored()
+  for (const flags of [[], ['--policy-only']])
+    expect(await s.dsh(['replay', '../run.jsonl', ...flags])).toMatchObject({ code: 0, stderr: '' })
+  expect([stored(), s.read('a'), s.read('b')]).toEqual([before, 'old\n', 'new\n'])
+})

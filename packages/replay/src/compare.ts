@@ -87,8 +87,9 @@ class Notes {
   #textOf(message: Message): string | undefined {
     const { source, content } = message
     if (source.kind === 'user') return shown(content)
-    // A background job ends at a different moment in each run, and no language server runs, so neither's notice is compared.
-    if (source.kind === 'plugin' && ['tool-jobs', 'tool-lsp'].includes(source.plugin)) return undefined
+    // These notices are not compared. A background job ends at a different moment in each run, no language server runs,
+    // and an undo lacks the files of subagents, which do not run either.
+    if (source.kind === 'plugin' && ['tool-jobs', 'tool-lsp', 'checkpoints'].includes(source.plugin)) return undefined
     // The line about the sandbox is left out, since a replay sets its own. So is a repeated message: plugins send
     // theirs again after a compaction, and a replay does not compact.
     const text = isRuntimeContext(message) ? shown(content).replace(/^Sandbox: .*\n*/m, '') : shown(content)

@@ -19,6 +19,7 @@ import {
   type RecordedTurn,
   type Settings,
 } from './recording.ts'
+import { repeatRestores, restoresBefore } from './restores.ts'
 import { namesSpillFile, withTempDir } from './volatile.ts'
 
 /** Tools whose results came from a person, another session, the web or a program that this machine may lack. */
@@ -82,6 +83,7 @@ export class Player {
       const inputs = turn.claimed.filter(isFromOutside)
       const opener = inputs.pop() ?? turn.claimed.at(-1) ?? turn.steps[0]?.entered[0]
       if (!opener) throw new HarnessError(`The record does not say what opened turn ${index + 1}.`, 'NOT_REPLAYABLE')
+      if (!this.#policyOnly) await repeatRestores(agent, restoresBefore(turn))
       this.#prepare(turn.steps[0])
       for (const message of inputs) agent.inject(message)
       agent.followup(opener as UserMessage)

@@ -11,6 +11,7 @@ import { firstDifference, type Difference } from './compare.ts'
 import { changedDecisions, type ChangedDecision } from './decisions.ts'
 import { Player } from './player.ts'
 import { readTurns, type RecordedTurn } from './recording.ts'
+import { restoresBefore, takeCheckpoints } from './restores.ts'
 import { maskOf } from './volatile.ts'
 
 export interface ReplayOptions {
@@ -46,7 +47,9 @@ export async function replay(
 
   if (meta.origin === 'subagent') useParentPolicy(ctx, record)
 
-  const replayed = await play(ctx, meta, record, policyOnly)
+  const needsCheckpoints = !policyOnly && !ctx.get('keelCheckpoints') && record.flatMap(restoresBefore).length > 0
+  const dropCheckpoints = needsCheckpoints ? await takeCheckpoints(ctx) : undefined
+  const replayed = await play(ctx, meta, record, policyOnly).finally(dropCheckpoints)
   const turns = readTurns(replayed.events)
   const steps = record.flatMap((turn) => turn.steps)
   const counts = { steps: steps.length, calls: steps.flatMap((step) => step.calls).length }
