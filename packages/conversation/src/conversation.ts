@@ -81,7 +81,8 @@ export class Conversation {
   readonly #handle: AgentHandle
   readonly #forkOptions: OpenOptions
   readonly #sent: SentIds
-  readonly #outsideTurns = new Set<AbortController>()
+  /** One for each command that is running, and for each run that waits to start. */
+  readonly #controllers = new Set<AbortController>()
   readonly #listeners = new Map<(event: ConversationEvent) => void, ListenOptions>()
   readonly #closed = new AbortController()
   readonly #account: SpendAccount
@@ -110,7 +111,7 @@ export class Conversation {
 
   /** Whether the agent, one of its subagents or a command is at work. */
   get busy(): boolean {
-    return this.agent.status === 'running' || this.#outsideTurns.size > 0 || this.subagents.length > 0
+    return this.agent.status === 'running' || this.#controllers.size > 0 || this.subagents.length > 0
   }
 
   /** The subagents that are at work, at any depth. */
@@ -183,7 +184,7 @@ export class Conversation {
   /** Stops the turn, its subagents and any command. A person's queued messages stay until they are taken back. */
   cancel(): void {
     const { agent } = this
-    for (const work of this.#outsideTurns) work.abort()
+    for (const controller of this.#controllers) controller.abort()
     agent.cancel({ kind: 'user' }, { keepInbox: true })
     for (const { id, source } of this.#waiting()) if (!isFromPerson(source)) agent.inbox.remove(id)
     for (const child of this.subagents) child.cancel({ kind: 'parent' })
@@ -276,7 +277,7 @@ export class Conversation {
 
   /** Stops all work and releases the session. It rejects if the log could not be saved. */
   close(): Promise<void> {
-    for (const work of this.#outsideTurns) work.abort()
+    for (const controller of this.#controllers) controller.abort()
     return this.#handle.dispose()
   }
 
@@ -284,12 +285,12 @@ export class Conversation {
   async #cancellable<T>(signal: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const running = new AbortController()
     const unlink = onAbort(signal, () => running.abort())
-    this.#outsideTurns.add(running)
+    this.#controllers.add(running)
     try {
       return await work(running.signal)
     } finally {
       unlink()
-      this.#outsideTurns.delete(running)
+      this.#controllers.delete(running)
       this.#emit({ type: 'status', busy: this.busy })
     }
   }
@@ -318,7 +319,7 @@ export class Conversation {
   }
 
   #end(): void {
-    for (const work of this.#outsideTurns) work.abort()
+    for (const controller of this.#controllers) controller.abort()
     this.#stopListening?.()
     this.#stopFollowingReplies?.()
     this.#stopFollowingOutput?.()

@@ -84,6 +84,7 @@ it.each([
 it.each([
   ['/goal pause', (chat) => void chat.command('/goal pause'), 'paused'],
   ['a cancel', (chat) => chat.cancel(), 'stopped'],
+  ['a cancel and a message', (chat) => (chat.cancel(), void chat.submit('Wait')), 'stopped'],
 ])('starts no other round of a goal after %s, not even with the next message', async (_name, stop, state) => {
   const { chat, save } = await whileSaving(
     () => say('More to do.'),

@@ -9,8 +9,12 @@ export const name = 'goal-round-driver'
 export const inject: string[] = ['agents', 'goals']
 
 export function apply(ctx: Context): void {
+  const dropped = new WeakSet<UserMessage>()
   const dropQueuedRound = ({ inbox }: Agent): void => {
-    for (const { id } of inbox.nextTurn.filter(({ source }) => source.kind === 'goal')) inbox.remove(id)
+    for (const round of inbox.nextTurn.filter(({ source }) => source.kind === 'goal')) {
+      dropped.add(round)
+      inbox.remove(round.id)
+    }
   }
   const queueRound = (agent: Agent): void => {
     const goal = ctx.goals.get(agent)
@@ -37,11 +41,15 @@ export function apply(ctx: Context): void {
       .catch((error) => ctx.logger.warn('Could not start the next round of the goal: %s', errorMessage(error)))
   })
 
+  // A cancel between two rounds ends no turn. It takes the next round out of the inbox, or else leaves the agent idle.
+  ctx.on('agent/inbox/discarded', ({ agent, message }) => {
+    if (message.source.kind === 'goal' && !dropped.has(message)) ctx.goals.disarm(agent)
+  })
+
   // A round that a cancel, a limit or a crash left in the inbox must not run unasked.
   ctx.on('agent/status', ({ agent, status }) => {
     if (status !== 'idle') return
     dropQueuedRound(agent)
-    // A cancel between two rounds ends no turn, and must stop the goal all the same.
     ctx.goals.disarm(agent)
   })
   ctx.on('agent/created', ({ agent }) => dropQueuedRound(agent))
