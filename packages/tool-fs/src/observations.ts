@@ -81,6 +81,7 @@ async function confirm(ctx: Context, agent: Agent, target: FsTarget, digest: str
   const current = new Digest()
   for await (const chunk of await ctx.fs.streamText(target, undefined, policy)) current.add(chunk)
   if (current.finish() === digest) return { kind: 'present', version: info.version }
-  const message = `"${target.displayPath}" has changed since it was read earlier in this session. Read it again, then retry.`
+  // The same words as without a resume, since a replay never resumes.
+  const message = `"${target.displayPath}" has changed since it was read. Read it again, then retry.`
   throw new FsError(message, 'FS_STALE_VERSION')
 }
