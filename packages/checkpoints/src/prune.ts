@@ -21,8 +21,11 @@ export function prune(settings: Settings): Promise<void> {
     )
     for (const marker of filesIn(join(root, 'running')))
       if (modifiedAt(marker) < oldest) rmSync(marker, { force: true })
+    // A replay deletes its own store, unless it is killed. None of them counts against the user's turns.
+    for (const replay of filesIn(join(root, 'replays')))
+      if (modifiedAt(replay) < Date.now() - DAY_MS) rmSync(replay, { recursive: true, force: true })
 
-    while ((await sizeOf(root)) > maxBytes) {
+    while ((await sizeOf(root, 'replays')) > maxBytes) {
       // The latest turn always stays: it is the one that a person is about to undo.
       const older = recordsByAge(root)
         .slice(0, -1)
@@ -73,9 +76,9 @@ function modifiedAt(file: string): number {
 }
 
 /** Another process may be adding and removing files meanwhile, so one that has gone counts as empty. */
-async function sizeOf(path: string): Promise<number> {
+async function sizeOf(path: string, exceptName?: string): Promise<number> {
   const stats = await stat(path).catch(() => undefined)
   if (!stats?.isDirectory()) return stats?.size ?? 0
-  const names = await readdir(path).catch(() => [])
+  const names = (await readdir(path).catch(() => [])).filter((name) => name !== exceptName)
   return (await Promise.all(names.map((name) => sizeOf(join(path, name))))).reduce((sum, size) => sum + size, 0)
 }

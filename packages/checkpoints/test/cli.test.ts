@@ -100,9 +100,19 @@ it('finishes an undo that was killed halfway, goes no further back, and can redo
   expect(treeOf(s.cwd)).toEqual(after)
 })
 
+it('replays an edit that was refused because an undo had changed the file', async () => {
+  const s = project({ a: 'old\n' })
+  const edit = ['edit', { file_path: 'a', old_string: 'old', new_string: 'new' }]
+  await s.dsh([task(['read', { file_path: 'a' }], edit)])
+  await s.dsh(['undo'])
+  expect((await s.dsh(['--continue', task(edit)])).stdout).toContain('has changed since it was read')
+  await s.dsh(['sessions', 'export', '--format', 'snapshot', '--output', '../run.jsonl'])
+  expect(await s.dsh(['replay', '../run.jsonl'])).toMatchObject({ code: 0 })
+})
+
 it('replays a session with undos and redos, and leaves no checkpoints of the replay', async () => {
   const s = project({ a: 'old\n', b: 'old\n' })
-  const look = ['--continue', task(bash(`cat a b; cat ${s.dshHome}/checkpoints/replay-*/stores/*/HEAD 2>/dev/null`))]
+  const look = ['--continue', task(bash(`cat a b; cat ${s.dshHome}/checkpoints/replays/*/stores/*/HEAD 2>/dev/null`))]
   await s.dsh([task(bash('echo new | tee a b'))])
   const seen = []
   for (const restore of [['undo'], ['--continue', '/redo b'], ['redo'], ['--continue', '/undo 1 a']]) {
@@ -113,7 +123,8 @@ it('replays a session with undos and redos, and leaves no checkpoints of the rep
 
   await s.dsh(['sessions', 'export', '--format', 'snapshot', '--output', '../run.jsonl'])
   s.write({ '../run.fixture/a': 'old\n', '../run.fixture/b': 'old\n' })
-  const stored = () => readdirSync(join(s.dshHome, 'checkpoints'), { recursive: true })
+  const stored = () =>
+    readdirSync(join(s.dshHome, 'checkpoints'), { recursive: true }).filter((name) => name !== 'replays')
   const before = stored()
   for (const flags of [[], ['--policy-only']])
     expect(await s.dsh(['replay', '../run.jsonl', ...flags])).toMatchObject({ code: 0, stderr: '' })

@@ -173,6 +173,17 @@ it('forgets the oldest turns to stay within its size, and can still undo the lat
   expect(w.app.warnings).toEqual([])
 })
 
+it("forgets no turn to make room for a replay's store, and deletes one that was left long ago", async () => {
+  const w = await workspace({}, { maxBytes: 500_000 })
+  const replays = join(w.dshHome, 'checkpoints/replays')
+  w.sh(
+    `mkdir -p ${replays}/old ${replays}/new; cd ${replays}; head -c 600000 /dev/zero > new/data; touch -t 202001010000 old`,
+  )
+  for (const name of ['a', 'b', 'c']) await w.turn(() => w.write({ [name]: randomBytes(50_000) }))
+  await vi.waitFor(() => expect(readdirSync(replays)).toEqual(['new']), 30_000)
+  expect(await w.undo(1)).toMatchObject({ turn: 1, conflicts: [] })
+})
+
 it('lets the work go on in a folder that is too large to save, and says so then and at the undo', async () => {
   const w = await workspace({ a: '1', b: '2', c: '3' }, { maxFiles: 2 })
   await w.turn('touch d')

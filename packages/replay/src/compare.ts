@@ -88,7 +88,7 @@ class Notes {
     const { source, content } = message
     if (source.kind === 'user') return shown(content)
     // These notices are not compared. A background job ends at a different moment in each run, no language server runs,
-    // and an undo lacks the files of subagents, which do not run either.
+    // and the notice of an undo may list files that a subagent changed, which does not run either.
     if (source.kind === 'plugin' && ['tool-jobs', 'tool-lsp', 'checkpoints'].includes(source.plugin)) return undefined
     // The line about the sandbox is left out, since a replay sets its own. So is a repeated message: plugins send
     // theirs again after a compaction, and a replay does not compact.

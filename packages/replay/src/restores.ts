@@ -16,11 +16,11 @@ export function restoresBefore({ steps }: RecordedTurn): LoggedRestore[] {
 }
 
 /**
- * Takes checkpoints in a store of their own, which cannot crowd out the user's. It lies beside theirs, where commands
- * cannot read the hidden files in it. Resolves to a function that deletes it.
+ * Takes checkpoints in a store of their own, and resolves to a function that deletes it. The store may hold secrets of
+ * the workspace, so it lies in the user's checkpoint folder, which commands cannot read.
  */
 export async function takeCheckpoints(ctx: Context): Promise<() => Promise<void>> {
-  const parent = join(placesOf(ctx).home, 'checkpoints')
+  const parent = join(placesOf(ctx).home, 'checkpoints', 'replays')
   mkdirSync(parent, { recursive: true, mode: 0o700 })
   const root = mkdtempSync(join(parent, 'replay-'))
   const fiber = await ctx.plugin(
