@@ -2144,6 +2144,9 @@ importers:
       '@dsh-keel/dsh-sandbox-policy':
         specifier: workspace:*
         version: link:../sandbox-policy
+      '@dsh-keel/dsh-subprocess':
+        specifier: workspace:*
+        version: link:../subprocess
       '@dsh-keel/dsh-system-prompt':
         specifier: workspace:*
         version: link:../system-prompt

@@ -1,6 +1,7 @@
-import { tailOf, type Dispatcher } from '@dsh-keel/dsh-common'
+import type { Dispatcher } from '@dsh-keel/dsh-common'
 import type { ContentBlock } from '@dsh-keel/dsh-llm'
 import type { ShellExecutor, ShellRequest } from '@dsh-keel/dsh-sandbox/shell'
+import { Capture } from '@dsh-keel/dsh-subprocess/process'
 import { TOOL_ABORTED, type ToolExecution, type ToolResult } from '@dsh-keel/dsh-tools'
 import { runCommand } from './command.ts'
 import { joinLines, MAX_TAIL_CHARS, truncationMarker } from './output.ts'
@@ -12,30 +13,8 @@ export interface Runner {
   readonly events: Dispatcher
 }
 
-/** A cancelled command may end too late for its result to be used. This holds the end of its output for that case. */
-class LatestOutput {
-  readonly #chunks: Uint8Array[] = []
-  #bytes = 0
-  #isCut = false
-
-  push(chunk: Uint8Array): void {
-    this.#chunks.push(chunk)
-    this.#bytes += chunk.length
-    // Bytes stand in for characters here, so fewer are kept of text that is not ASCII.
-    while (this.#bytes - this.#chunks[0]!.length >= MAX_TAIL_CHARS) {
-      this.#bytes -= this.#chunks.shift()!.length
-      this.#isCut = true
-    }
-  }
-
-  toString(): string {
-    const text = Buffer.concat(this.#chunks).toString()
-    const isCut = this.#isCut || text.length > MAX_TAIL_CHARS
-    return joinLines(isCut && truncationMarker(undefined), tailOf(text, MAX_TAIL_CHARS))
-  }
-}
-
-const printedBeforeCancel = new WeakMap<ToolExecution, LatestOutput | string>()
+/** A cancelled command may end too late for its result to be used, so the end of its output is captured until then. */
+const printedBeforeCancel = new WeakMap<ToolExecution, Capture | string>()
 
 /** Runs a call's command to its end, and passes on its output as it comes. */
 export async function runInForeground(
@@ -44,10 +23,10 @@ export async function runInForeground(
   exec: ToolExecution,
 ): Promise<BashResult> {
   const { signal } = exec
-  const latest = new LatestOutput()
+  const latest = new Capture({ maxBytes: MAX_TAIL_CHARS, maxSpillBytes: 0, spillDir: undefined })
   printedBeforeCancel.set(exec, latest)
   const onOutput = (chunk: Uint8Array): void => {
-    latest.push(chunk)
+    latest.push(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length))
     events.broadcast('keel/tool-output', exec, chunk)
   }
   const result = await runCommand(shell, shell.resolve({ ...request, signal, onOutput }), exec.agent)
@@ -61,6 +40,12 @@ export async function runInForeground(
 /** The pipeline replaces a cancelled call's result with an error. This adds what the command had printed to it. */
 export function keepCancelledOutput(exec: ToolExecution, result: ToolResult): ContentBlock[] | undefined {
   if (!result.isError || result.error.info?.code !== TOOL_ABORTED) return undefined
-  const printed = printedBeforeCancel.get(exec)?.toString()
+  const kept = printedBeforeCancel.get(exec)
+  const printed = kept instanceof Capture ? endOf(kept) : kept
   return printed ? [{ type: 'text', text: `Error: ${result.error.message}. It had printed:\n${printed}` }] : undefined
+}
+
+function endOf(capture: Capture): string {
+  const { text, truncated } = capture.output()
+  return joinLines(truncated && truncationMarker(undefined), text)
 }
