@@ -32,3 +32,11 @@ function show(block) {
   if (block.type === 'tool-call') return `${block.id}=${block.name}(${block.arguments})`
   return block.type === 'tool-result' ? `${block.toolCallId}->${block.content.map(show).join('')}` : block.text
 }
+
+/** A plugin that holds up the saving of a turn that has ended. `reached` resolves then, and `save` lets it go on. */
+export function slowDisk() {
+  const [reached, saved] = [deferred(), deferred()]
+  const plugin = (ctx) =>
+    void ctx.on('session/flush', (session) => session.latest('turn/end') && (reached.resolve(), saved.promise))
+  return { plugin, reached: reached.promise, save: saved.resolve }
+}

@@ -3,7 +3,7 @@ import * as fsLocal from '@dsh-keel/dsh-fs/local'
 import { Session } from '@dsh-keel/dsh-session'
 import { callTool, say, ScriptedModel } from '@dsh-keel/dsh-testkit'
 import { describe, expect, it } from 'vitest'
-import { aborted, deferred, tool, transcript } from '../../../test/app.ts'
+import { aborted, slowDisk, tool, transcript } from '../../../test/app.ts'
 import { askFirst, pausedReply, startWeb } from './support.ts'
 
 const said = ({ rows }) =>
@@ -201,16 +201,14 @@ describe('a fork', () => {
 })
 
 it('restores files once a turn that has ended is saved, and does not refuse meanwhile', async () => {
-  const [reached, saved] = [deferred(), deferred()]
-  const slowDisk = (ctx) =>
-    void ctx.on('session/flush', (session) => session.latest('turn/end') && (reached.resolve(), saved.promise))
-  const { api } = await startWeb({ model: [say('ok')], plugins: [slowDisk, checkpoints] })
+  const disk = slowDisk()
+  const { api } = await startWeb({ model: [say('ok')], plugins: [disk.plugin, checkpoints] })
   const { id } = await api('sessions', { text: '/help' })
   const sent = api(`sessions/${id}/messages`, { text: 'go' })
-  await reached.promise
+  await disk.reached
   const undone = api(`sessions/${id}/undo`, {})
   await api(`sessions/${id}/relatives`)
-  saved.resolve()
+  disk.save()
   expect([await sent, await undone]).toEqual([{ id }, { direction: 'undo', restored: [], leftAlone: [] }])
 })
 

@@ -5,28 +5,22 @@ import * as goalCommand from '@dsh-keel/dsh-goal/command'
 import * as goalRounds from '@dsh-keel/dsh-goal/rounds'
 import { say } from '@dsh-keel/dsh-testkit'
 import { expect, it } from 'vitest'
-import { deferred } from '../../../test/app.ts'
+import { deferred, slowDisk } from '../../../test/app.ts'
 import { startWorkspace } from './workspace.ts'
 
 /** A conversation whose first turn has ended, and is saved only once `save` is called. */
 async function whileSaving(model = [say('One.'), say('Two.')], begin = (chat) => chat.submit('one')) {
-  const [reached, saved] = [deferred(), deferred()]
-  const slowDisk = (ctx) =>
-    void ctx.on('session/flush', (session) => {
-      if (!session.latest('turn/end')) return undefined
-      reached.resolve()
-      return saved.promise
-    })
+  const disk = slowDisk()
   const chat = await (
-    await startWorkspace({ model, plugins: [slowDisk, compaction, Goals, goalCommand, goalRounds] })
+    await startWorkspace({ model, plugins: [disk.plugin, compaction, Goals, goalCommand, goalRounds] })
   ).open()
   // Loaded now, so that a command gets as far as it can while the disk is held.
   await chat.isCommand('/fork')
   void begin(chat)
-  await reached.promise
+  await disk.reached
   const save = async (asked) => {
     await new Promise(setImmediate)
-    saved.resolve()
+    disk.save()
     return asked
   }
   return { chat, save }

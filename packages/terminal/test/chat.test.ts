@@ -5,7 +5,7 @@ import * as subagent from '@dsh-keel/dsh-subagent'
 import { callTool, failWith, reply, say, ScriptedModel } from '@dsh-keel/dsh-testkit'
 import * as todo from '@dsh-keel/dsh-tool-todo'
 import { expect, it } from 'vitest'
-import { aborted, deferred, tool, transcript } from '../../../test/app.ts'
+import { aborted, deferred, slowDisk, tool, transcript } from '../../../test/app.ts'
 import { CTRL_C, ENTER, ESC, openChat, UP } from './chat-rig.ts'
 
 const delta = (text: string): StreamChunk => ({ type: 'text-delta', index: 0, text })
@@ -114,15 +114,13 @@ it.each([
   ['Ctrl-D', ['\x04']],
   ['Ctrl-C twice', [CTRL_C, CTRL_C]],
 ])('exits on %s while a turn that has ended is still being saved', async (_name, keys) => {
-  const [reached, saved] = [deferred(), deferred()]
-  const slowDisk = (ctx) =>
-    void ctx.on('session/flush', (session) => session.latest('turn/end') && (reached.resolve(), saved.promise))
-  const { terminal, send, see, exits } = await openChat({ model: [say('Done.')], plugins: [slowDisk] })
+  const disk = slowDisk()
+  const { terminal, send, see, exits } = await openChat({ model: [say('Done.')], plugins: [disk.plugin] })
   send('go')
-  await reached.promise
+  await disk.reached
   expect(await see('Saving')).not.toContain('Esc cancels')
   terminal.type(...keys)
-  saved.resolve()
+  disk.save()
   expect(exits).toEqual([0])
 })
 
